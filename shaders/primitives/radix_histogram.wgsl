@@ -1,0 +1,40 @@
+// Counts the keys of one tile by digit.
+
+#include "primitives/radix.wgsl"
+
+@group(0) @binding(1) var<storage, read> keys: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> counts: array<u32>;
+
+var<workgroup> histogram: array<atomic<u32>, DIGITS>;
+
+fn count_key(index: u32, key: u32) {
+    if index < sort.count {
+        atomicAdd(&histogram[digit_of(key)], 1u);
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn count_digits(thread: Thread) {
+    let tile = group_index(thread);
+    if tile >= sort.tiles {
+        return;
+    }
+    // All the loads start before the first is needed.
+    var quads: array<vec4u, KEYS_PER_THREAD / 4u>;
+    let first = tile * (TILE / 4u) + thread.lane;
+    for (var k = 0u; k < KEYS_PER_THREAD / 4u; k++) {
+        quads[k] = keys[min(first + k * THREADS, (sort.count - 1u) / 4u)];
+    }
+    atomicStore(&histogram[thread.lane], 0u);
+    workgroupBarrier();
+
+    for (var k = 0u; k < KEYS_PER_THREAD / 4u; k++) {
+        let index = 4u * (first + k * THREADS);
+        count_key(index, quads[k].x);
+        count_key(index + 1u, quads[k].y);
+        count_key(index + 2u, quads[k].z);
+        count_key(index + 3u, quads[k].w);
+    }
+    workgroupBarrier();
+    counts[thread.lane * sort.row_length + tile] = atomicLoad(&histogram[thread.lane]);
+}

@@ -1,0 +1,118 @@
+// Moves one tile's pairs to their places for this digit, keeping the order of equal digits.
+//
+// The tile is first sorted in workgroup memory, so that neighbouring threads write neighbouring
+// words. That memory is all the 16 KiB that WebGPU promises, so it serves each stage in turn.
+
+#include "primitives/radix.wgsl"
+#include "primitives/workgroup_scan.wgsl"
+
+// A team ranks a run of the tile through one word for each digit. The word's high half counts the
+// team's keys so far; its low half has a bit for each member that holds the digit in this round.
+const TEAM = 16u;
+const TEAMS = THREADS / TEAM;
+const ONE_KEY = 1u << TEAM;
+
+@group(0) @binding(1) var<storage, read> keys: array<u32>;
+@group(0) @binding(2) var<storage, read> values: array<u32>;
+// For each digit: its keys in earlier tiles, and its keys in all.
+@group(0) @binding(3) var<storage, read> starts: array<u32>;
+@group(0) @binding(4) var<storage, read> totals: array<u32>;
+@group(0) @binding(5) var<storage, read_write> sorted_keys: array<u32>;
+@group(0) @binding(6) var<storage, read_write> sorted_values: array<u32>;
+
+var<workgroup> scratch: array<atomic<u32>, TILE>;
+
+alias Held = array<u32, KEYS_PER_THREAD>;
+
+// Puts each held word at its place in the tile, and takes back every 256th word of the result.
+fn exchange(lane: u32, words: ptr<function, Held>, places: ptr<function, Held>) {
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) {
+        atomicStore(&scratch[(*places)[k]], (*words)[k]);
+    }
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) {
+        (*words)[k] = atomicLoad(&scratch[k * THREADS + lane]);
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn scatter_pairs(thread: Thread) {
+    let tile = group_index(thread);
+    if tile >= sort.tiles {
+        return;
+    }
+    let lane = thread.lane;
+    let member = lane % TEAM;
+    let team_words = lane / TEAM * DIGITS;
+    let first = tile * TILE + lane / TEAM * (TEAM * KEYS_PER_THREAD) + member;
+
+    // Past the end stand keys that sort last, and are never written.
+    var key: Held;
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) {
+        let index = first + k * TEAM;
+        key[k] = select(0xffffffffu, keys[min(index, sort.count - 1u)], index < sort.count);
+    }
+    let in_earlier_tiles = starts[lane * sort.row_length + tile];
+    let digit_start = workgroup_scan(lane, totals[lane]).before + in_earlier_tiles;
+    workgroupBarrier();
+    for (var team = 0u; team < TEAMS; team++) {
+        atomicStore(&scratch[team * DIGITS + lane], 0u);
+    }
+
+    // Each key's rank among its team's keys with the same digit.
+    var place: Held;
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) {
+        let at = team_words + digit_of(key[k]);
+        atomicAdd(&scratch[at], ONE_KEY | (1u << member));
+        workgroupBarrier();
+        let word = atomicLoad(&scratch[at]);
+        place[k] = (word >> TEAM) - countOneBits((word & (ONE_KEY - 1u)) >> member);
+        workgroupBarrier();
+        atomicSub(&scratch[at], 1u << member);
+    }
+    workgroupBarrier();
+
+    // Thread d turns the teams' counts of digit d into their starts in the sorted tile.
+    // The scan borrows the first words, so the first teams' counts are held meanwhile.
+    let first_teams = vec2(atomicLoad(&scratch[lane]), atomicLoad(&scratch[DIGITS + lane]));
+    var in_tile = (first_teams.x >> TEAM) + (first_teams.y >> TEAM);
+    for (var team = 2u; team < TEAMS; team++) {
+        in_tile += atomicLoad(&scratch[team * DIGITS + lane]) >> TEAM;
+    }
+    workgroupBarrier();
+    let start_in_tile = workgroup_scan(lane, in_tile).before;
+    workgroupBarrier();
+    atomicStore(&scratch[lane], first_teams.x);
+    atomicStore(&scratch[DIGITS + lane], first_teams.y);
+    var start = start_in_tile;
+    for (var team = 0u; team < TEAMS; team++) {
+        let counted = atomicLoad(&scratch[team * DIGITS + lane]) >> TEAM;
+        atomicStore(&scratch[team * DIGITS + lane], start);
+        start += counted;
+    }
+    workgroupBarrier();
+
+    var value: Held;
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) {
+        value[k] = values[min(first + k * TEAM, sort.count - 1u)];
+        place[k] += atomicLoad(&scratch[team_words + digit_of(key[k])]);
+    }
+    exchange(lane, &key, &place);
+    exchange(lane, &value, &place);
+
+    workgroupBarrier();
+    atomicStore(&scratch[lane], digit_start - start_in_tile);
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) {
+        let index = k * THREADS + lane;
+        if tile * TILE + index < sort.count {
+            let destination = atomicLoad(&scratch[digit_of(key[k])]) + index;
+            sorted_keys[destination] = key[k];
+            sorted_values[destination] = value[k];
+        }
+    }
+}
+
+const_assert SCAN_WORDS <= 2u * DIGITS;

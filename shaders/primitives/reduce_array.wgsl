@@ -1,0 +1,7 @@
+// Terms that are stored, four numbers an item.
+
+@group(0) @binding(0) var<storage, read> terms: array<vec4f>;
+
+fn term(item: u32) -> Sums {
+    return Sums(terms[item], vec4(0.0));
+}

@@ -1,0 +1,56 @@
+// Exclusive prefix sums along each row of a table, one workgroup a row. No workgroup waits for
+// another. The variant's `row_start` is told a row's total and says what its sums start from.
+
+#include "gpu/thread.wgsl"
+#include "primitives/workgroup_scan.wgsl"
+#include $row_start
+
+const THREADS = 64u;
+
+// Leave the counts at zero, ready to be counted into again.
+override CLEAR_COUNTS: bool;
+
+struct Table {
+    rows: u32,
+    // Rows are read four entries at a time.
+    quads_per_row: u32,
+}
+
+@group(0) @binding(0) var<uniform> table: Table;
+@group(0) @binding(1) var<storage, read_write> counts: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> starts: array<vec4u>;
+
+var<workgroup> scratch: array<atomic<u32>, SCAN_WORDS>;
+var<workgroup> start_of_row: u32;
+
+@compute @workgroup_size(THREADS)
+fn scan_rows(thread: Thread) {
+    let row = group_index(thread);
+    if row >= table.rows {
+        return;
+    }
+    let share = (table.quads_per_row + THREADS - 1u) / THREADS;
+    let first = row * table.quads_per_row + thread.lane * share;
+    let end = min(first + share, (row + 1u) * table.quads_per_row);
+
+    var own = vec4(0u);
+    for (var quad = first; quad < end; quad++) {
+        own += counts[quad];
+    }
+    let prefix = workgroup_scan(thread.lane, own.x + own.y + own.z + own.w);
+    if thread.lane == 0u {
+        start_of_row = row_start(row, prefix.total);
+    }
+    workgroupBarrier();
+
+    var sum = start_of_row + prefix.before;
+    for (var quad = first; quad < end; quad++) {
+        let count = counts[quad];
+        let start = sum + vec4(0u, count.x, count.x + count.y, count.x + count.y + count.z);
+        starts[quad] = start;
+        sum = start.w + count.w;
+        if CLEAR_COUNTS && start.x != sum {
+            counts[quad] = vec4(0u);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+// Each row is summed from zero, and its total is kept.
+
+@group(0) @binding(3) var<storage, read_write> totals: array<u32>;
+
+fn row_start(row: u32, total: u32) -> u32 {
+    totals[row] = total;
+    return 0u;
+}

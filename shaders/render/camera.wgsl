@@ -1,0 +1,43 @@
+// The camera. The world has z up; pixels run right and down. Mirrored in `camera.rs`.
+
+struct Lens {
+    eye: vec3f,
+    // Pixels that a unit of length covers at a unit of distance.
+    focal: f32,
+    right: vec3f,
+    near: f32,
+    up: vec3f,
+    // Screen pixels along each side of a splat pixel.
+    splat_scale: u32,
+    forward: vec3f,
+    // From the eye to the point that the camera orbits.
+    distance: f32,
+    size: vec2f,
+}
+
+@group(0) @binding(30) var<uniform> camera: Lens;
+
+// Right, up and ahead of the eye.
+fn to_view(position: vec3f) -> vec3f {
+    let offset = position - camera.eye;
+    return vec3(dot(offset, camera.right), dot(offset, camera.up), dot(offset, camera.forward));
+}
+
+// Depth runs from 1 at the near plane to 0 infinitely far away, which spends floats evenly.
+fn to_clip(view: vec3f) -> vec4f {
+    return vec4(2.0 * camera.focal * view.xy / camera.size, camera.near, view.z);
+}
+
+fn to_pixel(view: vec3f) -> vec2f {
+    return 0.5 * camera.size + vec2(view.x, -view.y) * (camera.focal / view.z);
+}
+
+fn ray_through(pixel: vec2f) -> vec3f {
+    let offset = (pixel - 0.5 * camera.size) / camera.focal;
+    return normalize(camera.forward + offset.x * camera.right - offset.y * camera.up);
+}
+
+// Towards the key light, which stays over the viewer's left shoulder.
+fn key_light() -> vec3f {
+    return normalize(camera.up - 0.5 * camera.right - 0.45 * camera.forward);
+}

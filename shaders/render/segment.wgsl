@@ -1,0 +1,12 @@
+// A straight piece of an overlay line.
+
+struct Segment {
+    start: vec3f,
+    // In thousandths of the picture's height.
+    width: f32,
+    end: vec3f,
+    // sRGB and opacity.
+    colour: u32,
+}
+
+const VERTICES_PER_SEGMENT = 6u;

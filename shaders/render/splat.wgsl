@@ -1,0 +1,47 @@
+// Things smaller than a few pixels, added up from a compute shader: rasterising sub-pixel triangles
+// is slow on any card. Sums need no sorting. Each is weighted by the square root of the light that
+// gets from it to the eye, so near things hide far ones, and `develop.wgsl` undoes the root.
+
+#include "render/camera.wgsl"
+
+const SPLAT_UNIT = 65536.0;
+
+// Red, green, blue and coverage for each pixel.
+@group(0) @binding(31) var<storage, read_write> splats: array<atomic<u32>>;
+
+fn add_to_pixel(pixel: vec2i, amount: vec4f) {
+    let size = (vec2u(camera.size) + camera.splat_scale - 1u) / camera.splat_scale;
+    if all(vec2u(pixel) < size) {
+        let at = 4u * (u32(pixel.y) * size.x + u32(pixel.x));
+        let fixed = vec4u(amount * SPLAT_UNIT + 0.5);
+        atomicAdd(&splats[at], fixed.r);
+        atomicAdd(&splats[at + 1u], fixed.g);
+        atomicAdd(&splats[at + 2u], fixed.b);
+        atomicAdd(&splats[at + 3u], fixed.a);
+    }
+}
+
+// Spreads `screen_area` square pixels of colour over one, four or nine pixels, so that it glides.
+fn splat(screen_pixel: vec2f, screen_area: f32, colour: vec3f, weight: f32) {
+    let scale = f32(camera.splat_scale);
+    let centre = screen_pixel / scale;
+    let area = min(screen_area / (scale * scale), 9.0);
+    let amount = vec4(colour, 1.0) * area * weight;
+    if area < 0.25 {
+        add_to_pixel(vec2i(floor(centre)), amount);
+    } else if area < 2.0 {
+        let corner = vec2i(floor(centre - 0.5));
+        let t = fract(centre - 0.5);
+        add_to_pixel(corner, amount * (1.0 - t.x) * (1.0 - t.y));
+        add_to_pixel(corner + vec2(1, 0), amount * t.x * (1.0 - t.y));
+        add_to_pixel(corner + vec2(0, 1), amount * (1.0 - t.x) * t.y);
+        add_to_pixel(corner + vec2(1, 1), amount * t.x * t.y);
+    } else {
+        // The weights of a quadratic B-spline.
+        let t = fract(centre);
+        let shares = mat3x2(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t - t * t, 0.5 * t * t);
+        for (var k = 0; k < 9; k++) {
+            add_to_pixel(vec2i(floor(centre)) + vec2(k % 3, k / 3) - 1, amount * shares[k % 3].x * shares[k / 3].y);
+        }
+    }
+}

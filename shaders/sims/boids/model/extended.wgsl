@@ -1,0 +1,122 @@
+// The extended model: edges, a least speed, noise, a roost, gusts, obstacles, predators and the
+// pointer. Like the three rules, each adds to the velocity once a step.
+
+#include "gpu/random.wgsl"
+#include "sims/boids/model/sight.wgsl"
+
+// Boids start to turn back this fraction of the half width from a face.
+const MARGIN = 0.2;
+
+@group(0) @binding(6) var<storage, read_write> surroundings: Surroundings;
+
+// The change of velocity in one step that bends a boid at top speed round a circle of this radius.
+fn bend(radius: f32) -> f32 {
+    return flock.dt * flock.max_speed * flock.max_speed / radius;
+}
+
+// The roost and the gusts scale with the world, so a larger flock flies the same figures.
+fn weather(position: vec3f) -> vec3f {
+    let place = position / flock.half_width;
+    let squash = vec3(1.0, 1.0, habitat.roost_flatness);
+    let to_roost = (habitat.roost_wander * sin(surroundings.roost_phases) / squash * habitat.axes - place) * squash;
+    let pull = habitat.roost_pull * length(to_roost) * to_roost;
+
+    // An Arnold-Beltrami-Childress flow: it stretches and folds, and has no sources or sinks.
+    let angles = habitat.gust_wavenumber * place + surroundings.gust_phases;
+    let gust = habitat.gust_strength * (sin(angles.zxy) + cos(angles.yzx));
+    return bend(flock.half_width) * (pull + gust);
+}
+
+fn turn_from_faces(position: vec3f) -> vec3f {
+    let margin = MARGIN * flock.half_width;
+    let depth = max(abs(position) - (flock.half_width - margin), vec3(0.0)) / margin;
+    return -4.0 * bend(margin) * sign(position) * depth;
+}
+
+// A push along `away` that fades from 1 at `inner` to nothing at `outer`.
+fn repel(away: vec3f, inner: f32, outer: f32) -> vec3f {
+    return unit(away) * saturate((outer - length(away)) / (outer - inner));
+}
+
+fn threats(boid: Boid) -> vec3f {
+    var push = vec3(0.0);
+    for (var k = 0u; k < habitat.obstacle_count; k++) {
+        let obstacle = habitat.obstacles[k];
+        let clearance = 0.6 * obstacle.w;
+        push += 4.0 * bend(clearance) * repel(boid.position - obstacle.xyz, obstacle.w, obstacle.w + clearance);
+    }
+    for (var k = 0u; k < habitat.predator_count; k++) {
+        push += habitat.predator_weight * repel(boid.position - surroundings.predators[k].position, 0.0, habitat.predator_radius);
+        if surroundings.predators[k].quarry == boid.id {
+            surroundings.predators[k].sighting = boid.position;
+        }
+    }
+    return push;
+}
+
+fn pointer_force(position: vec3f) -> vec3f {
+    let away = position - habitat.pointer;
+    let from_line = away - habitat.pointer_direction * dot(away, habitat.pointer_direction);
+    let radius = habitat.pointer_radius;
+    return bend(radius) * (habitat.fright * repel(from_line, 0.0, radius) - habitat.attraction * away / max(length(away), radius));
+}
+
+// Turns a heading to a random one within `noise` times 180 degrees of it, all equally likely.
+fn jostle(heading: vec3f, dice: vec3f) -> vec3f {
+    let side = across(heading);
+    if habitat.axes.z == 0.0 {
+        let angle = habitat.noise * PI * (2.0 * dice.x - 1.0);
+        return cos(angle) * heading + sin(angle) * side;
+    }
+    // The half angle keeps small turns accurate.
+    let half_sine = sqrt(dice.x) * sin(0.5 * PI * habitat.noise);
+    let sine = 2.0 * half_sine * sqrt(max(1.0 - half_sine * half_sine, 0.0));
+    let spin = TAU * dice.y - PI;
+    return (1.0 - 2.0 * half_sine * half_sine) * heading + sine * (cos(spin) * side + sin(spin) * cross(heading, side));
+}
+
+fn fly(steered: Boid) -> Boid {
+    var boid = steered;
+    boid.velocity += weather(boid.position) + threats(boid) + pointer_force(boid.position);
+    if habitat.edges == TURN {
+        boid.velocity += turn_from_faces(boid.position);
+    }
+    boid.velocity *= habitat.axes;
+
+    let speed = length(boid.velocity);
+    let dice = random(vec3(boid.id, flock.seed, surroundings.step));
+    var heading = unit(boid.velocity);
+    if all(heading == vec3(0.0)) {
+        // A boid at rest that must move sets off on a random bearing.
+        heading = vec3(cos(TAU * dice.z - PI), sin(TAU * dice.z - PI), 0.0);
+    }
+    if habitat.noise > 0.0 {
+        heading = jostle(heading, dice);
+    }
+    boid.velocity = heading * clamp(speed, habitat.min_speed, flock.max_speed);
+    boid.position += flock.dt * boid.velocity;
+
+    for (var k = 0u; k < habitat.obstacle_count; k++) {
+        let obstacle = habitat.obstacles[k];
+        let away = boid.position - obstacle.xyz;
+        if length(away) < obstacle.w {
+            boid.position = obstacle.xyz + obstacle.w * select(unit(away), -heading, all(away == vec3(0.0)));
+        }
+    }
+    return meet_faces(boid);
+}
+
+fn meet_faces(moved: Boid) -> Boid {
+    var boid = moved;
+    let half_width = vec3(flock.half_width);
+    let outside = abs(boid.position) > half_width;
+    if habitat.edges == TELEPORT {
+        boid.position = select(boid.position, -sign(boid.position) * half_width, outside);
+    } else if habitat.edges == WRAP {
+        boid.position = select(boid.position, boid.position - 2.0 * half_width * round(0.5 * boid.position / half_width), outside);
+    } else {
+        boid.velocity = select(boid.velocity, -sign(boid.position) * abs(boid.velocity), outside);
+    }
+    boid.position = clamp(boid.position, -half_width, half_width);
+    return boid;
+}

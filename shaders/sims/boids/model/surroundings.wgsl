@@ -1,0 +1,39 @@
+// Ends a step of the extended model: moves the predators, the roost and the gusts, and counts the step.
+
+#include "gpu/random.wgsl"
+#include "sims/boids/flock.wgsl"
+#include "sims/boids/model/habitat.wgsl"
+
+// Radians while a boid at top speed flies one half width.
+const ROOST_RATES = vec3(0.53, 0.37, 0.71);
+const GUST_RATES = vec3(0.61, -0.83, 0.47);
+// The chance, in the same time, that a predator picks another boid.
+const FICKLENESS = 0.7;
+
+@group(0) @binding(6) var<storage, read_write> surroundings: Surroundings;
+
+fn wrapped(angles: vec3f) -> vec3f {
+    return angles - TAU * round(angles / TAU);
+}
+
+@compute @workgroup_size(1)
+fn move_surroundings() {
+    let progress = flock.dt * flock.max_speed / flock.half_width;
+    let speed = habitat.predator_speed * flock.max_speed;
+    for (var k = 0u; k < habitat.predator_count; k++) {
+        var predator = surroundings.predators[k];
+        // Its tightest turn is as wide as the space that boids leave round it, so it overshoots.
+        let steering = flock.dt * speed * speed / habitat.predator_radius * unit(predator.sighting - predator.position);
+        predator.velocity = speed * unit((predator.velocity + steering) * habitat.axes);
+        predator.position += flock.dt * predator.velocity;
+
+        let dice = vec3(k, ~flock.seed, surroundings.step);
+        if random(dice).x < FICKLENESS * progress || predator.quarry >= flock.count {
+            predator.quarry = hash(dice).y % flock.count;
+        }
+        surroundings.predators[k] = predator;
+    }
+    surroundings.roost_phases = wrapped(surroundings.roost_phases + progress * ROOST_RATES);
+    surroundings.gust_phases = wrapped(surroundings.gust_phases + progress * GUST_RATES);
+    surroundings.step += 1u;
+}

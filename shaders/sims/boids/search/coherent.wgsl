@@ -1,0 +1,31 @@
+// The coherent grid: the boids themselves are in sorted order, so a span is one run of memory.
+// Positions lie apart from velocities, which only neighbours need.
+
+@group(0) @binding(7) var<storage, read> sorted_positions: array<vec4u>;
+@group(0) @binding(8) var<storage, read> sorted_velocities: array<vec4u>;
+
+fn index_at(slot: u32) -> u32 {
+    return slot;
+}
+
+fn boid_at(index: u32) -> Boid {
+    return unpack_boid(Record(sorted_positions[index], sorted_velocities[index]));
+}
+
+fn position_of(index: u32) -> vec3f {
+    return bitcast<vec3f>(sorted_positions[index].xyz);
+}
+
+fn velocity_of(index: u32) -> vec3f {
+    return bitcast<vec3f>(sorted_velocities[index].xyz);
+}
+
+// Two at a time. The buffer has a spare entry, so the second load needs no test.
+fn examine_span(seen: ptr<function, Seen>, me: Observer, span: Span) {
+    for (var slot = span.first; slot < span.end; slot += 2u) {
+        let first = position_of(slot);
+        let second = position_of(slot + 1u);
+        examine(seen, me, slot, first, true);
+        examine(seen, me, slot + 1u, second, slot + 1u < span.end);
+    }
+}

@@ -1,0 +1,52 @@
+// Finishes the boids that had too many candidates for one thread: a whole workgroup shares each
+// one's search. Mesa's software driver silently ends a thread's loops after 65,535 iterations.
+
+#include "sims/boids/rules.wgsl"
+#include "sims/boids/search/spans.wgsl"
+#include $storage
+
+const TEAM = 128u;
+
+struct Crowd {
+    size: vec3u,
+    count: u32,
+    slots: array<u32>,
+}
+
+@group(0) @binding(10) var<storage, read> crowd: Crowd;
+
+var<workgroup> shares: array<Seen, TEAM>;
+var<private> member: u32;
+var<private> candidates: u32;
+
+fn visit(seen: ptr<function, Seen>, me: Observer, span: Span) {
+    candidates += span.end - span.first;
+    for (var slot = span.first + member; slot < span.end; slot += TEAM) {
+        let index = index_at(slot);
+        examine(seen, me, index, position_of(index), true);
+    }
+}
+
+@compute @workgroup_size(TEAM)
+fn search_in_teams(thread: Thread) {
+    if group_index(thread) >= crowd.count {
+        return;
+    }
+    member = thread.lane;
+    let index = index_at(crowd.slots[group_index(thread)]);
+    var seen = Seen();
+    visit_images(&seen, observer(boid_at(index), index), 0u);
+    shares[member] = seen;
+    workgroupBarrier();
+
+    if member == 0u {
+        for (var other = 1u; other < TEAM; other++) {
+            let share = shares[other];
+            seen.cohesion += share.cohesion;
+            seen.alignment += share.alignment;
+            seen.separation += share.separation;
+            seen.neighbours += share.neighbours;
+        }
+        finish(boid_at(index), index, seen, candidates - 1u);
+    }
+}

@@ -1,0 +1,22 @@
+// The scattered grid: only indices are sorted, so each candidate is a jump to elsewhere in memory.
+
+#include "sims/boids/search/in_place.wgsl"
+
+@group(0) @binding(8) var<storage, read> order: array<u32>;
+
+fn index_at(slot: u32) -> u32 {
+    return order[slot];
+}
+
+// Four at a time, so that the jumps wait for memory together.
+fn examine_span(seen: ptr<function, Seen>, me: Observer, span: Span) {
+    for (var slot = span.first; slot < span.end; slot += 4u) {
+        let slots = min(slot + vec4(0u, 1u, 2u, 3u), vec4(span.end - 1u));
+        let index = vec4(order[slots.x], order[slots.y], order[slots.z], order[slots.w]);
+        let positions = array(position_of(index.x), position_of(index.y), position_of(index.z), position_of(index.w));
+        examine(seen, me, index.x, positions[0], true);
+        examine(seen, me, index.y, positions[1], slot + 1u < span.end);
+        examine(seen, me, index.z, positions[2], slot + 2u < span.end);
+        examine(seen, me, index.w, positions[3], slot + 3u < span.end);
+    }
+}

@@ -1,0 +1,35 @@
+// From cells to the boids in them. The including kernel's `visit` deals with each span.
+
+#include "sims/boids/grid.wgsl"
+
+// For each key, the first slot of the sorted order that has it. The next key's start is its end.
+@group(0) @binding(9) var<storage, read> cell_starts: array<u32>;
+
+// A range of slots in the sorted order.
+struct Span {
+    first: u32,
+    end: u32,
+}
+
+fn span_of(centre: vec3f, offset: vec2i) -> Span {
+    let cells = chord(centre, offset);
+    let row = row_key(cells.row);
+    return Span(cell_starts[row + cells.first], cell_starts[row + cells.end]);
+}
+
+// Visits the rows round the boid's images, from image `first_choice` on. Image 0 is the boid itself.
+fn visit_images(seen: ptr<function, Seen>, me: Observer, first_choice: u32) {
+    let faces = select(0u, faces_in_reach(me.position, flock.half_width), SEES_ACROSS_FACES);
+    for (var choice = first_choice; choice <= faces; choice++) {
+        if (choice & faces) != choice {
+            continue;
+        }
+        let shift = image_shift(me.position, choice);
+        let centre = in_cells(me.position + 2.0 * flock.half_width * shift);
+        for (var z = -grid.rows_out; z <= grid.rows_out; z++) {
+            for (var y = -grid.rows_out; y <= grid.rows_out; y++) {
+                visit(seen, from_image(me, shift), span_of(centre, vec2(y, z)));
+            }
+        }
+    }
+}

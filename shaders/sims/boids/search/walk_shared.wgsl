@@ -1,0 +1,44 @@
+// Candidates through workgroup memory. A workgroup's boids are side by side, so their spans in one
+// neighbouring row nearly coincide: the workgroup copies that stretch once. A span that falls
+// outside the copy is read from the buffer.
+
+// Just under 16 KiB at most.
+override CACHED = clamp(2u * BLOCK_SIZE, 32u, 1000u);
+
+// A candidate's position, and its index.
+var<workgroup> cache: array<vec4u, CACHED>;
+var<workgroup> cache_start: u32;
+
+fn walk_row(seen: ptr<function, Seen>, me: Observer, lane: u32, span: Span) {
+    // The middle thread's span centres the copy.
+    if lane == BLOCK_SIZE / 2u {
+        cache_start = max((span.first + span.end) / 2u, CACHED / 2u) - CACHED / 2u;
+    }
+    let start = workgroupUniformLoad(&cache_start);
+    for (var k = lane; k < CACHED; k += BLOCK_SIZE) {
+        let index = index_at(min(start + k, flock.count - 1u));
+        cache[k] = vec4(bitcast<vec3u>(position_of(index)), index);
+    }
+    workgroupBarrier();
+
+    if span.first < start || span.end > start + CACHED {
+        visit(seen, me, span);
+    } else if admit(span) {
+        for (var slot = span.first; slot < span.end; slot++) {
+            let cached = cache[slot - start];
+            examine(seen, me, cached.w, bitcast<vec3f>(cached.xyz), true);
+        }
+    }
+}
+
+fn walk(seen: ptr<function, Seen>, me: Observer, lane: u32) {
+    let centre = in_cells(me.position);
+    for (var z = -grid.rows_out; z <= grid.rows_out; z++) {
+        for (var y = -grid.rows_out; y <= grid.rows_out; y++) {
+            walk_row(seen, from_image(me, vec3(0.0)), lane, span_of(centre, vec2(y, z)));
+        }
+    }
+    if SEES_ACROSS_FACES {
+        visit_images(seen, me, 1u);
+    }
+}

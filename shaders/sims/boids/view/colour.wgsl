@@ -1,0 +1,54 @@
+// A boid's own colour, before light and haze.
+
+#include "gpu/random.wgsl"
+#include "sims/boids/grid.wgsl"
+#include "sims/boids/view/look.wgsl"
+
+const CELL_COLOURS = 7u;
+
+@group(0) @binding(4) var<storage, read> tallies: array<Tally>;
+
+fn from_palette(fraction: f32) -> vec3f {
+    let at = saturate(fraction) * f32(PALETTE_STOPS - 1u);
+    let stop = min(u32(at), PALETTE_STOPS - 2u);
+    return mix(look.palette[stop].rgb, look.palette[stop + 1u].rgb, at - f32(stop));
+}
+
+fn natural_colour(boid: Boid) -> vec3f {
+    let shade = 0.8 + 0.4 * random(vec3(boid.id, 1u, 2u)).x;
+    if look.creature == BIRD {
+        return shade * vec3(0.016, 0.012, 0.022);
+    }
+    // A silver flank flashes when it faces the light.
+    let flank = abs(dot(across(unit(boid.velocity + 1e-9)), normalize(key_light() - camera.forward)));
+    return shade * mix(vec3(0.10, 0.26, 0.36), vec3(0.80, 0.90, 0.92), pow(flank, 4.0));
+}
+
+fn colour_of(boid: Boid, index: u32) -> vec3f {
+    switch look.colour_by {
+        case NATURAL: {
+            return natural_colour(boid);
+        }
+        case HEADING: {
+            // The nudge gives a boid at rest a heading, where atan2 has none.
+            return from_palette(fract(atan2(boid.velocity.y, boid.velocity.x + 1e-20) / TAU));
+        }
+        case SPEED: {
+            return from_palette(length(boid.velocity) / max(flock.max_speed, 1e-20));
+        }
+        case DENSITY: {
+            return from_palette(f32(tallies[index].neighbours) / look.most_neighbours);
+        }
+        case CELL: {
+            // With these factors, cells that share a face never share a colour.
+            let cell = vec3u(cell_of(boid.position)) / vec3(u32(grid.slices), 1u, 1u);
+            return look.palette[dot(cell, vec3(1u, 2u, 3u)) % CELL_COLOURS].rgb;
+        }
+        case MEMORY: {
+            return from_palette(f32(index) / f32(flock.count));
+        }
+        case CLASSIC, default: {
+            return pow(clamp(abs(boid.velocity + 0.3), vec3(1e-4), vec3(1.0)), vec3(2.2));
+        }
+    }
+}

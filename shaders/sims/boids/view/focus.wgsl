@@ -1,0 +1,73 @@
+// The boid that the camera follows, and what its search makes of every other boid. It uses the
+// solver's own functions for cells and sight. Mirrored in `view/inspector.rs`.
+
+#include "sims/boids/grid.wgsl"
+#include "sims/boids/model/sight.wgsl"
+#include "sims/boids/view/look.wgsl"
+
+const NOBODY = 0xffffffffu;
+// Rows to each side with the narrowest cells, and a bit for each row round each image.
+const MOST_ROWS_OUT = 4;
+const ROWS_ACROSS = 2 * MOST_ROWS_OUT + 1;
+const ROW_WORDS = (8 * ROWS_ACROSS * ROWS_ACROSS + 31) / 32;
+
+// As sRGB. The panel's key uses the same.
+const FOLLOWED_COLOUR = vec3(1.0, 1.0, 1.0);
+const NEIGHBOUR_COLOUR = vec3(0.25, 0.95, 0.85);
+const CANDIDATE_COLOUR = vec3(1.0, 0.65, 0.15);
+const STRANGER_COLOUR = vec3(0.33, 0.37, 0.47);
+const CELL_COLOUR = vec3(0.95, 0.80, 0.50);
+
+struct Focus {
+    position: vec3f,
+    id: u32,
+    velocity: vec3f,
+    index: u32,
+}
+
+@group(0) @binding(7) var<storage, read_write> focus: Focus;
+
+fn followed() -> Boid {
+    return Boid(focus.position, focus.id, focus.velocity, 0u);
+}
+
+fn is_neighbour(position: vec3f) -> bool {
+    let me = observer(followed(), focus.index);
+    let offset = offset_to(me, position);
+    return dot(offset, offset) < flock.sight_squared && in_view(me, position);
+}
+
+fn followed_faces() -> u32 {
+    return select(0u, faces_in_reach(focus.position, flock.half_width), SEES_ACROSS_FACES);
+}
+
+fn followed_centre(choice: u32) -> vec3f {
+    return in_cells(focus.position + 2.0 * flock.half_width * image_shift(focus.position, choice));
+}
+
+struct Visits {
+    // More than one only where the search wraps right round the world.
+    times: u32,
+    // Which row of which image it was last found in.
+    row_bit: u32,
+}
+
+// How often the followed boid's search examines a boid at this position.
+fn visits(position: vec3f) -> Visits {
+    if look.search == NAIVE {
+        return Visits(1u, 0u);
+    }
+    var found = Visits();
+    let cell = cell_of(position);
+    let faces = followed_faces();
+    for (var choice = 0u; choice <= faces; choice++) {
+        let centre = followed_centre(choice);
+        let offset = cell.yz - vec2i(floor(centre.yz));
+        let cells = chord(centre, offset);
+        if (choice & faces) == choice && all(abs(offset) <= vec2(grid.rows_out)) && u32(cell.x) >= cells.first && u32(cell.x) < cells.end {
+            let row = offset + MOST_ROWS_OUT;
+            found = Visits(found.times + 1u, u32((i32(choice) * ROWS_ACROSS + row.y) * ROWS_ACROSS + row.x));
+        }
+    }
+    return found;
+}

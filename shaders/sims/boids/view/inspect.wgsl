@@ -1,0 +1,159 @@
+// Picks a boid, follows it, and counts and outlines its search.
+
+#include "render/add_segment.wgsl"
+#include "sims/boids/view/focus.wgsl"
+
+const THREADS = 128u;
+const RING_SEGMENTS = 72u;
+const MOST_LINKS = 200u;
+
+struct Click {
+    origin: vec3f,
+    // How far a boid may be from the ray, over its distance along it.
+    tolerance: f32,
+    direction: vec3f,
+}
+
+// Zeroed before each use.
+struct Counts {
+    best_score: atomic<u32>,
+    candidates: atomic<u32>,
+    neighbours: atomic<u32>,
+    // Candidates that do not follow another in memory.
+    jumps: atomic<u32>,
+    cells: u32,
+    cells_in_block: u32,
+    slices: u32,
+    // A bit for each row in which a candidate was found.
+    rows: array<atomic<u32>, ROW_WORDS>,
+}
+
+@group(0) @binding(8) var<uniform> click: Click;
+@group(0) @binding(9) var<storage, read_write> counts: Counts;
+@group(0) @binding(10) var<storage, read_write> moved_camera: Lens;
+
+// Higher for a boid that is nearer to the eye and to the ray; zero for a miss.
+fn score(index: u32) -> u32 {
+    let offset = unpack_boid(boids[index]).position - click.origin;
+    let along = dot(offset, click.direction);
+    let miss = length(offset - along * click.direction) / max(click.tolerance * along, look.size);
+    // Positive floats are in the order of their bits.
+    return select(0u, ~bitcast<u32>(along * (1.0 + 0.5 * miss)), along > 0.0 && miss < 1.0);
+}
+
+@compute @workgroup_size(THREADS)
+fn aim(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index < flock.count && score(index) > 0u {
+        // The low bits are left out, since two kernels may round a score differently.
+        atomicMax(&counts.best_score, max(score(index), 64u) - 63u);
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn choose(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index < flock.count && score(index) >= max(atomicLoad(&counts.best_score), 1u) {
+        focus.id = boids[index].position.w;
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn locate(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index < flock.count && boids[index].position.w == focus.id {
+        let boid = unpack_boid(boids[index]);
+        focus.position = boid.position;
+        focus.velocity = boid.velocity;
+        focus.index = index;
+    }
+}
+
+// The CPU learns where the boid is frames later, so the camera is moved here.
+@compute @workgroup_size(1)
+fn follow() {
+    moved_camera.eye = shown_position(followed()) - moved_camera.distance * moved_camera.forward;
+}
+
+@compute @workgroup_size(THREADS)
+fn count_search(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index >= flock.count {
+        return;
+    }
+    let boid = unpack_boid(boids[index]);
+    let found = visits(boid.position);
+    if found.times == 0u {
+        return;
+    }
+    // The naive search's counts need no counting, and ten million atomics on one word are slow.
+    if look.search != NAIVE {
+        atomicAdd(&counts.candidates, found.times);
+        atomicOr(&counts.rows[found.row_bit / 32u], 1u << (found.row_bit % 32u));
+        if index == 0u || visits(unpack_boid(boids[index - 1u]).position).times == 0u {
+            atomicAdd(&counts.jumps, 1u);
+        }
+    }
+    if index != focus.index && is_neighbour(boid.position) && atomicAdd(&counts.neighbours, 1u) < MOST_LINKS {
+        let centre = shown_position(followed());
+        add_segment(centre, centre + offset_to(observer(Boid(centre, 0u, vec3(0.0), 0u), 0u), shown_position(boid)), 1.4, vec4(NEIGHBOUR_COLOUR, 0.6));
+    }
+}
+
+// A rule's radius as a ring that faces the eye. Dashes of each rule's colour take turns, so that
+// rings of one radius all show.
+fn add_ring(rule: u32, colour: vec3f) {
+    let radius = sqrt(flock.radii_squared[rule]);
+    let flat = habitat.axes.z == 0.0;
+    let axes = mat2x3(select(camera.right, vec3(1.0, 0.0, 0.0), flat), select(camera.up, vec3(0.0, 1.0, 0.0), flat));
+    let same = vec3u(flock.radii_squared == vec3(flock.radii_squared[rule]));
+    let turn = dot(same, vec3u(vec3(0u, 1u, 2u) < vec3(rule)));
+    let centre = shown_position(followed());
+    for (var k = 0u; k < RING_SEGMENTS; k++) {
+        if k / 3u % dot(same, vec3(1u)) == turn {
+            let angles = TAU * vec2(f32(k), f32(k + 1u)) / f32(RING_SEGMENTS);
+            let start = axes * vec2(cos(angles.x), sin(angles.x));
+            let end = axes * vec2(cos(angles.y), sin(angles.y));
+            add_segment(centre + radius * start, centre + radius * end, 3.0, vec4(colour, 1.0));
+        }
+    }
+}
+
+// Draws the visited stretch of one row, with a frame between its cells and a fainter one between slices.
+fn outline_chord(cells: Chord, shift: vec3f) {
+    let slices = u32(grid.slices);
+    counts.slices += cells.end - cells.first;
+    counts.cells += (cells.end - 1u) / slices - cells.first / slices + 1u;
+    let low = (grid.origin + vec3(f32(cells.first), vec2f(cells.row)) / grid.cells_per_unit - shift) * habitat.axes;
+    let high = low + vec3(f32(cells.end - cells.first), 1.0, 1.0) / grid.cells_per_unit * habitat.axes;
+    add_box(low, high, 1.4, vec4(CELL_COLOUR, 0.45));
+    for (var x = cells.first + 1u; x < cells.end; x++) {
+        let opacity = select(0.07, 0.45, x % slices == 0u);
+        add_frame(low.x + f32(x - cells.first) / grid.cells_per_unit.x, low.yz, high.yz, 1.2, vec4(CELL_COLOUR, opacity));
+    }
+}
+
+@compute @workgroup_size(1)
+fn outline_search() {
+    add_ring(0u, vec3(0.45, 0.70, 1.0));
+    add_ring(1u, vec3(1.0, 0.42, 0.50));
+    add_ring(2u, vec3(0.80, 0.62, 1.0));
+    if look.search == NAIVE {
+        return;
+    }
+    let whole = in_cells(focus.position) / vec3(grid.slices, 1.0, 1.0);
+    let block = select(floor(whole + grid.reach) - floor(whole - grid.reach) + 1.0, vec3(1.0), habitat.axes == vec3(0.0));
+    counts.cells_in_block = u32(block.x * block.y * block.z);
+
+    let faces = followed_faces();
+    for (var choice = 0u; choice <= faces; choice++) {
+        for (var z = -grid.rows_out; z <= grid.rows_out; z++) {
+            for (var y = -grid.rows_out; y <= grid.rows_out; y++) {
+                let cells = chord(followed_centre(choice), vec2(y, z));
+                if (choice & faces) == choice && cells.end > cells.first {
+                    outline_chord(cells, 2.0 * flock.half_width * image_shift(focus.position, choice));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+// How the flock is drawn. Mirrored in `view/mod.rs`.
+
+#include "render/camera.wgsl"
+#include "sims/boids/flock.wgsl"
+
+const NATURAL = 0u;
+const HEADING = 1u;
+const SPEED = 2u;
+const DENSITY = 3u;
+const CELL = 4u;
+const MEMORY = 5u;
+const CLASSIC = 6u;
+
+const BIRD = 0u;
+const FISH = 1u;
+
+const NAIVE = 0u;
+const SCATTERED = 1u;
+
+const PALETTE_STOPS = 32u;
+// A body's outline seen from a typical direction, over its size squared.
+const SILHOUETTE = 0.42;
+
+struct Look {
+    // The colour that distant things fade to.
+    haze: vec3f,
+    colour_by: u32,
+    creature: u32,
+    size: f32,
+    // How far behind the last step the picture is, in simulated time.
+    lag: f32,
+    // The part of a long cycle of wing beats that has passed.
+    beat: f32,
+    most_neighbours: f32,
+    // The size on screen from which a boid gets a body, and a detailed one.
+    body_pixels: f32,
+    detail_pixels: f32,
+    search: u32,
+    show_edges: u32,
+    // Boids with ids below this stand for the flock in the shadow volume.
+    shadow_casters: u32,
+    volume_side: u32,
+    palette: array<vec4f, PALETTE_STOPS>,
+}
+
+@group(0) @binding(2) var<uniform> look: Look;
+@group(0) @binding(3) var<storage, read> boids: array<Record>;
+
+// Between steps a boid is drawn on its way from the last position to this one.
+fn shown_position(boid: Boid) -> vec3f {
+    return boid.position - look.lag * boid.velocity;
+}
+
+// A boid near enough to be drawn as a mesh.
+struct Body {
+    position: vec3f,
+    // Square roots of the linear colour, and the share of haze.
+    colour: u32,
+    heading: vec3f,
+    // Its size over `look.size`, and the phase of its beat.
+    size_and_phase: u32,
+}

@@ -1,0 +1,28 @@
+// The obstacles, traced as exact balls. Boids behind them were never placed.
+
+#include "sims/boids/model/habitat.wgsl"
+
+fn behind_splats(pixel: vec2f, backdrop: vec3f) -> vec3f {
+    var light = backdrop;
+    var nearest = 1e30;
+    for (var k = 0u; k < habitat.obstacle_count; k++) {
+        let ray = ray_through(pixel);
+        let centre = habitat.obstacles[k].xyz - camera.eye;
+        let radius = habitat.obstacles[k].w;
+        let along = dot(centre, ray);
+        let miss = distance(along * ray, centre);
+        let hit = along - sqrt(max(radius * radius - miss * miss, 0.0));
+        // The rim fades over one pixel.
+        let cover = saturate((radius - miss) * camera.focal / along + 0.5);
+        if hit > 0.0 && hit < nearest && cover > 0.0 {
+            let normal = normalize(hit * ray - centre);
+            let diffuse = pow(saturate(0.4 + 0.6 * dot(normal, key_light())), 2.0);
+            let gloss = 0.35 * pow(saturate(dot(normal, normalize(key_light() - ray))), 60.0);
+            let rim = pow(saturate(1.0 + dot(normal, ray)), 3.0);
+            let stone = vec3(0.50, 0.48, 0.47) * (0.07 + diffuse) + gloss + backdrop * (0.12 + 0.4 * rim);
+            light = mix(light, stone, cover);
+            nearest = hit;
+        }
+    }
+    return light;
+}

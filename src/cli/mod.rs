@@ -1,0 +1,146 @@
+//! The command line. Results go to standard output; progress and warnings go to standard error.
+
+mod bench;
+mod describe;
+mod run;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::failure;
+use crate::gpu::GpuOptions;
+use crate::scene::Scene;
+use crate::{Error, Result, app};
+
+const EXAMPLES: &str = "\
+Examples:
+  shoal                                   open the window
+  shoal classic --set count=50000         open a built-in scene, with one key changed
+  shoal run boids --steps 600 --screenshot flock.png
+  shoal run my-scene.toml --until 100 --out results
+  shoal bench --sweep search=naive,scattered,coherent --sweep count=1000,10000 --out bench";
+
+/// GPU simulations, live, for a classroom. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "shoal", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A built-in scene (see `shoal list`) or a scene file [default: boids]
+    scene: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Use the GPU whose name contains this (see `shoal info`)
+    #[arg(long, global = true, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Keep to WebGPU's default limits and features
+    #[arg(long, global = true)]
+    portable: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scene without a window, and write its results
+    Run(run::Options),
+    /// Time a scene, over any sweep of its keys
+    Bench(bench::Options),
+    /// List the built-in scenes
+    List {
+        /// As a JSON array of name, simulation and title
+        #[arg(long)]
+        json: bool,
+    },
+    /// List a simulation's keys, with unit, range, default and help
+    Keys {
+        /// Such as boids
+        simulation: String,
+    },
+    /// List the adapters, their limits, and the largest sizes that fit
+    Info,
+}
+
+#[derive(Args)]
+struct Overrides {
+    /// Change a scene key (see `shoal keys`), such as --set cohesion.radius=7
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = assignment)]
+    assignments: Vec<(String, String)>,
+}
+
+impl Overrides {
+    fn open(&self, scene: &std::path::Path) -> Result<Scene> {
+        let mut scene = Scene::open(scene)?;
+        scene.set_all(self.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str()))).map_err(|error| error.at("--set"))?;
+        Ok(scene)
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE, with no spaces")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+fn picture_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("write it as WIDTHxHEIGHT in pixels, such as 1920x1080")
+}
+
+fn time_span(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|time: &f64| time.is_finite() && *time >= 0.0).ok_or("give a number that is not negative")
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    time_span(text).ok().filter(|&time| time > 0.0).ok_or("give a number greater than 0")
+}
+
+/// A bar on standard error, which shows only on a terminal.
+fn progress_bar(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent}%, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(steps).with_style(style.progress_chars("=> "))
+}
+
+/// Prints a line of results. A reader that has stopped listening, such as `head`, is no failure.
+fn say(line: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => Err(failure!("cannot print the results: {cause}")),
+        _ => Ok(()),
+    }
+}
+
+impl Cli {
+    fn execute(self) -> Result<()> {
+        let gpu = GpuOptions { adapter: self.adapter, portable: self.portable };
+        if self.command.is_some() && (self.scene.is_some() || !self.overrides.assignments.is_empty()) {
+            return Err(Error::Input("the scene and --set go after the command, as in: shoal run boids --set count=1000".into()));
+        }
+        match self.command {
+            None => {
+                let name = self.scene.unwrap_or_else(|| "boids".into());
+                // Checked here, so that a mistake is reported even where there is no display.
+                self.overrides.open(&name)?;
+                app::open(app::Opening { scene: name, assignments: self.overrides.assignments }, gpu)
+            }
+            Some(Command::Run(options)) => run::run(&options, &gpu),
+            Some(Command::Bench(options)) => bench::bench(&options, &gpu),
+            Some(Command::List { json }) => describe::list(json),
+            Some(Command::Keys { simulation }) => describe::keys(&simulation),
+            Some(Command::Info) => describe::info(&gpu),
+        }
+    }
+}
+
+/// Runs the `shoal` command with this process's arguments. The status is 0 for success, 2 for bad
+/// input and 1 for any other failure.
+pub fn main() -> ExitCode {
+    match Cli::parse().execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+        }
+    }
+}

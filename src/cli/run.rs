@@ -1,0 +1,140 @@
+//! `shoal run`: a scene without a window, and its results as files.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indicatif::ProgressBar;
+use serde_json::{Map, Value, json};
+
+use super::{Overrides, picture_size, positive, progress_bar, say, time_span};
+use crate::error::bad_input;
+use crate::formats::file;
+use crate::gpu::{Gpu, GpuOptions};
+use crate::playback::Playback;
+use crate::render::Viewport;
+use crate::{Result, capture};
+
+/// The version of `summary.json`.
+const FORMAT: u32 = 1;
+const SLICES_PER_LOOK: u32 = 16;
+
+#[derive(Args)]
+pub(super) struct Options {
+    /// A built-in scene (see `shoal list`) or a scene file
+    scene: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Take this many steps; 0 writes the start [default: the scene's duration]
+    #[arg(long, value_name = "N", conflicts_with = "until")]
+    steps: Option<u64>,
+    /// Run until this simulated time
+    #[arg(long, value_name = "TIME", value_parser = time_span)]
+    until: Option<f64>,
+    /// Write summary.json, series.csv, scene.toml and the fields to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also write the fields at this interval of simulated time, in numbered folders
+    #[arg(long, value_name = "TIME", value_parser = positive, requires = "out")]
+    every: Option<f64>,
+    /// Write a picture of the end
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// The picture's size
+    #[arg(long, value_name = "WxH", value_parser = picture_size, default_value = "1920x1080")]
+    size: [u32; 2],
+}
+
+pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
+    let scene = options.overrides.open(&options.scene)?;
+    let until = options.until.or(scene.common().duration);
+    if options.steps.is_none() && until.is_none() {
+        return Err(bad_input!("{} has no duration. Say how long to run with --steps N or --until TIME", options.scene.display()));
+    }
+    if let Some(path) = options.screenshot.as_ref().filter(|path| !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))) {
+        return Err(bad_input!("--screenshot writes a PNG file. Give a name that ends in .png, not {}", path.display()));
+    }
+
+    // Whatever can be refused is refused before the long part.
+    let gpu = Gpu::new(gpu)?;
+    let mut playback = Playback::new(&gpu, scene)?;
+    let viewport = options.screenshot.as_ref().map(|_| Viewport::new(&gpu, options.size, playback.opening_camera())).transpose()?;
+    options.out.as_deref().into_iter().chain(options.screenshot.as_deref().and_then(Path::parent)).try_for_each(file::make_folder)?;
+    playback.simulation.notices().iter().for_each(|notice| eprintln!("warning: {notice}"));
+
+    let steps = options.steps.unwrap_or_else(|| playback.steps_until(until.unwrap_or_default()));
+    let bar = progress_bar(steps).with_message("Running");
+    playback.keep_series();
+    if let Some((interval, folder)) = options.every.zip(options.out.as_deref()) {
+        write_at_intervals(&gpu, &mut playback, steps, interval, folder, &bar)?;
+    }
+    advance(&mut playback, steps, &bar)?;
+    let summary = summary(&gpu, &mut playback)?;
+    bar.finish_and_clear();
+
+    if let Some(folder) = &options.out {
+        write_state(&playback, &summary, folder)?;
+        write_series(&playback, folder)?;
+        let mut scene = playback.scene().clone();
+        scene.set("duration", &tidy(playback.time()).to_string())?;
+        file::write_text(&folder.join("scene.toml"), &scene.to_toml())?;
+    }
+    if let Some((path, mut viewport)) = options.screenshot.as_ref().zip(viewport) {
+        let picture = capture::screenshot(&gpu, &mut playback, &mut viewport)?;
+        file::write(path, |out| picture.encode(out))?;
+    }
+    say(format_args!("{:#}", Value::Object(summary)))
+}
+
+/// Advances until the playback has taken `end` steps in all.
+fn advance(playback: &mut Playback, end: u64, bar: &ProgressBar) -> Result<()> {
+    while playback.steps() < end {
+        playback.work(end - playback.steps(), SLICES_PER_LOOK)?;
+        bar.set_position(playback.steps());
+    }
+    Ok(())
+}
+
+fn write_at_intervals(gpu: &Gpu, playback: &mut Playback, end: u64, interval: f64, folder: &Path, bar: &ProgressBar) -> Result<()> {
+    let interval = interval.max(playback.simulation.step_length());
+    for number in 0u64.. {
+        let due = playback.steps().saturating_add(playback.steps_until(number as f64 * interval));
+        if due > end {
+            break;
+        }
+        advance(playback, due, bar)?;
+        let (summary, numbered) = (summary(gpu, playback)?, folder.join(format!("{number:04}")));
+        file::make_folder(&numbered)?;
+        write_state(playback, &summary, &numbered)?;
+    }
+    Ok(())
+}
+
+/// A time without the noise of binary fractions: 0.6, not 0.6000000000000001.
+fn tidy(time: f64) -> f64 {
+    format!("{time:.13e}").parse().unwrap_or(time)
+}
+
+fn summary(gpu: &Gpu, playback: &mut Playback) -> Result<Map<String, Value>> {
+    let measurements = playback.measurements()?.into_iter().map(|(key, value)| (key, json!(value)));
+    let facts = [
+        ("format", json!(FORMAT)),
+        ("simulation", json!(playback.scene().simulation())),
+        ("steps", json!(playback.steps())),
+        ("time", json!(tidy(playback.time()))),
+        ("adapter", json!(gpu.name())),
+    ];
+    Ok(facts.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(measurements).collect())
+}
+
+fn write_state(playback: &Playback, summary: &Map<String, Value>, folder: &Path) -> Result<()> {
+    for (name, array) in playback.simulation.fields()? {
+        file::write(&folder.join(format!("{name}.npy")), |out| array.encode(out))?;
+    }
+    file::write_json(&folder.join("summary.json"), summary)
+}
+
+fn write_series(playback: &Playback, folder: &Path) -> Result<()> {
+    let heading = std::iter::once("time").chain(playback.entry.measures.iter().map(|measure| measure.key)).map(str::to_owned).collect();
+    let rows = playback.series.iter().map(|sample| std::iter::once(tidy(sample.time)).chain(sample.values.iter().copied()).map(|value| value.to_string()).collect());
+    file::write_csv(&folder.join("series.csv"), std::iter::once(heading).chain(rows))
+}

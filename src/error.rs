@@ -1,0 +1,38 @@
+//! The one error type. Its kinds are the command line's exit statuses.
+
+/// What went wrong, in words that name the cause and the cure.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The user can mend it by changing a key, a file or a size.
+    #[error("{0}")]
+    Input(String),
+    /// The machine failed: no adapter, a GPU fault, a full disk.
+    #[error("{0}")]
+    Failure(String),
+}
+
+/// A result whose error is Shoal's.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Says where the error arose, such as a file and a line.
+    pub(crate) fn at(self, place: impl std::fmt::Display) -> Self {
+        match self {
+            Self::Input(cause) => Self::Input(format!("{place}: {cause}")),
+            Self::Failure(cause) => Self::Failure(format!("{place}: {cause}")),
+        }
+    }
+}
+
+/// An [`Error::Input`] from a format string.
+macro_rules! bad_input {
+    ($($text:tt)*) => { $crate::Error::Input(format!($($text)*)) };
+}
+
+/// An [`Error::Failure`] from a format string.
+macro_rules! failure {
+    ($($text:tt)*) => { $crate::Error::Failure(format!($($text)*)) };
+}
+
+pub(crate) use {bad_input, failure};

@@ -1,0 +1,76 @@
+//! Reading and writing whole files, with errors that name them.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::Result;
+use crate::error::{bad_input, failure};
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| bad_input!("cannot read {}: {cause}. Check its name and folder", path.display()))
+}
+
+/// Makes a folder for output, so that a wrong one is refused before the work and not after it.
+pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|cause| bad_input!("cannot make the folder {}: {cause}. Choose one that you can write to", folder.display()))
+}
+
+/// Writes a file whole or not at all: until `fill` has succeeded, the old file stays.
+pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || {
+        let mut writer = BufWriter::new(AtomicWriteFile::open(path)?);
+        fill(&mut writer)?;
+        writer.into_inner()?.commit()
+    };
+    attempt().map_err(|cause| failure!("cannot write {}: {cause}. Check that its folder can be written to and that the disk has room", path.display()))
+}
+
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<()> {
+    write(path, |out| out.write_all(text.as_bytes()))
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
+    write(path, |out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        out.write_all(b"\n")
+    })
+}
+
+/// Writes rows of cells as CSV. Text that a spreadsheet would run as a formula gets a leading quote.
+pub(crate) fn write_csv(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+    let as_text = |cell: String| {
+        let formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
+        if formula { format!("'{cell}") } else { cell }
+    };
+    write(path, |out| {
+        let mut csv = csv::Writer::from_writer(out);
+        rows.into_iter().try_for_each(|row| csv.write_record(row.into_iter().map(as_text)))?;
+        csv.flush()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept.txt");
+        write_text(&path, "old").unwrap();
+        let failed = write(&path, |out| out.write_all(b"new").and(Err(io::ErrorKind::StorageFull.into())));
+        assert!(failed.unwrap_err().to_string().contains("kept.txt"));
+        assert_eq!(read(&path).unwrap(), b"old");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn text_in_csv_stays_text() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("cells.csv");
+        write_csv(&path, [["=1+1", "-2.5", "a,\"b\""].map(String::from).to_vec()]).unwrap();
+        assert_eq!(read(&path).unwrap(), b"'=1+1,-2.5,\"a,\"\"b\"\"\"\n");
+    }
+}

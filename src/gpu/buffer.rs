@@ -1,0 +1,108 @@
+//! Buffers: checked against the limits, and allocated so that running out is an error.
+
+use bytemuck::Pod;
+use indicatif::HumanBytes;
+use wgpu::BufferUsages as Usage;
+
+use super::Gpu;
+use crate::Result;
+use crate::error::bad_input;
+
+/// Staging memory is taken for a whole upload or download, and failing to get it loses the device.
+pub(super) const TRANSFER_CHUNK: u64 = 32 << 20;
+
+/// Declares the Rust half of a WGSL struct. Tests compare its offsets with the shader's.
+macro_rules! shader_struct {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$meta])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        $vis struct $name { $($(#[$doc])* pub(crate) $field: $type,)* }
+
+        #[cfg(test)]
+        impl $crate::gpu::testing::Mirrored for $name {
+            const NAME: &str = stringify!($name);
+            const OFFSETS: &[(&str, usize)] = &[$((stringify!($field), std::mem::offset_of!($name, $field)),)*];
+        }
+    };
+}
+pub(crate) use shader_struct;
+
+impl Gpu {
+    /// The bytes that one storage binding can hold.
+    pub(crate) fn largest_binding(&self) -> u64 {
+        // Some back ends count a binding's bytes in 32 bits.
+        self.limits.max_storage_buffer_binding_size.min(self.limits.max_buffer_size).min(u32::MAX.into())
+    }
+
+    /// The most threads that a one-dimensional workgroup can have.
+    pub(crate) fn largest_workgroup(&self) -> u32 {
+        self.limits.max_compute_invocations_per_workgroup.min(self.limits.max_compute_workgroup_size_x)
+    }
+
+    /// Runs `make`, turning a failed allocation into an error.
+    pub(crate) fn allocate<T>(&self, label: &str, bytes: u64, make: impl FnOnce() -> T) -> Result<T> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let made = make();
+        match pollster::block_on(scope.pop()) {
+            None => Ok(made),
+            Some(_) => Err(bad_input!(
+                "{} has no room for {label} ({}). Choose a smaller size, or close other programs that use the GPU",
+                self.name(),
+                HumanBytes(bytes)
+            )),
+        }
+    }
+
+    /// A zeroed buffer with exactly these usages.
+    pub(crate) fn buffer(&self, label: &str, bytes: u64, usage: Usage) -> Result<wgpu::Buffer> {
+        let largest = if usage.contains(Usage::STORAGE) { self.largest_binding() } else { self.limits.max_buffer_size };
+        if bytes > largest {
+            return Err(bad_input!(
+                "{label} would take {}, and one buffer on {} holds at most {}. Choose a smaller size",
+                HumanBytes(bytes),
+                self.name(),
+                HumanBytes(largest)
+            ));
+        }
+        // Never empty, and a whole number of the widest scalar group, so that any array can bind it.
+        let size = bytes.max(1).next_multiple_of(16);
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.allocate(label, size, || self.device.create_buffer(&descriptor))
+    }
+
+    /// A zeroed storage buffer for `len` values.
+    pub(crate) fn storage<T: Pod>(&self, label: &str, len: u32) -> Result<wgpu::Buffer> {
+        let bytes = u64::from(len) * size_of::<T>() as u64;
+        self.buffer(label, bytes, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+    }
+
+    /// A storage buffer that holds `values`.
+    pub(crate) fn storage_from<T: Pod>(&self, label: &str, values: &[T]) -> Result<wgpu::Buffer> {
+        let buffer = self.storage::<T>(label, values.len() as u32)?;
+        self.upload(&buffer, values)?;
+        Ok(buffer)
+    }
+
+    /// Overwrites the start of a buffer with any amount of data, and waits until it is there.
+    pub(crate) fn upload<T: Pod>(&self, buffer: &wgpu::Buffer, values: &[T]) -> Result<()> {
+        let chunks = bytemuck::cast_slice::<T, u8>(values).chunks(TRANSFER_CHUNK as usize);
+        for (index, chunk) in (0..).zip(chunks) {
+            self.queue.write_buffer(buffer, index * TRANSFER_CHUNK, chunk);
+            self.wait(Some(self.queue.submit([])))?;
+        }
+        Ok(())
+    }
+
+    /// A uniform buffer that holds `value`.
+    pub(crate) fn uniform<T: Pod>(&self, label: &str, value: &T) -> Result<wgpu::Buffer> {
+        let buffer = self.buffer(label, size_of::<T>() as u64, Usage::UNIFORM | Usage::COPY_DST)?;
+        self.write(&buffer, value);
+        Ok(buffer)
+    }
+
+    /// Overwrites the start of a buffer. It lands before all of the next submission.
+    pub(crate) fn write<T: Pod>(&self, buffer: &wgpu::Buffer, value: &T) {
+        self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(value));
+    }
+}

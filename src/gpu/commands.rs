@@ -1,0 +1,131 @@
+//! Recording and submitting work.
+
+use super::kernel::Size;
+use super::{Dispatch, Gpu, Stopwatch};
+
+/// WebGPU's limit on workgroups along one dimension. Mirrored in `gpu/thread.wgsl`.
+const MOST_GROUPS: u32 = 65_535;
+
+/// Records work for the GPU. Dispatches share one compute pass unless they are being timed.
+pub(crate) struct Commands<'a> {
+    pub(crate) gpu: &'a Gpu,
+    // Declared before the encoder, so that it ends first.
+    compute: Option<(&'static str, wgpu::ComputePass<'static>)>,
+    encoder: Option<wgpu::CommandEncoder>,
+    stopwatch: Option<&'a mut Stopwatch>,
+}
+
+impl<'a> Commands<'a> {
+    pub(crate) fn new(gpu: &'a Gpu) -> Self {
+        Self::timed(gpu, None)
+    }
+
+    /// With a stopwatch, each pass's time is added to its open lap.
+    pub(crate) fn timed(gpu: &'a Gpu, stopwatch: Option<&'a mut Stopwatch>) -> Self {
+        Self { gpu, compute: None, encoder: None, stopwatch }
+    }
+
+    pub(crate) fn run(&mut self, dispatch: &Dispatch) {
+        let timed = self.stopwatch.is_some();
+        let mut open = match self.compute.take() {
+            Some(open) if !timed || open.0 == dispatch.label => open,
+            other => {
+                drop(other);
+                (dispatch.label, self.begin_compute(dispatch.label))
+            }
+        };
+        let pass = &mut open.1;
+        pass.set_pipeline(&dispatch.pipeline);
+        pass.set_bind_group(0, &dispatch.bind_group, &[]);
+        match &dispatch.size {
+            Size::Groups(groups) => {
+                let [columns, rows] = fold(*groups);
+                pass.dispatch_workgroups(columns, rows, 1);
+            }
+            Size::Indirect(size) => pass.dispatch_workgroups_indirect(size, 0),
+        }
+        self.compute = Some(open);
+    }
+
+    pub(crate) fn run_all(&mut self, dispatches: &[Dispatch]) {
+        dispatches.iter().for_each(|dispatch| self.run(dispatch));
+    }
+
+    fn begin_compute(&mut self, label: &'static str) -> wgpu::ComputePass<'static> {
+        let (encoder, query) = self.begin_pass(label);
+        let timestamp_writes = query.and_then(|query| query.compute_pass_timestamp_writes());
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes }).forget_lifetime()
+    }
+
+    /// Begins a render pass, which must be dropped before anything else is recorded.
+    pub(crate) fn render(
+        &mut self,
+        label: &'static str,
+        colour: wgpu::RenderPassColorAttachment<'_>,
+        depth: Option<wgpu::RenderPassDepthStencilAttachment<'_>>,
+    ) -> wgpu::RenderPass<'static> {
+        let (encoder, query) = self.begin_pass(label);
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: &[Some(colour)],
+            depth_stencil_attachment: depth,
+            timestamp_writes: query.and_then(|query| query.render_pass_timestamp_writes()),
+            ..Default::default()
+        };
+        encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+
+    fn begin_pass(&mut self, label: &'static str) -> (&mut wgpu::CommandEncoder, Option<&wgpu_profiler::GpuProfilerQuery>) {
+        self.end_pass();
+        if self.stopwatch.as_ref().is_some_and(|stopwatch| stopwatch.uses_wall_time()) {
+            self.submit();
+        }
+        let encoder = self.encoder.get_or_insert_with(|| self.gpu.device.create_command_encoder(&Default::default()));
+        let query = self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.begin_pass(label, encoder));
+        (encoder, query)
+    }
+
+    fn end_pass(&mut self) {
+        self.compute = None;
+        if let (Some(stopwatch), Some(encoder)) = (&mut self.stopwatch, &mut self.encoder) {
+            stopwatch.end_pass(encoder);
+        }
+    }
+
+    /// The encoder, for copies and clears between passes.
+    pub(crate) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.end_pass();
+        self.encoder.get_or_insert_with(|| self.gpu.device.create_command_encoder(&Default::default()))
+    }
+
+    /// Submits what has been recorded. Recording may go on afterwards.
+    pub(crate) fn submit(&mut self) -> wgpu::SubmissionIndex {
+        self.end_pass();
+        let finished = self.encoder.take().map(wgpu::CommandEncoder::finish);
+        let submit = || self.gpu.queue.submit(finished);
+        match &mut self.stopwatch {
+            Some(stopwatch) => stopwatch.around_submission(submit),
+            None => submit(),
+        }
+    }
+}
+
+/// Columns and rows of workgroups, each within the limit, that cover `groups`.
+fn fold(groups: u32) -> [u32; 2] {
+    let rows = groups.div_ceil(MOST_GROUPS).max(1);
+    [groups.div_ceil(rows), rows]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_covers_every_group_and_wastes_less_than_a_column() {
+        for groups in [0, 1, 65_535, 65_536, 131_071, 10_000_001] {
+            let [columns, rows] = fold(groups);
+            assert!(columns <= MOST_GROUPS && rows <= MOST_GROUPS);
+            assert!((groups..groups + rows).contains(&(columns * rows)), "{groups}");
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Shader files: includes, overrides, and what naga can tell about the result.
+//!
+//! `#include "path"` pastes a file once. `#include $slot` pastes the file that the [`Source`] chose
+//! for that slot, which is how a kernel gets its variants.
+
+use std::borrow::Cow;
+
+use include_dir::{Dir, include_dir};
+use wgpu::naga;
+
+use super::Gpu;
+use crate::Result;
+use crate::error::{bad_input, failure};
+
+pub(super) static SHADERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+/// Names a folder to read in place of the embedded shaders, for trying out a changed kernel.
+const FOLDER_VARIABLE: &str = "SHOAL_SHADERS";
+
+/// A shader file with its variants and overrides chosen.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Source {
+    path: &'static str,
+    variants: Vec<(&'static str, &'static str)>,
+    overrides: Vec<(&'static str, u32)>,
+}
+
+impl Source {
+    /// `path` is relative to `shaders/`.
+    pub(crate) fn new(path: &'static str) -> Self {
+        Self { path, variants: Vec::new(), overrides: Vec::new() }
+    }
+
+    /// Fills `#include $slot` with the file at `path`.
+    pub(crate) fn variant(mut self, slot: &'static str, path: &'static str) -> Self {
+        self.variants.push((slot, path));
+        self
+    }
+
+    /// Sets a WGSL `override`.
+    pub(crate) fn set(mut self, name: &'static str, value: impl Into<u32>) -> Self {
+        self.overrides.push((name, value.into()));
+        self
+    }
+
+    pub(crate) fn constants(&self) -> Vec<(&'static str, f64)> {
+        self.overrides.iter().map(|&(name, value)| (name, f64::from(value))).collect()
+    }
+
+    /// The whole WGSL text, and the files that went into it.
+    pub(super) fn expand(&self) -> Result<(String, Vec<String>)> {
+        let (mut text, mut included) = (String::new(), Vec::new());
+        self.paste(self.path, &mut text, &mut included)?;
+        Ok((text, included))
+    }
+
+    fn paste(&self, path: &str, text: &mut String, included: &mut Vec<String>) -> Result<()> {
+        if included.iter().any(|earlier| earlier == path) {
+            return Ok(());
+        }
+        included.push(path.to_owned());
+        for line in read(path)?.lines() {
+            let Some(target) = line.strip_prefix("#include ").map(str::trim) else {
+                text.push_str(line);
+                text.push('\n');
+                continue;
+            };
+            let file = match target.strip_prefix('$') {
+                None => target.trim_matches('"'),
+                Some(slot) => {
+                    let chosen = self.variants.iter().find(|(name, _)| *name == slot);
+                    chosen.ok_or_else(|| failure!("{path}: no file was chosen for {target}"))?.1
+                }
+            };
+            self.paste(file, text, included)?;
+        }
+        Ok(())
+    }
+}
+
+fn read(path: &str) -> Result<Cow<'static, str>> {
+    match std::env::var_os(FOLDER_VARIABLE) {
+        Some(folder) => {
+            let file = std::path::Path::new(&folder).join(path);
+            let text = std::fs::read_to_string(&file);
+            text.map(Cow::Owned).map_err(|cause| bad_input!("{}: {cause}. {FOLDER_VARIABLE} must name a copy of the shaders folder", file.display()))
+        }
+        None => {
+            let text = SHADERS.get_file(path).and_then(|file| file.contents_utf8());
+            text.map(Cow::Borrowed).ok_or_else(|| failure!("there is no shader {path}"))
+        }
+    }
+}
+
+/// A compiled shader with naga's view of it.
+pub(crate) struct Program {
+    pub(crate) module: wgpu::ShaderModule,
+    pub(super) source: Source,
+    ir: naga::Module,
+    info: naga::valid::ModuleInfo,
+}
+
+/// What one compute entry point asks of a workgroup once its overrides are set.
+pub(super) struct WorkgroupNeeds {
+    pub(super) size: [u32; 3],
+    pub(super) memory: u32,
+}
+
+impl Program {
+    pub(crate) fn new(gpu: &Gpu, source: &Source) -> Result<Self> {
+        let (text, _) = source.expand()?;
+        let path = source.path;
+        let ir = naga::front::wgsl::parse_str(&text).map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
+        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
+            .validate(&ir)
+            .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(path),
+            source: wgpu::ShaderSource::Wgsl(text.into()),
+        });
+        let program = Self { module, source: source.clone(), ir, info };
+        #[cfg(test)]
+        super::testing::note_program(&program);
+        Ok(program)
+    }
+
+    /// The name and number of every binding that these entry points use.
+    pub(crate) fn bindings(&self, entries: &[&str]) -> Vec<(String, u32)> {
+        let uses = |handle: naga::Handle<naga::GlobalVariable>| {
+            let mut points = self.ir.entry_points.iter().enumerate();
+            points.any(|(index, point)| entries.contains(&point.name.as_str()) && !self.info.get_entry_point(index)[handle].is_empty())
+        };
+        let globals = self.ir.global_variables.iter().filter(|&(handle, _)| uses(handle));
+        globals.filter_map(|(_, global)| Some((global.name.clone()?, global.binding.as_ref()?.binding))).collect()
+    }
+
+    /// One entry point alone, with its overrides replaced by their values.
+    pub(super) fn specialised(&self, stage: naga::ShaderStage, entry: &str) -> Result<(Cow<'_, naga::Module>, Cow<'_, naga::valid::ModuleInfo>)> {
+        let constants = self.source.constants().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        naga::back::pipeline_constants::process_overrides(&self.ir, &self.info, Some((stage, entry)), &constants)
+            .map_err(|cause| failure!("{}: {entry}: {cause}", self.source.path))
+    }
+
+    pub(super) fn workgroup_needs(&self, entry: &str) -> Result<WorkgroupNeeds> {
+        let (ir, info) = self.specialised(naga::ShaderStage::Compute, entry)?;
+        let index = ir.entry_points.iter().position(|point| point.name == entry);
+        let index = index.ok_or_else(|| failure!("{} has no entry point {entry}", self.source.path))?;
+        let shared = ir.global_variables.iter().filter(|&(handle, global)| {
+            global.space == naga::AddressSpace::WorkGroup && !info.get_entry_point(index)[handle].is_empty()
+        });
+        Ok(WorkgroupNeeds {
+            size: ir.entry_points[index].workgroup_size,
+            memory: shared.map(|(_, global)| ir.types[global.ty].inner.size(ir.to_ctx()).next_multiple_of(16)).sum(),
+        })
+    }
+
+    #[cfg(test)]
+    pub(super) fn ir(&self) -> &naga::Module {
+        &self.ir
+    }
+}

@@ -1,0 +1,152 @@
+//! The time that each pass takes on the GPU.
+
+use std::time::Instant;
+
+use wgpu_profiler::{GpuProfiler, GpuProfilerQuery, GpuProfilerSettings};
+
+use super::{Commands, Gpu};
+
+/// Milliseconds for each named pass, in the order that they first ran.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct PassTimes(pub(crate) Vec<(String, f64)>);
+
+impl PassTimes {
+    pub(crate) fn add(&mut self, label: &str, milliseconds: f64) {
+        match self.0.iter_mut().find(|(name, _)| name == label) {
+            Some((_, total)) => *total += milliseconds,
+            None => self.0.push((label.to_owned(), milliseconds)),
+        }
+    }
+
+    pub(crate) fn total(&self) -> f64 {
+        self.0.iter().map(|(_, milliseconds)| milliseconds).sum()
+    }
+
+    pub(crate) fn get(&self, label: &str) -> Option<f64> {
+        self.0.iter().find(|(name, _)| name == label).map(|&(_, milliseconds)| milliseconds)
+    }
+}
+
+/// Times the passes of one lap, such as a step or a frame, which may span submissions.
+pub(crate) struct Stopwatch {
+    gpu: Gpu,
+    method: Method,
+}
+
+enum Method {
+    Timestamps { profiler: Box<GpuProfiler>, open: Option<GpuProfilerQuery> },
+    /// Each pass is submitted alone and waited for, which slows the lap.
+    WallTime { recorded: Option<&'static str>, lap: PassTimes, finished: Option<PassTimes> },
+}
+
+impl Method {
+    fn wall_time() -> Self {
+        Self::WallTime { recorded: None, lap: PassTimes::default(), finished: None }
+    }
+}
+
+impl Stopwatch {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let settings = GpuProfilerSettings { enable_debug_groups: false, max_num_pending_frames: 4, ..Default::default() };
+        let method = match GpuProfiler::new(&gpu.device, settings) {
+            Ok(profiler) if gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) => {
+                Method::Timestamps { profiler: Box::new(profiler), open: None }
+            }
+            _ => Method::wall_time(),
+        };
+        Self { gpu: gpu.clone(), method }
+    }
+
+    /// Whether the adapter has no timestamps, or gave ones that cannot be right.
+    pub(crate) fn uses_wall_time(&self) -> bool {
+        matches!(self.method, Method::WallTime { .. })
+    }
+
+    pub(super) fn begin_pass(&mut self, label: &'static str, encoder: &mut wgpu::CommandEncoder) -> Option<&GpuProfilerQuery> {
+        match &mut self.method {
+            Method::Timestamps { profiler, open } => Some(open.insert(profiler.begin_pass_query(label, encoder))),
+            Method::WallTime { recorded, .. } => {
+                *recorded = Some(label);
+                None
+            }
+        }
+    }
+
+    pub(super) fn end_pass(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        if let Method::Timestamps { profiler, open } = &mut self.method
+            && let Some(query) = open.take()
+        {
+            profiler.end_query(encoder, query);
+        }
+    }
+
+    pub(super) fn around_submission(&mut self, submit: impl FnOnce() -> wgpu::SubmissionIndex) -> wgpu::SubmissionIndex {
+        let Method::WallTime { recorded, lap, .. } = &mut self.method else {
+            return submit();
+        };
+        // A failure to wait is reported by the caller's next wait or poll.
+        let idle = || drop(self.gpu.device.poll(wgpu::PollType::wait_indefinitely()));
+        idle();
+        let start = Instant::now();
+        let submission = submit();
+        idle();
+        if let Some(label) = recorded.take() {
+            lap.add(label, start.elapsed().as_secs_f64() * 1e3);
+        }
+        submission
+    }
+
+    /// Closes the lap, all of which must have been submitted.
+    pub(crate) fn end_lap(&mut self) {
+        match &mut self.method {
+            Method::Timestamps { profiler, .. } => {
+                let mut commands = Commands::new(&self.gpu);
+                profiler.resolve_queries(commands.encoder());
+                commands.submit();
+                if profiler.end_frame().is_err() {
+                    self.method = Method::wall_time();
+                }
+            }
+            Method::WallTime { lap, finished, .. } => *finished = Some(std::mem::take(lap)),
+        }
+    }
+
+    /// The oldest lap whose times have arrived.
+    pub(crate) fn take_lap(&mut self) -> Option<PassTimes> {
+        let queries = match &mut self.method {
+            Method::WallTime { finished, .. } => return finished.take(),
+            Method::Timestamps { profiler, .. } => profiler.process_finished_frame(self.gpu.queue.get_timestamp_period())?,
+        };
+        let spans = queries.iter().map(|query| (query.label.as_str(), query.time.clone().unwrap_or_default()));
+        let lap = believable(spans);
+        if lap.is_none() {
+            self.method = Method::wall_time();
+        }
+        lap
+    }
+}
+
+/// Sums spans of seconds, unless they are the zero or backward ones that some Apple drivers give.
+fn believable<'a>(spans: impl Iterator<Item = (&'a str, std::ops::Range<f64>)>) -> Option<PassTimes> {
+    let mut lap = PassTimes::default();
+    for (label, span) in spans {
+        if span.end < span.start {
+            return None;
+        }
+        lap.add(label, (span.end - span.start) * 1e3);
+    }
+    (lap.0.is_empty() || lap.total() > 0.0).then_some(lap)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zero_and_backward_timestamps_are_not_believed() {
+        assert_eq!(believable([("a", 0.0..0.0), ("b", 0.0..0.0)].into_iter()), None);
+        assert_eq!(believable([("a", 1.0..2.0), ("b", 3.0..0.0)].into_iter()), None);
+        let lap = believable([("a", 1.0..1.5), ("b", 2.0..2.0), ("a", 3.0..3.25)].into_iter());
+        assert_eq!(lap, Some(PassTimes(vec![("a".into(), 750.0), ("b".into(), 0.0)])));
+    }
+}

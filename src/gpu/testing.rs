@@ -1,0 +1,88 @@
+//! What GPU tests share: devices, and checks on every shader that a test compiles.
+
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, Mutex};
+
+use wgpu::naga;
+
+use super::{Gpu, GpuOptions, Program, Source};
+
+fn open(portable: bool) -> Gpu {
+    Gpu::new(&GpuOptions { portable, ..Default::default() }).expect("the tests need an adapter")
+}
+
+/// The machine's best adapter, with all its limits and features.
+pub(crate) fn gpu() -> Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(false));
+    GPU.clone()
+}
+
+/// The same adapter within WebGPU's defaults.
+pub(crate) fn portable_gpu() -> Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(true));
+    GPU.clone()
+}
+
+/// Property tests that repeat exactly and write no files.
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(565);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 32, ..Default::default() }
+}
+
+/// Well-mixed numbers that repeat exactly (SplitMix64).
+pub(crate) fn random_words(seed: u64) -> impl Iterator<Item = u32> {
+    (1u64..).map(move |index| {
+        let mut z = seed.wrapping_add(index).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (z >> 32) as u32
+    })
+}
+
+/// A Rust struct with a WGSL struct of the same name.
+pub(crate) trait Mirrored: Sized {
+    const NAME: &str;
+    const OFFSETS: &[(&str, usize)];
+
+    /// Fields whose names start with an underscore are padding, which WGSL leaves unsaid.
+    fn assert_matches(source: &Source) {
+        let program = Program::new(&gpu(), source).unwrap();
+        let (_, found) = program.ir().types.iter().find(|(_, ty)| ty.name.as_deref() == Some(Self::NAME)).expect(Self::NAME);
+        let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", Self::NAME) };
+        let in_wgsl: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+        let in_rust: Vec<_> = Self::OFFSETS.iter().copied().filter(|(name, _)| !name.starts_with('_')).collect();
+        assert_eq!((in_rust, size_of::<Self>()), (in_wgsl, *span as usize), "{}", Self::NAME);
+    }
+}
+
+static TRANSLATED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// Nothing here runs Metal or DirectX, so each shader that a test compiles is translated for both.
+pub(super) fn note_program(program: &Program) {
+    use naga::back::{hlsl, msl};
+    for point in &program.ir().entry_points {
+        let (module, info) = program.specialised(point.stage, &point.name).unwrap();
+        let entry_point = Some((point.stage, point.name.clone()));
+        let place = format!("{:?}, {}", program.source, point.name);
+
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let pipeline = msl::PipelineOptions { entry_point: entry_point.clone(), ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &pipeline).expect(&place);
+        assert!(metal.entry_point_names.iter().all(Result::is_ok), "MSL: {place}");
+
+        let (options, pipeline) = (hlsl::Options::default(), hlsl::PipelineOptions { entry_point });
+        let direct = hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None).expect(&place);
+        assert!(direct.entry_point_names.iter().all(Result::is_ok), "HLSL: {place}");
+    }
+    TRANSLATED.lock().unwrap().extend(program.source.expand().unwrap().1);
+}
+
+/// The shader files that no test has compiled so far.
+pub(crate) fn untranslated_shaders() -> Vec<String> {
+    fn files(folder: &include_dir::Dir<'_>) -> Vec<String> {
+        let here = folder.files().map(|file| file.path().to_string_lossy().replace('\\', "/"));
+        here.chain(folder.dirs().flat_map(files)).collect()
+    }
+    let translated = TRANSLATED.lock().unwrap();
+    files(&super::shader::SHADERS).into_iter().filter(|path| !translated.contains(path)).collect()
+}

@@ -1,0 +1,38 @@
+//! GPU simulations, live, for a classroom.
+//!
+//! The library opens a scene, advances it and reads its fields. The `shoal` command adds the window,
+//! pictures and benchmarks.
+//!
+//! ```
+//! use shoal::{Gpu, GpuOptions, Playback, Scene};
+//!
+//! let gpu = Gpu::new(&GpuOptions::default())?;
+//! let mut scene = Scene::open("classic")?;
+//! scene.set("count", "1000")?;
+//! let mut flock = Playback::new(&gpu, scene)?;
+//! flock.advance(10)?;
+//! assert_eq!(flock.field("position")?.shape, [1000, 3]);
+//! # Ok::<(), shoal::Error>(())
+//! ```
+
+mod app;
+mod bench;
+mod capture;
+mod cli;
+mod error;
+mod formats;
+mod gpu;
+mod playback;
+mod primitives;
+mod render;
+mod scene;
+mod sims;
+mod words;
+
+pub use cli::main as command_line;
+pub use error::{Error, Result};
+pub use formats::npy::Array;
+pub use gpu::{Gpu, GpuOptions};
+pub use playback::Playback;
+pub use primitives::{PrimitiveTime, time_primitives};
+pub use scene::Scene;

@@ -1,0 +1,112 @@
+//! Keeping simulated time in step with the wall clock, whatever the monitor's rate.
+
+use super::Playback;
+use crate::Result;
+
+/// Steps a second at normal speed, where a scene sets no pace.
+const DEFAULT_STEP_RATE: f64 = 60.0;
+/// A longer frame was a stall, and is not made up for.
+const LONGEST_FRAME: f64 = 0.25;
+/// The GPU time that steps may take in a frame, in seconds, unless drawing takes longer.
+const STEP_BUDGET: f64 = 0.02;
+const MOST_STEPS_PER_FRAME: f64 = 2000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Speed {
+    /// A multiple of the scene's pace.
+    Times(f64),
+    /// As many steps as fit in a frame.
+    FlatOut,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pacer {
+    pub(crate) playing: bool,
+    pub(crate) speed: Speed,
+    /// Steps that the clock is ahead of the simulation. From -1 to 0, the picture is between steps.
+    owed: f64,
+    /// Whether the last frame took fewer steps than the clock asked for.
+    pub(crate) overloaded: bool,
+}
+
+impl Default for Pacer {
+    fn default() -> Self {
+        Self { playing: true, speed: Speed::Times(1.0), owed: 0.0, overloaded: false }
+    }
+}
+
+impl Pacer {
+    /// Pauses, and takes one step.
+    pub(crate) fn single_step(&mut self) {
+        (self.playing, self.owed) = (false, 1.0);
+    }
+
+    /// Whether a frame would still change something.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.playing || self.owed > 0.0
+    }
+
+    /// The steps for a frame that comes `elapsed` seconds after the last. Debt beyond what is
+    /// affordable is forgiven, so overload slows the simulation and never spirals.
+    fn plan(&mut self, elapsed: f64, steps_per_second: f64, affordable: f64) -> u64 {
+        if self.playing {
+            self.owed += match self.speed {
+                Speed::Times(factor) => elapsed.min(LONGEST_FRAME) * factor * steps_per_second,
+                Speed::FlatOut => affordable + 1.0,
+            };
+        }
+        self.overloaded = self.owed > affordable && self.speed != Speed::FlatOut;
+        self.owed = self.owed.min(affordable);
+        self.owed.ceil() as u64
+    }
+
+    /// Advances for one frame, given the seconds that a step and a picture last took on the GPU.
+    pub(crate) fn frame(&mut self, playback: &mut Playback, elapsed: f64, step_cost: Option<f64>, draw_cost: f64) -> Result<()> {
+        let affordable = step_cost.map_or(1.0, |cost| (STEP_BUDGET.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME));
+        let step_length = playback.simulation.step_length();
+        let steps_per_second = playback.scene().common().pace.map_or(DEFAULT_STEP_RATE, |pace| pace / step_length);
+        let steps = self.plan(elapsed, steps_per_second, affordable);
+
+        // A step of many slices gets few of them a frame, so the window stays alive through it.
+        let (before, slices) = (playback.steps(), if playback.is_mid_step() { 2 } else { 2 * steps as u32 + 1 });
+        playback.work(steps, slices)?;
+        self.owed -= (playback.steps() - before) as f64;
+        Ok(())
+    }
+
+    /// How far the picture should be behind the last step, in simulated time.
+    pub(crate) fn lag(&self, playback: &Playback) -> f64 {
+        (-self.owed).clamp(0.0, 1.0) * playback.simulation.step_length()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn steps_in_ten_seconds(frames_per_second: u32, affordable: f64) -> u64 {
+        let mut pacer = Pacer::default();
+        let frame = |_| {
+            let steps = pacer.plan(1.0 / f64::from(frames_per_second), 60.0, affordable);
+            pacer.owed -= steps as f64;
+            steps
+        };
+        (0..10 * frames_per_second).map(frame).sum()
+    }
+
+    #[test]
+    fn simulated_time_follows_the_clock_at_any_frame_rate() {
+        for rate in [7, 30, 60, 144, 1000] {
+            assert!(steps_in_ten_seconds(rate, 100.0).abs_diff(600) <= 1, "{rate} frames a second");
+        }
+    }
+
+    #[test]
+    fn overload_slows_the_simulation_and_leaves_no_debt() {
+        assert_eq!(steps_in_ten_seconds(10, 2.0), 200);
+        let mut pacer = Pacer::default();
+        pacer.owed -= pacer.plan(60.0, 60.0, 3.0) as f64;
+        assert!(pacer.overloaded);
+        assert_eq!(pacer.plan(0.01, 60.0, 100.0), 1);
+    }
+}

@@ -1,0 +1,133 @@
+//! A camera that orbits a point, with z up. Mirrors `render/camera.wgsl`.
+
+use glam::{Vec2, Vec3};
+
+use crate::gpu::shader_struct;
+
+/// Half the angle of view across the picture's shorter side, in radians.
+const HALF_VIEW: f32 = 0.36;
+
+/// The ball that a simulation's world fits in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub(crate) centre: Vec3,
+    pub(crate) radius: f32,
+    /// A flat world is first seen from straight above.
+    pub(crate) flat: bool,
+}
+
+/// The line of sight through a point of the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ray {
+    pub(crate) origin: Vec3,
+    pub(crate) direction: Vec3,
+    /// How far along it the plane of the camera's centre lies.
+    pub(crate) focus: f32,
+}
+
+impl Ray {
+    pub(crate) fn at(&self, distance: f32) -> Vec3 {
+        self.origin + distance * self.direction
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    pub(crate) centre: Vec3,
+    /// The bearing of the line of sight, anticlockwise from x, in radians.
+    pub(crate) yaw: f32,
+    /// How far it looks down, in radians.
+    pub(crate) pitch: f32,
+    pub(crate) distance: f32,
+}
+
+shader_struct! {
+    pub(super) struct Lens {
+        eye: Vec3,
+        focal: f32,
+        right: Vec3,
+        near: f32,
+        up: Vec3,
+        splat_scale: u32,
+        forward: Vec3,
+        distance: f32,
+        size: Vec2,
+        _padding: Vec2,
+    }
+}
+
+impl Camera {
+    /// The distance at which a ball of this radius fills the picture.
+    pub(crate) fn distance_to_fit(radius: f32) -> f32 {
+        radius / HALF_VIEW.sin()
+    }
+
+    /// Right, up and forward.
+    fn axes(&self) -> [Vec3; 3] {
+        let bearing = Vec2::from_angle(self.yaw);
+        let forward = (bearing * self.pitch.cos()).extend(-self.pitch.sin());
+        let right = (-bearing.perp()).extend(0.0);
+        [right, right.cross(forward), forward]
+    }
+
+    fn focal(size: Vec2) -> f32 {
+        0.5 * size.min_element() / HALF_VIEW.tan()
+    }
+
+    pub(super) fn lens(&self, size: Vec2, splat_scale: u32) -> Lens {
+        let [right, up, forward] = self.axes();
+        let (eye, distance) = (self.centre - self.distance * forward, self.distance);
+        Lens { eye, focal: Self::focal(size), right, near: 2e-3 * distance, up, splat_scale, forward, distance, size, _padding: Vec2::ZERO }
+    }
+
+    /// The ray through a point of a picture of this size, measured from its top left corner.
+    pub(crate) fn ray(&self, point: Vec2, size: Vec2) -> Ray {
+        let lens = self.lens(size, 1);
+        let offset = (point - 0.5 * size) / lens.focal;
+        let towards = lens.forward + offset.x * lens.right - offset.y * lens.up;
+        Ray { origin: lens.eye, direction: towards.normalize(), focus: self.distance * towards.length() }
+    }
+
+    /// Turns as if the world had been dragged by this much of a picture of this size.
+    pub(crate) fn orbit(&mut self, drag: Vec2, size: Vec2) {
+        let turn = 3.0 * drag / size.min_element();
+        self.yaw -= turn.x;
+        self.pitch = (self.pitch + turn.y).clamp(-std::f32::consts::FRAC_PI_2, std::f32::consts::FRAC_PI_2);
+    }
+
+    /// Slides so that what was at the centre follows the drag.
+    pub(crate) fn pan(&mut self, drag: Vec2, size: Vec2) {
+        let [right, up, _] = self.axes();
+        self.centre += (drag.y * up - drag.x * right) * self.distance / Self::focal(size);
+    }
+
+    /// Moves `factor` times nearer, but never so near or far that the world is lost.
+    pub(crate) fn zoom(&mut self, factor: f32, bounds: &Bounds) {
+        self.distance = (self.distance / factor).clamp(2e-3 * bounds.radius, 30.0 * bounds.radius);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{vec2, vec3};
+
+    use super::*;
+    use crate::gpu::Source;
+    use crate::gpu::testing::Mirrored;
+
+    #[test]
+    fn from_above_x_is_right_and_y_is_up_and_panning_keeps_the_world_under_the_pointer() {
+        let quarter = std::f32::consts::FRAC_PI_2;
+        let mut camera = Camera { centre: vec3(1.0, 2.0, 0.0), yaw: quarter, pitch: quarter, distance: 10.0 };
+        let size = vec2(800.0, 600.0);
+        let under = |camera: &Camera, point| {
+            let ray = camera.ray(point, size);
+            ray.at(ray.focus)
+        };
+        let grabbed = under(&camera, vec2(700.0, 100.0));
+        assert!(grabbed.x > 1.0 && grabbed.y > 2.0 && grabbed.z.abs() < 1e-5, "{grabbed}");
+        camera.pan(vec2(-50.0, 30.0), size);
+        assert!(under(&camera, vec2(650.0, 130.0)).abs_diff_eq(grabbed, 1e-5));
+        Lens::assert_matches(&Source::new("render/camera.wgsl"));
+    }
+}

@@ -1,0 +1,94 @@
+//! Colour maps that colour-blind viewers can read, and the legends that explain them.
+
+use egui::{Align2, Color32, FontId, Painter, Rect, pos2, vec2};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Palette {
+    /// Dark to bright, for amounts.
+    Amount,
+    /// Ends where it began, for directions. Opposite quarters differ in blue against orange, or
+    /// in lightness.
+    Cycle,
+    /// Separate colours, for kinds.
+    Kinds(Vec<[u8; 3]>),
+}
+
+const CYCLE: [[u8; 3]; 5] = [[255, 140, 50], [255, 244, 200], [50, 190, 255], [150, 80, 235], [255, 140, 50]];
+const OKABE_ITO: [[u8; 3]; 7] = [[230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [0, 114, 178], [213, 94, 0], [204, 121, 167]];
+
+impl Palette {
+    /// The seven colours of Okabe and Ito.
+    pub(crate) fn distinct() -> Self {
+        Self::Kinds(OKABE_ITO.to_vec())
+    }
+
+    /// `count` colours: evenly along a continuous map, or the kinds in turn.
+    fn colours(&self, count: usize) -> impl Iterator<Item = Color32> {
+        let colour = |[r, g, b]: [u8; 3]| Color32::from_rgb(r, g, b);
+        (0..count).map(move |index| {
+            let fraction = index as f32 / (count - 1).max(1) as f32;
+            match self {
+                // Plasma's darkest end would vanish against the night.
+                Self::Amount => colour(colorous::PLASMA.eval_continuous(0.12 + 0.88 * f64::from(fraction)).as_array()),
+                Self::Cycle => {
+                    let quarter = ((4.0 * fraction) as usize).min(3);
+                    colour(CYCLE[quarter]).lerp_to_gamma(colour(CYCLE[quarter + 1]), 4.0 * fraction - quarter as f32)
+                }
+                Self::Kinds(kinds) => colour(kinds[index % kinds.len()]),
+            }
+        })
+    }
+
+    /// The palette in linear light, for a shader.
+    pub(crate) fn stops<const N: usize>(&self) -> [[f32; 4]; N] {
+        let mut colours = self.colours(N);
+        std::array::from_fn(|_| egui::Rgba::from(colours.next().unwrap_or_default()).to_array())
+    }
+}
+
+/// What the colours of a picture mean.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Legend {
+    /// With the unit.
+    pub(crate) title: String,
+    pub(crate) palette: Palette,
+    /// Evenly spaced along a continuous map, or one under each kind.
+    pub(crate) labels: Vec<String>,
+}
+
+impl Legend {
+    /// Paints it in the bottom left corner of a picture, in proportion to the picture.
+    pub(crate) fn paint(&self, painter: &Painter, picture: Rect) {
+        let em = (picture.height() / 52.0).clamp(11.0, 80.0).round();
+        let card = Rect::from_min_size(picture.left_bottom() + vec2(em, -6.2 * em), vec2(21.0 * em, 5.2 * em));
+        if !picture.contains_rect(card) {
+            return;
+        }
+        painter.rect_filled(card, 0.5 * em, Color32::from_black_alpha(150));
+        let bar = Rect::from_min_size(card.min + vec2(em, 2.2 * em), vec2(19.0 * em, 0.9 * em));
+        painter.text(bar.left_top() - vec2(0.0, 0.4 * em), Align2::LEFT_BOTTOM, &self.title, FontId::proportional(em), Color32::WHITE);
+
+        let (blocks, continuous) = match &self.palette {
+            Palette::Kinds(kinds) => (kinds.len(), false),
+            Palette::Amount | Palette::Cycle => (128, true),
+        };
+        let along = |fraction: f32| egui::lerp(bar.x_range(), fraction);
+        let mut mesh = egui::Mesh::default();
+        for (index, colour) in self.palette.colours(blocks).enumerate() {
+            let [left, right] = [index, index + 1].map(|edge| along(edge as f32 / blocks as f32));
+            mesh.add_colored_rect(Rect::from_x_y_ranges(left..=right, bar.y_range()), colour);
+        }
+        painter.add(mesh);
+
+        let last = self.labels.len().saturating_sub(1);
+        for (index, label) in self.labels.iter().enumerate() {
+            let (fraction, anchor) = match index {
+                _ if !continuous => ((index as f32 + 0.5) / blocks as f32, Align2::CENTER_TOP),
+                0 => (0.0, Align2::LEFT_TOP),
+                _ if index == last => (1.0, Align2::RIGHT_TOP),
+                _ => (index as f32 / last as f32, Align2::CENTER_TOP),
+            };
+            painter.text(pos2(along(fraction), bar.bottom() + 0.3 * em), anchor, label, FontId::proportional(0.9 * em), Color32::from_gray(225));
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Drawing that every simulation shares: the camera, the viewport and its layers, and legends.
+
+mod camera;
+mod draw_list;
+mod legend;
+mod overlay;
+mod raster;
+mod viewport;
+
+pub(crate) use camera::{Bounds, Camera, Ray};
+pub(crate) use draw_list::DrawList;
+pub(crate) use legend::{Legend, Palette};
+pub(crate) use overlay::{UiRenderer, new_context};
+pub(crate) use raster::{Layer, Raster};
+pub(crate) use viewport::{Backdrop, PICTURE_FORMAT, Viewport};

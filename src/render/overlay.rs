@@ -1,0 +1,42 @@
+//! egui's output on a texture: the window's panels, and a capture's legend.
+
+use crate::gpu::{Commands, Gpu};
+
+/// A context with Shoal's look. It needs no window.
+pub(crate) fn new_context() -> egui::Context {
+    let context = egui::Context::default();
+    context.set_theme(egui::Theme::Dark);
+    context
+}
+
+pub(crate) struct UiRenderer {
+    pub(crate) renderer: egui_wgpu::Renderer,
+}
+
+impl UiRenderer {
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        // The picture is dithered already, and must reach the window unchanged.
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Self { renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
+    }
+
+    /// Draws one pass of `context` over `target`. With no target, it only keeps the textures in step.
+    pub(crate) fn draw(&mut self, gpu: &Gpu, context: &egui::Context, output: &mut egui::FullOutput, target: Option<&wgpu::TextureView>) {
+        for (id, changes) in output.textures_delta.set.drain() {
+            changes.iter().for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, id, change));
+        }
+        if let Some(view) = target {
+            let jobs = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+            let size_in_pixels = [view.texture().width(), view.texture().height()];
+            let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
+            let mut commands = Commands::new(gpu);
+            // Only paint callbacks give command buffers back, and there are none.
+            self.renderer.update_buffers(&gpu.device, &gpu.queue, commands.encoder(), &jobs, &screen);
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+            let colour = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+            self.renderer.render(&mut commands.render("interface", colour, None), &jobs, &screen);
+            commands.submit();
+        }
+        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+    }
+}

@@ -1,0 +1,64 @@
+//! Render pipelines, bound by name as kernels are.
+
+use super::viewport::{DEPTH_FORMAT, LIGHT_FORMAT, PICTURE_FORMAT, SAMPLES};
+use crate::Result;
+use crate::gpu::{Bindings, Gpu, Program, Source};
+
+/// Where a pipeline draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    Backdrop,
+    /// Among the solids, hiding what is behind.
+    Opaque,
+    /// Among the solids, with premultiplied alpha.
+    Translucent,
+    /// The finished picture.
+    Picture,
+}
+
+/// A shader's `vertex` and `fragment` entry points, compiled.
+pub(crate) struct Raster {
+    pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    bindings: Vec<(String, u32)>,
+}
+
+impl Raster {
+    pub(crate) fn new(gpu: &Gpu, source: &Source, layer: Layer) -> Result<Self> {
+        let program = Program::new(gpu, source)?;
+        let constants = source.constants();
+        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let among_solids = matches!(layer, Layer::Opaque | Layer::Translucent);
+        let target = wgpu::ColorTargetState {
+            format: if layer == Layer::Picture { PICTURE_FORMAT } else { LIGHT_FORMAT },
+            blend: (layer == Layer::Translucent).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            write_mask: wgpu::ColorWrites::ALL,
+        };
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: None,
+            vertex: wgpu::VertexState { module: &program.module, entry_point: Some("vertex"), compilation_options: compilation_options.clone(), buffers: &[] },
+            fragment: Some(wgpu::FragmentState { module: &program.module, entry_point: Some("fragment"), compilation_options, targets: &[Some(target)] }),
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil: among_solids.then(|| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(layer == Layer::Opaque),
+                depth_compare: Some(wgpu::CompareFunction::Greater),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: if among_solids { SAMPLES } else { 1 }, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        });
+        gpu.check()?;
+        Ok(Self { layout: pipeline.get_bind_group_layout(0), pipeline, bindings: program.bindings(&["vertex", "fragment"]) })
+    }
+
+    /// Makes this the pipeline of the pass's next draw.
+    pub(crate) fn select(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, bindings: &Bindings<'_>) -> Result<()> {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &bindings.group(gpu, &self.layout, &self.bindings)?, &[]);
+        Ok(())
+    }
+}

@@ -1,0 +1,197 @@
+//! A camera with the textures that it draws into. The window shows one, and a capture is another.
+//!
+//! A picture has three layers of linear light: a backdrop, splats from compute shaders, and
+//! multisampled solids. `develop` combines them into sRGB.
+
+use glam::{UVec2, Vec2};
+use wgpu::{TextureFormat, TextureUsages as Usage};
+
+use super::camera::Lens;
+use super::{Camera, DrawList, Layer, Raster};
+use crate::Result;
+use crate::error::bad_input;
+use crate::gpu::{Bindings, Commands, Gpu, Source};
+
+/// Holds sRGB values without being an sRGB format, which is what egui and PNG both want.
+pub(crate) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub(super) const SAMPLES: u32 = 4;
+const MOST_SEGMENTS: u32 = 1 << 15;
+type SplatSums = [u32; 4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backdrop {
+    Dusk,
+    Sea,
+    Night,
+}
+
+pub(crate) struct Viewport {
+    pub(crate) camera: Camera,
+    gpu: Gpu,
+    targets: Targets,
+    lens: wgpu::Buffer,
+    segments: DrawList,
+    lines: Raster,
+    scenery: Option<(Backdrop, Raster)>,
+}
+
+struct Targets {
+    size: [u32; 2],
+    picture: wgpu::TextureView,
+    backdrop: wgpu::TextureView,
+    /// What `backdrop` shows. It is far away, so only turning the camera changes it.
+    painted: Option<(Backdrop, f32, f32)>,
+    solid_samples: wgpu::TextureView,
+    depth: wgpu::TextureView,
+    solids: wgpu::TextureView,
+    splats: wgpu::Buffer,
+    splat_scale: u32,
+}
+
+impl Targets {
+    fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let [width, height] = size;
+        let largest = gpu.limits.max_texture_dimension_2d;
+        if !size.iter().all(|side| (1..=largest).contains(side)) {
+            return Err(bad_input!("a picture of {width}x{height} does not fit {}. Each side can be from 1 to {largest}", gpu.name()));
+        }
+        let label = format!("a picture of {width}x{height}");
+        let texture = |format: TextureFormat, sample_count, usage| {
+            let descriptor = wgpu::TextureDescriptor {
+                label: Some(&label),
+                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                mip_level_count: 1,
+                sample_count,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage: usage | Usage::RENDER_ATTACHMENT,
+                view_formats: &[],
+            };
+            let bytes = u64::from(width) * u64::from(height) * u64::from(sample_count * format.block_copy_size(None).unwrap_or(4));
+            gpu.allocate(&label, bytes, || gpu.device.create_texture(&descriptor)).map(|texture| texture.create_view(&Default::default()))
+        };
+        let splat_pixels = |scale: u32| u64::from(width.div_ceil(scale)) * u64::from(height.div_ceil(scale));
+        let splat_scale = (1..).find(|&scale| splat_pixels(scale) * size_of::<SplatSums>() as u64 <= gpu.largest_binding()).unwrap_or(1);
+        Ok(Self {
+            size,
+            picture: texture(PICTURE_FORMAT, 1, Usage::TEXTURE_BINDING | Usage::COPY_SRC)?,
+            backdrop: texture(LIGHT_FORMAT, 1, Usage::TEXTURE_BINDING)?,
+            painted: None,
+            solid_samples: texture(LIGHT_FORMAT, SAMPLES, Usage::empty())?,
+            depth: texture(DEPTH_FORMAT, SAMPLES, Usage::empty())?,
+            solids: texture(LIGHT_FORMAT, 1, Usage::TEXTURE_BINDING)?,
+            splats: gpu.storage::<SplatSums>(&label, splat_pixels(splat_scale) as u32)?,
+            splat_scale,
+        })
+    }
+}
+
+fn attachment(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+impl Viewport {
+    pub(crate) fn new(gpu: &Gpu, size: [u32; 2], camera: Camera) -> Result<Self> {
+        // A view that follows something moves the camera from a kernel.
+        let lens_usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
+        Ok(Self {
+            camera,
+            gpu: gpu.clone(),
+            targets: Targets::new(gpu, size)?,
+            lens: gpu.buffer("the camera", size_of::<Lens>() as u64, lens_usage)?,
+            segments: DrawList::new(gpu, "overlay lines", MOST_SEGMENTS)?,
+            lines: Raster::new(gpu, &Source::new("render/lines.wgsl"), Layer::Translucent)?,
+            scenery: None,
+        })
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.targets.size
+    }
+
+    pub(crate) fn resize(&mut self, size: [u32; 2]) -> Result<()> {
+        if size != self.targets.size {
+            self.targets = Targets::new(&self.gpu, size)?;
+        }
+        Ok(())
+    }
+
+    /// The last picture that was developed.
+    pub(crate) fn picture(&self) -> &wgpu::TextureView {
+        &self.targets.picture
+    }
+
+    /// The names that `render/*.wgsl` use.
+    pub(crate) fn bind<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        bindings
+            .with("camera", &self.lens)
+            .with("moved_camera", &self.lens)
+            .with("splats", &self.targets.splats)
+            .with("segments", &self.segments.buffer)
+            .texture("backdrop", &self.targets.backdrop)
+            .texture("solids", &self.targets.solids)
+    }
+
+    /// Starts a picture. Each needs a submission of its own, since the camera is written once.
+    pub(crate) fn begin(&mut self, commands: &mut Commands<'_>, backdrop: Backdrop) -> Result<()> {
+        let size: Vec2 = UVec2::from(self.targets.size).as_vec2();
+        self.gpu.write(&self.lens, &self.camera.lens(size, self.targets.splat_scale));
+        commands.encoder().clear_buffer(&self.targets.splats, 0, None);
+        self.segments.clear(commands);
+
+        let wanted = Some((backdrop, self.camera.yaw, self.camera.pitch));
+        if self.targets.painted != wanted {
+            let raster = match self.scenery.take() {
+                Some((shown, raster)) if shown == backdrop => raster,
+                _ => Raster::new(&self.gpu, &backdrop.source(), Layer::Backdrop)?,
+            };
+            self.fill(commands, "backdrop", &self.targets.backdrop, &raster, Bindings::default())?;
+            (self.scenery, self.targets.painted) = (Some((backdrop, raster)), wanted);
+        }
+        Ok(())
+    }
+
+    /// Draws the solids that `draw` records, then the overlay lines.
+    pub(crate) fn draw_solids(&self, commands: &mut Commands<'_>, label: &'static str, draw: impl FnOnce(&mut wgpu::RenderPass<'_>) -> Result<()>) -> Result<()> {
+        let mut colour = attachment(&self.targets.solid_samples);
+        (colour.resolve_target, colour.ops.store) = (Some(&self.targets.solids), wgpu::StoreOp::Discard);
+        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard });
+        let depth = wgpu::RenderPassDepthStencilAttachment { view: &self.targets.depth, depth_ops, stencil_ops: None };
+        let mut pass = commands.render(label, colour, Some(depth));
+        draw(&mut pass)?;
+        self.lines.select(&self.gpu, &mut pass, &self.bind(Bindings::default()))?;
+        self.segments.draw(&mut pass);
+        Ok(())
+    }
+
+    /// The pipeline for [`Self::develop`]. The file at `behind_splats` draws over the backdrop.
+    pub(crate) fn developer(gpu: &Gpu, behind_splats: &'static str) -> Result<Raster> {
+        Raster::new(gpu, &Source::new("render/develop.wgsl").variant("behind_splats", behind_splats), Layer::Picture)
+    }
+
+    /// Combines the layers into the picture.
+    pub(crate) fn develop(&self, commands: &mut Commands<'_>, developer: &Raster, bindings: Bindings<'_>) -> Result<()> {
+        self.fill(commands, "develop", &self.targets.picture, developer, bindings)
+    }
+
+    fn fill(&self, commands: &mut Commands<'_>, label: &'static str, target: &wgpu::TextureView, raster: &Raster, bindings: Bindings<'_>) -> Result<()> {
+        let mut pass = commands.render(label, attachment(target), None);
+        raster.select(&self.gpu, &mut pass, &self.bind(bindings))?;
+        pass.draw(0..3, 0..1);
+        Ok(())
+    }
+}
+
+impl Backdrop {
+    fn source(self) -> Source {
+        let scenery = match self {
+            Self::Dusk => "render/backdrop/dusk.wgsl",
+            Self::Sea => "render/backdrop/sea.wgsl",
+            Self::Night => "render/backdrop/night.wgsl",
+        };
+        Source::new("render/backdrop.wgsl").variant("scenery", scenery)
+    }
+}

@@ -1,0 +1,51 @@
+//! The keys that every simulation has.
+
+use std::path::Path;
+
+use super::{Param, Settings, choices, params};
+use crate::Result;
+
+choices! {
+    /// Which of a scene's sizes to run.
+    pub(crate) enum Quality {
+        Low = ("low", "Small"),
+        Medium = ("medium", "Medium"),
+        High = ("high", "Large"),
+        Ultra = ("ultra", "Huge"),
+    }
+}
+
+params! {
+    pub(crate) struct Common {
+        title: Option<String> = Param::text("title").help("The scene's name in the window."),
+        description: Option<String> = Param::text("description").help("A sentence on what to look for."),
+        controls: Option<String> = Param::text("controls").help("The keys whose controls stand first in the window, separated by spaces."),
+        quality: Quality = Param::choice("quality", Quality::Low).restarts()
+            .help("Takes the keys in the scene's [sizes.NAME] table. The window picks one that suits the adapter."),
+        duration: Option<f64> = Param::number("duration", None, 0.0..=1e12).unit("time")
+            .help("How long `shoal run` lasts when it is given neither --steps nor --until."),
+        pace: Option<f64> = Param::number("pace", None, 1e-9..=1e9).unit("time/s")
+            .help("Simulated time in a second of the window's clock, at normal speed."),
+        series_interval: Option<f64> = Param::number("series_interval", None, 1e-9..=1e12).unit("time")
+            .help("Simulated time between measurements, in the plots and in series.csv."),
+        camera_yaw: f32 = Param::number("camera.yaw", 60.0, -360.0..=360.0).unit("degrees")
+            .help("The direction that the camera first looks in, anticlockwise from x."),
+        camera_pitch: f32 = Param::number("camera.pitch", 20.0, -90.0..=90.0).unit("degrees")
+            .help("How far the camera first looks down."),
+        camera_zoom: f32 = Param::number("camera.zoom", 1.0, 0.01..=1000.0)
+            .help("At 1 the whole world fits the picture; larger is nearer."),
+    }
+}
+
+/// The keys that one `[sizes.NAME]` table sets, with their checked values as text.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Size {
+    pub(super) quality: Quality,
+    pub(super) keys: Vec<(&'static str, String)>,
+}
+
+impl Size {
+    pub(super) fn apply(&self, settings: &mut Settings) -> Result<()> {
+        self.keys.iter().try_for_each(|(key, typed)| settings.set(key, typed, Path::new(".")))
+    }
+}

@@ -1,0 +1,164 @@
+//! Scene files: TOML, with errors that name their line.
+
+use std::path::Path;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Edit, FromValue, Quality, Scene, Schema, Settings, Size};
+use crate::Result;
+use crate::error::{Error, bad_input};
+use crate::words::nearest;
+
+/// The version that this release writes. It reads every earlier one.
+const FORMAT: i64 = 1;
+
+type Node<'a> = Spanned<DeValue<'a>>;
+
+struct Reader<'a> {
+    text: &'a str,
+    folder: &'a Path,
+}
+
+impl Scene {
+    /// Reads a scene file's text. File names in it start from `folder`.
+    pub(crate) fn from_toml(text: &str, folder: &Path, schemas: &[&'static Schema]) -> Result<Self> {
+        let reader = Reader { text, folder };
+        let root = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?.into_inner();
+        let find = |name: &str| root.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, node)| node);
+        find("format").map_or(Ok(()), |node| reader.check_format(node))?;
+        let mut scene = Self::defaults(reader.schema(find("simulation"), schemas)?);
+
+        let mut plain = Vec::new();
+        for (key, node) in &root {
+            let key = key.get_ref().to_lowercase();
+            let edit_kind = scene.schema.edits.iter().find(|kind| kind.name == key);
+            match (key.as_str(), edit_kind, node.get_ref()) {
+                ("format" | "simulation", ..) => {}
+                ("sizes", _, DeValue::Table(sizes)) => scene.sizes = reader.sizes(sizes, &scene.settings)?,
+                (_, Some(kind), DeValue::Array(edits)) => {
+                    for edit in edits.iter() {
+                        let mut settings = Settings::defaults((kind.params)());
+                        reader.assign(&mut settings, "", edit).map_err(|error| error.at(format_args!("[[{key}]]")))?;
+                        scene.edits.push(Edit { kind: kind.name, settings });
+                    }
+                }
+                (_, Some(_), _) => return Err(reader.at(node, bad_input!("there can be many of {key}, so head each with [[{key}]]"))),
+                (_, None, DeValue::Array(items)) if items.iter().any(|item| item.get_ref().is_table()) => {
+                    let kinds: Vec<String> = scene.schema.edits.iter().map(|kind| format!("[[{}]]", kind.name)).collect();
+                    return Err(reader.at(node, bad_input!("there is no [[{key}]]. This simulation has {}", kinds.join(", "))));
+                }
+                _ => plain.push((key, node)),
+            }
+        }
+        // Twice: first for `quality` to choose a size, then so that the file's own keys win over it.
+        let assign_all = |scene: &mut Self| plain.iter().try_for_each(|(key, node)| reader.assign(&mut scene.settings, key, node));
+        assign_all(&mut scene)?;
+        scene.apply_size()?;
+        assign_all(&mut scene)?;
+        Ok(scene)
+    }
+
+    /// The scene as a file, with every key resolved.
+    pub fn to_toml(&self) -> String {
+        let mut root = toml::Table::new();
+        root.insert("format".into(), FORMAT.into());
+        root.insert("simulation".into(), self.simulation().into());
+        root.extend(self.settings.to_toml());
+        for kind in self.schema.edits {
+            let edits: Vec<toml::Table> = self.edits.iter().filter(|edit| edit.kind == kind.name).map(|edit| edit.settings.to_toml()).collect();
+            if !edits.is_empty() {
+                root.insert(kind.name.into(), edits.into());
+            }
+        }
+        root.to_string()
+    }
+}
+
+impl Reader<'_> {
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    fn at(&self, node: &Node<'_>, error: Error) -> Error {
+        error.at(format_args!("line {}", self.line_at(node.span().start)))
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let number = self.line_at(error.span().unwrap_or_default().start);
+        let line: String = self.text.lines().nth(number - 1).unwrap_or_default().trim().chars().take(80).collect();
+        let decimal_comma = line.as_bytes().windows(3).any(|three| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit());
+        let cure = if line.contains(['“', '”', '‘', '’']) {
+            "Use straight quotes, not curly ones"
+        } else if line.contains('\\') {
+            "Write a path with forward slashes, or in 'single quotes'"
+        } else if decimal_comma {
+            "Write numbers with a decimal point and no commas"
+        } else {
+            "A scene is TOML: each line is key = value, with text in quotes"
+        };
+        bad_input!("line {number}: {}, in `{}`. {cure}", error.message().trim_end(), line.escape_debug().to_string().replace("\\\"", "\"").replace("\\\\", "\\"))
+    }
+
+    /// A single value as `--set` would be given it.
+    fn typed(&self, node: &Node<'_>) -> Option<String> {
+        match node.get_ref() {
+            DeValue::String(text) => Some(text.to_string()),
+            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole.to_string()),
+            DeValue::Float(number) => Some(number.as_str().to_owned()),
+            DeValue::Boolean(on) => Some(on.to_string()),
+            DeValue::Datetime(_) | DeValue::Array(_) | DeValue::Table(_) => None,
+        }
+    }
+
+    fn check_format(&self, node: &Node<'_>) -> Result<()> {
+        let refusal = match self.typed(node).and_then(|typed| typed.parse::<f64>().ok()) {
+            Some(format) if format > FORMAT as f64 => bad_input!("this scene has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"),
+            Some(format) if format >= 1.0 => return Ok(()),
+            _ => bad_input!("format is the file's version. Write format = {FORMAT}"),
+        };
+        Err(self.at(node, refusal))
+    }
+
+    fn schema(&self, node: Option<&Node<'_>>, schemas: &[&'static Schema]) -> Result<&'static Schema> {
+        let names = || schemas.iter().map(|schema| schema.simulation);
+        let all = names().collect::<Vec<_>>().join(" | ");
+        let node = node.ok_or_else(|| bad_input!("the scene does not say what to simulate. Add simulation = \"NAME\" above any table, with one of: {all}"))?;
+        let name = self.typed(node).unwrap_or_default();
+        let schema = schemas.iter().find(|schema| schema.simulation.eq_ignore_ascii_case(name.trim()));
+        schema.copied().ok_or_else(|| {
+            let likely = nearest(&name, names()).unwrap_or_default();
+            self.at(node, bad_input!("simulation cannot be \"{name}\". Did you mean \"{likely}\"? It takes {all}"))
+        })
+    }
+
+    /// Sets `key`, or every key inside it if it is a table.
+    fn assign(&self, settings: &mut Settings, key: &str, node: &Node<'_>) -> Result<()> {
+        self.leaves(key, node, &mut |key, leaf| match self.typed(leaf) {
+            Some(typed) => settings.set(key, &typed, self.folder),
+            None => Err(settings.get(key)?.0.refusal(&self.text[leaf.span()])),
+        })
+    }
+
+    fn leaves(&self, key: &str, node: &Node<'_>, visit: &mut dyn FnMut(&str, &Node<'_>) -> Result<()>) -> Result<()> {
+        let DeValue::Table(table) = node.get_ref() else {
+            return visit(key, node).map_err(|error| self.at(node, error));
+        };
+        let dot = if key.is_empty() { "" } else { "." };
+        table.iter().try_for_each(|(inner, node)| self.leaves(&format!("{key}{dot}{}", inner.get_ref()), node, visit))
+    }
+
+    fn sizes(&self, tables: &DeTable<'_>, declared: &Settings) -> Result<Vec<Size>> {
+        let mut sizes = Vec::new();
+        for (name, node) in tables {
+            let mut settings = declared.clone();
+            let chosen = settings.get("quality")?.0.parse(name.get_ref(), self.folder).map_err(|error| self.at(node, error))?;
+            self.assign(&mut settings, "", node)?;
+            let mut keys = Vec::new();
+            self.leaves("", node, &mut |key, _| settings.get(key).map(|(param, value)| keys.push((param.key, value.to_string()))))?;
+            sizes.extend(Quality::from_value(&chosen).map(|quality| Size { quality, keys }));
+        }
+        sizes.sort_by_key(|size| size.quality as usize);
+        Ok(sizes)
+    }
+}

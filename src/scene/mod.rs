@@ -1,0 +1,98 @@
+//! Scenes: which simulation to run, a value for each of its keys, and the edits made to its world.
+
+mod common;
+mod file;
+mod param;
+mod settings;
+mod value;
+
+use std::path::Path;
+
+use common::Size;
+pub(crate) use common::{Common, Quality};
+pub(crate) use param::{Applies, Kind, Param, params};
+pub(crate) use settings::Settings;
+pub(crate) use value::{Choice, Choices, FromValue, Value, choices};
+
+use crate::Result;
+
+/// The keys that one simulation declares.
+#[derive(Debug)]
+pub(crate) struct Schema {
+    pub(crate) simulation: &'static str,
+    pub(crate) params: fn() -> &'static [Param],
+    pub(crate) edits: &'static [EditKind],
+}
+
+/// A kind of lasting change to the world, written `[[name]]` in a scene file.
+#[derive(Debug)]
+pub(crate) struct EditKind {
+    pub(crate) name: &'static str,
+    pub(crate) params: fn() -> &'static [Param],
+}
+
+/// One lasting change, in world coordinates.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Edit {
+    pub(crate) kind: &'static str,
+    pub(crate) settings: Settings,
+}
+
+impl EditKind {
+    /// An edit of this kind with some of its numbers given.
+    pub(crate) fn with(&self, numbers: &[(&str, f32)]) -> Result<Edit> {
+        let mut settings = Settings::defaults((self.params)());
+        numbers.iter().try_for_each(|(key, number)| settings.set(key, &number.to_string(), Path::new(".")))?;
+        Ok(Edit { kind: self.name, settings })
+    }
+}
+
+/// Everything needed to start a run.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    schema: &'static Schema,
+    pub(crate) settings: Settings,
+    pub(crate) edits: Vec<Edit>,
+    sizes: Vec<Size>,
+}
+
+impl Scene {
+    /// The simulation with every key at its default.
+    pub(crate) fn defaults(schema: &'static Schema) -> Self {
+        let settings = Settings::defaults((schema.params)().iter().chain(Common::declared()));
+        Self { schema, settings, edits: Vec::new(), sizes: Vec::new() }
+    }
+
+    /// The simulation's name, such as `boids`.
+    pub fn simulation(&self) -> &'static str {
+        self.schema.simulation
+    }
+
+    /// Sets a key as `--set KEY=VALUE` does. A value that is refused changes nothing.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.settings.set(key, value, Path::new("."))?;
+        if key.eq_ignore_ascii_case("quality") { self.apply_size() } else { Ok(()) }
+    }
+
+    /// Sets several keys. A size is chosen first, so that it never undoes the others.
+    pub(crate) fn set_all<'a>(&mut self, assignments: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<()> {
+        let (size, rest): (Vec<_>, Vec<_>) = assignments.into_iter().partition(|(key, _)| key.eq_ignore_ascii_case("quality"));
+        size.into_iter().chain(rest).try_for_each(|(key, value)| self.set(key, value))
+    }
+
+    pub(crate) fn common(&self) -> Common {
+        Common::read(&self.settings)
+    }
+
+    /// The sizes that the scene offers, smallest first.
+    pub(crate) fn qualities(&self) -> impl DoubleEndedIterator<Item = Quality> {
+        self.sizes.iter().map(|size| size.quality)
+    }
+
+    /// Takes the keys of the chosen size, or of the largest below it that the scene has.
+    fn apply_size(&mut self) -> Result<()> {
+        let wanted = self.common().quality as usize;
+        let size = self.sizes.iter().rfind(|size| size.quality as usize <= wanted);
+        size.map_or(Ok(()), |size| size.apply(&mut self.settings))
+    }
+}

@@ -1,0 +1,183 @@
+//! A parameter, declared once. Sliders, scene files, `--set`, `--sweep` and `shoal keys` all read this.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::{Choice, Choices, Settings, Value};
+use crate::Result;
+use crate::error::{Error, bad_input};
+use crate::words::grouped;
+
+#[derive(Debug)]
+pub(crate) struct Param {
+    pub(crate) key: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) default: Value,
+    pub(crate) label: &'static str,
+    /// One sentence.
+    pub(crate) help: &'static str,
+    pub(crate) unit: &'static str,
+    /// The heading that the window folds it under. With none, it has no control.
+    pub(crate) group: Option<&'static str>,
+    pub(crate) applies: Applies,
+    /// The stretch that a slider covers. Typed values may go beyond it.
+    pub(crate) slider: Option<Slider>,
+    /// Whether it means anything, given the other settings.
+    pub(crate) shown: fn(&Settings) -> bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Kind {
+    Switch,
+    Whole(RangeInclusive<u32>),
+    Number(RangeInclusive<f64>),
+    Choice(&'static [Choice]),
+    Text,
+    File,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slider {
+    pub(crate) range: RangeInclusive<f64>,
+    pub(crate) logarithmic: bool,
+}
+
+/// What a change does to a running simulation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Applies {
+    Live,
+    /// Kernels or buffers are made anew, and the state carries on.
+    Rebuild,
+    Restart,
+}
+
+impl Param {
+    fn new(key: &'static str, kind: Kind, default: Value) -> Self {
+        Self { key, kind, default, label: key, help: "", unit: "", group: None, applies: Applies::Live, slider: None, shown: |_| true }
+    }
+
+    pub(crate) fn switch(key: &'static str, default: bool) -> Self {
+        Self::new(key, Kind::Switch, Value::Switch(default))
+    }
+
+    pub(crate) fn whole(key: &'static str, default: u32, range: RangeInclusive<u32>) -> Self {
+        Self::new(key, Kind::Whole(range), Value::Whole(default))
+    }
+
+    /// With a default of `None` the key is optional.
+    pub(crate) fn number(key: &'static str, default: impl Into<Option<f64>>, range: RangeInclusive<f64>) -> Self {
+        Self::new(key, Kind::Number(range), default.into().map_or(Value::Unset, Value::Number))
+    }
+
+    pub(crate) fn choice<C: Choices>(key: &'static str, default: C) -> Self {
+        Self::new(key, Kind::Choice(C::CHOICES), Value::Choice(default.name()))
+    }
+
+    pub(crate) fn text(key: &'static str) -> Self {
+        Self::new(key, Kind::Text, Value::Unset)
+    }
+
+    pub(crate) fn file(key: &'static str) -> Self {
+        Self::new(key, Kind::File, Value::Unset)
+    }
+
+    pub(crate) fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    /// Gives it a control in the window.
+    pub(crate) fn control(self, group: &'static str, label: &'static str) -> Self {
+        Self { group: Some(group), label, ..self }
+    }
+
+    pub(crate) fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    pub(crate) fn rebuilds(self) -> Self {
+        Self { applies: Applies::Rebuild, ..self }
+    }
+
+    pub(crate) fn restarts(self) -> Self {
+        Self { applies: Applies::Restart, ..self }
+    }
+
+    pub(crate) fn slider(self, range: RangeInclusive<f64>) -> Self {
+        Self { slider: Some(Slider { range, logarithmic: false }), ..self }
+    }
+
+    pub(crate) fn log_slider(self, range: RangeInclusive<f64>) -> Self {
+        Self { slider: Some(Slider { range, logarithmic: true }), ..self }
+    }
+
+    pub(crate) fn shown(self, shown: fn(&Settings) -> bool) -> Self {
+        Self { shown, ..self }
+    }
+
+    /// What it accepts, in words.
+    pub(crate) fn accepts(&self) -> String {
+        let brief = |number: f64| if number != 0.0 && !(1e-3..1e6).contains(&number.abs()) { format!("{number:e}") } else { number.to_string() };
+        match &self.kind {
+            Kind::Switch => "true or false".into(),
+            Kind::Whole(range) => format!("a whole number from {} to {}", grouped(*range.start()), grouped(*range.end())),
+            Kind::Number(range) => format!("a number from {} to {}", brief(*range.start()), brief(*range.end())),
+            Kind::Choice(choices) => choices.iter().map(|choice| choice.name).collect::<Vec<_>>().join(" | "),
+            Kind::Text => "text".into(),
+            Kind::File => "a file name".into(),
+        }
+    }
+
+    /// Checks a value as it was typed. A relative file name starts from `folder`.
+    pub(crate) fn parse(&self, typed: &str, folder: &Path) -> Result<Value> {
+        let word = typed.trim().trim_matches(['"', '\'']);
+        let number = || word.replace('_', "").parse::<f64>().ok();
+        let value = match &self.kind {
+            Kind::Text if !typed.is_empty() => Some(Value::Text(typed.to_owned())),
+            _ if word.is_empty() => Some(Value::Unset).filter(|unset| *unset == self.default),
+            Kind::Text => None,
+            Kind::Switch => match word.to_lowercase().as_str() {
+                "true" | "on" | "yes" | "1" => Some(Value::Switch(true)),
+                "false" | "off" | "no" | "0" => Some(Value::Switch(false)),
+                _ => None,
+            },
+            Kind::Whole(range) => {
+                let within = f64::from(*range.start())..=f64::from(*range.end());
+                number().filter(|number| number.fract() == 0.0 && within.contains(number)).map(|number| Value::Whole(number as u32))
+            }
+            Kind::Number(range) => number().filter(|number| range.contains(number)).map(Value::Number),
+            Kind::Choice(choices) => choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(word)).map(|choice| Value::Choice(choice.name)),
+            // Absolute, so that a scene written to another folder still finds the file.
+            Kind::File => std::path::absolute(folder.join(word)).ok().map(Value::File),
+        };
+        value.ok_or_else(|| self.refusal(word))
+    }
+
+    pub(super) fn refusal(&self, typed: &str) -> Error {
+        let numeric = matches!(self.kind, Kind::Whole(_) | Kind::Number(_));
+        let hint = if numeric && typed.contains(',') { ", written with a decimal point and no commas" } else { "" };
+        bad_input!("{} cannot be \"{typed}\". It takes {}{hint}", self.key, self.accepts())
+    }
+}
+
+/// Declares a struct of typed fields together with the [`Param`] of each.
+macro_rules! params {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($field:ident: $type:ty = $param:expr,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        $vis struct $name { $(pub(crate) $field: $type,)* }
+
+        impl $name {
+            pub(crate) fn declared() -> &'static [$crate::scene::Param] {
+                static DECLARED: std::sync::LazyLock<Vec<$crate::scene::Param>> = std::sync::LazyLock::new(|| vec![$($param,)*]);
+                &DECLARED
+            }
+
+            /// `settings` must have been made from a list that holds [`Self::declared`].
+            pub(crate) fn read(settings: &$crate::scene::Settings) -> Self {
+                let mut declared = Self::declared().iter();
+                Self { $($field: settings.field(declared.next()),)* }
+            }
+        }
+    };
+}
+pub(crate) use params;

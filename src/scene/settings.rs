@@ -1,0 +1,84 @@
+//! A checked value for each of a list of parameters.
+
+use std::path::Path;
+
+use super::{FromValue, Param, Value};
+use crate::Result;
+use crate::error::bad_input;
+use crate::words::nearest;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings(Vec<(&'static Param, Value)>);
+
+impl Settings {
+    pub(crate) fn defaults(declared: impl IntoIterator<Item = &'static Param>) -> Self {
+        Self(declared.into_iter().map(|param| (param, param.default.clone())).collect())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static Param, &Value)> {
+        self.0.iter().map(|(param, value)| (*param, value))
+    }
+
+    fn position(&self, key: &str) -> Result<usize> {
+        self.0.iter().position(|(param, _)| param.key.eq_ignore_ascii_case(key)).ok_or_else(|| {
+            let keys = || self.0.iter().map(|(param, _)| param.key);
+            let inside: Vec<&str> = keys().filter(|full| full.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))).collect();
+            let misplaced = key.rsplit_once('.').and_then(|(_, last)| keys().find(|top| *top == last));
+            if !inside.is_empty() {
+                bad_input!("{key} is a table. Set one of its keys: {}", inside.join(", "))
+            } else if let Some(top) = misplaced {
+                bad_input!("there is no key \"{key}\". Did you mean \"{top}\"? In a file, keys at the top level come before any table")
+            } else {
+                bad_input!("there is no key \"{key}\". Did you mean \"{}\"?", nearest(key, keys()).unwrap_or_default())
+            }
+        })
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Result<(&'static Param, &Value)> {
+        let (param, value) = &self.0[self.position(key)?];
+        Ok((param, value))
+    }
+
+    /// Sets a key from text. A relative file name starts from `folder`.
+    pub(crate) fn set(&mut self, key: &str, typed: &str, folder: &Path) -> Result<()> {
+        let index = self.position(key)?;
+        let (param, value) = &mut self.0[index];
+        *value = param.parse(typed, folder)?;
+        Ok(())
+    }
+
+    /// The typed value of a declared parameter, for `params!`.
+    pub(crate) fn field<T: FromValue>(&self, declared: Option<&'static Param>) -> T {
+        let found = self.0.iter().find(|(param, _)| declared.is_some_and(|declared| std::ptr::eq(*param, declared)));
+        found.and_then(|(_, value)| T::from_value(value)).expect("a field's type suits its declaration")
+    }
+
+    /// The parameters whose values differ in `other`, which has the same declarations.
+    pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'static Param> {
+        self.iter().zip(other.iter()).filter(|((_, ours), (_, theirs))| ours != theirs).map(|((param, _), _)| param)
+    }
+
+    /// Every key that is set, with dotted keys as nested tables.
+    pub(super) fn to_toml(&self) -> toml::Table {
+        fn insert(table: &mut toml::Table, key: &str, value: toml::Value) {
+            let Some((outer, rest)) = key.split_once('.') else {
+                table.insert(key.to_owned(), value);
+                return;
+            };
+            if let toml::Value::Table(inner) = table.entry(outer).or_insert_with(|| toml::Table::new().into()) {
+                insert(inner, rest, value);
+            }
+        }
+        let mut table = toml::Table::new();
+        for (key, value) in self.iter().filter_map(|(param, value)| Some((param.key, value.to_toml()?))) {
+            insert(&mut table, key, value);
+        }
+        table
+    }
+}
+
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().map(|(param, value)| (param.key, value)).eq(other.iter().map(|(param, value)| (param.key, value)))
+    }
+}

@@ -1,0 +1,123 @@
+//! The value of a key, and its conversion to and from typed fields.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// A value that has been checked against its [`Param`](super::Param).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    /// An optional key that was left out.
+    Unset,
+    Switch(bool),
+    Whole(u32),
+    Number(f64),
+    Choice(&'static str),
+    Text(String),
+    File(PathBuf),
+}
+
+impl Value {
+    pub(crate) fn to_toml(&self) -> Option<toml::Value> {
+        Some(match self {
+            Self::Unset => return None,
+            Self::Switch(on) => (*on).into(),
+            Self::Whole(whole) => (*whole).into(),
+            Self::Number(number) => (*number).into(),
+            Self::Choice(_) | Self::Text(_) | Self::File(_) => self.to_string().into(),
+        })
+    }
+
+    pub(crate) fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(whole) => Some(whole.into()),
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+/// As `--set` takes it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unset => Ok(()),
+            Self::Switch(on) => on.fmt(f),
+            Self::Whole(whole) => whole.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Choice(name) => name.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+/// The type of a field in a `params!` struct.
+pub(crate) trait FromValue: Sized {
+    /// `None` if the declaration's kind does not suit the field's type.
+    fn from_value(value: &Value) -> Option<Self>;
+}
+
+macro_rules! from_value {
+    ($($type:ty: $pattern:pat => $field:expr,)*) => {$(
+        impl FromValue for $type {
+            fn from_value(value: &Value) -> Option<Self> {
+                if let $pattern = value { Some($field) } else { None }
+            }
+        }
+    )*};
+}
+
+from_value! {
+    bool: Value::Switch(on) => *on,
+    u32: Value::Whole(whole) => *whole,
+    f64: Value::Number(number) => *number,
+    f32: Value::Number(number) => *number as f32,
+    String: Value::Text(text) => text.clone(),
+    PathBuf: Value::File(path) => path.clone(),
+}
+
+impl<T: FromValue> FromValue for Option<T> {
+    fn from_value(value: &Value) -> Option<Self> {
+        if *value == Value::Unset { Some(None) } else { T::from_value(value).map(Some) }
+    }
+}
+
+/// One of the words that a key accepts.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub(crate) name: &'static str,
+    pub(crate) label: &'static str,
+}
+
+/// An enum declared with `choices!`.
+pub(crate) trait Choices: Copy {
+    const CHOICES: &[Choice];
+    fn name(self) -> &'static str;
+}
+
+/// Declares an enum with each variant's word in scene files and its label in the window.
+macro_rules! choices {
+    ($(#[$meta:meta])* $vis:vis enum $enum:ident { $($(#[$doc:meta])* $variant:ident = ($name:literal, $label:literal),)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $vis enum $enum { $($(#[$doc])* $variant,)* }
+
+        impl $crate::scene::Choices for $enum {
+            const CHOICES: &[$crate::scene::Choice] = &[$($crate::scene::Choice { name: $name, label: $label },)*];
+
+            fn name(self) -> &'static str {
+                Self::CHOICES[self as usize].name
+            }
+        }
+
+        impl $crate::scene::FromValue for $enum {
+            fn from_value(value: &$crate::scene::Value) -> Option<Self> {
+                match value {
+                    $($crate::scene::Value::Choice($name) => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+pub(crate) use choices;

@@ -1,0 +1,269 @@
+//! Flocking boids: Reynolds's three rules, with a naive search and two grid searches.
+
+mod grid;
+mod initial;
+mod measure;
+mod params;
+#[cfg(test)]
+mod reference;
+mod solver;
+mod state;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod uniforms;
+mod view;
+
+use glam::Vec3;
+
+use self::grid::Grid;
+use self::measure::Measurer;
+use self::params::{MOST_OBSTACLES, OBSTACLE, Obstacle, Params, Search};
+use self::solver::{Plan, Purpose, Solver};
+use self::state::State;
+use self::uniforms::{Boid, Flock, Habitat, Lure};
+use self::view::View;
+use super::{Entry, Inspection, Instruments, Moment, Simulation, Slice};
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::npy::Array;
+use crate::gpu::{Bindings, Commands, Gpu};
+use crate::render::{Bounds, Legend, Ray, Viewport};
+use crate::scene::{Edit, Scene, Schema};
+use crate::words::{grouped, rounded};
+
+pub(super) static ENTRY: Entry = Entry {
+    schema: Schema { simulation: "boids", params: Params::declared, edits: &[OBSTACLE] },
+    title: "Flocking",
+    measures: measure::MEASURES,
+    tools: tools::TOOLS,
+    controls: "count search cohesion.weight separation.weight alignment.weight view.colour",
+    probe_help: "Click a boid to follow it and see its search.",
+    capacity: |gpu| format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup()),
+    start: |gpu, scene| Ok(Box::new(Boids::start(gpu, scene)?)),
+};
+
+/// Everything that the user has asked for.
+#[derive(Clone)]
+struct Setup {
+    params: Params,
+    obstacles: Vec<Obstacle>,
+    lure: Option<Lure>,
+}
+
+impl Setup {
+    fn new(scene: &Scene, lure: Option<Lure>) -> Result<Self> {
+        if scene.edits.len() > MOST_OBSTACLES {
+            return Err(bad_input!("a scene can have at most {MOST_OBSTACLES} obstacles. Remove one first"));
+        }
+        let obstacles = scene.edits.iter().map(|edit| Obstacle::read(&edit.settings)).collect();
+        Ok(Self { params: Params::read(&scene.settings), obstacles, lure })
+    }
+
+    fn plan(&self, gpu: &Gpu) -> Result<Plan> {
+        Plan::new(gpu, &self.params, self.params.is_extended() || !self.obstacles.is_empty() || self.lure.is_some())
+    }
+}
+
+struct Uniforms {
+    flock: wgpu::Buffer,
+    grid: wgpu::Buffer,
+    habitat: wgpu::Buffer,
+}
+
+impl Uniforms {
+    fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            flock: gpu.uniform("the flock", &Flock::default())?,
+            grid: gpu.uniform("the grid's shape", &Grid::default())?,
+            habitat: gpu.uniform("the habitat", &Habitat::default())?,
+        })
+    }
+
+    fn write(&self, gpu: &Gpu, setup: &Setup, grid: &Grid) {
+        gpu.write(&self.flock, &Flock::new(&setup.params));
+        gpu.write(&self.grid, grid);
+        gpu.write(&self.habitat, &Habitat::new(&setup.params, &setup.obstacles, setup.lure));
+    }
+
+    fn bindings(&self) -> Bindings<'_> {
+        Bindings::default().with("flock", &self.flock).with("grid", &self.grid).with("habitat", &self.habitat)
+    }
+}
+
+struct Boids {
+    gpu: Gpu,
+    setup: Setup,
+    uniforms: Uniforms,
+    state: State,
+    solver: Solver,
+    measurer: Measurer,
+    /// Whether a search has filled in the tallies since the settings changed.
+    tallied: bool,
+    /// The size of the box that the flock started in, and its last measured candidates per boid.
+    /// The larger estimate of its work decides how a step is cut into submissions.
+    start_size: Vec3,
+    measured_candidates: f32,
+    /// The `count` that the scene asked for, where a file overruled it.
+    overruled_count: Option<u32>,
+    /// Made when first needed, so that a run without pictures holds none of it.
+    view: Option<View>,
+}
+
+impl Boids {
+    fn start(gpu: &Gpu, scene: &mut Scene) -> Result<Self> {
+        let asked = Params::read(&scene.settings);
+        let Some(path) = &asked.initial else {
+            return Self::new(gpu, Setup::new(scene, None)?, None);
+        };
+        let boids = initial::load(path, &asked)?;
+        let (count, given) = scene.settings.get("count")?;
+        let overruled_count = (*given != count.default && asked.count as usize != boids.len()).then_some(asked.count);
+        scene.set("count", &boids.len().to_string())?;
+        Ok(Self { overruled_count, ..Self::new(gpu, Setup::new(scene, None)?, Some(&boids))? })
+    }
+
+    fn new(gpu: &Gpu, setup: Setup, boids: Option<&[Boid]>) -> Result<Self> {
+        let plan = setup.plan(gpu)?;
+        let (state, start_size) = match boids {
+            None => (State::random(gpu, &setup.params)?, state::start_size(&setup.params)),
+            Some(boids) => {
+                let corner = |pick: fn(Vec3, Vec3) -> Vec3| boids.iter().map(|boid| boid.position).reduce(pick).unwrap_or_default();
+                (State::from_boids(gpu, &setup.params, boids)?, corner(Vec3::max) - corner(Vec3::min))
+            }
+        };
+        let uniforms = Uniforms::new(gpu)?;
+        uniforms.write(gpu, &setup, &plan.grid);
+        let solver = Solver::new(gpu, plan, &state, uniforms.bindings())?;
+        solver.prime(gpu, &state);
+        let measurer = Measurer::new(gpu, state.count)?;
+        Ok(Self { gpu: gpu.clone(), setup, uniforms, state, solver, measurer, tallied: false, start_size, measured_candidates: 0.0, overruled_count: None, view: None })
+    }
+
+    /// Makes all that `setup` needs before changing anything, so that a failure changes nothing.
+    fn reconfigure(&mut self, setup: Setup) -> Result<()> {
+        let gpu = &self.gpu;
+        let plan = setup.plan(gpu)?;
+        let rebuilt = plan != self.solver.plan;
+        if rebuilt {
+            let state = if setup.params.count == self.state.count { self.state.clone() } else { self.state.resized(gpu, &setup.params)? };
+            let solver = Solver::new(gpu, plan, &state, self.uniforms.bindings())?;
+            self.measurer = Measurer::new(gpu, state.count)?;
+            (self.state, self.solver) = (state, solver);
+        }
+        self.uniforms.write(gpu, &setup, &self.solver.plan.grid);
+        if rebuilt {
+            self.solver.prime(gpu, &self.state);
+        }
+        self.solver.abandon_slices();
+        (self.setup, self.tallied) = (setup, false);
+        Ok(())
+    }
+
+    fn search(&mut self, commands: &mut Commands<'_>, purpose: Purpose) -> Slice {
+        let candidates = self.solver.plan.grid.candidates_within(self.start_size, self.state.count).max(self.measured_candidates);
+        let slice = self.solver.advance(commands, &mut self.state, purpose, candidates);
+        self.tallied |= slice.is_last;
+        slice
+    }
+
+    /// The view, with all that it reads.
+    fn view(&mut self) -> Result<(&mut View, Bindings<'_>)> {
+        let params = &self.setup.params;
+        let view = match self.view.take() {
+            Some(view) => view.refitted(&self.gpu, params)?,
+            None => View::new(&self.gpu, params)?,
+        };
+        Ok((self.view.insert(view), self.state.bind(self.uniforms.bindings(), self.state.current)))
+    }
+}
+
+impl Simulation for Boids {
+    fn apply(&mut self, scene: &Scene) -> Result<()> {
+        self.reconfigure(Setup::new(scene, self.setup.lure)?)
+    }
+
+    fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
+        Ok(self.search(commands, Purpose::Step))
+    }
+
+    fn step_length(&self) -> f64 {
+        self.setup.params.dt
+    }
+
+    fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
+        let slice = if self.tallied { Slice { work: 0, is_last: true } } else { self.search(commands, Purpose::Survey) };
+        if slice.is_last {
+            self.measurer.run(commands, self.state.bind(self.uniforms.bindings(), self.state.current))?;
+        }
+        Ok(slice)
+    }
+
+    fn instruments(&self) -> Instruments<'_> {
+        self.measurer.instruments()
+    }
+
+    fn interpret(&mut self, readings: &[f32]) -> Vec<f64> {
+        let measured = measure::Measured::from_readings(readings);
+        if self.setup.params.search != Search::Naive {
+            self.measured_candidates = measured.candidates as f32;
+        }
+        measured.values()
+    }
+
+    fn fields(&self) -> Result<Vec<(&'static str, Array)>> {
+        let boids = self.state.read(&self.gpu)?;
+        let field = |part: fn(&Boid) -> Vec3| Array { shape: vec![boids.len(), 3], values: boids.iter().flat_map(|boid| part(boid).to_array()).collect() };
+        Ok(vec![("position", field(|boid| boid.position)), ("velocity", field(|boid| boid.velocity))])
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let params = &self.setup.params;
+        let widening = self.solver.plan.widening;
+        let widened = (widening > 1.0 && params.search != Search::Naive).then(|| {
+            format!("Grid cells are {} times wider than asked, since narrower ones would take too much memory. The flock is the same.", rounded(widening.into()))
+        });
+        let overruled = self.overruled_count.map(|asked| format!("The initial file has {} boids, so count = {asked} is not used.", grouped(params.count)));
+        widened.into_iter().chain(overruled).collect()
+    }
+
+    fn adapter_limit(&self, key: &str) -> Option<u32> {
+        match key {
+            "count" => Some(state::largest_count(&self.gpu)),
+            "block_size" => Some(self.gpu.largest_workgroup()),
+            _ => None,
+        }
+    }
+
+    fn bounds(&self) -> Bounds {
+        let Params { half_width, flat, .. } = self.setup.params;
+        Bounds { centre: Vec3::ZERO, radius: half_width * if flat { 0.98 } else { 1.66 }, flat }
+    }
+
+    fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()> {
+        let (view, flock) = self.view()?;
+        view.draw(commands, viewport, flock, moment)
+    }
+
+    fn legend(&self) -> Option<Legend> {
+        view::legend(&self.setup.params, self.view.as_ref().is_some_and(View::is_following))
+    }
+
+    fn use_tool(&mut self, tool: Option<(&str, Ray)>) -> Result<Option<Edit>> {
+        let (lure, edit) = tool.map_or(Ok((None, None)), |(name, ray)| tools::effect(name, &ray, &self.setup.params))?;
+        if lure != self.setup.lure {
+            self.reconfigure(Setup { lure, ..self.setup.clone() })?;
+        }
+        Ok(edit)
+    }
+
+    fn probe(&mut self, ray: Option<Ray>) -> Result<()> {
+        let gpu = self.gpu.clone();
+        let (view, flock) = self.view()?;
+        view.probe(&gpu, flock, ray)
+    }
+
+    fn inspection(&mut self) -> Result<Option<Inspection>> {
+        self.view.as_mut().map_or(Ok(None), |view| view.inspection(&self.setup.params))
+    }
+}

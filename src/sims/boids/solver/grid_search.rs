@@ -1,0 +1,161 @@
+//! The scattered and coherent searches: sort the boids by cell, then search the cells in reach.
+
+use super::{BatchUniform, Plan};
+use crate::Result;
+use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
+use crate::primitives::{RadixSort, RowStart};
+use crate::sims::Slice;
+use crate::sims::boids::params::{Search, Sort};
+use crate::sims::boids::state::State;
+use crate::sims::boids::uniforms::Batch;
+
+const OPERATIONS_PER_BOID: f32 = 600.0;
+const OPERATIONS_PER_CANDIDATE: f32 = 25.0;
+/// Fewer would leave most of a card idle, and end no sooner.
+const FEWEST_BOIDS_PER_BATCH: u32 = 4096;
+/// Threads that run in step share one loop cap, and each may have its long span in another row.
+const THREADS_IN_STEP: u32 = 16;
+/// The words before the slots in the WGSL struct `Crowd`.
+const CROWD_HEADER: u32 = 4;
+
+pub(super) struct GridSearch {
+    /// For the boids on each side of the state.
+    sides: [Passes; 2],
+    /// The coherent search reads its sorted copy, so it can write over the boids themselves.
+    in_place: bool,
+    crowd: wgpu::Buffer,
+}
+
+struct Passes {
+    prime: Option<Dispatch>,
+    sort: Vec<Dispatch>,
+    search: Dispatch,
+    search_in_teams: Option<Dispatch>,
+}
+
+/// The buffers of one sort.
+enum Sorter {
+    Radix(RadixSort),
+    Counting { cell_counts: wgpu::Buffer, claimed: wgpu::Buffer, order: wgpu::Buffer },
+}
+
+impl Sorter {
+    fn new(gpu: &Gpu, plan: &Plan) -> Result<Self> {
+        let entries = plan.grid.table().entries();
+        Ok(match plan.sort {
+            Sort::Radix => Self::Radix(RadixSort::new(gpu, "radix sort", plan.count, entries - 1)?),
+            Sort::Counting => Self::Counting {
+                cell_counts: gpu.storage::<u32>("the grid", entries)?,
+                claimed: gpu.storage::<u32>("a counter", 1)?,
+                order: gpu.storage::<u32>("the sorted order", if plan.search == Search::Scattered { plan.count } else { 1 })?,
+            },
+        })
+    }
+
+    fn bind<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        match self {
+            Self::Radix(RadixSort { input, output, .. }) => {
+                bindings.with("keys", &input.keys).with("indices", &input.values).with("sorted_keys", &output.keys).with("order", &output.values)
+            }
+            Self::Counting { cell_counts, claimed, order } => bindings.with("cell_counts", cell_counts).with("claimed", claimed).with("order", order),
+        }
+    }
+
+    fn per_boid(&self, gpu: &Gpu, plan: &Plan, entry: &'static str, label: &'static str, bindings: &Bindings<'_>) -> Result<Dispatch> {
+        let path = if matches!(self, Self::Radix(_)) { "sims/boids/sort/radix.wgsl" } else { "sims/boids/sort/counting.wgsl" };
+        let kernel = gpu.kernel(&Source::new(path).set("BLOCK_SIZE", plan.block_size), entry)?;
+        Ok(kernel.bind(gpu, label, bindings)?.threads(plan.count))
+    }
+
+    /// The passes that leave the cell starts, and either the order or the sorted copy.
+    fn passes(&self, gpu: &Gpu, plan: &Plan, cell_starts: &wgpu::Buffer, bindings: &Bindings<'_>) -> Result<Vec<Dispatch>> {
+        let per_boid = |entry, label| self.per_boid(gpu, plan, entry, label, bindings);
+        let (table, coherent) = (plan.grid.table(), plan.search == Search::Coherent);
+        match self {
+            Self::Radix(sort) => {
+                let mut passes = vec![per_boid("write_keys", "cell keys")?];
+                passes.extend_from_slice(&sort.dispatches);
+                passes.push(per_boid("find_cell_starts", "cell starts")?.groups(table.rows));
+                passes.extend(coherent.then(|| per_boid("reorder", "reorder")).transpose()?);
+                Ok(passes)
+            }
+            Self::Counting { cell_counts, claimed, .. } => Ok(vec![
+                table.scan(gpu, "cell starts", cell_counts, cell_starts, RowStart::Claimed { claimed })?,
+                if coherent { per_boid("place_boids", "reorder")? } else { per_boid("place_indices", "place indices")? },
+            ]),
+        }
+    }
+}
+
+impl GridSearch {
+    pub(super) fn new(gpu: &Gpu, plan: &Plan, state: &State, shared: &Bindings<'_>) -> Result<Self> {
+        let in_place = plan.search == Search::Coherent;
+        let can_crowd = plan.count > crowd_limit(gpu);
+        let crowd_words = CROWD_HEADER + if can_crowd { plan.count } else { 1 };
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT | wgpu::BufferUsages::COPY_DST;
+        let crowd = gpu.buffer("the crowded boids", 4 * u64::from(crowd_words), usage)?;
+        let cell_starts = gpu.storage::<u32>("the grid", plan.grid.table().entries())?;
+        let sorter = Sorter::new(gpu, plan)?;
+
+        let storage = if in_place { "sims/boids/search/coherent.wgsl" } else { "sims/boids/search/scattered.wgsl" };
+        let walk = if plan.shared_memory {
+            "sims/boids/search/walk_shared.wgsl"
+        } else if plan.grid.rows_out == 1 && !plan.sees_across_faces {
+            "sims/boids/search/walk_nine_rows.wgsl"
+        } else {
+            "sims/boids/search/walk_any_rows.wgsl"
+        };
+        let source = plan.with_rules("sims/boids/search/grid_search.wgsl").variant("storage", storage).variant("walk", walk);
+        let search = gpu.kernel(&source.set("BLOCK_SIZE", plan.block_size).set("LEAVE_CROWDED", can_crowd), "search")?;
+        let teams = || gpu.kernel(&plan.with_rules("sims/boids/search/crowd.wgsl").variant("storage", storage), "search_in_teams");
+        let teams = can_crowd.then(teams).transpose()?;
+
+        let passes = |side: usize| -> Result<Passes> {
+            let bindings = sorter.bind(state.bind(shared.clone(), side)).with("cell_starts", &cell_starts).with("crowd", &crowd);
+            let priming = bindings.clone().with("next", &state.records[side]);
+            let bindings = bindings.with("next", &state.records[if in_place { side } else { 1 - side }]);
+            let prime = || sorter.per_boid(gpu, plan, "count_boids", "cell keys", &priming);
+            Ok(Passes {
+                prime: (plan.sort == Sort::Counting).then(prime).transpose()?,
+                sort: sorter.passes(gpu, plan, &cell_starts, &bindings)?,
+                search: search.bind(gpu, "search", &bindings)?,
+                search_in_teams: teams.as_ref().map(|teams| Ok(teams.bind(gpu, "search", &bindings)?.indirect(&crowd))).transpose()?,
+            })
+        };
+        Ok(Self { sides: [passes(0)?, passes(1)?], in_place, crowd })
+    }
+
+    pub(super) fn prime(&self, gpu: &Gpu, state: &State) {
+        let mut commands = Commands::new(gpu);
+        commands.run_all(self.sides[state.current].prime.as_slice());
+        commands.submit();
+    }
+
+    /// Records a whole search: until its last batch, the coherent one leaves the state half written.
+    pub(super) fn advance(&self, commands: &mut Commands<'_>, state: &mut State, uniform: &mut BatchUniform, whole: Batch, candidates: f32) -> Slice {
+        let gpu = commands.gpu;
+        let passes = &self.sides[state.current];
+        commands.run_all(&passes.sort);
+
+        let work_per_boid = (OPERATIONS_PER_BOID + OPERATIONS_PER_CANDIDATE * candidates) as u64;
+        let boids_per_batch = (gpu.submission_work / work_per_boid).clamp(FEWEST_BOIDS_PER_BATCH.into(), u32::MAX.into()) as u32;
+        for first_boid in (0..state.count).step_by(boids_per_batch as usize) {
+            let end_boid = state.count.min(first_boid.saturating_add(boids_per_batch));
+            uniform.set(commands, Batch { first_boid, end_boid, crowd_limit: crowd_limit(gpu), ..whole });
+            commands.run(&passes.search.clone().threads(end_boid - first_boid));
+            if let Some(teams) = &passes.search_in_teams {
+                commands.run(teams);
+                commands.encoder().clear_buffer(&self.crowd, 0, Some(4 * u64::from(CROWD_HEADER)));
+            }
+        }
+        if !self.in_place {
+            state.current = 1 - state.current;
+        }
+        Slice { work: work_per_boid * u64::from(state.count), is_last: true }
+    }
+}
+
+/// The most candidates that one thread can examine within the driver's loop cap.
+fn crowd_limit(gpu: &Gpu) -> u32 {
+    gpu.loop_cap.map_or(u32::MAX, |cap| cap / THREADS_IN_STEP)
+}

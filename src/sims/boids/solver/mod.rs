@@ -1,0 +1,149 @@
+//! The compute passes of one step.
+
+mod grid_search;
+mod naive;
+
+use grid_search::GridSearch;
+use naive::Naive;
+
+use super::grid::Grid;
+use super::params::{Edges, Params, Search, Sort};
+use super::state::State;
+use super::uniforms::Batch;
+use crate::Result;
+use crate::error::bad_input;
+use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
+use crate::sims::Slice;
+
+/// Everything that decides which kernels run and what they allocate. While it stays the same, a
+/// change of settings is only a write to a uniform.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Plan {
+    count: u32,
+    search: Search,
+    sort: Sort,
+    block_size: u32,
+    shared_memory: bool,
+    pub(super) grid: Grid,
+    /// How many times wider than asked the grid's cells are.
+    pub(super) widening: f32,
+    one_radius: bool,
+    extended: bool,
+    sees_across_faces: bool,
+}
+
+impl Plan {
+    pub(super) fn new(gpu: &Gpu, params: &Params, extended: bool) -> Result<Self> {
+        let largest = gpu.largest_workgroup();
+        if params.block_size > largest {
+            return Err(bad_input!("block_size = {} is more than {} allows. The largest is {largest}", params.block_size, gpu.name()));
+        }
+        let (grid, widening) = Grid::new(gpu, params);
+        Ok(Self {
+            count: params.count,
+            search: params.search,
+            sort: params.sort,
+            block_size: params.block_size,
+            shared_memory: params.shared_memory,
+            grid,
+            widening,
+            one_radius: params.cohesion_radius == params.sight() && params.alignment_radius == params.sight(),
+            extended,
+            sees_across_faces: params.edges == Edges::Wrap,
+        })
+    }
+
+    /// A search's shader with the rules' variants chosen.
+    fn with_rules(&self, path: &'static str) -> Source {
+        let counted = self.search != Search::Naive && self.sort == Sort::Counting;
+        let rank = if counted { "sims/boids/sort/rank_counted.wgsl" } else { "sims/boids/sort/rank_none.wgsl" };
+        let source = Source::new(path).variant("rank", rank).set("ONE_RADIUS", self.one_radius);
+        if self.extended {
+            source.variant("model", "sims/boids/model/extended.wgsl").set("SEES_ACROSS_FACES", self.sees_across_faces)
+        } else {
+            source.variant("model", "sims/boids/model/classic.wgsl")
+        }
+    }
+}
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Step,
+    /// Fill in the tallies, and leave the boids where they are.
+    Survey,
+}
+
+/// The uniform that tells a search which share of the step to do.
+struct BatchUniform {
+    buffer: wgpu::Buffer,
+    written: Batch,
+}
+
+impl BatchUniform {
+    fn set(&mut self, commands: &mut Commands<'_>, batch: Batch) {
+        if batch != self.written {
+            // The write would otherwise land before the work already recorded.
+            commands.submit();
+            commands.gpu.write(&self.buffer, &batch);
+            self.written = batch;
+        }
+    }
+}
+
+enum Searcher {
+    Naive(Naive),
+    Grid(GridSearch),
+}
+
+pub(super) struct Solver {
+    pub(super) plan: Plan,
+    batch: BatchUniform,
+    searcher: Searcher,
+    move_surroundings: Option<Dispatch>,
+}
+
+impl Solver {
+    /// `uniforms` binds `flock`, `grid` and `habitat`.
+    pub(super) fn new(gpu: &Gpu, plan: Plan, state: &State, uniforms: Bindings<'_>) -> Result<Self> {
+        let batch = BatchUniform { buffer: gpu.uniform("the batch", &Batch::default())?, written: Batch::default() };
+        let shared = uniforms.with("batch", &batch.buffer);
+        let searcher = match plan.search {
+            Search::Naive => Searcher::Naive(Naive::new(gpu, &plan, state, &shared)?),
+            Search::Scattered | Search::Coherent => Searcher::Grid(GridSearch::new(gpu, &plan, state, &shared)?),
+        };
+        let surroundings = || {
+            let kernel = gpu.kernel(&Source::new("sims/boids/model/surroundings.wgsl"), "move_surroundings")?;
+            kernel.bind(gpu, "surroundings", &state.bind(shared.clone(), 0))
+        };
+        let move_surroundings = plan.extended.then(surroundings).transpose()?;
+        Ok(Self { plan, batch, searcher, move_surroundings })
+    }
+
+    /// Makes the state ready for this solver. Call it once, after the uniforms have been written.
+    pub(super) fn prime(&self, gpu: &Gpu, state: &State) {
+        if let Searcher::Grid(search) = &self.searcher {
+            search.prime(gpu, state);
+        }
+    }
+
+    /// Records the next slice of a search. `candidates` is about how many a boid has in a grid.
+    pub(super) fn advance(&mut self, commands: &mut Commands<'_>, state: &mut State, purpose: Purpose, candidates: f32) -> Slice {
+        let whole = Batch { end_boid: state.count, end_candidate: state.count, hold: (purpose == Purpose::Survey).into(), ..Batch::default() };
+        let slice = match &mut self.searcher {
+            Searcher::Naive(search) => search.advance(commands, state, &mut self.batch, whole),
+            Searcher::Grid(search) => search.advance(commands, state, &mut self.batch, whole, candidates),
+        };
+        if let Some(dispatch) = self.move_surroundings.as_ref().filter(|_| slice.is_last && purpose == Purpose::Step) {
+            commands.run(dispatch);
+        }
+        slice
+    }
+
+    /// Forgets a half-done search, whose settings have changed under it.
+    pub(super) fn abandon_slices(&mut self) {
+        if let Searcher::Naive(search) = &mut self.searcher {
+            search.abandon();
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The flock's state on the GPU: the boids and their surroundings. Nothing else outlives a step.
+
+use glam::{Vec3, vec3};
+
+use super::params::{Params, Start};
+use super::uniforms::{Boid, Flock, Surroundings, Tally, axes};
+use crate::Result;
+use crate::error::bad_input;
+use crate::gpu::{Bindings, Commands, Gpu, Source, shader_struct};
+use crate::words::grouped;
+
+/// The radii of the starting cloud, in half widths.
+const CLOUD: Vec3 = vec3(0.6, 0.6, 0.25);
+
+shader_struct! {
+    pub(super) struct Population {
+        extent: Vec3,
+        earlier_count: u32,
+        cloud: u32,
+        speed: f32,
+        _padding: [u32; 2],
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct State {
+    pub(super) count: u32,
+    /// The boids are in `records[current]`. A step uses the other for its results or its sorted copy.
+    pub(super) records: [wgpu::Buffer; 2],
+    pub(super) current: usize,
+    /// What the last search found, in the order of the boids.
+    pub(super) tallies: wgpu::Buffer,
+    pub(super) surroundings: wgpu::Buffer,
+}
+
+/// Room for one boid more, and halves that start at a multiple of 256 bytes.
+fn capacity(count: u32) -> u32 {
+    (count + 1).next_multiple_of(16)
+}
+
+/// The largest count that fits one binding.
+pub(super) fn largest_count(gpu: &Gpu) -> u32 {
+    (gpu.largest_binding() / size_of::<Boid>() as u64 / 16 * 16 - 1) as u32
+}
+
+/// The size of the box that new boids start in.
+pub(super) fn start_size(params: &Params) -> Vec3 {
+    2.0 * params.half_width * axes(params) * if params.start == Start::Cloud { CLOUD } else { Vec3::ONE }
+}
+
+impl State {
+    fn allocate(gpu: &Gpu, count: u32, surroundings: wgpu::Buffer) -> Result<Self> {
+        let largest = largest_count(gpu);
+        if count > largest {
+            return Err(bad_input!("count = {} does not fit {}. The largest count that fits is {largest}", grouped(count), gpu.name()));
+        }
+        let label = format!("count = {}", grouped(count));
+        let records = || gpu.storage::<Boid>(&label, capacity(count));
+        Ok(Self { count, records: [records()?, records()?], current: 0, tallies: gpu.storage::<Tally>(&label, count)?, surroundings })
+    }
+
+    fn fresh_surroundings(gpu: &Gpu, params: &Params) -> Result<wgpu::Buffer> {
+        gpu.storage_from("the surroundings", &[Surroundings::at_start(params)])
+    }
+
+    pub(super) fn random(gpu: &Gpu, params: &Params) -> Result<Self> {
+        let state = Self::allocate(gpu, params.count, Self::fresh_surroundings(gpu, params)?)?;
+        state.populate(gpu, params, None)?;
+        Ok(state)
+    }
+
+    pub(super) fn from_boids(gpu: &Gpu, params: &Params, boids: &[Boid]) -> Result<Self> {
+        let state = Self::allocate(gpu, boids.len() as u32, Self::fresh_surroundings(gpu, params)?)?;
+        gpu.upload(state.boids(), boids)?;
+        Ok(state)
+    }
+
+    /// A flock of `params.count` that keeps the lowest ids: cutting the array short would empty a
+    /// slab of space once it is sorted.
+    pub(super) fn resized(&self, gpu: &Gpu, params: &Params) -> Result<Self> {
+        let state = Self::allocate(gpu, params.count, self.surroundings.clone())?;
+        state.populate(gpu, params, Some(self))?;
+        Ok(state)
+    }
+
+    fn populate(&self, gpu: &Gpu, params: &Params, earlier: Option<&Self>) -> Result<()> {
+        let earlier_count = earlier.map_or(0, |earlier| earlier.count);
+        let cloud = params.start == Start::Cloud;
+        let speed = if cloud { params.max_speed } else { params.min_speed.min(params.max_speed) };
+        let population = Population { extent: 0.5 * start_size(params), earlier_count, cloud: cloud.into(), speed, _padding: [0; 2] };
+        let (population, flock) = (gpu.uniform("the population", &population)?, gpu.uniform("the flock", &Flock::new(params))?);
+        let bindings = Bindings::default().with("population", &population).with("flock", &flock).with("boids", self.boids());
+
+        let source = Source::new("sims/boids/populate.wgsl");
+        let mut commands = Commands::new(gpu);
+        if let Some(earlier) = earlier {
+            let bindings = bindings.clone().with("earlier", earlier.boids());
+            commands.run(&gpu.kernel(&source, "keep_boids")?.bind(gpu, "populate", &bindings)?.threads(earlier_count));
+        }
+        let added = self.count.saturating_sub(earlier_count);
+        commands.run(&gpu.kernel(&source, "add_boids")?.bind(gpu, "populate", &bindings)?.threads(added));
+        commands.submit();
+        Ok(())
+    }
+
+    pub(super) fn boids(&self) -> &wgpu::Buffer {
+        &self.records[self.current]
+    }
+
+    /// Adds the names that kernels use while the boids are in `records[side]`.
+    pub(super) fn bind<'a>(&'a self, bindings: Bindings<'a>, side: usize) -> Bindings<'a> {
+        let spare = &self.records[1 - side];
+        let half = spare.size() / 2;
+        bindings
+            .with("boids", &self.records[side])
+            .part("sorted_positions", spare, 0..half)
+            .part("sorted_velocities", spare, half..2 * half)
+            .with("tallies", &self.tallies)
+            .with("surroundings", &self.surroundings)
+    }
+
+    /// Waits for the boids, and returns them in the order that they started in.
+    pub(super) fn read(&self, gpu: &Gpu) -> Result<Vec<Boid>> {
+        let mut boids = gpu.read::<Boid>(self.boids(), self.count)?;
+        boids.sort_unstable_by_key(|boid| boid.id);
+        Ok(boids)
+    }
+}

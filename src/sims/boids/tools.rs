@@ -1,0 +1,36 @@
+//! What the pointer does to the flock.
+
+use glam::Vec3;
+
+use super::params::{OBSTACLE, Params};
+use super::uniforms::Lure;
+use crate::Result;
+use crate::render::Ray;
+use crate::scene::Edit;
+use crate::sims::Tool;
+
+const ATTRACT: &str = "Attract";
+const SCARE: &str = "Scare";
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool { name: ATTRACT, held: true, help: "Hold the button down, and boids fly to the pointer." },
+    Tool { name: SCARE, held: true, help: "Hold the button down, and boids flee from under the pointer." },
+    Tool { name: "Obstacle", held: false, help: "Click to place a ball that boids must fly round; zoom in for a smaller one." },
+];
+
+/// What a tool does along a ray. Its reach is a share of the picture, whatever the zoom.
+pub(super) fn effect(tool: &str, ray: &Ray, params: &Params) -> Result<(Option<Lure>, Option<Edit>)> {
+    let to_plane = -ray.origin.z / ray.direction.z;
+    let distance = if params.flat && to_plane.is_finite() && to_plane > 0.0 { to_plane } else { ray.focus };
+    let direction = if params.flat { Vec3::Z } else { ray.direction };
+    let lure = Lure { point: ray.at(distance), direction, radius: 0.09 * distance, ..Lure::default() };
+    let inside = lure.point.clamp(Vec3::splat(-params.half_width), Vec3::splat(params.half_width));
+    Ok(match tool {
+        ATTRACT => (Some(Lure { point: inside, attraction: 4.0, ..lure }), None),
+        SCARE => (Some(Lure { fright: 40.0, ..lure }), None),
+        _ => {
+            let radius = (0.035 * distance).min(0.5 * params.half_width).max(1e-4);
+            (None, Some(OBSTACLE.with(&[("x", inside.x), ("y", inside.y), ("z", inside.z), ("radius", radius)])?))
+        }
+    })
+}

@@ -1,0 +1,121 @@
+//! What a simulation is, and the data that crosses between one and the rest of the program.
+
+mod boids;
+mod registry;
+
+pub(crate) use registry::{Entry, REGISTRY, built_in_scenes, entry};
+
+use crate::Result;
+use crate::formats::npy::Array;
+use crate::gpu::Commands;
+use crate::render::{Bounds, Legend, Ray, Viewport};
+use crate::scene::{Edit, Scene};
+
+/// A simulation with its state on the GPU. It never owns the clock: `Playback` does.
+pub(crate) trait Simulation {
+    /// Takes on a scene that differs only in edits and in keys that need no restart.
+    /// After a failure it carries on as it was.
+    fn apply(&mut self, scene: &Scene) -> Result<()>;
+
+    /// Records the next slice of a step. Long steps have many, so that frames can come between them.
+    fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice>;
+
+    /// The simulated time of one step.
+    fn step_length(&self) -> f64;
+
+    /// Records the next slice of measuring the present state. After the last, [`Self::instruments`]
+    /// holds the readings.
+    fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice>;
+
+    fn instruments(&self) -> Instruments<'_>;
+
+    /// Turns readings, which arrive frames later, into a value for each of the entry's measures.
+    fn interpret(&mut self, readings: &[f32]) -> Vec<f64>;
+
+    /// Waits for the named fields.
+    fn fields(&self) -> Result<Vec<(&'static str, Array)>>;
+
+    /// What the user should know about how the scene is being run.
+    fn notices(&self) -> Vec<String>;
+
+    /// The largest value of a key that this adapter allows, where that is less than the declared one.
+    fn adapter_limit(&self, key: &str) -> Option<u32>;
+
+    fn bounds(&self) -> Bounds;
+
+    /// Draws a picture without changing the state.
+    fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()>;
+
+    fn legend(&self) -> Option<Legend>;
+
+    /// Uses the named tool along a ray, or with `None` lets go. A lasting change comes back as an edit.
+    fn use_tool(&mut self, tool: Option<(&str, Ray)>) -> Result<Option<Edit>>;
+
+    /// Starts to inspect whatever lies on a ray, or with `None` stops.
+    fn probe(&mut self, ray: Option<Ray>) -> Result<()>;
+
+    /// The latest that is known of what is being inspected.
+    fn inspection(&mut self) -> Result<Option<Inspection>>;
+}
+
+/// A piece of work that is short enough for one submission.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slice {
+    /// Roughly, in the operations of `Gpu::submission_work`.
+    pub(crate) work: u64,
+    pub(crate) is_last: bool,
+}
+
+/// Where measuring leaves its readings.
+pub(crate) struct Instruments<'a> {
+    pub(crate) buffer: &'a wgpu::Buffer,
+    pub(crate) bytes: u64,
+}
+
+/// The instant that a picture shows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    /// The time of the state.
+    pub(crate) time: f64,
+    /// How far before that the picture is, so that motion is smooth between steps.
+    pub(crate) lag: f64,
+}
+
+/// One number that a simulation measures.
+#[derive(Debug)]
+pub(crate) struct Measure {
+    /// Its column in `series.csv` and its key in `summary.json`.
+    pub(crate) key: &'static str,
+    pub(crate) label: &'static str,
+    pub(crate) help: &'static str,
+    /// The top of its plot, if it has a natural one.
+    pub(crate) ceiling: Option<f64>,
+}
+
+/// Something that the pointer can do to the world.
+#[derive(Debug)]
+pub(crate) struct Tool {
+    pub(crate) name: &'static str,
+    pub(crate) help: &'static str,
+    /// Whether it acts for as long as the button is down, or once a click.
+    pub(crate) held: bool,
+}
+
+/// The answer to a probe.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Inspection {
+    pub(crate) title: String,
+    /// The ball round it that the camera should frame.
+    pub(crate) centre: glam::Vec3,
+    pub(crate) radius: f32,
+    pub(crate) facts: Vec<Fact>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fact {
+    pub(crate) label: &'static str,
+    pub(crate) value: String,
+    pub(crate) help: &'static str,
+    /// The colour that stands for it in the picture.
+    pub(crate) colour: Option<[u8; 3]>,
+}

@@ -1,0 +1,40 @@
+//! Numbers and suggestions as messages and labels show them.
+
+/// `1234567` as "1,234,567".
+pub(crate) fn grouped(number: impl Into<u64>) -> String {
+    indicatif::HumanCount(number.into()).to_string()
+}
+
+/// Three significant digits, or every digit before the point.
+pub(crate) fn rounded(number: f64) -> String {
+    let size = number.abs();
+    if size == 0.0 || !size.is_finite() {
+        format!("{number}")
+    } else if !(1e-4..1e12).contains(&size) {
+        format!("{number:.2e}")
+    } else if size >= 999.5 {
+        let sign = if number < 0.0 { "-" } else { "" };
+        format!("{sign}{}", grouped(size.round() as u64))
+    } else {
+        let decimals = (2.0 - size.log10().floor()) as usize;
+        format!("{number:.decimals$}")
+    }
+}
+
+/// The name that a mistyped `word` most likely meant.
+pub(crate) fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likeness = |name: &str| strsim::jaro_winkler(&word, name) + strsim::normalized_damerau_levenshtein(&word, name);
+    names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_three_digits() {
+        let shown = [0.0, 0.012345, 1.0, 99.44, -123_456.7, 1e-7].map(rounded);
+        assert_eq!(shown, ["0", "0.0123", "1.00", "99.4", "-123,457", "1.00e-7"]);
+    }
+}
