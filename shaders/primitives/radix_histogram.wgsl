@@ -22,12 +22,14 @@ fn count_digits(thread: Thread) {
     // All the loads start before the first is needed.
     var quads: array<vec4u, KEYS_PER_THREAD / 4u>;
     let first = tile * (TILE / 4u) + thread.lane;
+    #unroll 4
     for (var k = 0u; k < KEYS_PER_THREAD / 4u; k++) {
         quads[k] = keys[min(first + k * THREADS, (sort.count - 1u) / 4u)];
     }
     atomicStore(&histogram[thread.lane], 0u);
     workgroupBarrier();
 
+    #unroll 4
     for (var k = 0u; k < KEYS_PER_THREAD / 4u; k++) {
         let index = 4u * (first + k * THREADS);
         count_key(index, quads[k].x);

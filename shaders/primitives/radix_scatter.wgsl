@@ -27,10 +27,12 @@ alias Held = array<u32, KEYS_PER_THREAD>;
 // Puts each held word at its place in the tile, and takes back every 256th word of the result.
 fn exchange(lane: u32, words: ptr<function, Held>, places: ptr<function, Held>) {
     workgroupBarrier();
+    #unroll 16
     for (var k = 0u; k < KEYS_PER_THREAD; k++) {
         atomicStore(&scratch[(*places)[k]], (*words)[k]);
     }
     workgroupBarrier();
+    #unroll 16
     for (var k = 0u; k < KEYS_PER_THREAD; k++) {
         (*words)[k] = atomicLoad(&scratch[k * THREADS + lane]);
     }
@@ -49,6 +51,7 @@ fn scatter_pairs(thread: Thread) {
 
     // Past the end stand keys that sort last, and are never written.
     var key: Held;
+    #unroll 16
     for (var k = 0u; k < KEYS_PER_THREAD; k++) {
         let index = first + k * TEAM;
         key[k] = select(0xffffffffu, keys[min(index, sort.count - 1u)], index < sort.count);
@@ -56,6 +59,7 @@ fn scatter_pairs(thread: Thread) {
     let in_earlier_tiles = starts[lane * sort.row_length + tile];
     let digit_start = workgroup_scan(lane, totals[lane]).before + in_earlier_tiles;
     workgroupBarrier();
+    #unroll 16
     for (var team = 0u; team < TEAMS; team++) {
         atomicStore(&scratch[team * DIGITS + lane], 0u);
     }
@@ -63,6 +67,7 @@ fn scatter_pairs(thread: Thread) {
     // Each key's rank among its team's keys with the same digit.
     var place: Held;
     workgroupBarrier();
+    #unroll 16
     for (var k = 0u; k < KEYS_PER_THREAD; k++) {
         let at = team_words + digit_of(key[k]);
         atomicAdd(&scratch[at], ONE_KEY | (1u << member));
@@ -75,26 +80,24 @@ fn scatter_pairs(thread: Thread) {
     workgroupBarrier();
 
     // Thread d turns the teams' counts of digit d into their starts in the sorted tile.
-    // The scan borrows the first words, so the first teams' counts are held meanwhile.
-    let first_teams = vec2(atomicLoad(&scratch[lane]), atomicLoad(&scratch[DIGITS + lane]));
-    var in_tile = (first_teams.x >> TEAM) + (first_teams.y >> TEAM);
-    for (var team = 2u; team < TEAMS; team++) {
+    var before_team: array<u32, TEAMS>;
+    var in_tile = 0u;
+    #unroll 16
+    for (var team = 0u; team < TEAMS; team++) {
+        before_team[team] = in_tile;
         in_tile += atomicLoad(&scratch[team * DIGITS + lane]) >> TEAM;
     }
     workgroupBarrier();
     let start_in_tile = workgroup_scan(lane, in_tile).before;
     workgroupBarrier();
-    atomicStore(&scratch[lane], first_teams.x);
-    atomicStore(&scratch[DIGITS + lane], first_teams.y);
-    var start = start_in_tile;
+    #unroll 16
     for (var team = 0u; team < TEAMS; team++) {
-        let counted = atomicLoad(&scratch[team * DIGITS + lane]) >> TEAM;
-        atomicStore(&scratch[team * DIGITS + lane], start);
-        start += counted;
+        atomicStore(&scratch[team * DIGITS + lane], start_in_tile + before_team[team]);
     }
     workgroupBarrier();
 
     var value: Held;
+    #unroll 16
     for (var k = 0u; k < KEYS_PER_THREAD; k++) {
         value[k] = values[min(first + k * TEAM, sort.count - 1u)];
         place[k] += atomicLoad(&scratch[team_words + digit_of(key[k])]);
@@ -105,6 +108,7 @@ fn scatter_pairs(thread: Thread) {
     workgroupBarrier();
     atomicStore(&scratch[lane], digit_start - start_in_tile);
     workgroupBarrier();
+    #unroll 16
     for (var k = 0u; k < KEYS_PER_THREAD; k++) {
         let index = k * THREADS + lane;
         if tile * TILE + index < sort.count {
@@ -114,5 +118,3 @@ fn scatter_pairs(thread: Thread) {
         }
     }
 }
-
-const_assert SCAN_WORDS <= 2u * DIGITS;

@@ -5,8 +5,7 @@
 #include "primitives/workgroup_scan.wgsl"
 #include $row_start
 
-const THREADS = 64u;
-
+override THREADS = 64u;
 // Leave the counts at zero, ready to be counted into again.
 override CLEAR_COUNTS: bool;
 

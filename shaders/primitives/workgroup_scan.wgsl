@@ -1,9 +1,10 @@
-// A prefix sum across one workgroup. The including file declares THREADS, a multiple of 8, and
-// `scratch`, a workgroup array of at least SCAN_WORDS atomics.
+// A prefix sum across one workgroup. The including file declares THREADS, a power of two up to 256,
+// and `scratch`, a workgroup array of at least SCAN_WORDS atomics.
 
-const RUN = 8u;
-// A word of padding after each run spreads the runs over the memory banks, and holds the run's sum.
-const SCAN_WORDS = THREADS / RUN * (RUN + 1u) + 1u;
+const RUN = 16u;
+override RUNS = (THREADS + RUN - 1u) / RUN;
+// The word after each run holds its sum, and spreads the runs over the memory banks.
+override SCAN_WORDS = RUNS * (RUN + 1u);
 
 struct Prefix {
     // The sum over the lanes before this one.
@@ -17,30 +18,29 @@ fn workgroup_scan(lane: u32, value: u32) -> Prefix {
     atomicStore(&scratch[lane + own_run], value);
     workgroupBarrier();
 
-    if lane < THREADS / RUN {
+    if lane < RUNS {
         let first = lane * (RUN + 1u);
         var sum = 0u;
+        #unroll 16
         for (var k = 0u; k < RUN; k++) {
-            let word = atomicLoad(&scratch[first + k]);
-            atomicStore(&scratch[first + k], sum);
-            sum += word;
+            if k < THREADS {
+                let word = atomicLoad(&scratch[first + k]);
+                atomicStore(&scratch[first + k], sum);
+                sum += word;
+            }
         }
         atomicStore(&scratch[first + RUN], sum);
     }
     workgroupBarrier();
 
-    if lane == 0u {
-        var sum = 0u;
-        for (var run = 0u; run < THREADS / RUN; run++) {
-            let at = run * (RUN + 1u) + RUN;
-            let word = atomicLoad(&scratch[at]);
-            atomicStore(&scratch[at], sum);
-            sum += word;
+    var prefix = Prefix(atomicLoad(&scratch[lane + own_run]), 0u);
+    #unroll 16
+    for (var run = 0u; run < RUN; run++) {
+        if run < RUNS {
+            let sum = atomicLoad(&scratch[min(run, RUNS - 1u) * (RUN + 1u) + RUN]);
+            prefix.before += select(0u, sum, run < own_run);
+            prefix.total += sum;
         }
-        atomicStore(&scratch[SCAN_WORDS - 1u], sum);
     }
-    workgroupBarrier();
-
-    let before = atomicLoad(&scratch[lane + own_run]) + atomicLoad(&scratch[own_run * (RUN + 1u) + RUN]);
-    return Prefix(before, atomicLoad(&scratch[SCAN_WORDS - 1u]));
+    return prefix;
 }

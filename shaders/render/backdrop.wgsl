@@ -2,7 +2,6 @@
 
 #include "gpu/random.wgsl"
 #include "render/camera.wgsl"
-#include "render/screen.wgsl"
 #include $scenery
 
 fn lattice_value(corner: vec2i) -> f32 {
@@ -20,6 +19,12 @@ fn noise(at: vec2f) -> f32 {
 
 fn rough_noise(at: vec2f) -> f32 {
     return 0.52 * noise(at) + 0.27 * noise(2.1 * at + 5.0) + 0.14 * noise(4.3 * at + 11.0) + 0.07 * noise(9.1 * at);
+}
+
+// One triangle that covers the screen.
+@vertex
+fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
+    return vec4(4.0 * vec2f(vec2(corner & 1u, corner >> 1u)) - 1.0, 0.0, 1.0);
 }
 
 @fragment

@@ -22,12 +22,13 @@ fn add_to_pixel(pixel: vec2i, amount: vec4f) {
 }
 
 // Spreads `screen_area` square pixels of colour over one, four or nine pixels, so that it glides.
-fn splat(screen_pixel: vec2f, screen_area: f32, colour: vec3f, weight: f32) {
+// Where many splats share each pixel, they smooth one another, and more can go to just one.
+fn splat(screen_pixel: vec2f, screen_area: f32, colour: vec3f, weight: f32, crowded: bool) {
     let scale = f32(camera.splat_scale);
     let centre = screen_pixel / scale;
     let area = min(screen_area / (scale * scale), 9.0);
     let amount = vec4(colour, 1.0) * area * weight;
-    if area < 0.25 {
+    if area < select(0.25, 0.7, crowded) {
         add_to_pixel(vec2i(floor(centre)), amount);
     } else if area < 2.0 {
         let corner = vec2i(floor(centre - 0.5));

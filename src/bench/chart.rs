@@ -8,8 +8,15 @@ use crate::error::failure;
 use crate::words::{grouped, rounded};
 
 const SIZE: (u32, u32) = (900, 560);
-const COLOURS: [RGBColor; 7] =
-    [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167), RGBColor(230, 159, 0), RGBColor(86, 180, 233), RGBColor(60, 60, 60)];
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(60, 60, 60),
+];
 /// An axis is logarithmic once its values span this factor.
 const WIDE_SPAN: f64 = 12.0;
 
@@ -27,7 +34,8 @@ impl Axis {
 
     /// A tick at each of the swept values: by size if all are numbers, and otherwise in turn.
     fn across(values: &[&str]) -> Self {
-        let numbers: Option<Vec<f64>> = values.iter().map(|value| value.parse().ok().filter(|number: &f64| number.is_finite())).collect();
+        let numbers: Option<Vec<f64>> =
+            values.iter().map(|value| value.parse().ok().filter(|number: &f64| number.is_finite())).collect();
         let amounts = numbers.clone().unwrap_or_else(|| (0..values.len()).map(|index| index as f64).collect());
         let (low, high) = extremes(&amounts);
         let mut axis = Self { logarithmic: low > 0.0 && high > WIDE_SPAN * low, ticks: Vec::new(), range: 0.0..1.0 };
@@ -46,7 +54,11 @@ impl Axis {
             return Self { logarithmic: true, ticks, range: f64::from(first)..f64::from(last) };
         }
         let decade = 10f64.powf((high / 5.0).log10().floor());
-        let step = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * decade).into_iter().find(|step| 6.0 * step >= high).unwrap_or(high);
+        let step = [1.0, 2.0, 5.0, 10.0]
+            .map(|factor| factor * decade)
+            .into_iter()
+            .find(|step| 6.0 * step >= high)
+            .unwrap_or(high);
         let count = (high / step).floor() as u32 + 1;
         let ticks = (0..=count).map(|tick| f64::from(tick) * step).map(|time| (time, rounded(time))).collect();
         Self { logarithmic: false, ticks, range: 0.0..f64::from(count) * step }
@@ -62,7 +74,8 @@ impl Ranged for &Axis {
     type ValueType = f64;
 
     fn map(&self, place: &f64, (start, end): (i32, i32)) -> i32 {
-        start + ((place - self.range.start) / (self.range.end - self.range.start) * f64::from(end - start)).round() as i32
+        start
+            + ((place - self.range.start) / (self.range.end - self.range.start) * f64::from(end - start)).round() as i32
     }
 
     fn key_points<Hint: plotters::coord::ranged1d::KeyPointHint>(&self, _: Hint) -> Vec<f64> {
@@ -93,12 +106,20 @@ pub(super) fn svg(results: &Results) -> Result<String> {
 
 fn draw(results: &Results, text: &mut String) -> Result<(), Box<dyn std::error::Error>> {
     // Along the bottom goes the numeric key with the most values, or else the first key.
-    let values_of = |key: usize| distinct(results.rows.iter().map(|row| row.values.get(key).map_or("", String::as_str)));
+    let values_of =
+        |key: usize| distinct(results.rows.iter().map(|row| row.values.get(key).map_or("", String::as_str)));
     let numeric = |key: &usize| values_of(*key).iter().all(|value| value.parse::<f64>().is_ok());
     let x_key = (0..results.keys.len()).rev().filter(numeric).max_by_key(|&key| values_of(key).len()).unwrap_or(0);
     let x_values = values_of(x_key);
     let across = Axis::across(&x_values);
-    let up = Axis::up(&results.rows.iter().flat_map(|row| &row.outcome).flat_map(|timing| [timing.fastest, timing.slowest]).collect::<Vec<_>>());
+    let up = Axis::up(
+        &results
+            .rows
+            .iter()
+            .flat_map(|row| &row.outcome)
+            .flat_map(|timing| [timing.fastest, timing.slowest])
+            .collect::<Vec<_>>(),
+    );
 
     let root = SVGBackend::with_string(text, SIZE).into_drawing_area();
     root.fill(&WHITE)?;
@@ -126,18 +147,43 @@ fn draw(results: &Results, text: &mut String) -> Result<(), Box<dyn std::error::
     };
     let names = distinct(results.rows.iter().map(|row| line_name(&row.values)));
     for (name, colour) in names.iter().zip(COLOURS.iter().cycle()) {
-        let place = |values: &[String]| x_values.iter().position(|x| values.get(x_key).is_none_or(|value| value == x)).map(|index| across.ticks[index].0);
+        let place = |values: &[String]| {
+            x_values
+                .iter()
+                .position(|x| values.get(x_key).is_none_or(|value| value == x))
+                .map(|index| across.ticks[index].0)
+        };
         let rows = results.rows.iter().filter(|row| line_name(&row.values) == *name);
-        let mut points: Vec<(f64, &Timing)> = rows.filter_map(|row| place(&row.values).zip(row.outcome.as_ref().ok())).collect();
+        let mut points: Vec<(f64, &Timing)> =
+            rows.filter_map(|row| place(&row.values).zip(row.outcome.as_ref().ok())).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let line = LineSeries::new(points.iter().map(|(x, timing)| (*x, up.place(timing.ms_per_step))), colour.stroke_width(2));
-        chart.draw_series(line)?.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)));
-        let spread = |(x, timing): &(f64, &Timing)| ErrorBar::new_vertical(*x, up.place(timing.fastest), up.place(timing.ms_per_step), up.place(timing.slowest), colour.filled(), 8);
+        let line = LineSeries::new(
+            points.iter().map(|(x, timing)| (*x, up.place(timing.ms_per_step))),
+            colour.stroke_width(2),
+        );
+        chart
+            .draw_series(line)?
+            .label(name)
+            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)));
+        let spread = |(x, timing): &(f64, &Timing)| {
+            ErrorBar::new_vertical(
+                *x,
+                up.place(timing.fastest),
+                up.place(timing.ms_per_step),
+                up.place(timing.slowest),
+                colour.filled(),
+                8,
+            )
+        };
         chart.draw_series(points.iter().map(spread))?;
     }
     if results.keys.len() > 1 {
         let mut legend = chart.configure_series_labels();
-        legend.position(SeriesLabelPosition::UpperLeft).label_font(("sans-serif", 16)).background_style(WHITE.mix(0.85)).draw()?;
+        legend
+            .position(SeriesLabelPosition::UpperLeft)
+            .label_font(("sans-serif", 16))
+            .background_style(WHITE.mix(0.85))
+            .draw()?;
     }
     Ok(root.present()?)
 }

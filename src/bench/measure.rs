@@ -64,7 +64,14 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn warmed_up(gpu: &Gpu, scene: &Scene, method: &Method, viewport: &'a mut Option<Viewport>, started: Instant, progress: &'a dyn Fn(u64)) -> Result<Self> {
+    fn warmed_up(
+        gpu: &Gpu,
+        scene: &Scene,
+        method: &Method,
+        viewport: &'a mut Option<Viewport>,
+        started: Instant,
+        progress: &'a dyn Fn(u64),
+    ) -> Result<Self> {
         let playback = Playback::new(gpu, scene.clone())?;
         if let (Some(size), None) = (method.render, &viewport) {
             *viewport = Some(Viewport::new(gpu, size, playback.opening_camera())?);
@@ -90,7 +97,9 @@ impl<'a> Run<'a> {
             let slices = if self.budget.is_some() && before < 10 { 1 } else { SLICES_PER_LOOK };
             self.playback.work(end - before, slices)?;
             (self.progress)(self.playback.steps() - before);
-            if let Some(budget) = self.budget.filter(|&budget| Duration::try_from_secs_f64(budget).is_ok_and(|budget| self.started.elapsed() > budget)) {
+            if let Some(budget) = self.budget.filter(|&budget| {
+                Duration::try_from_secs_f64(budget).is_ok_and(|budget| self.started.elapsed() > budget)
+            }) {
                 self.playback.finish()?;
                 return Err(bad_input!("over the time budget of {budget} s"));
             }
@@ -120,7 +129,9 @@ impl<'a> Run<'a> {
         }
         let mut means = PassTimes::default();
         for laps in &laps {
-            laps.iter().flat_map(|lap| &lap.0).for_each(|(label, milliseconds)| means.add(label, milliseconds / laps.len() as f64));
+            laps.iter()
+                .flat_map(|lap| &lap.0)
+                .for_each(|(label, milliseconds)| means.add(label, milliseconds / laps.len() as f64));
         }
         Ok(means)
     }

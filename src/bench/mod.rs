@@ -33,12 +33,18 @@ pub(crate) fn points(scene: &Scene, sweeps: &[Sweep]) -> Result<Vec<Point>> {
         return Err(bad_input!("{} is swept twice. Give all its values in one --sweep", again.key));
     }
     let extend = |combinations: Vec<Vec<String>>, sweep: &Sweep| {
-        combinations.iter().flat_map(|first| sweep.values.iter().map(move |value| [first.as_slice(), std::slice::from_ref(value)].concat())).collect()
+        combinations
+            .iter()
+            .flat_map(|first| {
+                sweep.values.iter().map(move |value| [first.as_slice(), std::slice::from_ref(value)].concat())
+            })
+            .collect()
     };
     let point = |typed: Vec<String>| {
         let mut scene = scene.clone();
         scene.set_all(sweeps.iter().zip(&typed).map(|(sweep, value)| (sweep.key.as_str(), value.as_str())))?;
-        let values = sweeps.iter().map(|sweep| Ok(scene.settings.get(&sweep.key)?.1.to_string())).collect::<Result<_>>()?;
+        let values =
+            sweeps.iter().map(|sweep| Ok(scene.settings.get(&sweep.key)?.1.to_string())).collect::<Result<_>>()?;
         Ok(Point { values, scene })
     };
     sweeps.iter().fold(vec![Vec::new()], extend).into_iter().map(point).collect()

@@ -57,7 +57,11 @@ impl Results {
     /// Every pass that some row has, in the order of first appearance.
     fn passes(&self) -> Vec<String> {
         let mut all = PassTimes::default();
-        self.rows.iter().flat_map(|row| &row.outcome).flat_map(|timing| &timing.passes.0).for_each(|(label, _)| all.add(label, 0.0));
+        self.rows
+            .iter()
+            .flat_map(|row| &row.outcome)
+            .flat_map(|timing| &timing.passes.0)
+            .for_each(|(label, _)| all.add(label, 0.0));
         all.0.into_iter().map(|(label, _)| label).collect()
     }
 
@@ -65,7 +69,12 @@ impl Results {
     fn records(&self) -> Vec<Map<String, Value>> {
         let passes = self.passes();
         let record = |row: &Row| {
-            let typed = |value: &String| serde_json::from_str::<Value>(value).ok().filter(|json| json.is_number() || json.is_boolean()).unwrap_or_else(|| json!(value));
+            let typed = |value: &String| {
+                serde_json::from_str::<Value>(value)
+                    .ok()
+                    .filter(|json| json.is_number() || json.is_boolean())
+                    .unwrap_or_else(|| json!(value))
+            };
             let mut record: Map<String, Value> = self.keys.iter().cloned().zip(row.values.iter().map(typed)).collect();
             let timing = row.outcome.as_ref().ok();
             let mut put = |name: &str, time: Option<f64>| record.insert(name.to_owned(), json!(time.map(six_digits)));
@@ -95,7 +104,10 @@ impl Results {
             Value::String(text) => text.clone(),
             other => other.to_string(),
         };
-        file::write_csv(&folder.join("results.csv"), heading.into_iter().chain(records.iter().map(|record| record.values().map(cell).collect())))?;
+        file::write_csv(
+            &folder.join("results.csv"),
+            heading.into_iter().chain(records.iter().map(|record| record.values().map(cell).collect())),
+        )?;
         let document = json!({
             "format": FORMAT,
             "adapter": self.adapter,

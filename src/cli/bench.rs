@@ -46,7 +46,8 @@ pub(super) struct Options {
 fn sweep(text: &str) -> Result<Sweep, &'static str> {
     const FORM: &str = "write it as KEY=A,B,C";
     let (key, list) = assignment(text).map_err(|_| FORM)?;
-    let values: Vec<String> = list.split(',').map(str::trim).filter(|value| !value.is_empty()).map(str::to_owned).collect();
+    let values: Vec<String> =
+        list.split(',').map(str::trim).filter(|value| !value.is_empty()).map(str::to_owned).collect();
     if values.is_empty() { Err(FORM) } else { Ok(Sweep { key: key.to_lowercase(), values }) }
 }
 
@@ -57,10 +58,22 @@ pub(super) fn bench(options: &Options, gpu: &GpuOptions) -> Result<()> {
     options.out.as_deref().map_or(Ok(()), file::make_folder)?;
 
     let render = options.render.then_some(options.size);
-    let method = Method { warm_up: WARM_UP_STEPS, steps: options.steps, repeats: options.repeats, render, budget: options.budget };
+    let method = Method {
+        warm_up: WARM_UP_STEPS,
+        steps: options.steps,
+        repeats: options.repeats,
+        render,
+        budget: options.budget,
+    };
     let keys: Vec<String> = options.sweeps.iter().map(|sweep| sweep.key.clone()).collect();
-    let widths: Vec<usize> = keys.iter().enumerate().map(|(index, key)| points.iter().map(|point| point.values[index].len()).fold(key.len(), usize::max)).collect();
-    let swept = |cells: &[String]| cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:>width$}  ")).collect::<String>();
+    let widths: Vec<usize> = keys
+        .iter()
+        .enumerate()
+        .map(|(index, key)| points.iter().map(|point| point.values[index].len()).fold(key.len(), usize::max))
+        .collect();
+    let swept = |cells: &[String]| {
+        cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:>width$}  ")).collect::<String>()
+    };
     eprintln!("{} ({})", gpu.name(), gpu.driver());
     say(format_args!("{}ms_per_step  steps_per_second  spread  passes (ms)", swept(&keys)))?;
 
@@ -71,7 +84,12 @@ pub(super) fn bench(options: &Options, gpu: &GpuOptions) -> Result<()> {
         let outcome = match bench::measure(&gpu, &point.scene, &method, &|steps| bar.inc(steps)) {
             Ok(timing) => Ok(timing),
             // In a sweep, a point that does not fit is a result. Alone, it is a mistake.
-            Err(Error::Input(reason)) if !options.sweeps.is_empty() || options.budget.is_some_and(|budget| started.elapsed().as_secs_f64() > budget) => Err(reason),
+            Err(Error::Input(reason))
+                if !options.sweeps.is_empty()
+                    || options.budget.is_some_and(|budget| started.elapsed().as_secs_f64() > budget) =>
+            {
+                Err(reason)
+            }
             Err(error) => return Err(error),
         };
         bar.set_position(done.saturating_mul(method.total_steps()));
@@ -83,7 +101,9 @@ pub(super) fn bench(options: &Options, gpu: &GpuOptions) -> Result<()> {
     }
     bar.finish_and_clear();
     if results.passes_by_wall_time() {
-        eprintln!("warning: no GPU timestamps are available, so each pass was submitted alone and timed by the wall clock");
+        eprintln!(
+            "warning: this adapter has no usable timestamps, so each pass was submitted alone and timed by the wall clock"
+        );
     }
     Ok(())
 }
@@ -93,8 +113,14 @@ fn outcome_line(row: &Row) -> String {
         Err(reason) => format!("skipped: {reason}"),
         Ok(timing) => {
             let spread = 100.0 * (timing.slowest - timing.fastest) / timing.ms_per_step;
-            let passes: Vec<String> = timing.passes.0.iter().map(|(label, time)| format!("{label} {}", rounded(*time))).collect();
-            format!("{:>11}  {:>16}  {spread:>5.1}%  {}", rounded(timing.ms_per_step), rounded(1e3 / timing.ms_per_step), passes.join(", "))
+            let passes: Vec<String> =
+                timing.passes.0.iter().map(|(label, time)| format!("{label} {}", rounded(*time))).collect();
+            format!(
+                "{:>11}  {:>16}  {spread:>5.1}%  {}",
+                rounded(timing.ms_per_step),
+                rounded(1e3 / timing.ms_per_step),
+                passes.join(", ")
+            )
         }
     }
 }

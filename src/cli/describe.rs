@@ -13,7 +13,9 @@ pub(super) fn list(as_json: bool) -> Result<()> {
     let scenes = sims::built_in_scenes()?;
     let title = |scene: &Scene| scene.common().title.unwrap_or_default();
     if as_json {
-        let entries = scenes.iter().map(|(name, scene)| json!({ "name": name, "simulation": scene.simulation(), "title": title(scene) }));
+        let entries = scenes
+            .iter()
+            .map(|(name, scene)| json!({ "name": name, "simulation": scene.simulation(), "title": title(scene) }));
         return say(format_args!("{:#}", entries.collect::<Value>()));
     }
     scenes.iter().try_for_each(|(name, scene)| say(format_args!("{name:<14}{:<9}{}", scene.simulation(), title(scene))))
@@ -54,7 +56,12 @@ pub(super) fn info(options: &GpuOptions) -> Result<()> {
     say(format_args!("  workgroup threads    {}", gpu.largest_workgroup()))?;
     say(format_args!("  workgroup memory     {}", HumanBytes(limits.max_compute_workgroup_storage_size.into())))?;
     say(format_args!("  picture side         {}", limits.max_texture_dimension_2d))?;
-    say(format_args!("  timestamps           {}", if gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) { "yes" } else { "no" }))?;
+    say(format_args!(
+        "  timestamps           {}",
+        if gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) { "yes" } else { "no" }
+    ))?;
     say("\nLargest sizes within those limits, if there is the memory for them:")?;
-    REGISTRY.iter().try_for_each(|entry| say(format_args!("  {:<9}{}", entry.schema.simulation, (entry.capacity)(&gpu))))
+    REGISTRY
+        .iter()
+        .try_for_each(|entry| say(format_args!("  {:<9}{}", entry.schema.simulation, (entry.capacity)(&gpu))))
 }

@@ -73,7 +73,9 @@ struct Overrides {
 impl Overrides {
     fn open(&self, scene: &std::path::Path) -> Result<Scene> {
         let mut scene = Scene::open(scene)?;
-        scene.set_all(self.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str()))).map_err(|error| error.at("--set"))?;
+        scene
+            .set_all(self.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str())))
+            .map_err(|error| error.at("--set"))?;
         Ok(scene)
     }
 }
@@ -99,14 +101,17 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 
 /// A bar on standard error, which shows only on a terminal.
 fn progress_bar(steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent}%, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent}%, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(steps).with_style(style.progress_chars("=> "))
 }
 
 /// Prints a line of results. A reader that has stopped listening, such as `head`, is no failure.
 fn say(line: impl std::fmt::Display) -> Result<()> {
     match writeln!(std::io::stdout(), "{line}") {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => Err(failure!("cannot print the results: {cause}")),
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(failure!("cannot print the results: {cause}"))
+        }
         _ => Ok(()),
     }
 }
@@ -115,7 +120,9 @@ impl Cli {
     fn execute(self) -> Result<()> {
         let gpu = GpuOptions { adapter: self.adapter, portable: self.portable };
         if self.command.is_some() && (self.scene.is_some() || !self.overrides.assignments.is_empty()) {
-            return Err(Error::Input("the scene and --set go after the command, as in: shoal run boids --set count=1000".into()));
+            return Err(Error::Input(
+                "the scene and --set go after the command, as in: shoal run boids --set count=1000".into(),
+            ));
         }
         match self.command {
             None => {

@@ -48,17 +48,36 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
     let scene = options.overrides.open(&options.scene)?;
     let until = options.until.or(scene.common().duration);
     if options.steps.is_none() && until.is_none() {
-        return Err(bad_input!("{} has no duration. Say how long to run with --steps N or --until TIME", options.scene.display()));
+        return Err(bad_input!(
+            "{} has no duration. Say how long to run with --steps N or --until TIME",
+            options.scene.display()
+        ));
     }
-    if let Some(path) = options.screenshot.as_ref().filter(|path| !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))) {
-        return Err(bad_input!("--screenshot writes a PNG file. Give a name that ends in .png, not {}", path.display()));
+    if let Some(path) = options
+        .screenshot
+        .as_ref()
+        .filter(|path| !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")))
+    {
+        return Err(bad_input!(
+            "--screenshot writes a PNG file. Give a name that ends in .png, not {}",
+            path.display()
+        ));
     }
 
     // Whatever can be refused is refused before the long part.
     let gpu = Gpu::new(gpu)?;
     let mut playback = Playback::new(&gpu, scene)?;
-    let viewport = options.screenshot.as_ref().map(|_| Viewport::new(&gpu, options.size, playback.opening_camera())).transpose()?;
-    options.out.as_deref().into_iter().chain(options.screenshot.as_deref().and_then(Path::parent)).try_for_each(file::make_folder)?;
+    let viewport = options
+        .screenshot
+        .as_ref()
+        .map(|_| Viewport::new(&gpu, options.size, playback.opening_camera()))
+        .transpose()?;
+    options
+        .out
+        .as_deref()
+        .into_iter()
+        .chain(options.screenshot.as_deref().and_then(Path::parent))
+        .try_for_each(file::make_folder)?;
     playback.simulation.notices().iter().for_each(|notice| eprintln!("warning: {notice}"));
 
     let steps = options.steps.unwrap_or_else(|| playback.steps_until(until.unwrap_or_default()));
@@ -94,7 +113,14 @@ fn advance(playback: &mut Playback, end: u64, bar: &ProgressBar) -> Result<()> {
     Ok(())
 }
 
-fn write_at_intervals(gpu: &Gpu, playback: &mut Playback, end: u64, interval: f64, folder: &Path, bar: &ProgressBar) -> Result<()> {
+fn write_at_intervals(
+    gpu: &Gpu,
+    playback: &mut Playback,
+    end: u64,
+    interval: f64,
+    folder: &Path,
+    bar: &ProgressBar,
+) -> Result<()> {
     let interval = interval.max(playback.simulation.step_length());
     for number in 0u64.. {
         let due = playback.steps().saturating_add(playback.steps_until(number as f64 * interval));
@@ -134,7 +160,12 @@ fn write_state(playback: &Playback, summary: &Map<String, Value>, folder: &Path)
 }
 
 fn write_series(playback: &Playback, folder: &Path) -> Result<()> {
-    let heading = std::iter::once("time").chain(playback.entry.measures.iter().map(|measure| measure.key)).map(str::to_owned).collect();
-    let rows = playback.series.iter().map(|sample| std::iter::once(tidy(sample.time)).chain(sample.values.iter().copied()).map(|value| value.to_string()).collect());
+    let heading = std::iter::once("time")
+        .chain(playback.entry.measures.iter().map(|measure| measure.key))
+        .map(str::to_owned)
+        .collect();
+    let rows = playback.series.iter().map(|sample| {
+        std::iter::once(tidy(sample.time)).chain(sample.values.iter().copied()).map(|value| value.to_string()).collect()
+    });
     file::write_csv(&folder.join("series.csv"), std::iter::once(heading).chain(rows))
 }

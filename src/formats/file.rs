@@ -9,12 +9,15 @@ use crate::Result;
 use crate::error::{bad_input, failure};
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| bad_input!("cannot read {}: {cause}. Check its name and folder", path.display()))
+    std::fs::read(path)
+        .map_err(|cause| bad_input!("cannot read {}: {cause}. Check its name and folder", path.display()))
 }
 
 /// Makes a folder for output, so that a wrong one is refused before the work and not after it.
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|cause| bad_input!("cannot make the folder {}: {cause}. Choose one that you can write to", folder.display()))
+    std::fs::create_dir_all(folder).map_err(|cause| {
+        bad_input!("cannot make the folder {}: {cause}. Choose one that you can write to", folder.display())
+    })
 }
 
 /// Writes a file whole or not at all: until `fill` has succeeded, the old file stays.
@@ -24,7 +27,12 @@ pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result
         fill(&mut writer)?;
         writer.into_inner()?.commit()
     };
-    attempt().map_err(|cause| failure!("cannot write {}: {cause}. Check that its folder can be written to and that the disk has room", path.display()))
+    attempt().map_err(|cause| {
+        failure!(
+            "cannot write {}: {cause}. Check that its folder can be written to and that the disk has room",
+            path.display()
+        )
+    })
 }
 
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<()> {

@@ -23,16 +23,23 @@ pub(crate) fn is_npy(bytes: &[u8]) -> bool {
 
 /// Reads an array of floats or whole numbers, in either byte order and either axis order.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Array> {
-    let damaged = |cause: &dyn std::fmt::Display| bad_input!("this .npy file is damaged ({cause}). Save it again with numpy.save");
+    let damaged = |cause: &dyn std::fmt::Display| {
+        bad_input!("this .npy file is damaged ({cause}). Save it again with numpy.save")
+    };
     let mut data = bytes;
     let header = NpyHeader::from_reader(&mut data).map_err(|cause| damaged(&cause))?;
     let dtype = header.dtype();
-    let unsupported = || bad_input!("the array holds {}, not plain numbers. Save it with .astype('float32')", dtype.descr());
+    let unsupported =
+        || bad_input!("the array holds {}, not plain numbers. Save it with .astype('float32')", dtype.descr());
     let DType::Plain(scalar) = &dtype else { return Err(unsupported()) };
 
     let promised = header.shape().iter().try_fold(scalar.size_field(), |bytes, &axis| bytes.checked_mul(axis));
     if promised.is_none_or(|promised| promised > data.len() as u64) {
-        return Err(damaged(&format_args!("its shape {:?} needs more than the {} bytes that follow", header.shape(), data.len())));
+        return Err(damaged(&format_args!(
+            "its shape {:?} needs more than the {} bytes that follow",
+            header.shape(),
+            data.len()
+        )));
     }
     let shape: Vec<usize> = header.shape().iter().map(|&axis| axis as usize).collect();
     let order = header.order();
@@ -59,7 +66,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Array> {
 
 /// NumPy saves a transposed array with its first axis varying fastest.
 fn row_major(shape: &[usize], column_major: &[f32]) -> Vec<f32> {
-    let source = |index: usize| shape.iter().rev().fold((index, 0), |(rest, at), axis| (rest / axis, at * axis + rest % axis)).1;
+    let source =
+        |index: usize| shape.iter().rev().fold((index, 0), |(rest, at), axis| (rest / axis, at * axis + rest % axis)).1;
     (0..column_major.len()).map(|index| column_major[source(index)]).collect()
 }
 
@@ -89,7 +97,10 @@ mod tests {
         let expected = Array { shape: vec![2, 3], values: vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0] };
         let transposed = [1.0, 4.0, 2.0, 5.0, 3.0, 6.0].map(f64::to_be_bytes).concat();
         assert_eq!(decode(&file(">f8", "True", "(2, 3)", &transposed)).unwrap(), expected);
-        assert_eq!(decode(&file("<i8", "False", "(2, 3)", &[1, 2, 3, 4, 5, 6].map(i64::to_le_bytes).concat())).unwrap(), expected);
+        assert_eq!(
+            decode(&file("<i8", "False", "(2, 3)", &[1, 2, 3, 4, 5, 6].map(i64::to_le_bytes).concat())).unwrap(),
+            expected
+        );
     }
 
     #[test]

@@ -60,21 +60,27 @@ fn number(cell: &str) -> Option<f64> {
 /// Reads the numbers, passing over titles above them, blank lines and `#` comments.
 pub(crate) fn parse(text: &str) -> Result<Table> {
     let text = text.replace("\r\n", "\n");
-    let is_blank = |line: &str| line.chars().all(|character| character.is_whitespace() || ",;\"\u{1a}".contains(character));
+    let is_blank =
+        |line: &str| line.chars().all(|character| character.is_whitespace() || ",;\"\u{1a}".contains(character));
     let lines: Vec<(usize, &str)> = (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !is_blank(line)).collect();
 
     let first_row = lines.iter().enumerate().find_map(|(index, (_, line))| {
         SEPARATORS.into_iter().find_map(|separator| Some((index, separator, separator.numbers(line)?.len())))
     });
     let Some((first, separator, columns)) = first_row else {
-        return Err(bad_input!("no row of numbers was found. Give one row a line, with commas, semicolons, tabs or spaces between its numbers"));
+        return Err(bad_input!(
+            "no row of numbers was found. Give one row a line, with commas, semicolons, tabs or spaces between its numbers"
+        ));
     };
 
     // A line above the rows that is mostly numbers is a damaged row, and must not pass for a title.
-    let is_row = |line: &str| 2 * separator.split(line).into_iter().filter_map(number).count() > columns && !is_comment(line);
+    let is_row =
+        |line: &str| 2 * separator.split(line).into_iter().filter_map(number).count() > columns && !is_comment(line);
     let first = lines[..first].iter().position(|(_, line)| is_row(line)).unwrap_or(first);
-    let mut above = lines[..first].iter().map(|(_, line)| separator.split(line.trim_start_matches('#').trim_start_matches(' ')));
-    let headings = above.find(|cells| cells.len() == columns).map(|cells| cells.into_iter().map(str::to_owned).collect());
+    let mut above =
+        lines[..first].iter().map(|(_, line)| separator.split(line.trim_start_matches('#').trim_start_matches(' ')));
+    let headings =
+        above.find(|cells| cells.len() == columns).map(|cells| cells.into_iter().map(str::to_owned).collect());
 
     let mut values = Vec::new();
     let (mut saw_point, mut saw_comma) = (false, false);
@@ -82,7 +88,11 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
         let cells = separator.split(line);
         for (column, cell) in (1..).zip(&cells) {
             let value = number(cell).filter(|value| value.is_finite());
-            values.push(value.ok_or_else(|| bad_input!("line {line_number}, column {column}: \"{cell}\" is not a number. Correct it, or delete the line"))?);
+            values.push(value.ok_or_else(|| {
+                bad_input!(
+                    "line {line_number}, column {column}: \"{cell}\" is not a number. Correct it, or delete the line"
+                )
+            })?);
             (saw_point, saw_comma) = (saw_point || cell.contains('.'), saw_comma || cell.contains(','));
             if saw_point && saw_comma {
                 return Err(bad_input!(
@@ -91,7 +101,10 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
             }
         }
         if cells.len() != columns {
-            return Err(bad_input!("line {line_number} has {} numbers, and other rows have {columns}. Complete the row, or delete it", cells.len()));
+            return Err(bad_input!(
+                "line {line_number} has {} numbers, and other rows have {columns}. Complete the row, or delete it",
+                cells.len()
+            ));
         }
     }
     Ok(Table { headings, columns, values })
@@ -111,7 +124,8 @@ mod tests {
 
     #[test]
     fn every_way_of_saving_gives_the_same_table() {
-        let utf16: Vec<u8> = "\u{feff}a\tb\tc\r\n1.5\t-2\t3\r\n4\t5\t0.006\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> =
+            "\u{feff}a\tb\tc\r\n1.5\t-2\t3\r\n4\t5\t0.006\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
         let files: [&[u8]; 8] = [
             b"a,b,c\n1.5,-2,3\n4,5,0.006",
             b"\xef\xbb\xbfa, b, c\r\n1.5, -2, 3\r\n\r\n4, 5, 6E-3\r\n",

@@ -96,7 +96,10 @@ pub(super) fn choose(
     let names: Vec<String> = usable.iter().map(|adapter| adapter.get_info().name).collect();
     match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
         Some(index) => Ok(usable.swap_remove(index)),
-        None => Err(bad_input!("--adapter: none is named \"{wanted}\".{refusals} Use part of one of these names: {}", names.join("; "))),
+        None => Err(bad_input!(
+            "--adapter: none is named \"{wanted}\".{refusals} Use part of one of these names: {}",
+            names.join("; ")
+        )),
     }
 }
 

@@ -54,7 +54,9 @@ impl<'a> Commands<'a> {
     fn begin_compute(&mut self, label: &'static str) -> wgpu::ComputePass<'static> {
         let (encoder, query) = self.begin_pass(label);
         let timestamp_writes = query.and_then(|query| query.compute_pass_timestamp_writes());
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes }).forget_lifetime()
+        encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes })
+            .forget_lifetime()
     }
 
     /// Begins a render pass, which must be dropped before anything else is recorded.
@@ -75,7 +77,10 @@ impl<'a> Commands<'a> {
         encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    fn begin_pass(&mut self, label: &'static str) -> (&mut wgpu::CommandEncoder, Option<&wgpu_profiler::GpuProfilerQuery>) {
+    fn begin_pass(
+        &mut self,
+        label: &'static str,
+    ) -> (&mut wgpu::CommandEncoder, Option<&wgpu_profiler::GpuProfilerQuery>) {
         self.end_pass();
         if self.stopwatch.as_ref().is_some_and(|stopwatch| stopwatch.uses_wall_time()) {
             self.submit();

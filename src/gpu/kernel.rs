@@ -31,9 +31,18 @@ impl<'a> Bindings<'a> {
     }
 
     /// The bind group for a pipeline that uses the `wanted` names and binding numbers.
-    pub(crate) fn group(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, wanted: &[(String, u32)]) -> Result<wgpu::BindGroup> {
+    pub(crate) fn group(
+        &self,
+        gpu: &Gpu,
+        layout: &wgpu::BindGroupLayout,
+        wanted: &[(String, u32)],
+    ) -> Result<wgpu::BindGroup> {
         let entry = |(name, binding): &(String, u32)| {
-            let (_, resource) = self.0.iter().rfind(|(given, _)| given == name).ok_or_else(|| failure!("a shader uses `{name}`, which nothing provides"))?;
+            let (_, resource) = self
+                .0
+                .iter()
+                .rfind(|(given, _)| given == name)
+                .ok_or_else(|| failure!("a shader uses `{name}`, which nothing provides"))?;
             Ok(wgpu::BindGroupEntry { binding: *binding, resource: resource.clone() })
         };
         let entries = wanted.iter().map(entry).collect::<Result<Vec<_>>>()?;
@@ -109,7 +118,12 @@ impl Kernel {
             cache: None,
         });
         gpu.check()?;
-        Ok(Self { layout: pipeline.get_bind_group_layout(0), pipeline, bindings: program.bindings(&[entry]).into(), threads_per_group })
+        Ok(Self {
+            layout: pipeline.get_bind_group_layout(0),
+            pipeline,
+            bindings: program.bindings(&[entry]).into(),
+            threads_per_group,
+        })
     }
 
     /// A dispatch of one workgroup, timed as part of the pass `label`.

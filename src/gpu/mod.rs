@@ -68,7 +68,9 @@ impl Gpu {
             required_limits,
             ..Default::default()
         }))
-        .map_err(|cause| failure!("{} would not start: {cause}. Update its driver, or pick another with --adapter", info.name))?;
+        .map_err(|cause| {
+            failure!("{} would not start: {cause}. Update its driver, or pick another with --adapter", info.name)
+        })?;
 
         let first_fault = Arc::new(Mutex::new(None));
         let slot = Arc::clone(&first_fault);
@@ -99,6 +101,10 @@ impl Gpu {
     /// The adapter's name, as `shoal info` lists it.
     pub fn name(&self) -> &str {
         &self.info.name
+    }
+
+    pub(crate) fn class(&self) -> Class {
+        Class::of(&self.info)
     }
 
     /// The back end, the driver and its version.

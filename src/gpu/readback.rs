@@ -1,7 +1,8 @@
 //! Getting results back from the GPU, with or without waiting.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
+use std::convert::Infallible;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
@@ -21,7 +22,8 @@ struct Pending<Tag> {
     tag: Tag,
     staging: wgpu::Buffer,
     bytes: u64,
-    mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+    /// Hangs up when the mapping is over, whether or not it worked.
+    mapping: Receiver<Infallible>,
 }
 
 impl<Tag> Default for ReadbackRing<Tag> {
@@ -32,9 +34,17 @@ impl<Tag> Default for ReadbackRing<Tag> {
 
 impl<Tag> ReadbackRing<Tag> {
     /// Asks for a range of `source` as it stands at this point of `commands`.
-    pub(crate) fn request(&mut self, commands: &mut Commands<'_>, source: &wgpu::Buffer, range: std::ops::Range<u64>, tag: Tag) -> Result<()> {
+    pub(crate) fn request(
+        &mut self,
+        commands: &mut Commands<'_>,
+        source: &wgpu::Buffer,
+        range: std::ops::Range<u64>,
+        tag: Tag,
+    ) -> Result<()> {
         let bytes = range.end - range.start;
-        self.request_with(commands, bytes, tag, |encoder, staging| encoder.copy_buffer_to_buffer(source, range.start, staging, 0, bytes))
+        self.request_with(commands, bytes, tag, |encoder, staging| {
+            encoder.copy_buffer_to_buffer(source, range.start, staging, 0, bytes)
+        })
     }
 
     /// Asks for the `bytes` that `copy` puts in the staging buffer.
@@ -49,18 +59,19 @@ impl<Tag> ReadbackRing<Tag> {
             Some(staging) if staging.size() >= bytes => staging,
             _ => commands.gpu.buffer("a read-back", bytes, Usage::MAP_READ | Usage::COPY_DST)?,
         };
-        let mapped = Arc::new(OnceLock::new());
-        let report = Arc::clone(&mapped);
+        let (until_mapped, mapping) = mpsc::channel();
         let encoder = commands.encoder();
         copy(encoder, &staging);
-        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| drop(report.set(outcome)));
-        self.pending.push_back(Pending { tag, staging, bytes, mapped });
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |_| drop(until_mapped));
+        self.pending.push_back(Pending { tag, staging, bytes, mapping });
         Ok(())
     }
 
     /// The oldest read-back, if it has arrived. Arrivals are noticed when the GPU is polled.
     pub(crate) fn take<T: Pod>(&mut self) -> Result<Option<(Tag, Vec<T>)>> {
-        let Some(Pending { tag, staging, bytes, .. }) = self.pending.pop_front_if(|oldest| oldest.mapped.get().is_some()) else {
+        let Some(Pending { tag, staging, bytes, .. }) =
+            self.pending.pop_front_if(|oldest| oldest.mapping.try_recv() == Err(TryRecvError::Disconnected))
+        else {
             return Ok(None);
         };
         let view = staging.get_mapped_range(..).map_err(|cause| failure!("could not read from the GPU: {cause}"))?;
@@ -72,10 +83,18 @@ impl<Tag> ReadbackRing<Tag> {
         Ok(Some((tag, values)))
     }
 
+    /// Waits until the GPU is idle and every read-back, all of which must be submitted, has arrived.
+    pub(crate) fn settle(&self, gpu: &Gpu) -> Result<()> {
+        gpu.wait(None)?;
+        // Another thread that polls the same device may still be delivering them.
+        self.pending.iter().for_each(|pending| drop(pending.mapping.recv()));
+        Ok(())
+    }
+
     /// Submits `commands` and waits for the oldest read-back.
     pub(crate) fn wait_for<T: Pod>(&mut self, commands: &mut Commands<'_>) -> Result<Vec<T>> {
         commands.submit();
-        commands.gpu.wait(None)?;
+        self.settle(commands.gpu)?;
         let (_, values) = self.take()?.ok_or_else(|| failure!("a read-back from the GPU never arrived"))?;
         Ok(values)
     }

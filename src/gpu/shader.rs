@@ -1,7 +1,9 @@
 //! Shader files: includes, overrides, and what naga can tell about the result.
 //!
 //! `#include "path"` pastes a file once. `#include $slot` pastes the file that the [`Source`] chose
-//! for that slot, which is how a kernel gets its variants.
+//! for that slot, which is how a kernel gets its variants. `#unroll N` writes out the loop below it:
+//! wgpu adds a guard to every loop, which keeps drivers from unrolling it and so from keeping small
+//! arrays in registers.
 
 use std::borrow::Cow;
 
@@ -59,7 +61,7 @@ impl Source {
             return Ok(());
         }
         included.push(path.to_owned());
-        for line in read(path)?.lines() {
+        for line in unrolled(&read(path)?).map_err(|error| error.at(path))?.lines() {
             let Some(target) = line.strip_prefix("#include ").map(str::trim) else {
                 text.push_str(line);
                 text.push('\n');
@@ -78,12 +80,38 @@ impl Source {
     }
 }
 
+/// Writes out each `for (var k = 0u; k < LIMIT; k++) {` that follows an `#unroll`. It ends at the
+/// next brace with the same indent.
+fn unrolled(text: &str) -> Result<String> {
+    let (mut out, mut lines) = (String::new(), text.lines());
+    while let Some(line) = lines.next() {
+        let Some((indent, times)) = line.split_once("#unroll ").filter(|(indent, _)| indent.trim().is_empty()) else {
+            out.extend([line, "\n"]);
+            continue;
+        };
+        let header: Vec<&str> =
+            lines.next().unwrap_or_default().split([' ', ';']).filter(|word| !word.is_empty()).collect();
+        let (["for", "(var", counter, "=", "0u", _, "<", limit @ .., _, "{"], Ok(times)) =
+            (&header[..], times.trim().parse::<u32>())
+        else {
+            return Err(failure!("`#unroll N` must stand above `for (var k = 0u; k < LIMIT; k++) {{`"));
+        };
+        let end = format!("{indent}}}");
+        let body = unrolled(&lines.by_ref().take_while(|line| *line != end).collect::<Vec<_>>().join("\n"))?;
+        out += &format!("{indent}const_assert {} == {times}u;\n", limit.join(" "));
+        out.extend((0..times).map(|turn| format!("{indent}{{ const {counter} = {turn}u;\n{body}{end}\n")));
+    }
+    Ok(out)
+}
+
 fn read(path: &str) -> Result<Cow<'static, str>> {
     match std::env::var_os(FOLDER_VARIABLE) {
         Some(folder) => {
             let file = std::path::Path::new(&folder).join(path);
             let text = std::fs::read_to_string(&file);
-            text.map(Cow::Owned).map_err(|cause| bad_input!("{}: {cause}. {FOLDER_VARIABLE} must name a copy of the shaders folder", file.display()))
+            text.map(Cow::Owned).map_err(|cause| {
+                bad_input!("{}: {cause}. {FOLDER_VARIABLE} must name a copy of the shaders folder", file.display())
+            })
         }
         None => {
             let text = SHADERS.get_file(path).and_then(|file| file.contents_utf8());
@@ -110,7 +138,8 @@ impl Program {
     pub(crate) fn new(gpu: &Gpu, source: &Source) -> Result<Self> {
         let (text, _) = source.expand()?;
         let path = source.path;
-        let ir = naga::front::wgsl::parse_str(&text).map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
+        let ir = naga::front::wgsl::parse_str(&text)
+            .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
         let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
             .validate(&ir)
             .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
@@ -128,14 +157,20 @@ impl Program {
     pub(crate) fn bindings(&self, entries: &[&str]) -> Vec<(String, u32)> {
         let uses = |handle: naga::Handle<naga::GlobalVariable>| {
             let mut points = self.ir.entry_points.iter().enumerate();
-            points.any(|(index, point)| entries.contains(&point.name.as_str()) && !self.info.get_entry_point(index)[handle].is_empty())
+            points.any(|(index, point)| {
+                entries.contains(&point.name.as_str()) && !self.info.get_entry_point(index)[handle].is_empty()
+            })
         };
         let globals = self.ir.global_variables.iter().filter(|&(handle, _)| uses(handle));
         globals.filter_map(|(_, global)| Some((global.name.clone()?, global.binding.as_ref()?.binding))).collect()
     }
 
     /// One entry point alone, with its overrides replaced by their values.
-    pub(super) fn specialised(&self, stage: naga::ShaderStage, entry: &str) -> Result<(Cow<'_, naga::Module>, Cow<'_, naga::valid::ModuleInfo>)> {
+    pub(super) fn specialised(
+        &self,
+        stage: naga::ShaderStage,
+        entry: &str,
+    ) -> Result<(Cow<'_, naga::Module>, Cow<'_, naga::valid::ModuleInfo>)> {
         let constants = self.source.constants().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         naga::back::pipeline_constants::process_overrides(&self.ir, &self.info, Some((stage, entry)), &constants)
             .map_err(|cause| failure!("{}: {entry}: {cause}", self.source.path))

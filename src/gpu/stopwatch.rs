@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use wgpu_profiler::{GpuProfiler, GpuProfilerQuery, GpuProfilerSettings};
 
-use super::{Commands, Gpu};
+use super::{Class, Commands, Gpu};
 
 /// Milliseconds for each named pass, in the order that they first ran.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,9 +34,16 @@ pub(crate) struct Stopwatch {
 }
 
 enum Method {
-    Timestamps { profiler: Box<GpuProfiler>, open: Option<GpuProfilerQuery> },
+    Timestamps {
+        profiler: Box<GpuProfiler>,
+        open: Option<GpuProfilerQuery>,
+    },
     /// Each pass is submitted alone and waited for, which slows the lap.
-    WallTime { recorded: Option<&'static str>, lap: PassTimes, finished: Option<PassTimes> },
+    WallTime {
+        recorded: Option<&'static str>,
+        lap: PassTimes,
+        finished: Option<PassTimes>,
+    },
 }
 
 impl Method {
@@ -47,7 +54,17 @@ impl Method {
 
 impl Stopwatch {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let settings = GpuProfilerSettings { enable_debug_groups: false, max_num_pending_frames: 4, ..Default::default() };
+        // Once Mesa's software driver has drawn anything, it stamps compute passes long after they ran.
+        if gpu.class() == Class::Software {
+            Self { gpu: gpu.clone(), method: Method::wall_time() }
+        } else {
+            Self::preferring_timestamps(gpu)
+        }
+    }
+
+    fn preferring_timestamps(gpu: &Gpu) -> Self {
+        let settings =
+            GpuProfilerSettings { enable_debug_groups: false, max_num_pending_frames: 4, ..Default::default() };
         let method = match GpuProfiler::new(&gpu.device, settings) {
             Ok(profiler) if gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) => {
                 Method::Timestamps { profiler: Box::new(profiler), open: None }
@@ -62,7 +79,11 @@ impl Stopwatch {
         matches!(self.method, Method::WallTime { .. })
     }
 
-    pub(super) fn begin_pass(&mut self, label: &'static str, encoder: &mut wgpu::CommandEncoder) -> Option<&GpuProfilerQuery> {
+    pub(super) fn begin_pass(
+        &mut self,
+        label: &'static str,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Option<&GpuProfilerQuery> {
         match &mut self.method {
             Method::Timestamps { profiler, open } => Some(open.insert(profiler.begin_pass_query(label, encoder))),
             Method::WallTime { recorded, .. } => {
@@ -80,7 +101,10 @@ impl Stopwatch {
         }
     }
 
-    pub(super) fn around_submission(&mut self, submit: impl FnOnce() -> wgpu::SubmissionIndex) -> wgpu::SubmissionIndex {
+    pub(super) fn around_submission(
+        &mut self,
+        submit: impl FnOnce() -> wgpu::SubmissionIndex,
+    ) -> wgpu::SubmissionIndex {
         let Method::WallTime { recorded, lap, .. } = &mut self.method else {
             return submit();
         };
@@ -115,7 +139,9 @@ impl Stopwatch {
     pub(crate) fn take_lap(&mut self) -> Option<PassTimes> {
         let queries = match &mut self.method {
             Method::WallTime { finished, .. } => return finished.take(),
-            Method::Timestamps { profiler, .. } => profiler.process_finished_frame(self.gpu.queue.get_timestamp_period())?,
+            Method::Timestamps { profiler, .. } => {
+                profiler.process_finished_frame(self.gpu.queue.get_timestamp_period())?
+            }
         };
         let spans = queries.iter().map(|query| (query.label.as_str(), query.time.clone().unwrap_or_default()));
         let lap = believable(spans);
@@ -141,6 +167,28 @@ fn believable<'a>(spans: impl Iterator<Item = (&'a str, std::ops::Range<f64>)>) 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gpu::testing::own_gpu;
+    use crate::primitives::RadixSort;
+
+    #[test]
+    fn a_lap_has_each_pass_once_in_order_with_and_without_timestamps() {
+        for gpu in [own_gpu(false), own_gpu(true)] {
+            let mut stopwatch = Stopwatch::preferring_timestamps(&gpu);
+            let [first, second] = ["first", "second"].map(|label| RadixSort::new(&gpu, label, 5000, 255).unwrap());
+            let mut commands = Commands::timed(&gpu, Some(&mut stopwatch));
+            for sort in [&first, &second, &first] {
+                commands.run_all(&sort.dispatches);
+                commands.submit();
+            }
+            drop(commands);
+            stopwatch.end_lap();
+            gpu.wait(None).unwrap();
+            let lap = stopwatch.take_lap().unwrap();
+            assert_eq!(lap.0.iter().map(|(label, _)| label).collect::<Vec<_>>(), ["first", "second"]);
+            assert!(lap.total() > 0.0);
+            assert_eq!(stopwatch.uses_wall_time(), !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY));
+        }
+    }
 
     #[test]
     fn zero_and_backward_timestamps_are_not_believed() {

@@ -7,26 +7,40 @@ use wgpu::naga;
 
 use super::{Gpu, GpuOptions, Program, Source};
 
-fn open(portable: bool) -> Gpu {
+/// A device that no other test polls, for tests that count on when read-backs arrive.
+pub(crate) fn own_gpu(portable: bool) -> Gpu {
     Gpu::new(&GpuOptions { portable, ..Default::default() }).expect("the tests need an adapter")
 }
 
 /// The machine's best adapter, with all its limits and features.
 pub(crate) fn gpu() -> Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(false));
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| own_gpu(false));
     GPU.clone()
 }
 
 /// The same adapter within WebGPU's defaults.
 pub(crate) fn portable_gpu() -> Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(true));
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| own_gpu(true));
     GPU.clone()
+}
+
+impl Gpu {
+    /// The test adapter, made to split its work as a more limited one would.
+    pub(crate) fn with_budgets(loop_cap: Option<u32>, submission_work: u64) -> Self {
+        Self { loop_cap, submission_work, ..gpu() }
+    }
 }
 
 /// Property tests that repeat exactly and write no files.
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(565);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 32, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 32,
+        ..Default::default()
+    }
 }
 
 /// Well-mixed numbers that repeat exactly (SplitMix64).
@@ -47,9 +61,11 @@ pub(crate) trait Mirrored: Sized {
     /// Fields whose names start with an underscore are padding, which WGSL leaves unsaid.
     fn assert_matches(source: &Source) {
         let program = Program::new(&gpu(), source).unwrap();
-        let (_, found) = program.ir().types.iter().find(|(_, ty)| ty.name.as_deref() == Some(Self::NAME)).expect(Self::NAME);
+        let (_, found) =
+            program.ir().types.iter().find(|(_, ty)| ty.name.as_deref() == Some(Self::NAME)).expect(Self::NAME);
         let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", Self::NAME) };
-        let in_wgsl: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+        let in_wgsl: Vec<_> =
+            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
         let in_rust: Vec<_> = Self::OFFSETS.iter().copied().filter(|(name, _)| !name.starts_with('_')).collect();
         assert_eq!((in_rust, size_of::<Self>()), (in_wgsl, *span as usize), "{}", Self::NAME);
     }

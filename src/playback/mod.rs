@@ -108,7 +108,8 @@ impl Playback {
         if self.simulation.step_length() != step_length {
             self.epoch = now;
         }
-        (self.scene, self.mid_step) = (scene, false);
+        // Times that are still on their way would describe the old settings.
+        (self.scene, self.mid_step, self.stopwatch, self.timing) = (scene, false, Stopwatch::new(&self.gpu), false);
         self.gpu.check()
     }
 
@@ -190,7 +191,8 @@ impl Playback {
             let (time, instruments) = (self.time(), self.simulation.instruments());
             self.samples.request(commands, instruments.buffer, 0..instruments.bytes, time)?;
             let step_length = self.simulation.step_length();
-            let interval = self.scene.common().series_interval.unwrap_or(STEPS_PER_SAMPLE * step_length).max(step_length);
+            let interval =
+                self.scene.common().series_interval.unwrap_or(STEPS_PER_SAMPLE * step_length).max(step_length);
             let next = (((time + 2.0 * STEP_ROUNDING * step_length) / interval).floor() + 1.0) * interval;
             self.next_sample = self.next_sample.map(|_| next);
         }
@@ -221,7 +223,7 @@ impl Playback {
 
     /// Waits until the GPU has done everything, and the series is complete.
     pub(crate) fn finish(&mut self) -> Result<()> {
-        self.gpu.wait(None)?;
+        self.samples.settle(&self.gpu)?;
         self.collect()
     }
 
@@ -256,7 +258,9 @@ impl Playback {
         let fields = self.simulation.fields()?;
         let names = fields.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
         let found = fields.into_iter().find(|(field, _)| *field == name);
-        found.map(|(_, array)| array).ok_or_else(|| bad_input!("{} has no field \"{name}\". It has: {names}", self.scene.simulation()))
+        found
+            .map(|(_, array)| array)
+            .ok_or_else(|| bad_input!("{} has no field \"{name}\". It has: {names}", self.scene.simulation()))
     }
 
     /// The camera that the scene opens with.
@@ -268,7 +272,12 @@ impl Playback {
     }
 
     /// Draws the state as it was `lag` ago, which must be within the last step. It never advances.
-    pub(crate) fn draw(&mut self, viewport: &mut Viewport, lag: f64, mut stopwatch: Option<&mut Stopwatch>) -> Result<()> {
+    pub(crate) fn draw(
+        &mut self,
+        viewport: &mut Viewport,
+        lag: f64,
+        mut stopwatch: Option<&mut Stopwatch>,
+    ) -> Result<()> {
         let moment = Moment { time: self.time(), lag: lag.min(self.time()) };
         let mut commands = Commands::timed(&self.gpu, stopwatch.as_deref_mut());
         let drawn = self.simulation.draw(&mut commands, viewport, moment);
@@ -283,6 +292,9 @@ impl Playback {
 
 impl std::fmt::Debug for Playback {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Playback").field("simulation", &self.scene.simulation()).field("steps", &self.steps).finish_non_exhaustive()
+        f.debug_struct("Playback")
+            .field("simulation", &self.scene.simulation())
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
     }
 }

@@ -61,8 +61,15 @@ impl Pacer {
     }
 
     /// Advances for one frame, given the seconds that a step and a picture last took on the GPU.
-    pub(crate) fn frame(&mut self, playback: &mut Playback, elapsed: f64, step_cost: Option<f64>, draw_cost: f64) -> Result<()> {
-        let affordable = step_cost.map_or(1.0, |cost| (STEP_BUDGET.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME));
+    pub(crate) fn frame(
+        &mut self,
+        playback: &mut Playback,
+        elapsed: f64,
+        step_cost: Option<f64>,
+        draw_cost: f64,
+    ) -> Result<()> {
+        let affordable =
+            step_cost.map_or(1.0, |cost| (STEP_BUDGET.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME));
         let step_length = playback.simulation.step_length();
         let steps_per_second = playback.scene().common().pace.map_or(DEFAULT_STEP_RATE, |pace| pace / step_length);
         let steps = self.plan(elapsed, steps_per_second, affordable);

@@ -35,7 +35,10 @@ impl RadixSort {
     /// A sort of `count` pairs, at least one, whose keys are at most `largest_key`.
     pub(crate) fn new(gpu: &Gpu, label: &'static str, count: u32, largest_key: u32) -> Result<Self> {
         let pairs = || -> Result<Pairs> {
-            Ok(Pairs { keys: gpu.storage::<u32>("the sort's keys", count)?, values: gpu.storage::<u32>("the sort's values", count)? })
+            Ok(Pairs {
+                keys: gpu.storage::<u32>("the sort's keys", count)?,
+                values: gpu.storage::<u32>("the sort's values", count)?,
+            })
         };
         let tiles = count.div_ceil(TILE);
         let table = Table::new(DIGITS, tiles);
@@ -52,7 +55,8 @@ impl RadixSort {
         let mut dispatches = Vec::new();
         let key_bits = u32::BITS - largest_key.leading_zeros();
         for shift in (0..key_bits).step_by(DIGIT_BITS as usize) {
-            let pass = gpu.uniform("a pass of the sort", &SortPass { count, shift, tiles, row_length: table.row_length() })?;
+            let pass =
+                gpu.uniform("a pass of the sort", &SortPass { count, shift, tiles, row_length: table.row_length() })?;
             let bindings = Bindings::default()
                 .with("sort", &pass)
                 .with("keys", &from.keys)

@@ -48,7 +48,11 @@ impl Reduce {
     /// `bindings` are those that the terms read.
     pub(crate) fn run(&self, commands: &mut Commands<'_>, label: &'static str, bindings: &Bindings<'_>) -> Result<()> {
         let gpu = commands.gpu;
-        let bindings = bindings.clone().with("reduction", &self.reduction).with("partial_sums", &self.partial_sums).with("total", &self.total);
+        let bindings = bindings
+            .clone()
+            .with("reduction", &self.reduction)
+            .with("partial_sums", &self.partial_sums)
+            .with("total", &self.total);
         commands.run(&self.sum_terms.bind(gpu, label, &bindings)?.groups(self.groups));
         commands.run(&self.sum_partial_sums.bind(gpu, label, &bindings)?);
         Ok(())
@@ -66,7 +70,10 @@ mod tests {
 
     /// Small whole numbers add exactly in f32, so one lost or doubled item shows.
     fn check(gpu: &Gpu, items: u32, seed: u64) {
-        let terms: Vec<[f32; 4]> = random_words(seed).map(|word| word.to_le_bytes().map(|byte| f32::from(byte % 7) - 2.0)).take(items as usize).collect();
+        let terms: Vec<[f32; 4]> = random_words(seed)
+            .map(|word| word.to_le_bytes().map(|byte| f32::from(byte % 7) - 2.0))
+            .take(items as usize)
+            .collect();
         let buffer = gpu.storage_from("terms", &terms).unwrap();
         let reduce = Reduce::new(gpu, TERMS, items).unwrap();
         let mut commands = Commands::new(gpu);

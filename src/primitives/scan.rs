@@ -1,7 +1,7 @@
 //! Exclusive prefix sums along the rows of a table.
 
 use crate::Result;
-use crate::gpu::{Bindings, Dispatch, Gpu, Source, shader_struct};
+use crate::gpu::{Bindings, Class, Dispatch, Gpu, Source, shader_struct};
 
 shader_struct! {
     /// The shape of a table of `u32`.
@@ -34,15 +34,33 @@ impl Table {
         self.rows * self.row_length()
     }
 
+    fn threads_per_row(self, gpu: &Gpu) -> u32 {
+        match gpu.class() {
+            // Barriers are dear on a processor, and cheapest within one vector of threads.
+            Class::Software => 8,
+            _ => self.quads_per_row.div_ceil(4).next_power_of_two().clamp(32, 256),
+        }
+    }
+
     /// The dispatch that writes, for each entry of `counts`, the sum of those before it in its row.
-    pub(crate) fn scan(self, gpu: &Gpu, label: &'static str, counts: &wgpu::Buffer, starts: &wgpu::Buffer, row_start: RowStart<'_>) -> Result<Dispatch> {
+    pub(crate) fn scan(
+        self,
+        gpu: &Gpu,
+        label: &'static str,
+        counts: &wgpu::Buffer,
+        starts: &wgpu::Buffer,
+        row_start: RowStart<'_>,
+    ) -> Result<Dispatch> {
         let table = gpu.uniform("a table's shape", &self)?;
         let bindings = Bindings::default().with("table", &table).with("counts", counts).with("starts", starts);
         let (variant, clear_counts, bindings) = match row_start {
             RowStart::Zero { totals } => ("primitives/scan_separate.wgsl", false, bindings.with("totals", totals)),
             RowStart::Claimed { claimed } => ("primitives/scan_claiming.wgsl", true, bindings.with("claimed", claimed)),
         };
-        let source = Source::new("primitives/scan.wgsl").variant("row_start", variant).set("CLEAR_COUNTS", clear_counts);
+        let source = Source::new("primitives/scan.wgsl")
+            .variant("row_start", variant)
+            .set("CLEAR_COUNTS", clear_counts)
+            .set("THREADS", self.threads_per_row(gpu));
         Ok(gpu.kernel(&source, "scan_rows")?.bind(gpu, label, &bindings)?.groups(self.rows))
     }
 }
@@ -61,7 +79,8 @@ mod tests {
 
     /// Scans random counts, many of them zero, both ways.
     fn check(gpu: &Gpu, table: Table, seed: u64) {
-        let counts: Vec<u32> = random_words(seed).map(|word| (word % 40).saturating_sub(25)).take(table.entries() as usize).collect();
+        let counts: Vec<u32> =
+            random_words(seed).map(|word| (word % 40).saturating_sub(25)).take(table.entries() as usize).collect();
         let rows = || counts.chunks(table.row_length() as usize);
         let row_totals: Vec<u32> = rows().map(|row| row.iter().sum()).collect();
         let counts_buffer = gpu.storage_from("counts", &counts).unwrap();
@@ -74,7 +93,10 @@ mod tests {
         };
 
         let totals = gpu.storage::<u32>("totals", table.rows).unwrap();
-        assert_eq!(scanned(RowStart::Zero { totals: &totals }), rows().flat_map(|row| exclusive_sums(row, 0)).collect::<Vec<_>>());
+        assert_eq!(
+            scanned(RowStart::Zero { totals: &totals }),
+            rows().flat_map(|row| exclusive_sums(row, 0)).collect::<Vec<_>>()
+        );
         assert_eq!(gpu.read::<u32>(&totals, table.rows).unwrap(), row_totals);
 
         let claimed = gpu.storage::<u32>("claimed", 1).unwrap();
@@ -103,6 +125,10 @@ mod tests {
         for (rows, columns) in [(1, 1), (1, 300_001), (65_537, 3)] {
             check(&gpu(), Table::new(rows, columns), 1);
         }
-        Table::assert_matches(&Source::new("primitives/scan.wgsl").variant("row_start", "primitives/scan_separate.wgsl").set("CLEAR_COUNTS", false));
+        Table::assert_matches(
+            &Source::new("primitives/scan.wgsl")
+                .variant("row_start", "primitives/scan_separate.wgsl")
+                .set("CLEAR_COUNTS", false),
+        );
     }
 }

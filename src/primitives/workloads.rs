@@ -38,7 +38,8 @@ pub fn time_primitives(gpu: &Gpu) -> Result<Vec<PrimitiveTime>> {
     })?;
 
     let reduce = Reduce::new(gpu, "primitives/reduce_array.wgsl", ITEMS / 4)?;
-    let reduce_time = median_time(gpu, |commands| reduce.run(commands, "sum", &Bindings::default().with("terms", &floats)))?;
+    let reduce_time =
+        median_time(gpu, |commands| reduce.run(commands, "sum", &Bindings::default().with("terms", &floats)))?;
 
     // Each run must start from unsorted keys. The copy that restores them is timed alone and taken off.
     let sort = RadixSort::new(gpu, "sort", ITEMS, u32::MAX)?;
@@ -46,7 +47,8 @@ pub fn time_primitives(gpu: &Gpu) -> Result<Vec<PrimitiveTime>> {
         commands.encoder().copy_buffer_to_buffer(&words, 0, &sort.input.keys, 0, None);
         Ok(())
     };
-    let sort_time = median_time(gpu, |commands| restore(commands).map(|()| commands.run_all(&sort.dispatches)))? - median_time(gpu, restore)?;
+    let sort_time = median_time(gpu, |commands| restore(commands).map(|()| commands.run_all(&sort.dispatches)))?
+        - median_time(gpu, restore)?;
 
     Ok(vec![
         PrimitiveTime { name: "scan, 4,096 rows of 4,096", milliseconds: scan_time },

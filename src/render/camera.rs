@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::gpu::shader_struct;
 
 /// Half the angle of view across the picture's shorter side, in radians.
-const HALF_VIEW: f32 = 0.36;
+const HALF_VIEW: f32 = 0.3;
 
 /// The ball that a simulation's world fits in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +77,18 @@ impl Camera {
     pub(super) fn lens(&self, size: Vec2, splat_scale: u32) -> Lens {
         let [right, up, forward] = self.axes();
         let (eye, distance) = (self.centre - self.distance * forward, self.distance);
-        Lens { eye, focal: Self::focal(size), right, near: 2e-3 * distance, up, splat_scale, forward, distance, size, _padding: Vec2::ZERO }
+        Lens {
+            eye,
+            focal: Self::focal(size),
+            right,
+            near: 2e-3 * distance,
+            up,
+            splat_scale,
+            forward,
+            distance,
+            size,
+            _padding: Vec2::ZERO,
+        }
     }
 
     /// The ray through a point of a picture of this size, measured from its top left corner.

@@ -14,7 +14,8 @@ pub(crate) enum Palette {
 }
 
 const CYCLE: [[u8; 3]; 5] = [[255, 140, 50], [255, 244, 200], [50, 190, 255], [150, 80, 235], [255, 140, 50]];
-const OKABE_ITO: [[u8; 3]; 7] = [[230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [0, 114, 178], [213, 94, 0], [204, 121, 167]];
+const OKABE_ITO: [[u8; 3]; 7] =
+    [[230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [0, 114, 178], [213, 94, 0], [204, 121, 167]];
 
 impl Palette {
     /// The seven colours of Okabe and Ito.
@@ -66,7 +67,13 @@ impl Legend {
         }
         painter.rect_filled(card, 0.5 * em, Color32::from_black_alpha(150));
         let bar = Rect::from_min_size(card.min + vec2(em, 2.2 * em), vec2(19.0 * em, 0.9 * em));
-        painter.text(bar.left_top() - vec2(0.0, 0.4 * em), Align2::LEFT_BOTTOM, &self.title, FontId::proportional(em), Color32::WHITE);
+        painter.text(
+            bar.left_top() - vec2(0.0, 0.4 * em),
+            Align2::LEFT_BOTTOM,
+            &self.title,
+            FontId::proportional(em),
+            Color32::WHITE,
+        );
 
         let (blocks, continuous) = match &self.palette {
             Palette::Kinds(kinds) => (kinds.len(), false),
@@ -88,7 +95,13 @@ impl Legend {
                 _ if index == last => (1.0, Align2::RIGHT_TOP),
                 _ => (index as f32 / last as f32, Align2::CENTER_TOP),
             };
-            painter.text(pos2(along(fraction), bar.bottom() + 0.3 * em), anchor, label, FontId::proportional(0.9 * em), Color32::from_gray(225));
+            painter.text(
+                pos2(along(fraction), bar.bottom() + 0.3 * em),
+                anchor,
+                label,
+                FontId::proportional(0.9 * em),
+                Color32::from_gray(225),
+            );
         }
     }
 }

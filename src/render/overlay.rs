@@ -10,7 +10,7 @@ pub(crate) fn new_context() -> egui::Context {
 }
 
 pub(crate) struct UiRenderer {
-    pub(crate) renderer: egui_wgpu::Renderer,
+    renderer: egui_wgpu::Renderer,
 }
 
 impl UiRenderer {
@@ -20,23 +20,36 @@ impl UiRenderer {
         Self { renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
     }
 
-    /// Draws one pass of `context` over `target`. With no target, it only keeps the textures in step.
-    pub(crate) fn draw(&mut self, gpu: &Gpu, context: &egui::Context, output: &mut egui::FullOutput, target: Option<&wgpu::TextureView>) {
+    /// Lets egui show a texture of sRGB values, pixel for pixel.
+    pub(crate) fn register(&mut self, gpu: &Gpu, view: &wgpu::TextureView) -> egui::TextureId {
+        self.renderer.register_native_texture(&gpu.device, view, wgpu::FilterMode::Nearest)
+    }
+
+    pub(crate) fn replace(&mut self, gpu: &Gpu, id: egui::TextureId, view: &wgpu::TextureView) {
+        self.renderer.update_egui_texture_from_wgpu_texture(&gpu.device, view, wgpu::FilterMode::Nearest, id);
+    }
+
+    /// Draws one pass of `context` over what `view` holds.
+    pub(crate) fn draw(
+        &mut self,
+        gpu: &Gpu,
+        context: &egui::Context,
+        output: &mut egui::FullOutput,
+        view: &wgpu::TextureView,
+    ) {
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, id, change));
         }
-        if let Some(view) = target {
-            let jobs = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-            let size_in_pixels = [view.texture().width(), view.texture().height()];
-            let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
-            let mut commands = Commands::new(gpu);
-            // Only paint callbacks give command buffers back, and there are none.
-            self.renderer.update_buffers(&gpu.device, &gpu.queue, commands.encoder(), &jobs, &screen);
-            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-            let colour = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-            self.renderer.render(&mut commands.render("interface", colour, None), &jobs, &screen);
-            commands.submit();
-        }
+        let jobs = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let size_in_pixels = [view.texture().width(), view.texture().height()];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
+        let mut commands = Commands::new(gpu);
+        // Only paint callbacks give command buffers back, and there are none.
+        self.renderer.update_buffers(&gpu.device, &gpu.queue, commands.encoder(), &jobs, &screen);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let colour = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+        self.renderer.render(&mut commands.render("interface", colour, None), &jobs, &screen);
+        commands.submit();
         output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
     }
 }

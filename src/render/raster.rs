@@ -1,6 +1,6 @@
 //! Render pipelines, bound by name as kernels are.
 
-use super::viewport::{DEPTH_FORMAT, LIGHT_FORMAT, PICTURE_FORMAT, SAMPLES};
+use super::viewport::{DEPTH_FORMAT, LIGHT_FORMAT, SAMPLES, SOLID_FORMAT};
 use crate::Result;
 use crate::gpu::{Bindings, Gpu, Program, Source};
 
@@ -12,8 +12,6 @@ pub(crate) enum Layer {
     Opaque,
     /// Among the solids, with premultiplied alpha.
     Translucent,
-    /// The finished picture.
-    Picture,
 }
 
 /// A shader's `vertex` and `fragment` entry points, compiled.
@@ -30,15 +28,25 @@ impl Raster {
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let among_solids = matches!(layer, Layer::Opaque | Layer::Translucent);
         let target = wgpu::ColorTargetState {
-            format: if layer == Layer::Picture { PICTURE_FORMAT } else { LIGHT_FORMAT },
+            format: if among_solids { SOLID_FORMAT } else { LIGHT_FORMAT },
             blend: (layer == Layer::Translucent).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::ALL,
         };
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
-            vertex: wgpu::VertexState { module: &program.module, entry_point: Some("vertex"), compilation_options: compilation_options.clone(), buffers: &[] },
-            fragment: Some(wgpu::FragmentState { module: &program.module, entry_point: Some("fragment"), compilation_options, targets: &[Some(target)] }),
+            vertex: wgpu::VertexState {
+                module: &program.module,
+                entry_point: Some("vertex"),
+                compilation_options: compilation_options.clone(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &program.module,
+                entry_point: Some("fragment"),
+                compilation_options,
+                targets: &[Some(target)],
+            }),
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: among_solids.then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
@@ -52,7 +60,11 @@ impl Raster {
             cache: None,
         });
         gpu.check()?;
-        Ok(Self { layout: pipeline.get_bind_group_layout(0), pipeline, bindings: program.bindings(&["vertex", "fragment"]) })
+        Ok(Self {
+            layout: pipeline.get_bind_group_layout(0),
+            pipeline,
+            bindings: program.bindings(&["vertex", "fragment"]),
+        })
     }
 
     /// Makes this the pipeline of the pass's next draw.

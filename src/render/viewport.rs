@@ -15,6 +15,8 @@ use crate::gpu::{Bindings, Commands, Gpu, Source};
 /// Holds sRGB values without being an sRGB format, which is what egui and PNG both want.
 pub(crate) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// Half the bytes of floats, which matters four times over with multisampling.
+pub(super) const SOLID_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 pub(super) const SAMPLES: u32 = 4;
 const MOST_SEGMENTS: u32 = 1 << 15;
@@ -55,7 +57,10 @@ impl Targets {
         let [width, height] = size;
         let largest = gpu.limits.max_texture_dimension_2d;
         if !size.iter().all(|side| (1..=largest).contains(side)) {
-            return Err(bad_input!("a picture of {width}x{height} does not fit {}. Each side can be from 1 to {largest}", gpu.name()));
+            return Err(bad_input!(
+                "a picture of {width}x{height} does not fit {}. Each side can be from 1 to {largest}",
+                gpu.name()
+            ));
         }
         let label = format!("a picture of {width}x{height}");
         let texture = |format: TextureFormat, sample_count, usage| {
@@ -69,19 +74,24 @@ impl Targets {
                 usage: usage | Usage::RENDER_ATTACHMENT,
                 view_formats: &[],
             };
-            let bytes = u64::from(width) * u64::from(height) * u64::from(sample_count * format.block_copy_size(None).unwrap_or(4));
-            gpu.allocate(&label, bytes, || gpu.device.create_texture(&descriptor)).map(|texture| texture.create_view(&Default::default()))
+            let bytes = u64::from(width)
+                * u64::from(height)
+                * u64::from(sample_count * format.block_copy_size(None).unwrap_or(4));
+            gpu.allocate(&label, bytes, || gpu.device.create_texture(&descriptor))
+                .map(|texture| texture.create_view(&Default::default()))
         };
         let splat_pixels = |scale: u32| u64::from(width.div_ceil(scale)) * u64::from(height.div_ceil(scale));
-        let splat_scale = (1..).find(|&scale| splat_pixels(scale) * size_of::<SplatSums>() as u64 <= gpu.largest_binding()).unwrap_or(1);
+        let splat_scale = (1..)
+            .find(|&scale| splat_pixels(scale) * size_of::<SplatSums>() as u64 <= gpu.largest_binding())
+            .unwrap_or(1);
         Ok(Self {
             size,
-            picture: texture(PICTURE_FORMAT, 1, Usage::TEXTURE_BINDING | Usage::COPY_SRC)?,
+            picture: texture(PICTURE_FORMAT, 1, Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC)?,
             backdrop: texture(LIGHT_FORMAT, 1, Usage::TEXTURE_BINDING)?,
             painted: None,
-            solid_samples: texture(LIGHT_FORMAT, SAMPLES, Usage::empty())?,
+            solid_samples: texture(SOLID_FORMAT, SAMPLES, Usage::empty())?,
             depth: texture(DEPTH_FORMAT, SAMPLES, Usage::empty())?,
-            solids: texture(LIGHT_FORMAT, 1, Usage::TEXTURE_BINDING)?,
+            solids: texture(SOLID_FORMAT, 1, Usage::TEXTURE_BINDING)?,
             splats: gpu.storage::<SplatSums>(&label, splat_pixels(splat_scale) as u32)?,
             splat_scale,
         })
@@ -133,6 +143,7 @@ impl Viewport {
             .with("segments", &self.segments.buffer)
             .texture("backdrop", &self.targets.backdrop)
             .texture("solids", &self.targets.solids)
+            .texture("picture", &self.targets.picture)
     }
 
     /// Starts a picture. Each needs a submission of its own, since the camera is written once.
@@ -148,14 +159,21 @@ impl Viewport {
                 Some((shown, raster)) if shown == backdrop => raster,
                 _ => Raster::new(&self.gpu, &backdrop.source(), Layer::Backdrop)?,
             };
-            self.fill(commands, "backdrop", &self.targets.backdrop, &raster, Bindings::default())?;
+            let mut pass = commands.render("backdrop", attachment(&self.targets.backdrop), None);
+            raster.select(&self.gpu, &mut pass, &self.bind(Bindings::default()))?;
+            pass.draw(0..3, 0..1);
             (self.scenery, self.targets.painted) = (Some((backdrop, raster)), wanted);
         }
         Ok(())
     }
 
     /// Draws the solids that `draw` records, then the overlay lines.
-    pub(crate) fn draw_solids(&self, commands: &mut Commands<'_>, label: &'static str, draw: impl FnOnce(&mut wgpu::RenderPass<'_>) -> Result<()>) -> Result<()> {
+    pub(crate) fn draw_solids(
+        &self,
+        commands: &mut Commands<'_>,
+        label: &'static str,
+        draw: impl FnOnce(&mut wgpu::RenderPass<'_>) -> Result<()>,
+    ) -> Result<()> {
         let mut colour = attachment(&self.targets.solid_samples);
         (colour.resolve_target, colour.ops.store) = (Some(&self.targets.solids), wgpu::StoreOp::Discard);
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard });
@@ -167,20 +185,17 @@ impl Viewport {
         Ok(())
     }
 
-    /// The pipeline for [`Self::develop`]. The file at `behind_splats` draws over the backdrop.
-    pub(crate) fn developer(gpu: &Gpu, behind_splats: &'static str) -> Result<Raster> {
-        Raster::new(gpu, &Source::new("render/develop.wgsl").variant("behind_splats", behind_splats), Layer::Picture)
-    }
-
-    /// Combines the layers into the picture.
-    pub(crate) fn develop(&self, commands: &mut Commands<'_>, developer: &Raster, bindings: Bindings<'_>) -> Result<()> {
-        self.fill(commands, "develop", &self.targets.picture, developer, bindings)
-    }
-
-    fn fill(&self, commands: &mut Commands<'_>, label: &'static str, target: &wgpu::TextureView, raster: &Raster, bindings: Bindings<'_>) -> Result<()> {
-        let mut pass = commands.render(label, attachment(target), None);
-        raster.select(&self.gpu, &mut pass, &self.bind(bindings))?;
-        pass.draw(0..3, 0..1);
+    /// Combines the layers into the picture. The file at `behind_splats` draws over the backdrop.
+    pub(crate) fn develop(
+        &self,
+        commands: &mut Commands<'_>,
+        behind_splats: &'static str,
+        bindings: Bindings<'_>,
+    ) -> Result<()> {
+        let kernel =
+            self.gpu.kernel(&Source::new("render/develop.wgsl").variant("behind_splats", behind_splats), "develop")?;
+        let [width, height] = self.targets.size;
+        commands.run(&kernel.bind(&self.gpu, "develop", &self.bind(bindings))?.threads(width * height));
         Ok(())
     }
 }

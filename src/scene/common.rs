@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::{Param, Settings, choices, params};
+use super::{Choices, Param, Settings, choices, params};
 use crate::Result;
+use crate::words::grouped;
 
 choices! {
     /// Which of a scene's sizes to run.
@@ -20,7 +21,7 @@ params! {
         title: Option<String> = Param::text("title").help("The scene's name in the window."),
         description: Option<String> = Param::text("description").help("A sentence on what to look for."),
         controls: Option<String> = Param::text("controls").help("The keys whose controls stand first in the window, separated by spaces."),
-        quality: Quality = Param::choice("quality", Quality::Low).restarts()
+        quality: Quality = Param::choice("quality", Quality::Low).restarts().control("Scene", "Size")
             .help("Takes the keys in the scene's [sizes.NAME] table. The window picks one that suits the adapter."),
         duration: Option<f64> = Param::number("duration", None, 0.0..=1e12).unit("time")
             .help("How long `shoal run` lasts when it is given neither --steps nor --until."),
@@ -45,6 +46,18 @@ pub(super) struct Size {
 }
 
 impl Size {
+    /// Such as "20,000 boids".
+    pub(super) fn summary(&self, settings: &Settings) -> String {
+        let first = self
+            .keys
+            .first()
+            .and_then(|(key, typed)| Some((typed.parse::<u64>().ok()?, settings.get(key).ok()?.0.label)));
+        first.map_or_else(
+            || Quality::CHOICES[self.quality as usize].label.to_owned(),
+            |(amount, label)| format!("{} {}", grouped(amount), label.to_lowercase()),
+        )
+    }
+
     pub(super) fn apply(&self, settings: &mut Settings) -> Result<()> {
         self.keys.iter().try_for_each(|(key, typed)| settings.set(key, typed, Path::new(".")))
     }

@@ -25,7 +25,8 @@ impl Scene {
     pub(crate) fn from_toml(text: &str, folder: &Path, schemas: &[&'static Schema]) -> Result<Self> {
         let reader = Reader { text, folder };
         let root = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?.into_inner();
-        let find = |name: &str| root.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, node)| node);
+        let find =
+            |name: &str| root.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, node)| node);
         find("format").map_or(Ok(()), |node| reader.check_format(node))?;
         let mut scene = Self::defaults(reader.schema(find("simulation"), schemas)?);
 
@@ -43,16 +44,22 @@ impl Scene {
                         scene.edits.push(Edit { kind: kind.name, settings });
                     }
                 }
-                (_, Some(_), _) => return Err(reader.at(node, bad_input!("there can be many of {key}, so head each with [[{key}]]"))),
+                (_, Some(_), _) => {
+                    return Err(reader.at(node, bad_input!("there can be many of {key}, so head each with [[{key}]]")));
+                }
                 (_, None, DeValue::Array(items)) if items.iter().any(|item| item.get_ref().is_table()) => {
-                    let kinds: Vec<String> = scene.schema.edits.iter().map(|kind| format!("[[{}]]", kind.name)).collect();
-                    return Err(reader.at(node, bad_input!("there is no [[{key}]]. This simulation has {}", kinds.join(", "))));
+                    let kinds: Vec<String> =
+                        scene.schema.edits.iter().map(|kind| format!("[[{}]]", kind.name)).collect();
+                    return Err(
+                        reader.at(node, bad_input!("there is no [[{key}]]. This simulation has {}", kinds.join(", ")))
+                    );
                 }
                 _ => plain.push((key, node)),
             }
         }
         // Twice: first for `quality` to choose a size, then so that the file's own keys win over it.
-        let assign_all = |scene: &mut Self| plain.iter().try_for_each(|(key, node)| reader.assign(&mut scene.settings, key, node));
+        let assign_all =
+            |scene: &mut Self| plain.iter().try_for_each(|(key, node)| reader.assign(&mut scene.settings, key, node));
         assign_all(&mut scene)?;
         scene.apply_size()?;
         assign_all(&mut scene)?;
@@ -66,7 +73,8 @@ impl Scene {
         root.insert("simulation".into(), self.simulation().into());
         root.extend(self.settings.to_toml());
         for kind in self.schema.edits {
-            let edits: Vec<toml::Table> = self.edits.iter().filter(|edit| edit.kind == kind.name).map(|edit| edit.settings.to_toml()).collect();
+            let edits: Vec<toml::Table> =
+                self.edits.iter().filter(|edit| edit.kind == kind.name).map(|edit| edit.settings.to_toml()).collect();
             if !edits.is_empty() {
                 root.insert(kind.name.into(), edits.into());
             }
@@ -87,7 +95,10 @@ impl Reader<'_> {
     fn syntax_error(&self, error: &toml::de::Error) -> Error {
         let number = self.line_at(error.span().unwrap_or_default().start);
         let line: String = self.text.lines().nth(number - 1).unwrap_or_default().trim().chars().take(80).collect();
-        let decimal_comma = line.as_bytes().windows(3).any(|three| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit());
+        let decimal_comma = line
+            .as_bytes()
+            .windows(3)
+            .any(|three| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit());
         let cure = if line.contains(['“', '”', '‘', '’']) {
             "Use straight quotes, not curly ones"
         } else if line.contains('\\') {
@@ -97,14 +108,20 @@ impl Reader<'_> {
         } else {
             "A scene is TOML: each line is key = value, with text in quotes"
         };
-        bad_input!("line {number}: {}, in `{}`. {cure}", error.message().trim_end(), line.escape_debug().to_string().replace("\\\"", "\"").replace("\\\\", "\\"))
+        bad_input!(
+            "line {number}: {}, in `{}`. {cure}",
+            error.message().trim_end(),
+            line.escape_debug().to_string().replace("\\\"", "\"").replace("\\\\", "\\")
+        )
     }
 
     /// A single value as `--set` would be given it.
     fn typed(&self, node: &Node<'_>) -> Option<String> {
         match node.get_ref() {
             DeValue::String(text) => Some(text.to_string()),
-            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole.to_string()),
+            DeValue::Integer(whole) => {
+                i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole.to_string())
+            }
             DeValue::Float(number) => Some(number.as_str().to_owned()),
             DeValue::Boolean(on) => Some(on.to_string()),
             DeValue::Datetime(_) | DeValue::Array(_) | DeValue::Table(_) => None,
@@ -113,7 +130,9 @@ impl Reader<'_> {
 
     fn check_format(&self, node: &Node<'_>) -> Result<()> {
         let refusal = match self.typed(node).and_then(|typed| typed.parse::<f64>().ok()) {
-            Some(format) if format > FORMAT as f64 => bad_input!("this scene has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"),
+            Some(format) if format > FORMAT as f64 => bad_input!(
+                "this scene has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"
+            ),
             Some(format) if format >= 1.0 => return Ok(()),
             _ => bad_input!("format is the file's version. Write format = {FORMAT}"),
         };
@@ -123,7 +142,11 @@ impl Reader<'_> {
     fn schema(&self, node: Option<&Node<'_>>, schemas: &[&'static Schema]) -> Result<&'static Schema> {
         let names = || schemas.iter().map(|schema| schema.simulation);
         let all = names().collect::<Vec<_>>().join(" | ");
-        let node = node.ok_or_else(|| bad_input!("the scene does not say what to simulate. Add simulation = \"NAME\" above any table, with one of: {all}"))?;
+        let node = node.ok_or_else(|| {
+            bad_input!(
+                "the scene does not say what to simulate. Add simulation = \"NAME\" above any table, with one of: {all}"
+            )
+        })?;
         let name = self.typed(node).unwrap_or_default();
         let schema = schemas.iter().find(|schema| schema.simulation.eq_ignore_ascii_case(name.trim()));
         schema.copied().ok_or_else(|| {
@@ -152,10 +175,13 @@ impl Reader<'_> {
         let mut sizes = Vec::new();
         for (name, node) in tables {
             let mut settings = declared.clone();
-            let chosen = settings.get("quality")?.0.parse(name.get_ref(), self.folder).map_err(|error| self.at(node, error))?;
+            let chosen =
+                settings.get("quality")?.0.parse(name.get_ref(), self.folder).map_err(|error| self.at(node, error))?;
             self.assign(&mut settings, "", node)?;
             let mut keys = Vec::new();
-            self.leaves("", node, &mut |key, _| settings.get(key).map(|(param, value)| keys.push((param.key, value.to_string()))))?;
+            self.leaves("", node, &mut |key, _| {
+                settings.get(key).map(|(param, value)| keys.push((param.key, value.to_string())))
+            })?;
             sizes.extend(Quality::from_value(&chosen).map(|quality| Size { quality, keys }));
         }
         sizes.sort_by_key(|size| size.quality as usize);

@@ -76,7 +76,8 @@ impl Scene {
 
     /// Sets several keys. A size is chosen first, so that it never undoes the others.
     pub(crate) fn set_all<'a>(&mut self, assignments: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<()> {
-        let (size, rest): (Vec<_>, Vec<_>) = assignments.into_iter().partition(|(key, _)| key.eq_ignore_ascii_case("quality"));
+        let (size, rest): (Vec<_>, Vec<_>) =
+            assignments.into_iter().partition(|(key, _)| key.eq_ignore_ascii_case("quality"));
         size.into_iter().chain(rest).try_for_each(|(key, value)| self.set(key, value))
     }
 
@@ -84,9 +85,15 @@ impl Scene {
         Common::read(&self.settings)
     }
 
-    /// The sizes that the scene offers, smallest first.
-    pub(crate) fn qualities(&self) -> impl DoubleEndedIterator<Item = Quality> {
-        self.sizes.iter().map(|size| size.quality)
+    /// The sizes that the scene offers, smallest first, each described by its first key.
+    pub(crate) fn sizes(&self) -> impl DoubleEndedIterator<Item = (Quality, String)> {
+        self.sizes.iter().map(|size| (size.quality, size.summary(&self.settings)))
+    }
+
+    /// Whether choosing a size would set this key.
+    pub(crate) fn is_sized_by(&self, key: &str) -> bool {
+        let sized = self.sizes.iter().flat_map(|size| &size.keys).map(|(key, _)| *key);
+        sized.chain(["quality"]).any(|sized| sized.eq_ignore_ascii_case(key))
     }
 
     /// Takes the keys of the chosen size, or of the largest below it that the scene has.

@@ -53,7 +53,18 @@ pub(crate) enum Applies {
 
 impl Param {
     fn new(key: &'static str, kind: Kind, default: Value) -> Self {
-        Self { key, kind, default, label: key, help: "", unit: "", group: None, applies: Applies::Live, slider: None, shown: |_| true }
+        Self {
+            key,
+            kind,
+            default,
+            label: key,
+            help: "",
+            unit: "",
+            group: None,
+            applies: Applies::Live,
+            slider: None,
+            shown: |_| true,
+        }
     }
 
     pub(crate) fn switch(key: &'static str, default: bool) -> Self {
@@ -116,10 +127,18 @@ impl Param {
 
     /// What it accepts, in words.
     pub(crate) fn accepts(&self) -> String {
-        let brief = |number: f64| if number != 0.0 && !(1e-3..1e6).contains(&number.abs()) { format!("{number:e}") } else { number.to_string() };
+        let brief = |number: f64| {
+            if number != 0.0 && !(1e-3..1e6).contains(&number.abs()) {
+                format!("{number:e}")
+            } else {
+                number.to_string()
+            }
+        };
         match &self.kind {
             Kind::Switch => "true or false".into(),
-            Kind::Whole(range) => format!("a whole number from {} to {}", grouped(*range.start()), grouped(*range.end())),
+            Kind::Whole(range) => {
+                format!("a whole number from {} to {}", grouped(*range.start()), grouped(*range.end()))
+            }
             Kind::Number(range) => format!("a number from {} to {}", brief(*range.start()), brief(*range.end())),
             Kind::Choice(choices) => choices.iter().map(|choice| choice.name).collect::<Vec<_>>().join(" | "),
             Kind::Text => "text".into(),
@@ -142,10 +161,15 @@ impl Param {
             },
             Kind::Whole(range) => {
                 let within = f64::from(*range.start())..=f64::from(*range.end());
-                number().filter(|number| number.fract() == 0.0 && within.contains(number)).map(|number| Value::Whole(number as u32))
+                number()
+                    .filter(|number| number.fract() == 0.0 && within.contains(number))
+                    .map(|number| Value::Whole(number as u32))
             }
             Kind::Number(range) => number().filter(|number| range.contains(number)).map(Value::Number),
-            Kind::Choice(choices) => choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(word)).map(|choice| Value::Choice(choice.name)),
+            Kind::Choice(choices) => choices
+                .iter()
+                .find(|choice| choice.name.eq_ignore_ascii_case(word))
+                .map(|choice| Value::Choice(choice.name)),
             // Absolute, so that a scene written to another folder still finds the file.
             Kind::File => std::path::absolute(folder.join(word)).ok().map(Value::File),
         };

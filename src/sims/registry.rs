@@ -44,7 +44,9 @@ fn built_in_files() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// Every built-in scene with its name, by simulation, each showcase first.
 pub(crate) fn built_in_scenes() -> Result<Vec<(&'static str, Scene)>> {
-    let mut scenes = built_in_files().map(|(name, text)| Ok((name, Scene::parse(text, Path::new("."))?))).collect::<Result<Vec<_>>>()?;
+    let mut scenes = built_in_files()
+        .map(|(name, text)| Ok((name, Scene::parse(text, Path::new("."))?)))
+        .collect::<Result<Vec<_>>>()?;
     scenes.sort_by_key(|(name, scene)| {
         let place = REGISTRY.iter().position(|entry| entry.schema.simulation == scene.simulation());
         (place, *name != scene.simulation(), *name)
@@ -61,11 +63,17 @@ impl Scene {
         }
         if !path.is_file() && path.extension().is_none() && path.components().count() == 1 {
             let likely = nearest(&path.to_string_lossy(), built_in_files().map(|(name, _)| name)).unwrap_or_default();
-            return Err(bad_input!("there is no scene or file \"{}\". Did you mean \"{likely}\"? `shoal list` shows the built-in scenes", path.display()));
+            return Err(bad_input!(
+                "there is no scene or file \"{}\". Did you mean \"{likely}\"? `shoal list` shows the built-in scenes",
+                path.display()
+            ));
         }
         let bytes = file::read(path)?;
         if npy::is_npy(&bytes) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
-            return Err(bad_input!("{0} holds data, not a scene. To start boids from it, use the scene `classic` with --set initial={0}", path.display()));
+            return Err(bad_input!(
+                "{0} holds data, not a scene. To start boids from it, use the scene `classic` with --set initial={0}",
+                path.display()
+            ));
         }
         Self::parse(&formats::text(&bytes), path.parent().unwrap_or(path)).map_err(|error| error.at(path.display()))
     }

@@ -7,10 +7,10 @@
 const THREADS = 128u;
 
 struct Population {
-    // The half widths of the box, or the radii of the ellipsoid, that new boids start in.
+    // The half widths of the box that new boids start in.
     extent: vec3f,
     earlier_count: u32,
-    // A round cloud that flies one way, where the classic start fills the cube.
+    // A twisted cloud that flies one way, where the classic start fills the cube.
     cloud: u32,
     speed: f32,
 }
@@ -46,9 +46,12 @@ fn add_boids(thread: Thread) {
     var place = 2.0 * dice - 1.0;
     var heading = on_sphere(random(vec3(id, flock.seed, 0xfffffff1u)).xy);
     if population.cloud != 0u {
-        place = on_sphere(dice.xy) * pow(dice.z, 1.0 / 3.0);
-        let bearing = TAU * random(vec3(0u, flock.seed, 0xfffffff2u)).x - PI;
-        heading = 0.3 * heading + vec3(cos(bearing), sin(bearing), 0.0);
+        // A ball, pressed into a band, then twisted and bent along its length.
+        let ball = on_sphere(dice.xy) * pow(dice.z, 1.0 / 3.0) * vec3(1.0, 0.62, 0.22);
+        let twist = 2.7 * ball.x + 0.9;
+        let section = mat2x2(cos(twist), sin(twist), -sin(twist), cos(twist)) * ball.yz;
+        place = vec3(ball.x, section + vec2(0.0, 0.35 * sin(3.0 * ball.x)));
+        heading = 0.2 * heading + vec3(1.0, 0.0, 0.5 * cos(3.0 * ball.x));
     }
     // A flat world has no extent along z.
     heading *= sign(population.extent);

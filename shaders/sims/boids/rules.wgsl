@@ -37,10 +37,11 @@ struct Seen {
 }
 
 // Counts the boid at `index` if it is a neighbour. Its velocity is loaded only then.
-fn examine(seen: ptr<function, Seen>, me: Observer, index: u32, position: vec3f, present: bool) {
+// `counts` is false for the observer itself, and for padding past the end of a span.
+fn examine(seen: ptr<function, Seen>, me: Observer, index: u32, position: vec3f, counts: bool) {
     let offset = offset_to(me, position);
     let squared = dot(offset, offset);
-    if squared < flock.sight_squared && present && index != me.index && in_view(me, position) {
+    if squared < flock.sight_squared && counts && in_view(me, position) {
         (*seen).neighbours += 1.0;
         if ONE_RADIUS || squared < flock.radii_squared.x {
             (*seen).cohesion += vec4(offset, 1.0);
@@ -58,10 +59,10 @@ fn examine(seen: ptr<function, Seen>, me: Observer, index: u32, position: vec3f,
 fn finish(before: Boid, index: u32, seen: Seen, candidates: u32) {
     var boid = before;
     if batch.hold == 0u {
-        let counts = max(select(vec2(seen.cohesion.w, seen.alignment.w), vec2(seen.neighbours), ONE_RADIUS), vec2(1.0));
-        boid.velocity += flock.weights.x / counts.x * seen.cohesion.xyz
+        let seen_by_rule = max(select(vec2(seen.cohesion.w, seen.alignment.w), vec2(seen.neighbours), ONE_RADIUS), vec2(1.0));
+        boid.velocity += flock.weights.x / seen_by_rule.x * seen.cohesion.xyz
             + flock.weights.y * seen.separation
-            + flock.weights.z / counts.y * seen.alignment.xyz;
+            + flock.weights.z / seen_by_rule.y * seen.alignment.xyz;
         boid = fly(boid);
     }
     boid.rank = rank_in_cell(boid.position);

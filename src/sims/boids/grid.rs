@@ -29,7 +29,8 @@ impl Grid {
     pub(super) fn new(gpu: &Gpu, params: &Params) -> (Self, f32) {
         let most_entries = (32 * u64::from(params.count)).max(1 << 24).min(gpu.largest_binding() / 4) as f64;
         let reach = params.sight() + ROUNDING_MARGIN * (params.half_width + params.sight());
-        let cells_across = |size: f32| (2.0 * f64::from(params.half_width) / f64::from(size)).floor() + 1.0;
+        // Enough that rounding never puts a boid on the far face beyond the last cell.
+        let cells_across = |size: f32| (2.000_002 * f64::from(params.half_width) / f64::from(size)).floor() + 1.0;
         let entries = |size: f32| {
             let across = cells_across(size);
             (across * f64::from(params.cell_slices) + 4.0) * if params.flat { across } else { across * across }

@@ -24,25 +24,46 @@ fn decode(bytes: &[u8], params: &Params) -> Result<Vec<Boid>> {
     let values = if npy::is_npy(bytes) {
         let array = npy::decode(bytes)?;
         if !matches!(array.shape[..], [(1..), 6] | [6]) {
-            return Err(bad_input!("the array has shape {:?}. It must be N x 6, with a row of x, y, z, vx, vy, vz for each boid", array.shape));
+            return Err(bad_input!(
+                "the array has shape {:?}. It must be N x 6, with a row of x, y, z, vx, vy, vz for each boid",
+                array.shape
+            ));
         }
         array.values
     } else {
         in_column_order(&table::parse(&formats::text(bytes))?)?
     };
-    (0..).zip(values.chunks_exact(6)).map(|(id, row)| boid(id, row, params).map_err(|error| error.at(format_args!("boid {}", id + 1)))).collect()
+    (0..)
+        .zip(values.chunks_exact(6))
+        .map(|(id, row)| boid(id, row, params).map_err(|error| error.at(format_args!("boid {}", id + 1))))
+        .collect()
 }
 
 /// Takes columns by their headings where all six are there, and otherwise as they come.
 fn in_column_order(table: &Table) -> Result<Vec<f32>> {
     // "Vx (m/s)" and "v_x" both name vx.
-    let bare = |heading: &String| -> String { heading.chars().take_while(|&c| !"([/".contains(c)).filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase() };
+    let bare = |heading: &String| -> String {
+        heading
+            .chars()
+            .take_while(|&c| !"([/".contains(c))
+            .filter(char::is_ascii_alphabetic)
+            .collect::<String>()
+            .to_lowercase()
+    };
     let headings: Vec<String> = table.headings.iter().flatten().map(bare).collect();
-    let named: Option<Vec<usize>> = COLUMNS.iter().map(|name| headings.iter().position(|heading| heading == name)).collect();
+    let named: Option<Vec<usize>> =
+        COLUMNS.iter().map(|name| headings.iter().position(|heading| heading == name)).collect();
     let order = named.or_else(|| (table.columns == 6).then(|| (0..6).collect())).ok_or_else(|| {
-        bad_input!("its rows have {} numbers. Give six for each boid, or head the columns to use x, y, z, vx, vy, vz", table.columns)
+        bad_input!(
+            "its rows have {} numbers. Give six for each boid, or head the columns to use x, y, z, vx, vy, vz",
+            table.columns
+        )
     })?;
-    Ok(table.values.chunks_exact(table.columns).flat_map(|row| order.iter().map(|&column| row[column] as f32)).collect())
+    Ok(table
+        .values
+        .chunks_exact(table.columns)
+        .flat_map(|row| order.iter().map(|&column| row[column] as f32))
+        .collect())
 }
 
 fn boid(id: u32, row: &[f32], params: &Params) -> Result<Boid> {
@@ -51,7 +72,10 @@ fn boid(id: u32, row: &[f32], params: &Params) -> Result<Boid> {
     if !position.is_finite() || !velocity.is_finite() || velocity.abs().max_element() > FASTEST {
         Err(bad_input!("{row:?} holds a value that is not a number, or is far too large. Correct that row"))
     } else if farthest > params.half_width {
-        Err(bad_input!("{position} is outside the world. Set half_width to at least {farthest}; it is {}", params.half_width))
+        Err(bad_input!(
+            "{position} is outside the world. Set half_width to at least {farthest}; it is {}",
+            params.half_width
+        ))
     } else if params.flat && (position.z != 0.0 || velocity.z != 0.0) {
         Err(bad_input!("z and vz must be 0 in a flat world. Correct the row, or set flat = false"))
     } else {
@@ -80,7 +104,9 @@ mod tests {
 
     #[test]
     fn rows_that_cannot_be_boids_are_named() {
-        for (text, cause) in [("1,2,3\n", "3 numbers"), ("0,0,0,0,0,0\n0,-150,0,0,0,0", "boid 2"), ("0,0,0,1e300,0,0", "too large")] {
+        for (text, cause) in
+            [("1,2,3\n", "3 numbers"), ("0,0,0,0,0,0\n0,-150,0,0,0,0", "boid 2"), ("0,0,0,1e300,0,0", "too large")]
+        {
             let message = read(text).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
         }

@@ -9,10 +9,30 @@ use crate::sims::{Instruments, Measure};
 
 /// In the order of [`Measured::values`].
 pub(super) const MEASURES: &[Measure] = &[
-    Measure { key: "polarization", label: "Polarization", ceiling: Some(1.0), help: "1 when all fly the same way, and near 0 when their headings cancel." },
-    Measure { key: "milling", label: "Milling", ceiling: Some(1.0), help: "1 when all circle the flock's centre the same way round." },
-    Measure { key: "neighbours", label: "Neighbours", ceiling: None, help: "The mean number of boids that a boid sees within its largest radius." },
-    Measure { key: "candidates", label: "Candidates", ceiling: None, help: "The mean number of boids that a boid's search examines to find its neighbours." },
+    Measure {
+        key: "polarization",
+        label: "Polarization",
+        ceiling: Some(1.0),
+        help: "1 when all fly the same way, and near 0 when their headings cancel.",
+    },
+    Measure {
+        key: "milling",
+        label: "Milling",
+        ceiling: Some(1.0),
+        help: "1 when all circle the flock's centre the same way round.",
+    },
+    Measure {
+        key: "neighbours",
+        label: "Neighbours",
+        ceiling: None,
+        help: "The mean number of boids that a boid sees within its largest radius.",
+    },
+    Measure {
+        key: "candidates",
+        label: "Candidates",
+        ceiling: None,
+        help: "The mean number of boids that a boid's search examines to find its neighbours.",
+    },
 ];
 
 /// Two sums over the boids: milling needs the centre that the first one finds.
@@ -23,7 +43,10 @@ pub(super) struct Measurer {
 
 impl Measurer {
     pub(super) fn new(gpu: &Gpu, count: u32) -> Result<Self> {
-        Ok(Self { flock: Reduce::new(gpu, "sims/boids/measure_flock.wgsl", count)?, milling: Reduce::new(gpu, "sims/boids/measure_milling.wgsl", count)? })
+        Ok(Self {
+            flock: Reduce::new(gpu, "sims/boids/measure_flock.wgsl", count)?,
+            milling: Reduce::new(gpu, "sims/boids/measure_milling.wgsl", count)?,
+        })
     }
 
     pub(super) fn run(&self, commands: &mut Commands<'_>, bindings: Bindings<'_>) -> Result<()> {
@@ -48,7 +71,12 @@ impl Measured {
     pub(super) fn from_readings(sums: &[f32]) -> Self {
         let mean = |sum: f32| f64::from(sum) / f64::from(sums[7]);
         // Rounding can take a perfectly ordered flock just past 1.
-        Self { polarization: mean(sums[4]).min(1.0), milling: mean(Vec3::from_slice(sums).length()).min(1.0), neighbours: mean(sums[5]), candidates: mean(sums[6]) }
+        Self {
+            polarization: mean(sums[4]).min(1.0),
+            milling: mean(Vec3::from_slice(sums).length()).min(1.0),
+            neighbours: mean(sums[5]),
+            candidates: mean(sums[6]),
+        }
     }
 
     pub(super) fn values(&self) -> Vec<f64> {

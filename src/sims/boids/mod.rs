@@ -39,7 +39,9 @@ pub(super) static ENTRY: Entry = Entry {
     tools: tools::TOOLS,
     controls: "count search cohesion.weight separation.weight alignment.weight view.colour",
     probe_help: "Click a boid to follow it and see its search.",
-    capacity: |gpu| format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup()),
+    capacity: |gpu| {
+        format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup())
+    },
     start: |gpu, scene| Ok(Box::new(Boids::start(gpu, scene)?)),
 };
 
@@ -128,7 +130,9 @@ impl Boids {
         let (state, start_size) = match boids {
             None => (State::random(gpu, &setup.params)?, state::start_size(&setup.params)),
             Some(boids) => {
-                let corner = |pick: fn(Vec3, Vec3) -> Vec3| boids.iter().map(|boid| boid.position).reduce(pick).unwrap_or_default();
+                let corner = |pick: fn(Vec3, Vec3) -> Vec3| {
+                    boids.iter().map(|boid| boid.position).reduce(pick).unwrap_or_default()
+                };
                 (State::from_boids(gpu, &setup.params, boids)?, corner(Vec3::max) - corner(Vec3::min))
             }
         };
@@ -137,7 +141,19 @@ impl Boids {
         let solver = Solver::new(gpu, plan, &state, uniforms.bindings())?;
         solver.prime(gpu, &state);
         let measurer = Measurer::new(gpu, state.count)?;
-        Ok(Self { gpu: gpu.clone(), setup, uniforms, state, solver, measurer, tallied: false, start_size, measured_candidates: 0.0, overruled_count: None, view: None })
+        Ok(Self {
+            gpu: gpu.clone(),
+            setup,
+            uniforms,
+            state,
+            solver,
+            measurer,
+            tallied: false,
+            start_size,
+            measured_candidates: 0.0,
+            overruled_count: None,
+            view: None,
+        })
     }
 
     /// Makes all that `setup` needs before changing anything, so that a failure changes nothing.
@@ -146,7 +162,11 @@ impl Boids {
         let plan = setup.plan(gpu)?;
         let rebuilt = plan != self.solver.plan;
         if rebuilt {
-            let state = if setup.params.count == self.state.count { self.state.clone() } else { self.state.resized(gpu, &setup.params)? };
+            let state = if setup.params.count == self.state.count {
+                self.state.clone()
+            } else {
+                self.state.resized(gpu, &setup.params)?
+            };
             let solver = Solver::new(gpu, plan, &state, self.uniforms.bindings())?;
             self.measurer = Measurer::new(gpu, state.count)?;
             (self.state, self.solver) = (state, solver);
@@ -161,7 +181,8 @@ impl Boids {
     }
 
     fn search(&mut self, commands: &mut Commands<'_>, purpose: Purpose) -> Slice {
-        let candidates = self.solver.plan.grid.candidates_within(self.start_size, self.state.count).max(self.measured_candidates);
+        let candidates =
+            self.solver.plan.grid.candidates_within(self.start_size, self.state.count).max(self.measured_candidates);
         let slice = self.solver.advance(commands, &mut self.state, purpose, candidates);
         self.tallied |= slice.is_last;
         slice
@@ -192,7 +213,8 @@ impl Simulation for Boids {
     }
 
     fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
-        let slice = if self.tallied { Slice { work: 0, is_last: true } } else { self.search(commands, Purpose::Survey) };
+        let slice =
+            if self.tallied { Slice { work: 0, is_last: true } } else { self.search(commands, Purpose::Survey) };
         if slice.is_last {
             self.measurer.run(commands, self.state.bind(self.uniforms.bindings(), self.state.current))?;
         }
@@ -213,7 +235,10 @@ impl Simulation for Boids {
 
     fn fields(&self) -> Result<Vec<(&'static str, Array)>> {
         let boids = self.state.read(&self.gpu)?;
-        let field = |part: fn(&Boid) -> Vec3| Array { shape: vec![boids.len(), 3], values: boids.iter().flat_map(|boid| part(boid).to_array()).collect() };
+        let field = |part: fn(&Boid) -> Vec3| Array {
+            shape: vec![boids.len(), 3],
+            values: boids.iter().flat_map(|boid| part(boid).to_array()).collect(),
+        };
         Ok(vec![("position", field(|boid| boid.position)), ("velocity", field(|boid| boid.velocity))])
     }
 
@@ -223,7 +248,9 @@ impl Simulation for Boids {
         let widened = (widening > 1.0 && params.search != Search::Naive).then(|| {
             format!("Grid cells are {} times wider than asked, since narrower ones would take too much memory. The flock is the same.", rounded(widening.into()))
         });
-        let overruled = self.overruled_count.map(|asked| format!("The initial file has {} boids, so count = {asked} is not used.", grouped(params.count)));
+        let overruled = self.overruled_count.map(|asked| {
+            format!("The initial file has {} boids, so count = {asked} is not used.", grouped(params.count))
+        });
         widened.into_iter().chain(overruled).collect()
     }
 
@@ -237,7 +264,7 @@ impl Simulation for Boids {
 
     fn bounds(&self) -> Bounds {
         let Params { half_width, flat, .. } = self.setup.params;
-        Bounds { centre: Vec3::ZERO, radius: half_width * if flat { 0.98 } else { 1.66 }, flat }
+        Bounds { centre: Vec3::ZERO, radius: half_width * if flat { 0.98 } else { 1.72 }, flat }
     }
 
     fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()> {
@@ -250,7 +277,8 @@ impl Simulation for Boids {
     }
 
     fn use_tool(&mut self, tool: Option<(&str, Ray)>) -> Result<Option<Edit>> {
-        let (lure, edit) = tool.map_or(Ok((None, None)), |(name, ray)| tools::effect(name, &ray, &self.setup.params))?;
+        let (lure, edit) =
+            tool.map_or(Ok((None, None)), |(name, ray)| tools::effect(name, &ray, &self.setup.params))?;
         if lure != self.setup.lure {
             self.reconfigure(Setup { lure, ..self.setup.clone() })?;
         }

@@ -9,8 +9,8 @@ use crate::error::bad_input;
 use crate::gpu::{Bindings, Commands, Gpu, Source, shader_struct};
 use crate::words::grouped;
 
-/// The radii of the starting cloud, in half widths.
-const CLOUD: Vec3 = vec3(0.6, 0.6, 0.25);
+/// The box round the starting cloud, as a share of the world.
+const CLOUD: Vec3 = vec3(0.7, 0.45, 0.4);
 
 shader_struct! {
     pub(super) struct Population {
@@ -52,11 +52,21 @@ impl State {
     fn allocate(gpu: &Gpu, count: u32, surroundings: wgpu::Buffer) -> Result<Self> {
         let largest = largest_count(gpu);
         if count > largest {
-            return Err(bad_input!("count = {} does not fit {}. The largest count that fits is {largest}", grouped(count), gpu.name()));
+            return Err(bad_input!(
+                "count = {} does not fit {}. The largest count that fits is {largest}",
+                grouped(count),
+                gpu.name()
+            ));
         }
         let label = format!("count = {}", grouped(count));
         let records = || gpu.storage::<Boid>(&label, capacity(count));
-        Ok(Self { count, records: [records()?, records()?], current: 0, tallies: gpu.storage::<Tally>(&label, count)?, surroundings })
+        Ok(Self {
+            count,
+            records: [records()?, records()?],
+            current: 0,
+            tallies: gpu.storage::<Tally>(&label, count)?,
+            surroundings,
+        })
     }
 
     fn fresh_surroundings(gpu: &Gpu, params: &Params) -> Result<wgpu::Buffer> {
@@ -87,9 +97,17 @@ impl State {
         let earlier_count = earlier.map_or(0, |earlier| earlier.count);
         let cloud = params.start == Start::Cloud;
         let speed = if cloud { params.max_speed } else { params.min_speed.min(params.max_speed) };
-        let population = Population { extent: 0.5 * start_size(params), earlier_count, cloud: cloud.into(), speed, _padding: [0; 2] };
-        let (population, flock) = (gpu.uniform("the population", &population)?, gpu.uniform("the flock", &Flock::new(params))?);
-        let bindings = Bindings::default().with("population", &population).with("flock", &flock).with("boids", self.boids());
+        let population = Population {
+            extent: 0.5 * start_size(params),
+            earlier_count,
+            cloud: cloud.into(),
+            speed,
+            _padding: [0; 2],
+        };
+        let (population, flock) =
+            (gpu.uniform("the population", &population)?, gpu.uniform("the flock", &Flock::new(params))?);
+        let bindings =
+            Bindings::default().with("population", &population).with("flock", &flock).with("boids", self.boids());
 
         let source = Source::new("sims/boids/populate.wgsl");
         let mut commands = Commands::new(gpu);

@@ -15,7 +15,11 @@ const SCARE: &str = "Scare";
 pub(super) const TOOLS: &[Tool] = &[
     Tool { name: ATTRACT, held: true, help: "Hold the button down, and boids fly to the pointer." },
     Tool { name: SCARE, held: true, help: "Hold the button down, and boids flee from under the pointer." },
-    Tool { name: "Obstacle", held: false, help: "Click to place a ball that boids must fly round; zoom in for a smaller one." },
+    Tool {
+        name: "Obstacle",
+        held: false,
+        help: "Click to place a ball that boids must fly round; zoom in for a smaller one.",
+    },
 ];
 
 /// What a tool does along a ray. Its reach is a share of the picture, whatever the zoom.

@@ -25,7 +25,7 @@ fn examine_span(seen: ptr<function, Seen>, me: Observer, span: Span) {
     for (var slot = span.first; slot < span.end; slot += 2u) {
         let first = position_of(slot);
         let second = position_of(slot + 1u);
-        examine(seen, me, slot, first, true);
-        examine(seen, me, slot + 1u, second, slot + 1u < span.end);
+        examine(seen, me, slot, first, is_another(me, span, slot));
+        examine(seen, me, slot + 1u, second, slot + 1u < span.end && is_another(me, span, slot + 1u));
     }
 }

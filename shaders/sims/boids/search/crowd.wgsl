@@ -23,7 +23,7 @@ fn visit(seen: ptr<function, Seen>, me: Observer, span: Span) {
     candidates += span.end - span.first;
     for (var slot = span.first + member; slot < span.end; slot += TEAM) {
         let index = index_at(slot);
-        examine(seen, me, index, position_of(index), true);
+        examine(seen, me, index, position_of(index), is_another(me, span, index));
     }
 }
 

@@ -1,7 +1,7 @@
 // Every thread reads the candidates from the buffer itself.
 
-fn load_tile(lane: u32, first: u32) {}
+fn load_tile(lane: u32, tile: u32) {}
 
-fn candidate(index: u32) -> vec3f {
-    return position_of(min(index, flock.count - 1u));
+fn candidate(tile: u32, k: u32) -> vec3f {
+    return position_of(min(tile + k, flock.count - 1u));
 }

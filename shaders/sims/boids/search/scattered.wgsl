@@ -14,9 +14,9 @@ fn examine_span(seen: ptr<function, Seen>, me: Observer, span: Span) {
         let slots = min(slot + vec4(0u, 1u, 2u, 3u), vec4(span.end - 1u));
         let index = vec4(order[slots.x], order[slots.y], order[slots.z], order[slots.w]);
         let positions = array(position_of(index.x), position_of(index.y), position_of(index.z), position_of(index.w));
-        examine(seen, me, index.x, positions[0], true);
-        examine(seen, me, index.y, positions[1], slot + 1u < span.end);
-        examine(seen, me, index.z, positions[2], slot + 2u < span.end);
-        examine(seen, me, index.w, positions[3], slot + 3u < span.end);
+        #unroll 4
+        for (var k = 0u; k < 4u; k++) {
+            examine(seen, me, index[k], positions[k], slot + k < span.end && is_another(me, span, index[k]));
+        }
     }
 }

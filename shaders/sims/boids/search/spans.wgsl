@@ -9,12 +9,18 @@
 struct Span {
     first: u32,
     end: u32,
+    // Only the observer's own row can hold the observer, so the other rows need not check for it.
+    own_row: bool,
+}
+
+fn is_another(me: Observer, span: Span, index: u32) -> bool {
+    return !span.own_row || index != me.index;
 }
 
 fn span_of(centre: vec3f, offset: vec2i) -> Span {
     let cells = chord(centre, offset);
     let row = row_key(cells.row);
-    return Span(cell_starts[row + cells.first], cell_starts[row + cells.end]);
+    return Span(cell_starts[row + cells.first], cell_starts[row + cells.end], all(offset == vec2(0)));
 }
 
 // Visits the rows round the boid's images, from image `first_choice` on. Image 0 is the boid itself.

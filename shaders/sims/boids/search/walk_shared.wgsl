@@ -26,7 +26,7 @@ fn walk_row(seen: ptr<function, Seen>, me: Observer, lane: u32, span: Span) {
     } else if admit(span) {
         for (var slot = span.first; slot < span.end; slot++) {
             let cached = cache[slot - start];
-            examine(seen, me, cached.w, bitcast<vec3f>(cached.xyz), true);
+            examine(seen, me, cached.w, bitcast<vec3f>(cached.xyz), is_another(me, span, cached.w));
         }
     }
 }

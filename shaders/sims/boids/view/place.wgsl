@@ -119,7 +119,7 @@ fn place_boids(thread: Thread) {
     }
     let weight = select(exp(-0.5 * optical.y), 1.0 - haze, FOLLOWING);
     if weight > FAINTEST {
-        splat(pixel, SILHOUETTE * pixels * pixels, mix(colour, look.haze, haze), weight);
+        splat(pixel, SILHOUETTE * pixels * pixels, mix(colour, look.haze, haze), weight, f32(flock.count) > camera.size.x * camera.size.y);
     }
 }
 

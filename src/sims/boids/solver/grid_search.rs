@@ -47,28 +47,49 @@ impl Sorter {
             Sort::Counting => Self::Counting {
                 cell_counts: gpu.storage::<u32>("the grid", entries)?,
                 claimed: gpu.storage::<u32>("a counter", 1)?,
-                order: gpu.storage::<u32>("the sorted order", if plan.search == Search::Scattered { plan.count } else { 1 })?,
+                order: gpu.storage::<u32>(
+                    "the sorted order",
+                    if plan.search == Search::Scattered { plan.count } else { 1 },
+                )?,
             },
         })
     }
 
     fn bind<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
         match self {
-            Self::Radix(RadixSort { input, output, .. }) => {
-                bindings.with("keys", &input.keys).with("indices", &input.values).with("sorted_keys", &output.keys).with("order", &output.values)
+            Self::Radix(RadixSort { input, output, .. }) => bindings
+                .with("keys", &input.keys)
+                .with("indices", &input.values)
+                .with("sorted_keys", &output.keys)
+                .with("order", &output.values),
+            Self::Counting { cell_counts, claimed, order } => {
+                bindings.with("cell_counts", cell_counts).with("claimed", claimed).with("order", order)
             }
-            Self::Counting { cell_counts, claimed, order } => bindings.with("cell_counts", cell_counts).with("claimed", claimed).with("order", order),
         }
     }
 
-    fn per_boid(&self, gpu: &Gpu, plan: &Plan, entry: &'static str, label: &'static str, bindings: &Bindings<'_>) -> Result<Dispatch> {
-        let path = if matches!(self, Self::Radix(_)) { "sims/boids/sort/radix.wgsl" } else { "sims/boids/sort/counting.wgsl" };
+    fn per_boid(
+        &self,
+        gpu: &Gpu,
+        plan: &Plan,
+        entry: &'static str,
+        label: &'static str,
+        bindings: &Bindings<'_>,
+    ) -> Result<Dispatch> {
+        let path =
+            if matches!(self, Self::Radix(_)) { "sims/boids/sort/radix.wgsl" } else { "sims/boids/sort/counting.wgsl" };
         let kernel = gpu.kernel(&Source::new(path).set("BLOCK_SIZE", plan.block_size), entry)?;
         Ok(kernel.bind(gpu, label, bindings)?.threads(plan.count))
     }
 
     /// The passes that leave the cell starts, and either the order or the sorted copy.
-    fn passes(&self, gpu: &Gpu, plan: &Plan, cell_starts: &wgpu::Buffer, bindings: &Bindings<'_>) -> Result<Vec<Dispatch>> {
+    fn passes(
+        &self,
+        gpu: &Gpu,
+        plan: &Plan,
+        cell_starts: &wgpu::Buffer,
+        bindings: &Bindings<'_>,
+    ) -> Result<Vec<Dispatch>> {
         let per_boid = |entry, label| self.per_boid(gpu, plan, entry, label, bindings);
         let (table, coherent) = (plan.grid.table(), plan.search == Search::Coherent);
         match self {
@@ -81,7 +102,11 @@ impl Sorter {
             }
             Self::Counting { cell_counts, claimed, .. } => Ok(vec![
                 table.scan(gpu, "cell starts", cell_counts, cell_starts, RowStart::Claimed { claimed })?,
-                if coherent { per_boid("place_boids", "reorder")? } else { per_boid("place_indices", "place indices")? },
+                if coherent {
+                    per_boid("place_boids", "reorder")?
+                } else {
+                    per_boid("place_indices", "place indices")?
+                },
             ]),
         }
     }
@@ -105,13 +130,18 @@ impl GridSearch {
         } else {
             "sims/boids/search/walk_any_rows.wgsl"
         };
-        let source = plan.with_rules("sims/boids/search/grid_search.wgsl").variant("storage", storage).variant("walk", walk);
-        let search = gpu.kernel(&source.set("BLOCK_SIZE", plan.block_size).set("LEAVE_CROWDED", can_crowd), "search")?;
-        let teams = || gpu.kernel(&plan.with_rules("sims/boids/search/crowd.wgsl").variant("storage", storage), "search_in_teams");
+        let source =
+            plan.with_rules("sims/boids/search/grid_search.wgsl").variant("storage", storage).variant("walk", walk);
+        let search =
+            gpu.kernel(&source.set("BLOCK_SIZE", plan.block_size).set("LEAVE_CROWDED", can_crowd), "search")?;
+        let teams = || {
+            gpu.kernel(&plan.with_rules("sims/boids/search/crowd.wgsl").variant("storage", storage), "search_in_teams")
+        };
         let teams = can_crowd.then(teams).transpose()?;
 
         let passes = |side: usize| -> Result<Passes> {
-            let bindings = sorter.bind(state.bind(shared.clone(), side)).with("cell_starts", &cell_starts).with("crowd", &crowd);
+            let bindings =
+                sorter.bind(state.bind(shared.clone(), side)).with("cell_starts", &cell_starts).with("crowd", &crowd);
             let priming = bindings.clone().with("next", &state.records[side]);
             let bindings = bindings.with("next", &state.records[if in_place { side } else { 1 - side }]);
             let prime = || sorter.per_boid(gpu, plan, "count_boids", "cell keys", &priming);
@@ -119,7 +149,10 @@ impl GridSearch {
                 prime: (plan.sort == Sort::Counting).then(prime).transpose()?,
                 sort: sorter.passes(gpu, plan, &cell_starts, &bindings)?,
                 search: search.bind(gpu, "search", &bindings)?,
-                search_in_teams: teams.as_ref().map(|teams| Ok(teams.bind(gpu, "search", &bindings)?.indirect(&crowd))).transpose()?,
+                search_in_teams: teams
+                    .as_ref()
+                    .map(|teams| Ok(teams.bind(gpu, "search", &bindings)?.indirect(&crowd)))
+                    .transpose()?,
             })
         };
         Ok(Self { sides: [passes(0)?, passes(1)?], in_place, crowd })
@@ -132,13 +165,21 @@ impl GridSearch {
     }
 
     /// Records a whole search: until its last batch, the coherent one leaves the state half written.
-    pub(super) fn advance(&self, commands: &mut Commands<'_>, state: &mut State, uniform: &mut BatchUniform, whole: Batch, candidates: f32) -> Slice {
+    pub(super) fn advance(
+        &self,
+        commands: &mut Commands<'_>,
+        state: &mut State,
+        uniform: &mut BatchUniform,
+        whole: Batch,
+        candidates: f32,
+    ) -> Slice {
         let gpu = commands.gpu;
         let passes = &self.sides[state.current];
         commands.run_all(&passes.sort);
 
         let work_per_boid = (OPERATIONS_PER_BOID + OPERATIONS_PER_CANDIDATE * candidates) as u64;
-        let boids_per_batch = (gpu.submission_work / work_per_boid).clamp(FEWEST_BOIDS_PER_BATCH.into(), u32::MAX.into()) as u32;
+        let boids_per_batch =
+            (gpu.submission_work / work_per_boid).clamp(FEWEST_BOIDS_PER_BATCH.into(), u32::MAX.into()) as u32;
         for first_boid in (0..state.count).step_by(boids_per_batch as usize) {
             let end_boid = state.count.min(first_boid.saturating_add(boids_per_batch));
             uniform.set(commands, Batch { first_boid, end_boid, crowd_limit: crowd_limit(gpu), ..whole });

@@ -36,7 +36,11 @@ impl Plan {
     pub(super) fn new(gpu: &Gpu, params: &Params, extended: bool) -> Result<Self> {
         let largest = gpu.largest_workgroup();
         if params.block_size > largest {
-            return Err(bad_input!("block_size = {} is more than {} allows. The largest is {largest}", params.block_size, gpu.name()));
+            return Err(bad_input!(
+                "block_size = {} is more than {} allows. The largest is {largest}",
+                params.block_size,
+                gpu.name()
+            ));
         }
         let (grid, widening) = Grid::new(gpu, params);
         Ok(Self {
@@ -128,8 +132,19 @@ impl Solver {
     }
 
     /// Records the next slice of a search. `candidates` is about how many a boid has in a grid.
-    pub(super) fn advance(&mut self, commands: &mut Commands<'_>, state: &mut State, purpose: Purpose, candidates: f32) -> Slice {
-        let whole = Batch { end_boid: state.count, end_candidate: state.count, hold: (purpose == Purpose::Survey).into(), ..Batch::default() };
+    pub(super) fn advance(
+        &mut self,
+        commands: &mut Commands<'_>,
+        state: &mut State,
+        purpose: Purpose,
+        candidates: f32,
+    ) -> Slice {
+        let whole = Batch {
+            end_boid: state.count,
+            end_candidate: state.count,
+            hold: (purpose == Purpose::Survey).into(),
+            ..Batch::default()
+        };
         let slice = match &mut self.searcher {
             Searcher::Naive(search) => search.advance(commands, state, &mut self.batch, whole),
             Searcher::Grid(search) => search.advance(commands, state, &mut self.batch, whole, candidates),

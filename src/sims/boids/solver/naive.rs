@@ -9,11 +9,7 @@ use crate::sims::Slice;
 use crate::sims::boids::state::State;
 use crate::sims::boids::uniforms::Batch;
 
-/// Mirrors `search/naive.wgsl`.
-const BOIDS_PER_THREAD: u32 = 4;
 const OPERATIONS_PER_PAIR: u64 = 8;
-/// Loop iterations for one candidate when it is a neighbour of all of a thread's boids, rounded up.
-const ITERATIONS_PER_CANDIDATE: u32 = 8;
 /// Enough to fill the largest cards, and a bound on the memory that carries their sums.
 const MOST_BOIDS_PER_SLICE: u32 = 1 << 18;
 /// The WGSL struct `Seen`.
@@ -32,15 +28,25 @@ impl Naive {
     pub(super) fn new(gpu: &Gpu, plan: &Plan, state: &State, shared: &Bindings<'_>) -> Result<Self> {
         let boids_per_slice = plan.count.min(MOST_BOIDS_PER_SLICE);
         let within_time = gpu.submission_work / OPERATIONS_PER_PAIR / u64::from(boids_per_slice);
-        let within_cap = gpu.loop_cap.map_or(u32::MAX, |cap| cap / ITERATIONS_PER_CANDIDATE);
+        // A thread loops less than once a candidate, even when it fills a tile alone.
+        let within_cap = gpu.loop_cap.unwrap_or(u32::MAX);
         let candidates_per_slice = within_time.min(within_cap.min(plan.count).into()).max(1) as u32;
-        let carried = gpu.storage::<Seen>("the naive search's sums", if candidates_per_slice < plan.count { boids_per_slice } else { 1 })?;
+        let carried = gpu.storage::<Seen>(
+            "the naive search's sums",
+            if candidates_per_slice < plan.count { boids_per_slice } else { 1 },
+        )?;
 
-        let tile = if plan.shared_memory { "sims/boids/search/naive_shared.wgsl" } else { "sims/boids/search/naive_direct.wgsl" };
-        let source = plan.with_rules("sims/boids/search/naive.wgsl").variant("tile", tile).set("BLOCK_SIZE", plan.block_size);
+        let tile = if plan.shared_memory {
+            "sims/boids/search/naive_shared.wgsl"
+        } else {
+            "sims/boids/search/naive_direct.wgsl"
+        };
+        let source =
+            plan.with_rules("sims/boids/search/naive.wgsl").variant("tile", tile).set("BLOCK_SIZE", plan.block_size);
         let kernel = gpu.kernel(&source, "search")?;
         let search = |side: usize| {
-            let bindings = state.bind(shared.clone(), side).with("next", &state.records[1 - side]).with("carried", &carried);
+            let bindings =
+                state.bind(shared.clone(), side).with("next", &state.records[1 - side]).with("carried", &carried);
             kernel.bind(gpu, "search", &bindings)
         };
         Ok(Self { search: [search(0)?, search(1)?], boids_per_slice, candidates_per_slice, next: Batch::default() })
@@ -50,7 +56,13 @@ impl Naive {
         self.next = Batch::default();
     }
 
-    pub(super) fn advance(&mut self, commands: &mut Commands<'_>, state: &mut State, uniform: &mut BatchUniform, whole: Batch) -> Slice {
+    pub(super) fn advance(
+        &mut self,
+        commands: &mut Commands<'_>,
+        state: &mut State,
+        uniform: &mut BatchUniform,
+        whole: Batch,
+    ) -> Slice {
         if self.next.hold != whole.hold {
             self.next = whole;
         }
@@ -58,7 +70,7 @@ impl Naive {
         let end_boid = whole.end_boid.min(first_boid + self.boids_per_slice);
         let end_candidate = whole.end_candidate.min(first_candidate + self.candidates_per_slice);
         uniform.set(commands, Batch { first_boid, end_boid, first_candidate, end_candidate, ..whole });
-        commands.run(&self.search[state.current].clone().threads((end_boid - first_boid).div_ceil(BOIDS_PER_THREAD)));
+        commands.run(&self.search[state.current].clone().threads(end_boid - first_boid));
 
         let is_last = end_candidate == whole.end_candidate && end_boid == whole.end_boid;
         self.next = if is_last {

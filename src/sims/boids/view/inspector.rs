@@ -77,7 +77,8 @@ fn source(params: &Params) -> Source {
 
 impl Inspector {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
-        let (focus, counts) = (gpu.storage::<Focus>("the followed boid", 1)?, gpu.storage::<Counts>("the followed boid's counts", 1)?);
+        let (focus, counts) =
+            (gpu.storage::<Focus>("the followed boid", 1)?, gpu.storage::<Counts>("the followed boid's counts", 1)?);
         Ok(Self { focus, counts, reports: ReadbackRing::default(), followed: None, latest: None })
     }
 
@@ -98,17 +99,30 @@ impl Inspector {
         if self.followed.is_none() {
             gpu.write(&self.focus, &Focus { id: NOBODY, ..Focus::default() });
         }
-        let click = gpu.uniform("a click", &Click { origin: ray.origin, tolerance: TOLERANCE, direction: ray.direction, _padding: 0 })?;
+        let click = gpu.uniform(
+            "a click",
+            &Click { origin: ray.origin, tolerance: TOLERANCE, direction: ray.direction, _padding: 0 },
+        )?;
         let mut commands = Commands::new(gpu);
         commands.encoder().clear_buffer(&self.counts, 0, None);
-        run(&mut commands, params, &self.bind(bindings).with("click", &click), &[("aim", params.count), ("choose", params.count)])?;
+        run(
+            &mut commands,
+            params,
+            &self.bind(bindings).with("click", &click),
+            &[("aim", params.count), ("choose", params.count)],
+        )?;
         self.request_report(&mut commands, None)?;
         commands.submit();
         Ok(())
     }
 
     /// Moves the camera to the boid, and outlines and counts its search.
-    pub(super) fn follow(&mut self, commands: &mut Commands<'_>, params: &Params, bindings: Bindings<'_>) -> Result<()> {
+    pub(super) fn follow(
+        &mut self,
+        commands: &mut Commands<'_>,
+        params: &Params,
+        bindings: Bindings<'_>,
+    ) -> Result<()> {
         commands.encoder().clear_buffer(&self.counts, 0, None);
         let kernels = [("locate", params.count), ("follow", 1), ("outline_search", 1), ("count_search", params.count)];
         run(commands, params, &self.bind(bindings), &kernels)?;
@@ -135,7 +149,12 @@ impl Inspector {
     }
 }
 
-fn run(commands: &mut Commands<'_>, params: &Params, bindings: &Bindings<'_>, kernels: &[(&'static str, u32)]) -> Result<()> {
+fn run(
+    commands: &mut Commands<'_>,
+    params: &Params,
+    bindings: &Bindings<'_>,
+    kernels: &[(&'static str, u32)],
+) -> Result<()> {
     let gpu = commands.gpu;
     for &(entry, threads) in kernels {
         commands.run(&gpu.kernel(&source(params), entry)?.bind(gpu, "inspect", bindings)?.threads(threads));
@@ -154,20 +173,59 @@ fn describe(params: &Params, search: Search, Report { focus, counts }: &Report) 
     if search != Search::Naive {
         // Across a face, the cells of several images add up.
         let cells = format!("{} of {}", counts.cells, counts.cells_in_block.max(counts.cells));
-        facts.push(fact("Cells visited", cells, Some(CELL), "The cells that overlap its search sphere, out of the block of cells round the sphere."));
+        facts.push(fact(
+            "Cells visited",
+            cells,
+            Some(CELL),
+            "The cells that overlap its search sphere, out of the block of cells round the sphere.",
+        ));
         if params.cell_slices > 1 {
-            facts.push(fact("Slices visited", grouped(counts.slices), None, "The slices of those cells that overlap the sphere; only these are searched."));
+            facts.push(fact(
+                "Slices visited",
+                grouped(counts.slices),
+                None,
+                "The slices of those cells that overlap the sphere; only these are searched.",
+            ));
         }
     }
     facts.extend([
-        fact("Candidates examined", grouped(candidates.saturating_sub(1)), Some(CANDIDATE), "The boids whose distance it measures, its neighbours among them."),
-        fact("True neighbours", grouped(counts.neighbours), Some(NEIGHBOUR), "The candidates that it sees within its largest radius."),
-        fact("Runs of memory read", grouped(runs), None, "Separate stretches of memory that hold its candidates: each costs a jump."),
+        fact(
+            "Candidates examined",
+            grouped(candidates.saturating_sub(1)),
+            Some(CANDIDATE),
+            "The boids whose distance it measures, its neighbours among them.",
+        ),
+        fact(
+            "True neighbours",
+            grouped(counts.neighbours),
+            Some(NEIGHBOUR),
+            "The candidates that it sees within its largest radius.",
+        ),
+        fact(
+            "Runs of memory read",
+            grouped(runs),
+            None,
+            "Separate stretches of memory that hold its candidates: each costs a jump.",
+        ),
     ]);
-    let rules = [("Cohesion radius", params.cohesion_radius), ("Separation radius", params.separation_radius), ("Alignment radius", params.alignment_radius)];
+    let rules = [
+        ("Cohesion radius", params.cohesion_radius),
+        ("Separation radius", params.separation_radius),
+        ("Alignment radius", params.alignment_radius),
+    ];
     for ((label, radius), colour) in rules.into_iter().zip(RINGS) {
-        facts.push(fact(label, format!("{radius:.1}"), Some(colour), "The ring of this colour shows how far the rule reaches."));
+        facts.push(fact(
+            label,
+            format!("{radius:.1}"),
+            Some(colour),
+            "The ring of this colour shows how far the rule reaches.",
+        ));
     }
     let radius = params.sight() * (1.3 + 1.3 * params.cell_width.min(4.0));
-    Inspection { title: format!("Boid {}", grouped(focus.id)), centre: focus.position, radius: radius.max(4.0 * params.body_size), facts }
+    Inspection {
+        title: format!("Boid {}", grouped(focus.id)),
+        centre: focus.position,
+        radius: radius.max(4.0 * params.body_size),
+        facts,
+    }
 }

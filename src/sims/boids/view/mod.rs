@@ -52,7 +52,11 @@ impl Bodies {
     fn new(gpu: &Gpu, params: &Params, detailed: bool) -> Result<Self> {
         let corners = mesh::triangles(params.creature, detailed);
         let capacity = (params.count + MOST_PREDATORS as u32).min(MOST_BODIES[usize::from(detailed)]);
-        Ok(Self { list: DrawList::new(gpu, "the boids' bodies", capacity)?, mesh: gpu.storage_from("a body's mesh", &corners)?, vertices: corners.len() as u32 })
+        Ok(Self {
+            list: DrawList::new(gpu, "the boids' bodies", capacity)?,
+            mesh: gpu.storage_from("a body's mesh", &corners)?,
+            vertices: corners.len() as u32,
+        })
     }
 }
 
@@ -64,7 +68,6 @@ pub(super) struct View {
     detailed: Bodies,
     inspector: Inspector,
     body_raster: Raster,
-    developer: Raster,
 }
 
 impl View {
@@ -77,7 +80,6 @@ impl View {
             detailed: Bodies::new(gpu, params, true)?,
             inspector: Inspector::new(gpu)?,
             body_raster: Raster::new(gpu, &Source::new("sims/boids/view/bodies.wgsl"), Layer::Opaque)?,
-            developer: Viewport::developer(gpu, "sims/boids/view/obstacles.wgsl")?,
         })
     }
 
@@ -107,7 +109,7 @@ impl View {
         let params = &self.params;
         let flown = (moment.time - moment.lag) * f64::from(params.max_speed);
         // Triangles cost far more than splats on a software adapter, and in a large flock.
-        let thrifty = params.count > MOST_BODIES[0] || Class::of(&gpu.info) == Class::Software;
+        let thrifty = params.count > MOST_BODIES[0] || gpu.class() == Class::Software;
         let look = Look {
             haze: match self.backdrop() {
                 Backdrop::Dusk => vec3(0.20, 0.12, 0.17),
@@ -133,7 +135,13 @@ impl View {
     }
 
     /// `flock` binds the solver's state and uniforms.
-    pub(super) fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, flock: Bindings<'_>, moment: Moment) -> Result<()> {
+    pub(super) fn draw(
+        &mut self,
+        commands: &mut Commands<'_>,
+        viewport: &mut Viewport,
+        flock: Bindings<'_>,
+        moment: Moment,
+    ) -> Result<()> {
         let (gpu, following) = (commands.gpu, self.is_following());
         self.write_look(gpu, moment);
         viewport.begin(commands, self.backdrop())?;
@@ -144,7 +152,11 @@ impl View {
             self.inspector.follow(commands, &self.params, bindings.clone())?;
         }
 
-        let bindings = self.shadows.bind(self.inspector.bind(bindings)).with("plain", &self.plain.list.buffer).with("detailed", &self.detailed.list.buffer);
+        let bindings = self
+            .shadows
+            .bind(self.inspector.bind(bindings))
+            .with("plain", &self.plain.list.buffer)
+            .with("detailed", &self.detailed.list.buffer);
         self.shadows.cast(commands, &bindings, self.params.count)?;
         let source = Source::new("sims/boids/view/place.wgsl")
             .set("FOLLOWING", following)
@@ -157,12 +169,16 @@ impl View {
 
         viewport.draw_solids(commands, "bodies", |pass| {
             for bodies in [&self.detailed, &self.plain] {
-                self.body_raster.select(gpu, pass, &bindings.clone().with("bodies", &bodies.list.buffer).with("mesh", &bodies.mesh))?;
+                self.body_raster.select(
+                    gpu,
+                    pass,
+                    &bindings.clone().with("bodies", &bodies.list.buffer).with("mesh", &bodies.mesh),
+                )?;
                 bodies.list.draw(pass);
             }
             Ok(())
         })?;
-        viewport.develop(commands, &self.developer, bindings)
+        viewport.develop(commands, "sims/boids/view/obstacles.wgsl", bindings)
     }
 
     pub(super) fn probe(&mut self, gpu: &Gpu, flock: Bindings<'_>, ray: Option<Ray>) -> Result<()> {
@@ -192,10 +208,18 @@ pub(super) fn legend(params: &Params, following: bool) -> Option<Legend> {
         Colour::Natural => return None,
         Colour::Heading => ("Heading (degrees from x)", Palette::Cycle, words(&["0", "90", "180", "270", "360"])),
         Colour::Speed => ("Speed (length per unit of time)", Palette::Amount, amounts(params.max_speed.into())),
-        Colour::Density => ("Neighbours in sight (boids)", Palette::Amount, vec!["0".to_owned(), format!("{} or more", grouped(params.most_neighbours))]),
+        Colour::Density => (
+            "Neighbours in sight (boids)",
+            Palette::Amount,
+            vec!["0".to_owned(), format!("{} or more", grouped(params.most_neighbours))],
+        ),
         Colour::Cell => ("Grid cell (neighbouring cells differ)", Palette::distinct(), Vec::new()),
         Colour::Memory => ("Place in memory (index)", Palette::Amount, vec!["0".to_owned(), grouped(params.count - 1)]),
-        Colour::Classic => ("Classic colours: |velocity + 0.3|", Palette::Kinds(vec![[255, 0, 0], [0, 255, 0], [0, 0, 255]]), words(&["x", "y", "z"])),
+        Colour::Classic => (
+            "Classic colours: |velocity + 0.3|",
+            Palette::Kinds(vec![[255, 0, 0], [0, 255, 0], [0, 0, 255]]),
+            words(&["x", "y", "z"]),
+        ),
     };
     Some(Legend { title: title.to_owned(), palette, labels })
 }

@@ -31,18 +31,24 @@ impl Shadows {
             usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
-        let texture = gpu.allocate("the flock's shadows", 8 * u64::from(side.pow(3)), || gpu.device.create_texture(&descriptor))?;
+        let texture =
+            gpu.allocate("the flock's shadows", 8 * u64::from(side.pow(3)), || gpu.device.create_texture(&descriptor))?;
         let linear = wgpu::FilterMode::Linear;
         Ok(Self {
             side,
             density: gpu.storage::<u32>("the flock's density", side.pow(3))?,
             depths: texture.create_view(&Default::default()),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: linear,
+                min_filter: linear,
+                ..Default::default()
+            }),
         })
     }
 
     pub(super) fn bind<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
-        let bindings = bindings.with("tallied", &self.density).with("density", &self.density).texture("depths", &self.depths);
+        let bindings =
+            bindings.with("tallied", &self.density).with("density", &self.density).texture("depths", &self.depths);
         bindings.resource("smoothly", wgpu::BindingResource::Sampler(&self.sampler))
     }
 
@@ -50,7 +56,11 @@ impl Shadows {
         let gpu = commands.gpu;
         commands.encoder().clear_buffer(&self.density, 0, None);
         for (entry, threads) in [("deposit", count), ("illuminate", self.side.pow(3))] {
-            commands.run(&gpu.kernel(&Source::new("sims/boids/view/volume.wgsl"), entry)?.bind(gpu, "shadows", bindings)?.threads(threads));
+            commands.run(
+                &gpu.kernel(&Source::new("sims/boids/view/volume.wgsl"), entry)?
+                    .bind(gpu, "shadows", bindings)?
+                    .threads(threads),
+            );
         }
         Ok(())
     }

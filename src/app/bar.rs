@@ -1,0 +1,120 @@
+//! The bar of play, step, reset and speed, and the keys that do the same.
+
+use egui::{Align, Button, Key, Layout, Modifiers, RichText, Slider, Ui, vec2};
+
+use super::session::{Request, Session};
+use super::theme;
+use crate::playback::Speed;
+use crate::words::{grouped, rounded};
+
+const SLOWEST: f64 = 1.0 / 16.0;
+const FASTEST: f64 = 16.0;
+
+pub(super) fn take_shortcuts(context: &egui::Context, session: &mut Session) {
+    if context.egui_wants_keyboard_input() {
+        return;
+    }
+    let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    let factor = match session.pacer.speed {
+        Speed::Times(factor) => factor,
+        Speed::FlatOut => FASTEST,
+    };
+    if pressed(Key::Space) {
+        session.pacer.playing ^= true;
+    }
+    if pressed(Key::Period) || pressed(Key::ArrowRight) {
+        session.pacer.single_step();
+    }
+    if pressed(Key::Plus) || pressed(Key::Equals) || pressed(Key::ArrowUp) {
+        session.pacer.speed = if factor < FASTEST { Speed::Times((2.0 * factor).min(FASTEST)) } else { Speed::FlatOut };
+    }
+    if pressed(Key::Minus) || pressed(Key::ArrowDown) {
+        session.pacer.speed = Speed::Times((0.5 * factor).max(SLOWEST));
+    }
+    if pressed(Key::C) {
+        session.reset_camera();
+    }
+    session.vsync ^= pressed(Key::V);
+    session.drawing ^= pressed(Key::D);
+    session.requests.extend(pressed(Key::R).then_some(Request::Restart));
+    session.requests.extend(pressed(Key::Escape).then_some(Request::Probe(None)));
+    session
+        .requests
+        .extend(context.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)).then_some(Request::UndoEdit));
+
+    let tools = std::iter::once(None).chain(session.playback.entry.tools.iter().map(Some));
+    for (tool, key) in
+        tools.zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9])
+    {
+        if pressed(key) {
+            session.tool = tool;
+        }
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        let play = Button::new(if session.pacer.playing { "Pause" } else { "Play" }).min_size(vec2(62.0, 0.0));
+        session.pacer.playing ^= ui.add(play).on_hover_text("Stop or go on (Space).").clicked();
+        if ui.button("Step").on_hover_text("Pause, and take one step (right arrow).").clicked() {
+            session.pacer.single_step();
+        }
+        if ui.button("Reset").on_hover_text("Start again, with the present settings (R).").clicked() {
+            session.requests.push(Request::Restart);
+        }
+        ui.separator();
+        speed(ui, &mut session.pacer.speed);
+        ui.separator();
+        ui.checkbox(&mut session.drawing, "Draw")
+            .on_hover_text("Turn the picture off to time the simulation alone (D).");
+        ui.checkbox(&mut session.vsync, "Vsync")
+            .on_hover_text("Turn off to let frames come faster than the screen shows them (V).");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| rates(ui, session));
+    });
+    ui.add_space(2.0);
+}
+
+fn speed(ui: &mut Ui, speed: &mut Speed) {
+    let mut factor = if let Speed::Times(factor) = *speed { factor } else { FASTEST };
+    let label = ui.label("Speed");
+    ui.spacing_mut().slider_width = 96.0;
+    let slider = ui
+        .add(Slider::new(&mut factor, SLOWEST..=FASTEST).logarithmic(true).max_decimals(2).suffix("×"))
+        .labelled_by(label.id);
+    if slider.on_hover_text("How fast simulated time passes (up and down arrows).").changed() {
+        *speed = Speed::Times(factor);
+    }
+    let flat_out = *speed == Speed::FlatOut;
+    if ui.selectable_label(flat_out, "Flat out").on_hover_text("Take as many steps as the GPU can.").clicked() {
+        *speed = if flat_out { Speed::Times(1.0) } else { Speed::FlatOut };
+    }
+}
+
+/// From the right, for as long as there is room.
+fn rates(ui: &mut Ui, session: &Session) {
+    let (meter, playing) = (&session.meter, session.pacer.playing);
+    let behind = if session.pacer.overloaded {
+        "The GPU cannot keep up with this speed, so simulated time runs slower."
+    } else {
+        "Steps taken in a second of the clock."
+    };
+    let readings = [
+        (playing, format!("{:.0} frames/s", meter.frames_per_second), "Pictures shown in a second."),
+        (
+            !meter.step.0.is_empty(),
+            format!("{} ms a step", rounded(meter.step.total())),
+            "The GPU's time for one step.",
+        ),
+        (playing, format!("{} steps/s", grouped(meter.steps_per_second.round() as u64)), behind),
+        (true, format!("time {:.1}", session.playback.time()), "Simulated time since the start."),
+        (true, format!("step {}", grouped(session.playback.steps())), "Steps since the start."),
+    ];
+    for (index, (_, text, help)) in readings.into_iter().enumerate().filter(|(_, reading)| reading.0) {
+        if ui.available_width() > 100.0 {
+            let colour = if index < 2 { theme::ACCENT } else { theme::QUIET };
+            ui.add_sized([96.0, 18.0], egui::Label::new(RichText::new(text).color(colour)).extend())
+                .on_hover_text(help);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The side panel: the scene, its few main controls, its plots and times, and the rest folded away.
+
+use egui::{Align, CollapsingHeader, ComboBox, Layout, RichText, ScrollArea, Ui, vec2};
+
+use super::session::{Request, Session};
+use super::{controls, plots, theme};
+use crate::gpu::PassTimes;
+use crate::scene::Param;
+use crate::sims::REGISTRY;
+use crate::words::rounded;
+
+pub(super) const WIDTH: f32 = 332.0;
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.set_width(WIDTH - 24.0);
+        ui.add_space(8.0);
+        scene_picker(ui, session);
+        let common = session.playback.scene().common();
+        if let Some(description) = &common.description {
+            ui.label(RichText::new(description).color(theme::QUIET));
+        }
+        for notice in session.playback.simulation.notices() {
+            ui.label(RichText::new(notice).small().color(theme::ACCENT));
+        }
+        ui.separator();
+
+        let settings = &session.playback.scene().settings;
+        let has_sizes = session.playback.scene().sizes().count() > 1;
+        let shown = |param: &&'static Param| {
+            param.group.is_some() && (param.shown)(settings) && (param.key != "quality" || has_sizes)
+        };
+        let first_keys = common.controls.as_deref().unwrap_or(session.playback.entry.controls);
+        let first: Vec<&'static Param> =
+            first_keys.split_whitespace().filter_map(|key| Some(settings.get(key).ok()?.0)).filter(shown).collect();
+        let mut rest: Vec<&'static Param> = settings.iter().map(|(param, _)| param).filter(shown).collect();
+
+        show_controls(ui, session, &first);
+        ui.separator();
+        plots::show(ui, &session.playback);
+        ui.separator();
+        CollapsingHeader::new("GPU time of each pass")
+            .default_open(true)
+            .show_unindented(ui, |ui| pass_times(ui, session));
+        while let Some(group) = rest.first().and_then(|param| param.group) {
+            let members: Vec<&'static Param> = rest.extract_if(.., |param| param.group == Some(group)).collect();
+            CollapsingHeader::new(group).show_unindented(ui, |ui| show_controls(ui, session, &members));
+        }
+    });
+}
+
+fn show_controls(ui: &mut Ui, session: &mut Session, params: &[&'static Param]) {
+    for param in params {
+        let value = session.playback.scene().settings.get(param.key);
+        let given = value.ok().and_then(|(_, value)| controls::show(ui, &session.playback, param, value));
+        session.requests.extend(given.map(|given| Request::Set(param.key, given)));
+    }
+}
+
+fn scene_picker(ui: &mut Ui, session: &mut Session) {
+    let file_name = || session.opened.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let title = session.playback.scene().common().title.unwrap_or_else(file_name);
+    let picker = ComboBox::from_id_salt("scene")
+        .width(ui.available_width())
+        .height(600.0)
+        .truncate()
+        .selected_text(RichText::new(title).heading());
+    let picker = picker.show_ui(ui, |ui| {
+        for entry in REGISTRY {
+            ui.label(RichText::new(entry.title).small().color(theme::QUIET));
+            for (name, scene) in
+                session.gallery.iter().filter(|(_, scene)| scene.simulation() == entry.schema.simulation)
+            {
+                let common = scene.common();
+                let option = ui.selectable_label(session.opened.as_os_str() == *name, common.title.unwrap_or_default());
+                if option.on_hover_text(common.description.unwrap_or_default()).clicked() {
+                    session.requests.push(Request::Open(name.into()));
+                }
+            }
+        }
+    });
+    picker.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ComboBox, true, "Scene"));
+    picker.response.on_hover_text("Choose a scene, or drop a scene file on the window.");
+}
+
+fn pass_times(ui: &mut Ui, session: &Session) {
+    let meter = &session.meter;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.columns(2, |columns| {
+        pass_column(&mut columns[0], "A step", &meter.step);
+        pass_column(&mut columns[1], "A picture", &meter.drawing);
+    });
+    let clock = if meter.stopwatch.uses_wall_time() { ", timed by the wall clock" } else { "" };
+    let adapter = ui.label(RichText::new(format!("{}{clock}", session.gpu.name())).small().color(theme::QUIET));
+    adapter.on_hover_text(format!("{}. To use another adapter, start Shoal with --adapter.", session.gpu.driver()));
+    ui.add_space(4.0);
+}
+
+/// Each pass with a bar behind it for its share.
+fn pass_column(ui: &mut Ui, title: &str, times: &PassTimes) {
+    let row = |ui: &mut Ui, name: RichText, time: RichText| {
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), 15.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.spacing_mut().interact_size.y = 15.0;
+            ui.label(name.small());
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(time.small()));
+        })
+    };
+    let total = if times.0.is_empty() { String::new() } else { format!("{} ms", rounded(times.total())) };
+    row(ui, RichText::new(title).color(theme::ACCENT), RichText::new(total).color(theme::ACCENT));
+    for (label, time) in &times.0 {
+        let share = vec2(ui.available_width() * (time / times.total()) as f32, 15.0);
+        ui.painter().rect_filled(
+            egui::Rect::from_min_size(ui.cursor().min, share),
+            3.0,
+            theme::ACCENT.gamma_multiply(0.2),
+        );
+        row(ui, RichText::new(label), RichText::new(rounded(*time)));
+    }
+}

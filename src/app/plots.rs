@@ -1,0 +1,60 @@
+//! The simulation's measurements, plotted against simulated time.
+
+use egui::{Align, Layout, RichText, Ui};
+use egui_plot::{Line, Plot};
+
+use super::theme;
+use crate::playback::Playback;
+use crate::sims::Measure;
+use crate::words::rounded;
+
+const HEIGHT: f32 = 52.0;
+
+pub(super) fn show(ui: &mut Ui, playback: &Playback) {
+    let measures: Vec<(usize, &Measure)> = playback.entry.measures.iter().enumerate().collect();
+    for pair in measures.chunks(2) {
+        ui.columns(2, |columns| {
+            for (ui, (index, measure)) in columns.iter_mut().zip(pair) {
+                plot(ui, measure, playback.series.iter().map(|sample| [sample.time, sample.values[*index]]).collect());
+            }
+        });
+    }
+}
+
+fn plot(ui: &mut Ui, measure: &Measure, points: Vec<[f64; 2]>) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.horizontal(|ui| {
+        ui.label(measure.label).on_hover_text(measure.help);
+        let latest = points
+            .last()
+            .map(|[_, value]| if measure.ceiling.is_some() { format!("{value:.2}") } else { rounded(*value) });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(RichText::new(latest.unwrap_or_default()).color(theme::ACCENT))
+        });
+    });
+    let top = measure.ceiling.unwrap_or_else(|| 1.15 * points.iter().map(|[_, value]| *value).fold(1e-9, f64::max));
+    let [start, end] = [points.first(), points.last()].map(|point| point.map_or(0.0, |[time, _]| *time));
+    let plot = Plot::new(measure.key)
+        .height(HEIGHT)
+        .show_axes(false)
+        .show_grid(false)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .show_x(false)
+        .show_y(false);
+    let shown = plot.show(ui, |plot| {
+        plot.set_plot_bounds_x(start..=end.max(start + 1e-6));
+        plot.set_plot_bounds_y(-0.03 * top..=1.03 * top);
+        plot.line(
+            Line::new(measure.label, points).color(theme::ACCENT).width(1.6_f32).fill(0.0_f32).fill_alpha(0.1_f32),
+        );
+    });
+    shown.response.on_hover_text(format!(
+        "{} From 0 to {}, over time {start:.1} to {end:.1}.",
+        measure.help,
+        rounded(top)
+    ));
+    ui.add_space(4.0);
+}

@@ -1,0 +1,152 @@
+//! The picture, what the pointer does on it, and the cards that float over it.
+
+use egui::emath::GuiRounding;
+use egui::{
+    Align2, Area, Color32, CursorIcon, FontId, Grid, Id, PointerButton, Rect, Response, RichText, Sense, Ui, pos2, vec2,
+};
+use glam::Vec2;
+
+use super::session::{Request, Session};
+use super::theme;
+use crate::sims::Inspection;
+
+/// The zoom for one point of scrolling, as a logarithm.
+const ZOOM_PER_POINT: f32 = 0.0035;
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    let scale = ui.pixels_per_point();
+    let picture = ui.max_rect().round_to_pixels(scale);
+    let largest = session.gpu.limits.max_texture_dimension_2d;
+    session.picture_size =
+        [picture.width(), picture.height()].map(|side| ((side * scale).round() as u32).clamp(1, largest));
+    if !picture.is_positive() {
+        return;
+    }
+    let response = ui.allocate_rect(picture, Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Picture"));
+    use_pointer(ui, &response, session);
+
+    let painter = ui.painter_at(picture);
+    if session.drawing {
+        painter.image(session.picture, picture, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        if let Some(legend) = session.playback.simulation.legend() {
+            legend.paint(&painter, picture);
+        }
+    } else {
+        painter.rect_filled(picture, 0.0, ui.visuals().extreme_bg_color);
+        painter.text(
+            picture.center(),
+            Align2::CENTER_CENTER,
+            "Drawing is off. Press D to see the picture.",
+            FontId::proportional(18.0),
+            theme::QUIET,
+        );
+    }
+
+    let card = |name: &str, corner: Align2| {
+        Area::new(Id::unique(name))
+            .pivot(corner)
+            .fixed_pos(corner.pos_in_rect(&picture.shrink(10.0)))
+            .constrain_to(picture)
+    };
+    card("tools", Align2::LEFT_TOP)
+        .show(ui.ctx(), |ui| theme::card().inner_margin(5).show(ui, |ui| tools(ui, session)));
+    if let Some(inspection) = &session.inspection {
+        let stop = card("inspection", Align2::RIGHT_TOP)
+            .show(ui.ctx(), |ui| theme::card().show(ui, |ui| inspected(ui, inspection)).inner);
+        session.requests.extend(stop.inner.then_some(Request::Probe(None)));
+    }
+    if let Some((text, seconds_left)) = &session.message {
+        ui.ctx().request_repaint_after_secs(seconds_left.min(1.0) as f32);
+        let dismissed = card("message", Align2::RIGHT_BOTTOM)
+            .show(ui.ctx(), |ui| theme::card().show(ui, |ui| message(ui, text)).inner);
+        session.message.take_if(|_| dismissed.inner);
+    }
+}
+
+fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
+    let to_glam = |vector: egui::Vec2| Vec2::new(vector.x, vector.y);
+    let (size, drag) = (to_glam(response.rect.size()), to_glam(response.drag_delta()));
+    let (modifiers, scroll, pinch, primary_down) = ui
+        .input(|input| (input.modifiers, input.smooth_scroll_delta, input.zoom_delta(), input.pointer.primary_down()));
+    let tool = session.tool.filter(|_| modifiers.is_none());
+    let camera = &mut session.viewport.camera;
+
+    if response.dragged_by(PointerButton::Primary) && !modifiers.shift {
+        if tool.is_none() {
+            camera.orbit(drag, size);
+        }
+    } else if response.dragged() {
+        camera.pan(drag, size);
+    }
+    if response.hovered() {
+        // Two fingers sideways on a trackpad turn the world.
+        camera.orbit(Vec2::new(0.5 * scroll.x, 0.0), size);
+        let zoom = pinch * (ZOOM_PER_POINT * scroll.y).exp();
+        if zoom != 1.0 {
+            camera.zoom(zoom, &session.playback.simulation.bounds());
+            session.glide = None;
+        }
+        if tool.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        }
+    }
+
+    let Some(pointer) = response.interact_pointer_pos() else { return };
+    let ray = camera.ray(to_glam(pointer - response.rect.min), size);
+    session.requests.extend(match tool {
+        Some(tool) if tool.held => primary_down.then_some(Request::UseTool(tool, ray)),
+        Some(tool) => response.clicked().then_some(Request::UseTool(tool, ray)),
+        None => response.clicked().then_some(Request::Probe(Some(ray))),
+    });
+}
+
+fn tools(ui: &mut Ui, session: &mut Session) {
+    let entry = session.playback.entry;
+    let look_help =
+        format!("Drag to orbit, right-drag or Shift-drag to pan, and scroll or pinch to zoom. {}", entry.probe_help);
+    ui.horizontal(|ui| {
+        for (key, tool) in (1..).zip(std::iter::once(None).chain(entry.tools.iter().map(Some))) {
+            let (name, help) = tool.map_or(("Look", look_help.as_str()), |tool| (tool.name, tool.help));
+            let chosen = session.tool.map(|tool| tool.name) == tool.map(|tool| tool.name);
+            if ui.selectable_label(chosen, name).on_hover_text(format!("{help} (key {key})")).clicked() {
+                session.tool = tool;
+            }
+        }
+        if !session.playback.scene().edits.is_empty()
+            && ui.button("Undo").on_hover_text("Take away the last thing placed (Ctrl+Z).").clicked()
+        {
+            session.requests.push(Request::UndoEdit);
+        }
+        if session.viewport.camera != session.playback.opening_camera()
+            && session.inspection.is_none()
+            && ui.button("Recentre").on_hover_text("Put the camera back (C).").clicked()
+        {
+            session.reset_camera();
+        }
+    });
+}
+
+/// Says whether the user asked to stop.
+fn inspected(ui: &mut Ui, inspection: &Inspection) -> bool {
+    ui.heading(&inspection.title);
+    Grid::new("facts").min_col_width(0.0).show(ui, |ui| {
+        for fact in &inspection.facts {
+            let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
+            if let Some([red, green, blue]) = fact.colour {
+                ui.painter().circle_filled(swatch.center(), 5.5, Color32::from_rgb(red, green, blue));
+            }
+            ui.label(fact.label).on_hover_text(fact.help);
+            ui.add_sized([68.0, 18.0], egui::Label::new(RichText::new(&fact.value).size(16.0).color(Color32::WHITE)));
+            ui.end_row();
+        }
+    });
+    ui.button("Stop following").on_hover_text("Go back to the whole picture (Escape).").clicked()
+}
+
+/// Says whether the user dismissed it.
+fn message(ui: &mut Ui, text: &str) -> bool {
+    ui.set_max_width(440.0);
+    ui.label(RichText::new(text).color(theme::WARNING));
+    ui.button("Dismiss").clicked()
+}

@@ -1,0 +1,185 @@
+//! The plain f64 twin of one step. Every boid looks at every other, in the order of the textbook.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec3, UVec3, dvec3, uvec3};
+
+use super::Setup;
+use super::params::{Edges, Params};
+use super::uniforms::{Boid, Surroundings, axes};
+
+/// A distance this near to a threshold can fall either way in f32.
+const DOUBT: f64 = 5e-5;
+
+/// One boid after a step.
+#[derive(Debug)]
+pub(super) struct Outcome {
+    pub(super) position: DVec3,
+    pub(super) velocity: DVec3,
+    pub(super) neighbours: u32,
+    /// A neighbour lay at the very radius, or the boid at the very face.
+    pub(super) doubtful: bool,
+}
+
+pub(super) fn step(setup: &Setup, surroundings: &Surroundings, boids: &[Boid], index: usize) -> Outcome {
+    let params = &setup.params;
+    let half_width = f64::from(params.half_width);
+    let (position, velocity) = (boids[index].position.as_dvec3(), boids[index].velocity.as_dvec3());
+    let radii = [params.cohesion_radius, params.separation_radius, params.alignment_radius].map(f64::from);
+    let half_view = f64::from(params.field_of_view).to_radians() / 2.0;
+
+    let (mut centres, mut pushes, mut velocities) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut neighbours, mut doubtful) = (0, false);
+    for (_, other) in boids.iter().enumerate().filter(|(other, _)| *other != index) {
+        let mut offset = other.position.as_dvec3() - position;
+        if params.edges == Edges::Wrap {
+            offset -= 2.0 * half_width * (offset / (2.0 * half_width)).round();
+        }
+        let distance = offset.length();
+        if distance > f64::from(params.sight()) + DOUBT {
+            continue;
+        }
+        doubtful |= radii.iter().any(|&radius| radius > 0.0 && (distance - radius).abs() < DOUBT);
+        doubtful |= params.edges == Edges::Wrap && offset.abs().max_element() > half_width - DOUBT;
+        if half_view < PI && velocity != DVec3::ZERO && distance > 0.0 {
+            let angle = offset.angle_between(velocity);
+            doubtful |= (angle - half_view).abs() * distance < DOUBT;
+            if angle > half_view {
+                continue;
+            }
+        }
+        neighbours += u32::from(distance < params.sight().into());
+        centres.extend((distance < radii[0]).then_some(offset));
+        pushes.extend((distance < radii[1]).then_some(-offset));
+        velocities.extend((distance < radii[2]).then_some(other.velocity.as_dvec3()));
+    }
+    let sum = |terms: &[DVec3]| terms.iter().sum::<DVec3>();
+    let mean = |terms: &[DVec3]| sum(terms) / terms.len().max(1) as f64;
+    let steered = velocity
+        + f64::from(params.cohesion_weight) * mean(&centres)
+        + f64::from(params.separation_weight) * sum(&pushes)
+        + f64::from(params.alignment_weight) * mean(&velocities);
+
+    let steered = (steered + outside_forces(setup, surroundings, position)) * axes(params).as_dvec3();
+    let velocity = limited(params, steered, random(uvec3(boids[index].id, params.seed, surroundings.step)));
+    let mut position = position + params.dt * velocity;
+    for (centre, radius) in balls(setup) {
+        if position.distance(centre) < radius {
+            position = centre + radius * (position - centre).normalize();
+        }
+    }
+    let near_face = position.abs().to_array().map(|coordinate| (coordinate - half_width).abs() < DOUBT);
+    doubtful |= (0..3).any(|axis| near_face[axis] && velocity[axis] != 0.0);
+    let (position, velocity) = meet_faces(params, position, velocity);
+    Outcome { position, velocity, neighbours, doubtful }
+}
+
+fn balls(setup: &Setup) -> impl Iterator<Item = (DVec3, f64)> {
+    setup
+        .obstacles
+        .iter()
+        .map(|ball| ((glam::vec3(ball.x, ball.y, ball.z) * axes(&setup.params)).as_dvec3(), ball.radius.into()))
+}
+
+/// All zero in the classic model.
+fn outside_forces(setup: &Setup, surroundings: &Surroundings, position: DVec3) -> DVec3 {
+    let params = &setup.params;
+    let half_width = f64::from(params.half_width);
+    let bend = |radius: f64| params.dt * f64::from(params.max_speed).powi(2) / radius;
+    let repel = |away: DVec3, inner: f64, outer: f64| {
+        away.normalize_or_zero() * ((outer - away.length()) / (outer - inner)).clamp(0.0, 1.0)
+    };
+
+    let squash = dvec3(1.0, 1.0, params.roost_flatness.into());
+    let roost =
+        f64::from(params.roost_wander) * surroundings.roost_phases.as_dvec3().map(f64::sin) * axes(params).as_dvec3();
+    let to_roost = roost - position / half_width * squash;
+    let mut force = bend(half_width) * f64::from(params.roost_pull) * to_roost.length() * to_roost;
+
+    let [x, y, z] =
+        (TAU / f64::from(params.gust_size) * position / half_width + surroundings.gust_phases.as_dvec3()).to_array();
+    force += bend(half_width)
+        * f64::from(params.gust_strength)
+        * dvec3(z.sin() + y.cos(), x.sin() + z.cos(), y.sin() + x.cos());
+
+    if params.edges == Edges::Turn {
+        let margin = 0.2 * half_width;
+        force -= 4.0
+            * bend(margin)
+            * position
+                .map(|coordinate| coordinate.signum() * (coordinate.abs() - half_width + margin).max(0.0) / margin);
+    }
+    for (centre, radius) in balls(setup) {
+        force += 4.0 * bend(0.6 * radius) * repel(position - centre, radius, 1.6 * radius);
+    }
+    for predator in &surroundings.predators[..params.predators as usize] {
+        force += f64::from(params.predator_weight)
+            * repel(position - predator.position.as_dvec3(), 0.0, params.predator_radius.into());
+    }
+    if let Some(lure) = setup.lure {
+        let (away, radius) = (position - lure.point.as_dvec3(), f64::from(lure.radius));
+        force +=
+            bend(radius) * f64::from(lure.fright) * repel(away.reject_from(lure.direction.as_dvec3()), 0.0, radius);
+        force -= bend(radius) * f64::from(lure.attraction) * away / away.length().max(radius);
+    }
+    force
+}
+
+/// Adds the noise, and keeps the speed within its limits.
+fn limited(params: &Params, velocity: DVec3, dice: DVec3) -> DVec3 {
+    let bearing = TAU * dice.z - PI;
+    let heading = velocity.normalize_or(dvec3(bearing.cos(), bearing.sin(), 0.0));
+    let side = if heading.z.abs() > 0.999 { DVec3::X } else { DVec3::Z }.cross(heading).normalize();
+    let widest = f64::from(params.noise) * PI;
+    // Equal areas of the sphere's cap have equal ranges of the cosine.
+    let (angle, spin) = if params.flat {
+        (widest * (2.0 * dice.x - 1.0), 0.0)
+    } else {
+        ((1.0 - dice.x * (1.0 - widest.cos())).acos(), TAU * dice.y - PI)
+    };
+    let turned = angle.cos() * heading + angle.sin() * (spin.cos() * side + spin.sin() * heading.cross(side));
+    turned * velocity.length().max(params.min_speed.into()).min(params.max_speed.into())
+}
+
+fn meet_faces(params: &Params, mut position: DVec3, mut velocity: DVec3) -> (DVec3, DVec3) {
+    let half_width = f64::from(params.half_width);
+    for axis in 0..3 {
+        let (coordinate, side) = (position[axis], position[axis].signum());
+        if coordinate.abs() > half_width {
+            match params.edges {
+                Edges::Teleport => position[axis] = -side * half_width,
+                Edges::Wrap => position[axis] = (coordinate + half_width).rem_euclid(2.0 * half_width) - half_width,
+                Edges::Turn => (position[axis], velocity[axis]) = (side * half_width, -side * velocity[axis].abs()),
+            }
+        }
+    }
+    (position, velocity)
+}
+
+/// Where a predator is after a step, and its velocity, given where it last saw its quarry.
+pub(super) fn chase(params: &Params, position: DVec3, velocity: DVec3, sighting: DVec3) -> (DVec3, DVec3) {
+    let speed = f64::from(params.predator_speed * params.max_speed);
+    let steering =
+        params.dt * speed * speed / f64::from(params.predator_radius) * (sighting - position).normalize_or_zero();
+    let velocity = speed * ((velocity + steering) * axes(params).as_dvec3()).normalize_or_zero();
+    (position + params.dt * velocity, velocity)
+}
+
+/// The twin of `gpu/random.wgsl`.
+fn random(inputs: UVec3) -> DVec3 {
+    let stir = |v: UVec3| {
+        let x = v.x.wrapping_add(v.y.wrapping_mul(v.z));
+        let y = v.y.wrapping_add(v.z.wrapping_mul(x));
+        uvec3(x, y, v.z.wrapping_add(x.wrapping_mul(y)))
+    };
+    let stirred = stir(inputs.wrapping_mul(UVec3::splat(1_664_525)).wrapping_add(UVec3::splat(1_013_904_223)));
+    ((stir(stirred ^ (stirred >> 16u32)) >> 9u32).as_dvec3() + 0.5) / f64::from(1 << 23)
+}
+
+/// Polarization and milling.
+pub(super) fn order(boids: &[Boid]) -> [f64; 2] {
+    let mean = |term: &dyn Fn(&Boid) -> DVec3| boids.iter().map(term).sum::<DVec3>() / boids.len() as f64;
+    let centre = mean(&|boid| boid.position.as_dvec3());
+    let spin = |boid: &Boid| (boid.position.as_dvec3() - centre).cross(boid.velocity.as_dvec3()).normalize_or_zero();
+    [mean(&|boid| boid.velocity.as_dvec3().normalize_or_zero()).length(), mean(&spin).length()]
+}
