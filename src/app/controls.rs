@@ -6,8 +6,8 @@ use crate::playback::Playback;
 use crate::scene::{Applies, Choices, Kind, Param, Value};
 use crate::words::grouped;
 
-const LABEL_WIDTH: f32 = 116.0;
-const NUMBER_WIDTH: f32 = 76.0;
+const LABEL_WIDTH: f32 = 130.0;
+const NUMBER_WIDTH: f32 = 72.0;
 
 /// Shows a labelled control, and returns the value that the user gave it, as text for `Scene::set`.
 pub(super) fn show(ui: &mut Ui, playback: &Playback, param: &'static Param, value: &Value) -> Option<String> {

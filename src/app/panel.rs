@@ -12,6 +12,12 @@ use crate::words::rounded;
 pub(super) const WIDTH: f32 = 332.0;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    // At the foot, where it is always in sight and its changing length moves no control.
+    egui::Panel::bottom("pass times").resizable(false).frame(egui::Frame::NONE).show(ui, |ui| {
+        CollapsingHeader::new("GPU time of each pass")
+            .default_open(true)
+            .show_unindented(ui, |ui| pass_times(ui, session));
+    });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_width(WIDTH - 24.0);
         ui.add_space(8.0);
@@ -39,9 +45,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.separator();
         plots::show(ui, &session.playback);
         ui.separator();
-        CollapsingHeader::new("GPU time of each pass")
-            .default_open(true)
-            .show_unindented(ui, |ui| pass_times(ui, session));
+
         while let Some(group) = rest.first().and_then(|param| param.group) {
             let members: Vec<&'static Param> = rest.extract_if(.., |param| param.group == Some(group)).collect();
             CollapsingHeader::new(group).show_unindented(ui, |ui| show_controls(ui, session, &members));

@@ -1,1 +1,235 @@
+//! The real panels and picture, driven through their accessible names.
 
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::session::{Request, Session};
+use super::{Opening, theme};
+use crate::gpu::testing::own_gpu;
+use crate::playback::Speed;
+use crate::render::{PICTURE_FORMAT, UiRenderer};
+use crate::scene::{Kind, Scene};
+use crate::sims::REGISTRY;
+
+/// The harness also fails on any character that has no glyph.
+struct Window {
+    harness: Harness<'static, Session>,
+    renderer: UiRenderer,
+}
+
+/// The middle of the picture.
+const MIDDLE: Pos2 = pos2(560.0, 630.0);
+
+impl Window {
+    fn open(keys: &str) -> Self {
+        let gpu = own_gpu(true);
+        let assignments = keys
+            .split_whitespace()
+            .filter_map(|pair| pair.split_once('='))
+            .map(|(key, value)| (key.into(), value.into()))
+            .collect();
+        let mut renderer = UiRenderer::new(&gpu, PICTURE_FORMAT);
+        let session = Session::new(&gpu, &Opening { scene: "classic".into(), assignments }, &mut renderer).unwrap();
+        // Tall, so that nothing needs scrolling to, and coarse, so that pictures are quick.
+        let builder = Harness::builder()
+            .with_size(vec2(790.0, 1300.0))
+            .with_pixels_per_point(0.5)
+            .with_step_dt(1.0 / 60.0)
+            .with_context_setup(theme::apply);
+        let mut window =
+            Self { harness: builder.build_ui_state(|ui, session: &mut Session| session.show(ui), session), renderer };
+        window.frames(2);
+        window
+    }
+
+    /// Says whether the last frame asked for another.
+    fn frames(&mut self, count: u32) -> bool {
+        let mut busy = false;
+        for _ in 0..count {
+            self.harness.step();
+            busy = self.harness.state_mut().update(1.0 / 60.0, &mut self.renderer);
+            self.session().gpu.wait(None).unwrap();
+        }
+        busy
+    }
+
+    fn session(&self) -> &Session {
+        self.harness.state()
+    }
+
+    fn value(&self, key: &str) -> String {
+        self.session().playback.scene().settings.get(key).unwrap().1.to_string()
+    }
+
+    fn click(&mut self, label: &str) {
+        self.harness.get_all_by_label(label).last().expect(label).click();
+        self.frames(3);
+    }
+
+    fn choose(&mut self, list: &str, option: &str) {
+        self.harness.get_all_by_role_and_label(Role::ComboBox, list).next().expect(list).click();
+        self.frames(3);
+        self.click(option);
+    }
+
+    fn press(&mut self, key: Key) {
+        self.harness.key_press(key);
+        self.frames(2);
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.frames(1);
+    }
+
+    fn drag(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
+        self.harness.hover_at(from);
+        self.button(from, button, true);
+        self.harness.hover_at(to);
+        self.frames(1);
+        self.button(to, button, false);
+        self.frames(2);
+    }
+}
+
+#[test]
+fn play_pause_step_reset_and_speed_work_by_button_and_by_key() {
+    let mut window = Window::open("count=50");
+    window.frames(5);
+    window.click("Pause");
+    let paused_at = window.session().playback.steps();
+    assert!(paused_at > 0 && !window.frames(8), "a paused window asks for no frames");
+    window.click("Step");
+    window.press(Key::ArrowRight);
+    assert_eq!(window.session().playback.steps(), paused_at + 2);
+    window.press(Key::R);
+    assert_eq!(window.session().playback.steps(), 0);
+
+    window.press(Key::Space);
+    window.press(Key::ArrowUp);
+    assert!(window.session().pacer.playing && window.session().pacer.speed == Speed::Times(2.0));
+    window.click("Vsync");
+    window.press(Key::D);
+    assert!(!window.session().vsync && !window.session().drawing);
+}
+
+#[test]
+fn settings_change_in_flight_and_hide_where_they_mean_nothing() {
+    let mut window = Window::open("count=300 half_width=15");
+    window.click("Neighbour search");
+    assert!(
+        ["Sort", "Cell width", "Cell slices"].iter().all(|label| window
+            .harness
+            .query_all_by_label(label)
+            .next()
+            .is_some())
+    );
+    window.choose("Sort", "Counting");
+    assert!(
+        window.session().meter.step.get("radix sort").is_none() && window.session().meter.step.get("reorder").is_some()
+    );
+
+    let steps = window.session().playback.steps();
+    window.choose("Search", "Naive");
+    assert!(
+        ["Sort", "Cell width", "Cell slices"].iter().all(|label| window
+            .harness
+            .query_all_by_label(label)
+            .next()
+            .is_none())
+    );
+    assert_eq!(window.session().meter.step.0.len(), 1, "the naive search is one pass");
+
+    let slider = window.harness.get_by_role_and_label(Role::Slider, "Block size").rect();
+    let [middle, end] = [slider.center(), slider.right_center() + vec2(40.0, 0.0)];
+    window.drag(PointerButton::Primary, middle, end);
+    assert_eq!(window.value("block_size"), "256", "the slider ends at the adapter's limit");
+    assert!(window.session().playback.steps() > steps && window.session().message.is_none());
+}
+
+#[test]
+fn a_refused_change_is_explained_and_the_flock_flies_on() {
+    let mut window = Window::open("count=50");
+    for (request, cure) in [
+        (Request::Set("count", "9000000".into()), "largest count"),
+        (Request::Open("missing.toml".into()), "missing.toml"),
+    ] {
+        let steps = window.session().playback.steps();
+        window.harness.state_mut().requests.push(request);
+        window.frames(3);
+        assert!(window.harness.query_by_label_contains(cure).is_some(), "{cure}");
+        assert!(window.value("count") == "50" && window.session().playback.steps() > steps);
+        window.click("Dismiss");
+        assert!(window.session().message.is_none());
+    }
+}
+
+#[test]
+fn the_pointer_moves_the_camera_follows_a_boid_and_places_obstacles() {
+    let mut window = Window::open("count=900 half_width=15");
+    let opening = window.session().viewport.camera;
+    window.drag(PointerButton::Primary, MIDDLE, MIDDLE + vec2(60.0, 0.0));
+    window.drag(PointerButton::Secondary, MIDDLE, MIDDLE + vec2(0.0, 30.0));
+    window.harness.event(Event::Zoom(2.0));
+    window.frames(1);
+    let moved = window.session().viewport.camera;
+    assert!(
+        moved.yaw < opening.yaw && moved.centre != opening.centre && moved.distance < opening.distance,
+        "{moved:?}"
+    );
+    window.click("Recentre");
+    assert_eq!(window.session().viewport.camera, opening);
+
+    window.drag(PointerButton::Primary, MIDDLE, MIDDLE);
+    window.frames(3);
+    assert!(window.harness.query_by_label("True neighbours").is_some());
+    window.press(Key::Escape);
+    assert!(window.session().inspection.is_none() && window.session().viewport.camera.centre == opening.centre);
+
+    window.click("Obstacle");
+    window.drag(PointerButton::Primary, MIDDLE, MIDDLE);
+    assert_eq!(window.session().playback.scene().edits.len(), 1);
+    window.click("Undo");
+    assert!(window.session().playback.scene().edits.is_empty());
+}
+
+#[test]
+fn any_size_and_every_scene_can_be_shown() {
+    let mut window = Window::open("count=50");
+    for (name, scene) in window.session().gallery.clone() {
+        window.choose("Scene", &scene.common().title.unwrap());
+        assert_eq!((window.session().opened.to_str(), &window.session().message), (Some(name), &None));
+        window.click("Pause");
+    }
+    for size in [vec2(1.0, 1.0), vec2(20.0, 900.0), vec2(20_000.0, 60.0), vec2(333.0, 41.0)] {
+        window.harness.set_size(size);
+        window.frames(2);
+        assert_eq!(window.session().message, None, "{size}");
+    }
+}
+
+#[test]
+fn every_control_has_words_that_can_be_shown_and_a_slider_within_its_range() {
+    let window = Window::open("count=1");
+    for entry in REGISTRY {
+        for (param, _) in Scene::defaults(&entry.schema).settings.iter() {
+            let words = [param.label, param.help, param.unit].concat();
+            assert!(
+                window.harness.ctx.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::proportional(14.0), &words)),
+                "{}",
+                param.key
+            );
+            assert!(param.help.ends_with('.'), "{}", param.key);
+            for end in param.slider.iter().flat_map(|slider| [slider.range.start(), slider.range.end()]) {
+                assert!(
+                    matches!(param.kind, Kind::Whole(_) | Kind::Number(_))
+                        && param.parse(&end.to_string(), ".".as_ref()).is_ok(),
+                    "{}",
+                    param.key
+                );
+            }
+        }
+    }
+}

@@ -18,7 +18,7 @@ pub(super) fn list(as_json: bool) -> Result<()> {
             .map(|(name, scene)| json!({ "name": name, "simulation": scene.simulation(), "title": title(scene) }));
         return say(format_args!("{:#}", entries.collect::<Value>()));
     }
-    scenes.iter().try_for_each(|(name, scene)| say(format_args!("{name:<14}{:<9}{}", scene.simulation(), title(scene))))
+    scenes.iter().try_for_each(|(name, scene)| say(format_args!("{name:<16}{:<9}{}", scene.simulation(), title(scene))))
 }
 
 pub(super) fn keys(simulation: &str) -> Result<()> {

@@ -87,7 +87,9 @@ impl<Tag> ReadbackRing<Tag> {
     pub(crate) fn settle(&self, gpu: &Gpu) -> Result<()> {
         gpu.wait(None)?;
         // Another thread that polls the same device may still be delivering them.
-        self.pending.iter().for_each(|pending| drop(pending.mapping.recv()));
+        for pending in &self.pending {
+            let Err(_hung_up) = pending.mapping.recv();
+        }
         Ok(())
     }
 

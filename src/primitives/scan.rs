@@ -38,7 +38,7 @@ impl Table {
         match gpu.class() {
             // Barriers are dear on a processor, and cheapest within one vector of threads.
             Class::Software => 8,
-            _ => self.quads_per_row.div_ceil(4).next_power_of_two().clamp(32, 256),
+            _ => self.quads_per_row.next_power_of_two().clamp(32, 256),
         }
     }
 

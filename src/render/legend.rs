@@ -65,7 +65,7 @@ impl Legend {
         if !picture.contains_rect(card) {
             return;
         }
-        painter.rect_filled(card, 0.5 * em, Color32::from_black_alpha(150));
+        painter.rect_filled(card, 0.5 * em, Color32::from_black_alpha(200));
         let bar = Rect::from_min_size(card.min + vec2(em, 2.2 * em), vec2(19.0 * em, 0.9 * em));
         painter.text(
             bar.left_top() - vec2(0.0, 0.4 * em),

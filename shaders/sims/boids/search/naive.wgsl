@@ -1,71 +1,67 @@
-// The naive search: each boid looks at every other.
-//
-// A thread has several boids, so that each candidate it loads is used several times. Nearly all
-// candidates are too far away, so a group is measured before one branch on the nearest.
+// The naive search: each boid looks at every other. Nearly all are too far away, so a group of
+// candidates is screened with one branch, and examined only if one of them may be in sight.
 
 #include "sims/boids/rules.wgsl"
 #include "sims/boids/search/in_place.wgsl"
 #include $tile
 
 override BLOCK_SIZE: u32;
-const BOIDS = 2u;
 const GROUP = 16u;
 const TILE = 512u;
 
 // Sums so far, where the candidates are spread over several dispatches.
 @group(0) @binding(8) var<storage, read_write> carried: array<Seen>;
 
-var<private> observers: array<Observer, BOIDS>;
+// A position with its squared length.
+fn load_candidate(index: u32) -> vec4f {
+    let position = position_of(min(index, flock.count - 1u));
+    return vec4(position, dot(position, position));
+}
 
-fn examine_group(seen: ptr<function, array<Seen, BOIDS>>, tile: u32, first: u32) {
-    var positions: array<vec3f, GROUP>;
-    var nearest: array<f32, BOIDS>;
-    var nearest_of_all = flock.sight_squared;
+// The squared distance less |p|^2. As |q|^2 - 2 p.q it takes three operations, not six.
+fn remoteness(me: Observer, other: vec4f) -> f32 {
+    if SEES_ACROSS_FACES {
+        let offset = offset_to(me, other.xyz);
+        return dot(offset, offset) - dot(me.position, me.position);
+    }
+    let factor = -2.0 * me.position;
+    return fma(other.x, factor.x, fma(other.y, factor.y, fma(other.z, factor.z, other.w)));
+}
+
+// That form loses precision, so the screen lets through all that rounding could have hidden.
+fn screen_limit(me: Observer) -> f32 {
+    return flock.sight_squared - dot(me.position, me.position) + 4e-6 * (flock.half_width * flock.half_width + flock.sight_squared);
+}
+
+fn examine_group(seen: ptr<function, Seen>, me: Observer, limit: f32, tile: u32, first: u32) {
+    var others: array<vec4f, GROUP>;
+    var nearest = limit;
     #unroll 16
     for (var k = 0u; k < GROUP; k++) {
-        positions[k] = candidate(tile, first + k);
-        #unroll 2
-        for (var own = 0u; own < BOIDS; own++) {
-            let offset = offset_to(observers[own], positions[k]);
-            nearest[own] = select(min(nearest[own], dot(offset, offset)), dot(offset, offset), k == 0u);
-        }
+        others[k] = candidate(tile, first + k);
+        nearest = min(nearest, remoteness(me, others[k]));
     }
-    #unroll 2
-    for (var own = 0u; own < BOIDS; own++) {
-        nearest_of_all = min(nearest_of_all, nearest[own]);
-    }
-    if nearest_of_all >= flock.sight_squared {
-        return;
-    }
-    #unroll 2
-    for (var own = 0u; own < BOIDS; own++) {
-        if nearest[own] < flock.sight_squared {
-            var sums = (*seen)[own];
-            #unroll 16
-            for (var k = 0u; k < GROUP; k++) {
-                let index = tile + first + k;
-                examine(&sums, observers[own], index, positions[k], index < batch.end_candidate && index != observers[own].index);
+    if nearest < limit {
+        #unroll 16
+        for (var k = 0u; k < GROUP; k++) {
+            let index = tile + first + k;
+            if remoteness(me, others[k]) < limit {
+                examine(seen, me, index, others[k].xyz, index < batch.end_candidate && index != me.index);
             }
-            (*seen)[own] = sums;
         }
     }
 }
 
 @compute @workgroup_size(BLOCK_SIZE)
 fn search(thread: Thread) {
-    let first_own = batch.first_boid + BOIDS * thread_index(thread, BLOCK_SIZE);
-    if first_own - BOIDS * thread.lane >= batch.end_boid {
-        return;
-    }
-    var seen: array<Seen, BOIDS>;
-    #unroll 2
-    for (var own = 0u; own < BOIDS; own++) {
-        // Threads past the end repeat the last boid, since they must still reach any barriers.
-        let index = min(first_own + own, batch.end_boid - 1u);
-        observers[own] = observer(boid_at(index), index);
-        if batch.first_candidate > 0u {
-            seen[own] = carried[index - batch.first_boid];
-        }
+    // Threads past the end repeat the last boid, since they must still reach any barriers.
+    let wanted = batch.first_boid + thread_index(thread, BLOCK_SIZE);
+    let index = min(wanted, batch.end_boid - 1u);
+    let me = observer(boid_at(index), index);
+    let limit = screen_limit(me);
+    var seen = Seen();
+    if batch.first_candidate > 0u {
+        seen = carried[index - batch.first_boid];
     }
 
     for (var tile = batch.first_candidate; tile < batch.end_candidate; tile += TILE) {
@@ -73,17 +69,16 @@ fn search(thread: Thread) {
         let groups = (min(TILE, batch.end_candidate - tile) + GROUP - 1u) / GROUP;
         for (var group = 0u; group < groups; group++) {
             // The remainder changes nothing, but spares each load its bounds check.
-            examine_group(&seen, tile, group % (TILE / GROUP) * GROUP);
+            examine_group(&seen, me, limit, tile, group % (TILE / GROUP) * GROUP);
         }
     }
 
-    #unroll 2
-    for (var own = 0u; own < BOIDS; own++) {
-        let index = first_own + own;
-        if index < batch.end_boid && batch.end_candidate < flock.count {
-            carried[index - batch.first_boid] = seen[own];
-        } else if index < batch.end_boid {
-            finish(boid_at(index), index, seen[own], flock.count - 1u);
-        }
+    if wanted != index {
+        return;
+    }
+    if batch.end_candidate < flock.count {
+        carried[index - batch.first_boid] = seen;
+    } else {
+        finish(boid_at(index), index, seen, flock.count - 1u);
     }
 }

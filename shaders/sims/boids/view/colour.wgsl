@@ -20,8 +20,9 @@ fn natural_colour(boid: Boid) -> vec3f {
         return shade * vec3(0.016, 0.012, 0.022);
     }
     // A silver flank flashes when it faces the light.
-    let flank = abs(dot(across(unit(boid.velocity + 1e-9)), normalize(key_light() - camera.forward)));
-    return shade * mix(vec3(0.10, 0.26, 0.36), vec3(0.80, 0.90, 0.92), pow(flank, 4.0));
+    let roll = 0.5 * (random(vec3(boid.id, 5u, 6u)) - 0.5);
+    let flank = abs(dot(across(unit(unit(boid.velocity) + roll)), normalize(0.6 * camera.right - camera.forward)));
+    return shade * mix(vec3(0.008, 0.035, 0.07), vec3(0.70, 0.86, 0.92), pow(flank, 24.0));
 }
 
 fn colour_of(boid: Boid, index: u32) -> vec3f {

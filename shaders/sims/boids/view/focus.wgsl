@@ -15,7 +15,7 @@ const ROW_WORDS = (8 * ROWS_ACROSS * ROWS_ACROSS + 31) / 32;
 const FOLLOWED_COLOUR = vec3(1.0, 1.0, 1.0);
 const NEIGHBOUR_COLOUR = vec3(0.25, 0.95, 0.85);
 const CANDIDATE_COLOUR = vec3(1.0, 0.65, 0.15);
-const STRANGER_COLOUR = vec3(0.33, 0.37, 0.47);
+const STRANGER_COLOUR = vec3(0.25, 0.28, 0.37);
 const CELL_COLOUR = vec3(0.95, 0.80, 0.50);
 
 struct Focus {

@@ -126,12 +126,12 @@ fn place_boids(thread: Thread) {
 // The predators and the outline of the world.
 @compute @workgroup_size(1)
 fn place_surroundings() {
-    let alarming = select(vec3(1.0, 0.10, 0.06), vec3(0.03, 0.022, 0.026), look.colour_by == NATURAL && !FOLLOWING);
+    let alarming = select(vec3(1.0, 0.10, 0.06), vec3(0.02, 0.02, 0.03), look.colour_by == NATURAL && !FOLLOWING);
     for (var k = 0u; k < habitat.predator_count; k++) {
         let predator = surroundings.predators[k];
         // Never too small to find, however large the flock.
         let depth = to_view(predator.position).z;
-        let size = max(PREDATOR_SIZE, 0.011 * camera.size.y * depth / (camera.focal * look.size));
+        let size = select(2.0, 1.0, look.creature == BIRD) * max(PREDATOR_SIZE, 0.011 * camera.size.y * depth / (camera.focal * look.size));
         if !is_behind_obstacle(predator.position) {
             add_body(body_of(Boid(predator.position, k, predator.velocity, 0u), alarming, 0.5 * haze_at(depth), size), look.detail_pixels);
         }

@@ -63,7 +63,7 @@ fn every_cell_width_matches_the_twin_and_changes_the_candidates() {
 #[test]
 fn awkward_flocks_match_the_twin() {
     type Place = fn(Vec3) -> Vec3;
-    let cases: [(&str, Place); 8] = [
+    let cases: [(&str, Place); 9] = [
         ("count=1", |dice| dice),
         ("count=2", |dice| dice),
         ("count=129", |_| Vec3::splat(2.5)),
@@ -73,6 +73,8 @@ fn awkward_flocks_match_the_twin() {
         ("count=515", |dice| 92.5 + 2.0 * dice),
         // Radii wider than the world.
         ("count=333 half_width=4 cohesion.radius=30 alignment.radius=30", |dice| 4.0 * dice),
+        // Far out in a large world, where the naive search's screen has least precision.
+        ("count=300 half_width=3000 max_speed=0 cell_width=20", |dice| 2980.0 + 12.0 * dice),
         // A grid too fine to hold, whose cells are widened.
         ("count=300 half_width=900000 cell_slices=1 max_speed=0", |dice| 9.0 * dice),
         ("count=77 half_width=9 cohesion.radius=0 separation.radius=0 alignment.radius=0 cell_width=1000", |dice| {
@@ -80,7 +82,7 @@ fn awkward_flocks_match_the_twin() {
         }),
     ];
     for (keys, place) in cases {
-        // The last two have vast grids, which are slow to scan without a GPU.
+        // The last three have vast grids, which are slow to scan without a GPU.
         let methods = if keys.contains("cell_") {
             vec![METHODS[0].to_owned(), METHODS[4].to_owned()]
         } else {
@@ -184,7 +186,7 @@ fn seventy_thousand_boids_are_right_past_the_loop_cap() {
 }
 
 #[test]
-#[ignore = "needs a real GPU: scripts/test --slow"]
+#[ignore = "very slow without a GPU: scripts/test --slow"]
 fn a_million_boids_match_the_twin_early_and_late() {
     for method in every_method() {
         let naive = method.contains("naive");

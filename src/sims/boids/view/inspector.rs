@@ -15,7 +15,7 @@ const ROW_WORDS: usize = 21;
 pub(super) const FOLLOWED: [u8; 3] = [255, 255, 255];
 pub(super) const NEIGHBOUR: [u8; 3] = [64, 242, 217];
 pub(super) const CANDIDATE: [u8; 3] = [255, 166, 38];
-pub(super) const STRANGER: [u8; 3] = [84, 94, 120];
+pub(super) const STRANGER: [u8; 3] = [64, 71, 94];
 const CELL: [u8; 3] = [242, 204, 128];
 const RINGS: [[u8; 3]; 3] = [[115, 179, 255], [255, 107, 128], [204, 158, 255]];
 

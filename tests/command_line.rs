@@ -1,0 +1,202 @@
+//! The `shoal` command, as outside scripts use it.
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+/// An empty folder to run in.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_shoal"));
+        command
+            .current_dir(self.0.path())
+            .args(arguments.split_whitespace())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    /// What a command that succeeds prints.
+    fn shoal(&self, arguments: &str) -> String {
+        String::from_utf8(self.command(arguments).assert().success().get_output().stdout.clone()).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).expect(name)
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
+    fn table(&self, name: &str) -> Vec<Vec<String>> {
+        let reader = csv::ReaderBuilder::new().has_headers(false).from_path(self.path(name)).unwrap();
+        reader.into_deserialize().map(Result::unwrap).collect()
+    }
+
+    fn array(&self, name: &str) -> (Vec<u64>, Vec<f32>) {
+        let file = npyz::NpyFile::new(std::fs::File::open(self.path(name)).expect(name)).unwrap();
+        (file.shape().to_vec(), file.into_vec().unwrap())
+    }
+}
+
+fn assert_refused(command: &mut Command, status: i32, expected: &str) {
+    let output = command.assert().code(status).get_output().clone();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(message.contains(expected) && !message.contains("panicked"), "{command:?}: {message}");
+}
+
+#[test]
+fn a_run_writes_its_results_and_a_scene_that_repeats_it() {
+    let folder = Folder::new();
+    let printed = folder.shoal("run classic --set count=301 --set half_width=15 --until 5 --every 2 --out a/b");
+    let summary = folder.json("a/b/summary.json");
+    assert_eq!(serde_json::from_str::<Value>(&printed).unwrap(), summary);
+    assert!(
+        summary["simulation"] == "boids"
+            && summary["steps"] == 25
+            && summary["time"] == 5.0
+            && summary["adapter"].is_string()
+    );
+
+    let series = folder.table("a/b/series.csv");
+    assert_eq!(series[0], ["time", "polarization", "milling", "neighbours", "candidates"]);
+    assert_eq!(series[1..].iter().map(|row| &row[0]).collect::<Vec<_>>(), ["0", "2", "4", "5"]);
+    assert_eq!(series[4][1].parse::<f64>().ok(), summary["polarization"].as_f64());
+    assert!(folder.json("a/b/0002/summary.json")["time"] == 4.0 && !folder.path("a/b/0003").exists());
+
+    folder.shoal("run a/b/scene.toml --out again");
+    for field in ["position.npy", "velocity.npy"] {
+        assert_eq!(folder.array(&format!("a/b/{field}")).0, [301, 3]);
+        assert_eq!(folder.array(&format!("a/b/{field}")), folder.array(&format!("again/{field}")));
+    }
+}
+
+#[test]
+fn an_initial_file_beside_its_scene_comes_back_in_its_own_order() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("scenes")).unwrap();
+    std::fs::write(folder.path("scenes/two.toml"), "\u{feff}simulation = \"boids\"\r\ninitial = \"start.csv\"\r\n")
+        .unwrap();
+    std::fs::write(folder.path("scenes/start.csv"), "x;y;z;vx;vy;vz\r\n0;0;90;0,5;0;0\r\n0;0;-90;0;0;1\r\n").unwrap();
+    folder.shoal("run scenes/two.toml --steps 0 --out start");
+    assert_eq!(folder.array("start/position.npy").1, [0.0, 0.0, 90.0, 0.0, 0.0, -90.0]);
+    folder.shoal("run start/scene.toml --steps 1 --out next");
+    assert_eq!(folder.array("next/position.npy").1, [0.1, 0.0, 90.0, 0.0, 0.0, -89.8]);
+}
+
+#[test]
+fn every_built_in_scene_runs_within_default_limits_and_draws_at_an_odd_size() {
+    let folder = Folder::new();
+    let scenes: Vec<Value> = serde_json::from_str(&folder.shoal("list --json")).unwrap();
+    assert_eq!(scenes[0]["name"], "boids");
+    for scene in scenes {
+        let name = scene["name"].as_str().unwrap();
+        assert!(scene["title"].as_str().is_some_and(|title| !title.is_empty()) && scene["simulation"].is_string());
+        folder.shoal(&format!("run {name} --portable --steps 2 --screenshot pictures/{name}.png --size 321x203"));
+        let (size, pixels) = read_png(&folder.path(&format!("pictures/{name}.png")));
+        let colours: std::collections::HashSet<&[u8]> = pixels.chunks(3).collect();
+        assert!(size == (321, 203) && colours.len() > 200, "{name}: {} colours", colours.len());
+    }
+}
+
+fn read_png(path: &Path) -> ((u32, u32), Vec<u8>) {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    ((frame.width, frame.height), pixels)
+}
+
+#[test]
+fn a_sweep_times_what_fits_and_says_why_the_rest_was_skipped() {
+    let folder = Folder::new();
+    folder.shoal("bench --portable --set half_width=20 --sweep search=naive,coherent --sweep count=100,9e6 --steps 3 --repeats 2 --render --size 64x64 --out b");
+    let rows = folder.table("b/results.csv");
+    assert_eq!(rows[0][..6], ["search", "count", "ms_per_step", "steps_per_second", "ms_min", "ms_max"]);
+    let cell =
+        |row: usize, name: &str| rows[row][rows[0].iter().position(|column| column == name).expect(name)].as_str();
+    let number = |row, name| cell(row, name).parse::<f64>().unwrap();
+    assert_eq!(
+        [cell(1, "status"), cell(3, "status"), cell(1, "radix_sort_ms"), cell(4, "ms_per_step"), cell(4, "count")],
+        ["ok", "ok", "", "", "9000000"]
+    );
+    assert!(cell(2, "status").contains("does not fit"));
+    assert!((number(3, "ms_per_step") * number(3, "steps_per_second") - 1000.0).abs() < 0.1);
+    assert!(number(3, "radix_sort_ms") > 0.0 && number(3, "splats_ms") > 0.0);
+
+    let results = folder.json("b/results.json");
+    assert!(
+        results["format"] == 1
+            && results["driver"].is_string()
+            && results["results"][2]["ms_per_step"] == number(3, "ms_per_step")
+    );
+    assert!(folder.text("b/chart.svg").contains("search = coherent"));
+
+    folder.shoal("bench --set search=naive --set count=100 --steps 900000000 --budget 0.5 --out c");
+    assert!(folder.text("c/results.csv").contains("time budget"));
+}
+
+#[test]
+fn keys_and_info_describe_the_program() {
+    let folder = Folder::new();
+    let keys = folder.shoal("keys boids");
+    assert!(
+        keys.contains("cohesion.radius (length)\n    a number from 0 to 1e6; default: 5\n")
+            && keys.contains("[[obstacle]]"),
+        "{keys}"
+    );
+    assert!(folder.shoal("info --portable").contains("count up to 4,194,303, block_size up to 256"));
+}
+
+#[test]
+fn bad_input_has_status_2_and_names_the_cause() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("bad.toml"), "simulation = \"boids\"\nserch = \"naive\"").unwrap();
+    std::fs::write(folder.path("endless.toml"), "simulation = \"boids\"").unwrap();
+    for (arguments, expected) in [
+        ("run bad.toml --steps 1", "bad.toml: line 2: there is no key \"serch\". Did you mean \"search\"?"),
+        ("bad.toml", "line 2"),
+        ("run boid", "Did you mean \"boids\"?"),
+        ("run missing.toml", "missing.toml"),
+        ("run endless.toml", "--steps"),
+        ("run classic --set count=many", "count cannot be \"many\""),
+        ("run classic --set count", "KEY=VALUE"),
+        ("run classic --set count=3000000000", "largest count that fits"),
+        ("run classic --portable --set block_size=1024", "largest is 256"),
+        ("run classic --set initial=none.csv", "none.csv"),
+        ("run classic --out bad.toml/inside", "cannot make the folder"),
+        ("run classic --screenshot a.jpg", ".png"),
+        ("run classic --screenshot a.png --size 99999x10", "does not fit"),
+        ("run classic --adapter nonesuch", "none is named"),
+        ("bench --sweep count=10,x", "--sweep: count cannot be \"x\""),
+        ("bench --set count=3000000000", "largest count that fits"),
+        ("keys birds", "boids"),
+    ] {
+        assert_refused(&mut folder.command(arguments), 2, expected);
+    }
+}
+
+#[test]
+fn a_missing_adapter_has_status_1_and_names_the_driver() {
+    for arguments in ["info", "run classic --steps 1"] {
+        // A back end that this build lacks leaves no adapters.
+        assert_refused(Folder::new().command(arguments).env("WGPU_BACKEND", "noop"), 1, "driver");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_window_says_so() {
+    assert_refused(&mut Folder::new().command(""), 1, "no display");
+}
