@@ -21,7 +21,9 @@ enum Separator {
     Spaces,
 }
 
-/// In the order that they are tried: `1,5;2,5` has two cells, and so has `1, 2`.
+const LINES_TO_JUDGE_BY: usize = 200;
+
+/// The earlier wins a tie: `1,5;2,5` has two cells, and so has `1, 2`.
 const SEPARATORS: [Separator; 4] = [Separator::Semicolon, Separator::Tab, Separator::Comma, Separator::Spaces];
 
 impl Separator {
@@ -37,9 +39,9 @@ impl Separator {
         cells
     }
 
-    /// The line's cells, if it is a row of two or more numbers.
-    fn numbers(self, line: &str) -> Option<Vec<&str>> {
-        Some(self.split(line)).filter(|cells| cells.len() > 1 && cells.iter().all(|cell| number(cell).is_some()))
+    /// How many more of the line's cells are numbers than are not.
+    fn likeness_to_a_row(self, line: &str) -> isize {
+        self.split(line).into_iter().map(|cell| if number(cell).is_some() { 1 } else { -1 }).sum()
     }
 }
 
@@ -57,36 +59,60 @@ fn number(cell: &str) -> Option<f64> {
     cell.parse().or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse()).ok()
 }
 
-/// Reads the numbers, passing over titles above them, blank lines and `#` comments.
+/// Reads the numbers, passing over titles above them, blank lines, `#` comments and columns of words.
 pub(crate) fn parse(text: &str) -> Result<Table> {
     let text = text.replace("\r\n", "\n");
     let is_blank =
         |line: &str| line.chars().all(|character| character.is_whitespace() || ",;\"\u{1a}".contains(character));
     let lines: Vec<(usize, &str)> = (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !is_blank(line)).collect();
+    let uncommented = || lines.iter().copied().filter(|(_, line)| !is_comment(line));
 
-    let first_row = lines.iter().enumerate().find_map(|(index, (_, line))| {
-        SEPARATORS.into_iter().find_map(|separator| Some((index, separator, separator.numbers(line)?.len())))
-    });
-    let Some((first, separator, columns)) = first_row else {
+    let best_line = |separator: Separator| {
+        uncommented().take(LINES_TO_JUDGE_BY).map(|(_, line)| separator.likeness_to_a_row(line)).max()
+    };
+    let separator =
+        SEPARATORS.into_iter().rev().max_by_key(|&separator| best_line(separator)).unwrap_or(Separator::Comma);
+    let widest = uncommented()
+        .take(LINES_TO_JUDGE_BY)
+        .map(|(_, line)| separator.split(line).into_iter().filter_map(number).count())
+        .max();
+    // A damaged first row is still mostly numbers, so it does not pass for a title.
+    let is_row = |line: &str| {
+        2 * separator.split(line).into_iter().filter_map(number).count() > widest.unwrap_or(0).max(1)
+            || is_half_a_pair(separator, line)
+    };
+    let Some((first, first_line)) = uncommented().find(|(_, line)| is_row(line)) else {
         return Err(bad_input!(
             "no row of numbers was found. Give one row a line, with commas, semicolons, tabs or spaces between its numbers"
         ));
     };
+    let rows = || {
+        uncommented()
+            .skip_while(move |(line_number, _)| *line_number < first)
+            .map(|(line_number, line)| (line_number, separator.split(line)))
+    };
+    let width = separator.split(first_line).len();
+    let has_numbers = |&column: &usize| {
+        rows().any(|(_, cells)| {
+            cells.get(column).is_some_and(|cell| {
+                cell.contains(|character: char| character.is_ascii_digit()) && !cell.starts_with(char::is_alphabetic)
+            })
+        })
+    };
+    let kept: Vec<usize> = (0..width).filter(has_numbers).collect();
 
-    // A line above the rows that is mostly numbers is a damaged row, and must not pass for a title.
-    let is_row =
-        |line: &str| 2 * separator.split(line).into_iter().filter_map(number).count() > columns && !is_comment(line);
-    let first = lines[..first].iter().position(|(_, line)| is_row(line)).unwrap_or(first);
-    let mut above =
-        lines[..first].iter().map(|(_, line)| separator.split(line.trim_start_matches('#').trim_start_matches(' ')));
-    let headings =
-        above.find(|cells| cells.len() == columns).map(|cells| cells.into_iter().map(str::to_owned).collect());
+    let mut above = lines
+        .iter()
+        .take_while(|(line_number, _)| *line_number < first)
+        .map(|(_, line)| separator.split(line.trim_start_matches('#').trim_start_matches(' ')));
+    let headings = above
+        .find(|cells| cells.len() == width)
+        .map(|cells| kept.iter().map(|&column| cells[column].to_owned()).collect());
 
     let mut values = Vec::new();
     let (mut saw_point, mut saw_comma) = (false, false);
-    for &(line_number, line) in lines[first..].iter().filter(|(_, line)| !is_comment(line)) {
-        let cells = separator.split(line);
-        for (column, cell) in (1..).zip(&cells) {
+    for (line_number, cells) in rows() {
+        for (column, cell) in kept.iter().filter_map(|&column| Some((column + 1, cells.get(column)?))) {
             let value = number(cell).filter(|value| value.is_finite());
             values.push(value.ok_or_else(|| {
                 bad_input!(
@@ -100,18 +126,29 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
                 ));
             }
         }
-        if cells.len() != columns {
+        if kept.last().is_none_or(|&last| cells.len() <= last)
+            || cells.iter().skip(width).any(|cell| number(cell).is_some())
+        {
             return Err(bad_input!(
-                "line {line_number} has {} numbers, and other rows have {columns}. Complete the row, or delete it",
-                cells.len()
+                "line {line_number} has {} numbers, and line {first} has {}. Make the rows the same length",
+                cells.iter().filter_map(|cell| number(cell)).count(),
+                kept.len()
             ));
         }
     }
-    Ok(Table { headings, columns, values })
+    Ok(Table { headings, columns: kept.len(), values })
 }
 
+/// One number and one other cell, starting with the number: a damaged row of a two-column table.
+fn is_half_a_pair(separator: Separator, line: &str) -> bool {
+    separator != Separator::Spaces && matches!(separator.split(line)[..], [first, _] if number(first).is_some())
+}
+
+/// A spreadsheet's error values start with `#` too, and are damage, not comments.
 fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with('#')
+    const ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    let line = line.trim_start();
+    line.starts_with('#') && !ERRORS.iter().any(|error| line.starts_with(error))
 }
 
 #[cfg(test)]
@@ -126,7 +163,7 @@ mod tests {
     fn every_way_of_saving_gives_the_same_table() {
         let utf16: Vec<u8> =
             "\u{feff}a\tb\tc\r\n1.5\t-2\t3\r\n4\t5\t0.006\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let files: [&[u8]; 8] = [
+        let files: [&[u8]; 9] = [
             b"a,b,c\n1.5,-2,3\n4,5,0.006",
             b"\xef\xbb\xbfa, b, c\r\n1.5, -2, 3\r\n\r\n4, 5, 6E-3\r\n",
             b"My flock, 2026;;\n;;\na;b;c\n1,5;-2;3\n4;5;0,006\n;;\n",
@@ -135,6 +172,7 @@ mod tests {
             b"# a b c\n  1.5  -2  3\n# second\n  4  5  6e-03\n",
             "a,b,c\nm,m,m\n1.5,\u{2212}2,3\n4,5,0.006\n".as_bytes(),
             &utf16,
+            b"Flock 12 5\nname,a,b,c\nbird 1,1.5,-2,3\nbird 2,4,5,0.006\n",
         ];
         let headings = Some(["a", "b", "c"].map(String::from).to_vec());
         let expected = Table { headings, columns: 3, values: vec![1.5, -2.0, 3.0, 4.0, 5.0, 0.006] };
@@ -152,6 +190,8 @@ mod tests {
             ("1,2,3\n4,nan,6\n", "line 2, column 2"),
             ("1,2,3\r\n4,5\r\n", "line 2 has 2 numbers"),
             ("1.5;2\n1,234;2\n", "thousands"),
+            ("#DIV/0!,2,3\n4,5,6\n", "line 1, column 1: \"#DIV/0!\""),
+            ("1,2,(3)\n4,5,(6)\n", "line 1, column 3"),
             ("only words\n", "no row of numbers"),
         ] {
             let message = parse(file).unwrap_err().to_string();

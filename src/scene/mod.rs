@@ -20,7 +20,7 @@ use crate::Result;
 #[derive(Debug)]
 pub(crate) struct Schema {
     pub(crate) simulation: &'static str,
-    pub(crate) params: fn() -> &'static [Param],
+    pub(crate) params: &'static [fn() -> &'static [Param]],
     pub(crate) edits: &'static [EditKind],
 }
 
@@ -59,7 +59,8 @@ pub struct Scene {
 impl Scene {
     /// The simulation with every key at its default.
     pub(crate) fn defaults(schema: &'static Schema) -> Self {
-        let settings = Settings::defaults((schema.params)().iter().chain(Common::declared()));
+        let settings =
+            Settings::defaults(schema.params.iter().flat_map(|declared| declared()).chain(Common::declared()));
         Self { schema, settings, edits: Vec::new(), sizes: Vec::new() }
     }
 

@@ -33,7 +33,7 @@ use crate::scene::{Edit, Scene, Schema};
 use crate::words::{grouped, rounded};
 
 pub(super) static ENTRY: Entry = Entry {
-    schema: Schema { simulation: "boids", params: Params::declared, edits: &[OBSTACLE] },
+    schema: Schema { simulation: "boids", params: &[Params::declared], edits: &[OBSTACLE] },
     title: "Flocking",
     measures: measure::MEASURES,
     tools: tools::TOOLS,

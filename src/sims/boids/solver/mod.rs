@@ -97,7 +97,7 @@ impl BatchUniform {
 
 enum Searcher {
     Naive(Naive),
-    Grid(GridSearch),
+    Grid(Box<GridSearch>),
 }
 
 pub(super) struct Solver {
@@ -114,7 +114,9 @@ impl Solver {
         let shared = uniforms.with("batch", &batch.buffer);
         let searcher = match plan.search {
             Search::Naive => Searcher::Naive(Naive::new(gpu, &plan, state, &shared)?),
-            Search::Scattered | Search::Coherent => Searcher::Grid(GridSearch::new(gpu, &plan, state, &shared)?),
+            Search::Scattered | Search::Coherent => {
+                Searcher::Grid(Box::new(GridSearch::new(gpu, &plan, state, &shared)?))
+            }
         };
         let surroundings = || {
             let kernel = gpu.kernel(&Source::new("sims/boids/model/surroundings.wgsl"), "move_surroundings")?;
