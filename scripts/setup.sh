@@ -19,13 +19,26 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# The distributions' own Rust is older than Cargo.toml asks for, so a missing one comes from rustup.
+# The oldest Rust that builds Shoal, and the one whose lints it is held to.
+RUST_MINOR=95
+
+# With -ge, any Rust from that one on will do; with -eq, only that one. Another is left as the default.
 install_rust() {
     PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
-    command -v cargo >/dev/null && return
-    install_packages curl ca-certificates
-    echo "Installing Rust with rustup, into ${CARGO_HOME:-$HOME/.cargo}" >&2
-    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+    local minor
+    minor=$(cargo --version 2>/dev/null | cut -d. -f2) || true
+    test "${minor:-0}" "$1" "$RUST_MINOR" && return
+    if ! command -v rustup >/dev/null; then
+        install_packages curl ca-certificates
+        echo "Installing rustup into ${CARGO_HOME:-$HOME/.cargo}" >&2
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain none
+        hash -r
+    fi
+    export RUSTUP_TOOLCHAIN="1.$RUST_MINOR.0"
+    if [[ $(rustup toolchain list) != *"$RUSTUP_TOOLCHAIN"* ]]; then
+        echo "Installing Rust $RUSTUP_TOOLCHAIN" >&2
+        rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+    fi
 }
 
 # Without this, Mesa prints a Wayland error at every start where nobody is logged in.

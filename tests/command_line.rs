@@ -92,6 +92,7 @@ fn an_initial_file_beside_its_scene_comes_back_in_its_own_order() {
     std::fs::write(folder.path("scenes/start.csv"), "x;y;z;vx;vy;vz\r\n0;0;90;0,5;0;0\r\n0;0;-90;0;0;1\r\n").unwrap();
     folder.shoal("run scenes/two.toml --steps 0 --out start");
     assert_eq!(folder.array("start/position.npy").1, [0.0, 0.0, 90.0, 0.0, 0.0, -90.0]);
+    assert!(folder.shoal("bench scenes/two.toml --sweep count=1000 --steps 1").contains("cannot be swept"));
     folder.shoal("run start/scene.toml --steps 1 --out next");
     assert_eq!(folder.array("next/position.npy").1, [0.1, 0.0, 90.0, 0.0, 0.0, -89.8]);
 }
@@ -181,6 +182,8 @@ fn bad_input_has_status_2_and_names_the_cause() {
         ("run classic --adapter nonesuch", "none is named"),
         ("bench --sweep count=10,x", "--sweep: count cannot be \"x\""),
         ("bench --set count=3000000000", "largest count that fits"),
+        ("rn classic", "Did you mean \"run\"?"),
+        ("run classic --set obstacle.x=3", "[[obstacle]]"),
         ("keys birds", "boids"),
     ] {
         assert_refused(&mut folder.command(arguments), 2, expected);

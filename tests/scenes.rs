@@ -78,11 +78,14 @@ fn mistakes_are_named_with_their_line_and_cure() {
 
 #[test]
 fn a_size_gives_way_to_the_files_own_keys_and_a_missing_one_falls_back() {
-    let mut scene = boids("seed = 3\n[sizes.low]\ncount = 10\nseed = 9\n[sizes.high]\ncount = 30").unwrap();
+    let mut scene =
+        boids("seed = 3\n[sizes.low]\ncount = 10\nseed = 9\n[sizes.high]\ncount = 30\ndt = 0.5\nseed = 8").unwrap();
     let has = |scene: &Scene, line: &str| scene.to_toml().lines().any(|written| written == line);
     assert!(has(&scene, "count = 10") && has(&scene, "seed = 3"));
     scene.set("quality", "ultra").unwrap();
-    assert!(has(&scene, "count = 30"));
+    assert!(has(&scene, "count = 30") && has(&scene, "dt = 0.5") && has(&scene, "seed = 3"));
+    scene.set("quality", "low").unwrap();
+    assert!(has(&scene, "dt = 0.2"), "one size's keys do not linger in another");
 }
 
 /// Never change this file: every release must read it the same way.

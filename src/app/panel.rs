@@ -32,9 +32,13 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.separator();
 
         let settings = &session.playback.scene().settings;
+        let overruled = session.inspection.as_ref().map_or(&[][..], |inspection| inspection.overrules);
         let has_sizes = session.playback.scene().sizes().count() > 1;
         let shown = |param: &&'static Param| {
-            param.group.is_some() && (param.shown)(settings) && (param.key != "quality" || has_sizes)
+            param.group.is_some()
+                && (param.shown)(settings)
+                && (param.key != "quality" || has_sizes)
+                && !overruled.contains(&param.key)
         };
         let first_keys = common.controls.as_deref().unwrap_or(session.playback.entry.controls);
         let first: Vec<&'static Param> =

@@ -165,7 +165,8 @@ impl Session {
         })?;
         self.meter.settings_changed();
         if !self.pacer.playing {
-            // Nothing else would bring the plots and the colours up to date.
+            // No step will come to bring the times, the plots and the colours up to date.
+            self.meter.step = PassTimes::default();
             self.playback.keep_series();
         }
         if self.playback.simulation.bounds() != bounds {
@@ -213,7 +214,9 @@ impl Session {
         }
         if let Some(goal) = self.glide {
             camera.distance *= (goal / camera.distance).powf(1.0 - (-6.0 * elapsed as f32).exp());
-            self.glide = self.glide.filter(|_| (camera.distance / goal - 1.0).abs() > 0.01);
+            if (camera.distance / goal - 1.0).abs() < 0.01 {
+                (camera.distance, self.glide) = (goal, None);
+            }
         }
         Ok(())
     }

@@ -39,12 +39,27 @@ impl Method {
 ///
 /// Each repeat starts from the scene's start, warms up, and is timed from its first submission until
 /// the GPU is idle. Timing passes slows a step, so that is done in a run of its own.
-pub(crate) fn measure(gpu: &Gpu, scene: &Scene, method: &Method, progress: &dyn Fn(u64)) -> Result<Timing> {
+pub(crate) fn measure(
+    gpu: &Gpu,
+    scene: &Scene,
+    swept: &[String],
+    method: &Method,
+    progress: &dyn Fn(u64),
+) -> Result<Timing> {
     let started = Instant::now();
     let mut viewport = None;
     let mut repeats = Vec::new();
     for _ in 0..method.repeats {
         let mut run = Run::warmed_up(gpu, scene, method, &mut viewport, started, progress)?;
+        if let Some(overruled) = run
+            .playback
+            .scene()
+            .settings
+            .differences(&scene.settings)
+            .find(|param| swept.iter().any(|key| key == param.key))
+        {
+            return Err(bad_input!("a file in the scene decides {}, so it cannot be swept", overruled.key));
+        }
         let start = Instant::now();
         run.advance(method.steps)?;
         run.playback.finish()?;
@@ -52,7 +67,10 @@ pub(crate) fn measure(gpu: &Gpu, scene: &Scene, method: &Method, progress: &dyn 
     }
     let mut run = Run::warmed_up(gpu, scene, method, &mut viewport, started, progress)?;
     let passes = run.profile(gpu, method.steps)?;
-    Ok(Timing::new(repeats, passes, run.playback.stopwatch.uses_wall_time()))
+    Ok(Timing {
+        notices: run.playback.simulation.notices(),
+        ..Timing::new(repeats, passes, run.playback.stopwatch.uses_wall_time())
+    })
 }
 
 struct Run<'a> {
@@ -94,8 +112,11 @@ impl<'a> Run<'a> {
         while self.playback.steps() < end {
             let before = self.playback.steps();
             // Under a budget, the first steps go a slice at a time, in case each is long.
-            let slices = if self.budget.is_some() && before < 10 { 1 } else { SLICES_PER_LOOK };
-            self.playback.work(end - before, slices)?;
+            let wary = self.budget.is_some() && before < 2;
+            self.playback.work(end - before, if wary { 1 } else { SLICES_PER_LOOK })?;
+            if wary {
+                self.playback.finish()?;
+            }
             (self.progress)(self.playback.steps() - before);
             if let Some(budget) = self.budget.filter(|&budget| {
                 Duration::try_from_secs_f64(budget).is_ok_and(|budget| self.started.elapsed() > budget)

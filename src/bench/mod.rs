@@ -27,7 +27,8 @@ pub(crate) struct Point {
 }
 
 /// Every combination, the last sweep varying fastest. A bad key or value is refused before any runs.
-pub(crate) fn points(scene: &Scene, sweeps: &[Sweep]) -> Result<Vec<Point>> {
+/// `fixed` are the keys already set in `scene`, which a swept size must not undo.
+pub(crate) fn points(scene: &Scene, fixed: &[(String, String)], sweeps: &[Sweep]) -> Result<Vec<Point>> {
     let mut seen = HashSet::new();
     if let Some(again) = sweeps.iter().find(|sweep| !seen.insert(sweep.key.to_lowercase())) {
         return Err(bad_input!("{} is swept twice. Give all its values in one --sweep", again.key));
@@ -42,7 +43,8 @@ pub(crate) fn points(scene: &Scene, sweeps: &[Sweep]) -> Result<Vec<Point>> {
     };
     let point = |typed: Vec<String>| {
         let mut scene = scene.clone();
-        scene.set_all(sweeps.iter().zip(&typed).map(|(sweep, value)| (sweep.key.as_str(), value.as_str())))?;
+        let swept = sweeps.iter().zip(&typed).map(|(sweep, value)| (sweep.key.as_str(), value.as_str()));
+        scene.set_all(fixed.iter().map(|(key, value)| (key.as_str(), value.as_str())).chain(swept))?;
         let values =
             sweeps.iter().map(|sweep| Ok(scene.settings.get(&sweep.key)?.1.to_string())).collect::<Result<_>>()?;
         Ok(Point { values, scene })

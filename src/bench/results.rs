@@ -21,6 +21,8 @@ pub(crate) struct Timing {
     pub(crate) slowest: f64,
     pub(crate) passes: PassTimes,
     pub(crate) passes_by_wall_time: bool,
+    /// How the run differed from what its keys say.
+    pub(crate) notices: Vec<String>,
 }
 
 impl Timing {
@@ -29,7 +31,14 @@ impl Timing {
         repeats.sort_by(f64::total_cmp);
         let last = repeats.len() - 1;
         let ms_per_step = repeats[last / 2].midpoint(repeats[last.div_ceil(2)]);
-        Self { ms_per_step, fastest: repeats[0], slowest: repeats[last], passes, passes_by_wall_time }
+        Self {
+            ms_per_step,
+            fastest: repeats[0],
+            slowest: repeats[last],
+            passes,
+            passes_by_wall_time,
+            notices: Vec::new(),
+        }
     }
 }
 

@@ -53,7 +53,8 @@ fn sweep(text: &str) -> Result<Sweep, &'static str> {
 
 pub(super) fn bench(options: &Options, gpu: &GpuOptions) -> Result<()> {
     let scene = options.overrides.open(&options.scene)?;
-    let points = bench::points(&scene, &options.sweeps).map_err(|error| error.at("--sweep"))?;
+    let points =
+        bench::points(&scene, &options.overrides.assignments, &options.sweeps).map_err(|error| error.at("--sweep"))?;
     let gpu = Gpu::new(gpu)?;
     options.out.as_deref().map_or(Ok(()), file::make_folder)?;
 
@@ -81,7 +82,7 @@ pub(super) fn bench(options: &Options, gpu: &GpuOptions) -> Result<()> {
     let mut results = Results::new(&gpu, scene, method.clone(), keys);
     for (done, point) in (1u64..).zip(points) {
         let started = std::time::Instant::now();
-        let outcome = match bench::measure(&gpu, &point.scene, &method, &|steps| bar.inc(steps)) {
+        let outcome = match bench::measure(&gpu, &point.scene, &results.keys, &method, &|steps| bar.inc(steps)) {
             Ok(timing) => Ok(timing),
             // In a sweep, a point that does not fit is a result. Alone, it is a mistake.
             Err(Error::Input(reason))
@@ -95,6 +96,10 @@ pub(super) fn bench(options: &Options, gpu: &GpuOptions) -> Result<()> {
         bar.set_position(done.saturating_mul(method.total_steps()));
         let row = Row { values: point.values, outcome };
         bar.suspend(|| say(format_args!("{}{}", swept(&row.values), outcome_line(&row))))?;
+        row.outcome
+            .iter()
+            .flat_map(|timing| &timing.notices)
+            .for_each(|notice| bar.suspend(|| eprintln!("warning: {notice}")));
         results.rows.push(row);
         // After every row, so that an interrupted sweep keeps what it has.
         options.out.as_deref().map_or(Ok(()), |folder| results.write(folder))?;

@@ -48,7 +48,13 @@ pub(super) fn info(options: &GpuOptions) -> Result<()> {
             None if info == *gpu.info => ": in use".to_owned(),
             None => String::new(),
         };
-        say(format_args!("  {} ({:?}; {}){remark}", info.name, info.device_type, gpu::describe(&info)))?;
+        say(format_args!(
+            "  {} ({:?}; {} {}){remark}",
+            gpu::full_name(&info),
+            info.device_type,
+            info.driver,
+            info.driver_info
+        ))?;
     }
     let limits = &gpu.limits;
     say(format_args!("\nLimits of {}{}:", gpu.name(), if options.portable { ", with --portable" } else { "" }))?;

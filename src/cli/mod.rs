@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::failure;
@@ -143,7 +143,19 @@ impl Cli {
 /// Runs the `shoal` command with this process's arguments. The status is 0 for success, 2 for bad
 /// input and 1 for any other failure.
 pub fn main() -> ExitCode {
-    match Cli::parse().execute() {
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        // A mistyped command is read as a scene, and the word after it gets the blame.
+        let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+        let likely = Cli::command()
+            .get_subcommands()
+            .map(|command| command.get_name().to_owned())
+            .find(|name| strsim::damerau_levenshtein(name, &first) == 1);
+        if let Some(likely) = likely.filter(|_| error.use_stderr()) {
+            eprintln!("\"{first}\" is not a command. Did you mean \"{likely}\"?");
+        }
+        error.exit()
+    });
+    match cli.execute() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");

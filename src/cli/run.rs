@@ -124,11 +124,17 @@ fn write_at_intervals(
     let interval = interval.max(playback.simulation.step_length());
     for number in 0u64.. {
         let due = playback.steps().saturating_add(playback.steps_until(number as f64 * interval));
+        let numbered = folder.join(format!("{number:04}"));
         if due > end {
+            if numbered.exists() {
+                bar.suspend(|| {
+                    eprintln!("warning: {} and any later folders are left from an earlier run", numbered.display())
+                });
+            }
             break;
         }
         advance(playback, due, bar)?;
-        let (summary, numbered) = (summary(gpu, playback)?, folder.join(format!("{number:04}")));
+        let summary = summary(gpu, playback)?;
         file::make_folder(&numbered)?;
         write_state(playback, &summary, &numbered)?;
     }

@@ -50,9 +50,9 @@ pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>
     })
 }
 
-/// The back end, the driver and its version.
-pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
-    format!("{:?}, {} {}", info.backend, info.driver, info.driver_info).trim_end().to_owned()
+/// A name that tells apart twin cards, and one card under two back ends.
+pub(crate) fn full_name(info: &wgpu::AdapterInfo) -> String {
+    format!("{} on {:?} {}", info.name, info.backend, info.device_pci_bus_id).trim_end().to_owned()
 }
 
 /// What an adapter lacks, if Shoal cannot run on it.
@@ -93,7 +93,7 @@ pub(super) fn choose(
     });
 
     let wanted = options.adapter.as_deref().unwrap_or_default();
-    let names: Vec<String> = usable.iter().map(|adapter| adapter.get_info().name).collect();
+    let names: Vec<String> = usable.iter().map(|adapter| full_name(&adapter.get_info())).collect();
     match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
         Some(index) => Ok(usable.swap_remove(index)),
         None => Err(bad_input!(

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use adapter::GpuOptions;
-pub(crate) use adapter::{Class, describe, instance, unusable_because};
+pub(crate) use adapter::{Class, full_name, instance, unusable_because};
 pub(crate) use buffer::shader_struct;
 pub(crate) use commands::Commands;
 pub(crate) use kernel::{Bindings, Dispatch, Kernel};
@@ -86,7 +86,7 @@ impl Gpu {
             limits: Arc::new(device.limits()),
             loop_cap: (class == Class::Software).then_some(SOFTWARE_LOOP_CAP),
             submission_work: match class {
-                Class::Software => 2_000_000_000,
+                Class::Software => 400_000_000,
                 Class::Integrated => 5_000_000_000,
                 Class::Discrete => 40_000_000_000,
             },
@@ -109,7 +109,7 @@ impl Gpu {
 
     /// The back end, the driver and its version.
     pub fn driver(&self) -> String {
-        describe(&self.info)
+        format!("{:?}, {} {}", self.info.backend, self.info.driver, self.info.driver_info).trim_end().to_owned()
     }
 
     /// Reports the first GPU error since the last check.

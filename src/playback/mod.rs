@@ -109,7 +109,7 @@ impl Playback {
             self.epoch = now;
         }
         // Times that are still on their way would describe the old settings.
-        (self.scene, self.mid_step, self.stopwatch, self.timing) = (scene, false, Stopwatch::new(&self.gpu), false);
+        (self.scene, self.stopwatch, self.timing) = (scene, Stopwatch::new(&self.gpu), false);
         self.gpu.check()
     }
 

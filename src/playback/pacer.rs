@@ -22,6 +22,7 @@ pub(crate) enum Speed {
 #[derive(Debug)]
 pub(crate) struct Pacer {
     pub(crate) playing: bool,
+    was_playing: bool,
     pub(crate) speed: Speed,
     /// Steps that the clock is ahead of the simulation. From -1 to 0, the picture is between steps.
     owed: f64,
@@ -31,7 +32,7 @@ pub(crate) struct Pacer {
 
 impl Default for Pacer {
     fn default() -> Self {
-        Self { playing: true, speed: Speed::Times(1.0), owed: 0.0, overloaded: false }
+        Self { playing: true, was_playing: true, speed: Speed::Times(1.0), owed: 0.0, overloaded: false }
     }
 }
 
@@ -49,7 +50,8 @@ impl Pacer {
     /// The steps for a frame that comes `elapsed` seconds after the last. Debt beyond what is
     /// affordable is forgiven, so overload slows the simulation and never spirals.
     fn plan(&mut self, elapsed: f64, steps_per_second: f64, affordable: f64) -> u64 {
-        if self.playing {
+        // The frame on which play begins follows a pause, which is owed nothing.
+        if std::mem::replace(&mut self.was_playing, self.playing) && self.playing {
             self.owed += match self.speed {
                 Speed::Times(factor) => elapsed.min(LONGEST_FRAME) * factor * steps_per_second,
                 Speed::FlatOut => affordable + 1.0,

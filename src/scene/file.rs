@@ -57,12 +57,15 @@ impl Scene {
                 _ => plain.push((key, node)),
             }
         }
-        // Twice: first for `quality` to choose a size, then so that the file's own keys win over it.
-        let assign_all =
-            |scene: &mut Self| plain.iter().try_for_each(|(key, node)| reader.assign(&mut scene.settings, key, node));
-        assign_all(&mut scene)?;
+        for (key, node) in plain {
+            reader.assign(&mut scene.settings, &key, node)?;
+            // The file's own keys win over every size.
+            reader.leaves(&key, node, &mut |key, _| {
+                scene.sizes.iter_mut().for_each(|size| size.keys.retain(|(sized, _)| !sized.eq_ignore_ascii_case(key)));
+                Ok(())
+            })?;
+        }
         scene.apply_size()?;
-        assign_all(&mut scene)?;
         Ok(scene)
     }
 

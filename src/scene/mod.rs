@@ -15,6 +15,7 @@ pub(crate) use settings::Settings;
 pub(crate) use value::{Choice, Choices, FromValue, Value, choices};
 
 use crate::Result;
+use crate::error::bad_input;
 
 /// The keys that one simulation declares.
 #[derive(Debug)]
@@ -71,6 +72,12 @@ impl Scene {
 
     /// Sets a key as `--set KEY=VALUE` does. A value that is refused changes nothing.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        if let Some(kind) = self.schema.edits.iter().find(|kind| key.split('.').next() == Some(kind.name)) {
+            return Err(bad_input!(
+                "there can be many of {0}, so they are not keys. Write each as a [[{0}]] table in a scene file",
+                kind.name
+            ));
+        }
         self.settings.set(key, value, Path::new("."))?;
         if key.eq_ignore_ascii_case("quality") { self.apply_size() } else { Ok(()) }
     }
@@ -100,6 +107,8 @@ impl Scene {
     /// Takes the keys of the chosen size, or of the largest below it that the scene has.
     fn apply_size(&mut self) -> Result<()> {
         let wanted = self.common().quality as usize;
+        // What only another size sets must not linger.
+        self.sizes.iter().flat_map(|size| &size.keys).try_for_each(|(key, _)| self.settings.reset(key))?;
         let size = self.sizes.iter().rfind(|size| size.quality as usize <= wanted);
         size.map_or(Ok(()), |size| size.apply(&mut self.settings))
     }

@@ -47,6 +47,12 @@ impl Settings {
         Ok(())
     }
 
+    pub(super) fn reset(&mut self, key: &str) -> Result<()> {
+        let index = self.position(key)?;
+        self.0[index].1 = self.0[index].0.default.clone();
+        Ok(())
+    }
+
     /// The typed value of a declared parameter, for `params!`.
     pub(crate) fn field<T: FromValue>(&self, declared: Option<&'static Param>) -> T {
         let found = self.0.iter().find(|(param, _)| declared.is_some_and(|declared| std::ptr::eq(*param, declared)));

@@ -109,6 +109,8 @@ pub(crate) struct Inspection {
     pub(crate) centre: glam::Vec3,
     pub(crate) radius: f32,
     pub(crate) facts: Vec<Fact>,
+    /// The keys that mean nothing while it lasts.
+    pub(crate) overrules: &'static [&'static str],
 }
 
 #[derive(Clone, Debug, PartialEq)]

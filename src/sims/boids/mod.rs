@@ -162,10 +162,12 @@ impl Boids {
         let plan = setup.plan(gpu)?;
         let rebuilt = plan != self.solver.plan;
         if rebuilt {
-            let state = if setup.params.count == self.state.count {
-                self.state.clone()
-            } else {
+            // Left sorted, the boids would give another search the coherent one's advantage.
+            let unsort = self.setup.params.search == Search::Coherent && setup.params.search != Search::Coherent;
+            let state = if unsort || setup.params.count != self.state.count {
                 self.state.resized(gpu, &setup.params)?
+            } else {
+                self.state.clone()
             };
             let solver = Solver::new(gpu, plan, &state, self.uniforms.bindings())?;
             self.measurer = Measurer::new(gpu, state.count)?;
@@ -175,7 +177,10 @@ impl Boids {
         if rebuilt {
             self.solver.prime(gpu, &self.state);
         }
-        self.solver.abandon_slices();
+        let sight = |params: &Params| (Flock::new(params).radii_squared, params.field_of_view);
+        if sight(&setup.params) != sight(&self.setup.params) {
+            self.solver.abandon_slices();
+        }
         (self.setup, self.tallied) = (setup, false);
         Ok(())
     }

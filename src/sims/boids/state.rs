@@ -85,7 +85,7 @@ impl State {
         Ok(state)
     }
 
-    /// A flock of `params.count` that keeps the lowest ids: cutting the array short would empty a
+    /// A flock of `params.count` in the order of its ids. It keeps the lowest: cutting the array short would empty a
     /// slab of space once it is sorted.
     pub(super) fn resized(&self, gpu: &Gpu, params: &Params) -> Result<Self> {
         let state = Self::allocate(gpu, params.count, self.surroundings.clone())?;

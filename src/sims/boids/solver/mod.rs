@@ -157,7 +157,7 @@ impl Solver {
         slice
     }
 
-    /// Forgets a half-done search, whose settings have changed under it.
+    /// Forgets a half-done search, whose sums no longer hold.
     pub(super) fn abandon_slices(&mut self) {
         if let Searcher::Naive(search) = &mut self.searcher {
             search.abandon();

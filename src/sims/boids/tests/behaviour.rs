@@ -74,6 +74,56 @@ fn the_flock_carries_on_through_every_change() {
 }
 
 #[test]
+fn leaving_the_coherent_search_scatters_the_boids_in_memory_again() {
+    let mut boids = flock(&gpu(), "count=300 half_width=20");
+    let in_order_of_ids =
+        |boids: &Boids| gpu().read::<Boid>(boids.state.boids(), 300).unwrap().is_sorted_by_key(|boid| boid.id);
+    boids.take_steps(1);
+    assert!(!in_order_of_ids(&boids));
+    boids.apply(&scene("count=300 half_width=20 search=scattered")).unwrap();
+    assert!(in_order_of_ids(&boids));
+}
+
+#[test]
+fn a_sliced_step_goes_on_while_a_slider_moves() {
+    let gpu = Gpu::with_budgets(Some(100), u64::MAX);
+    let mut boids = flock(&gpu, "count=300 search=naive");
+    let slice = |weight| {
+        boids.apply(&scene(&format!("count=300 search=naive cohesion.weight={weight}"))).unwrap();
+        let mut commands = Commands::new(&gpu);
+        let is_last = boids.step(&mut commands).unwrap().is_last;
+        commands.submit();
+        is_last
+    };
+    assert_eq!([0.1, 0.2, 0.3].map(slice), [false, false, true]);
+}
+
+#[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
+fn the_murmuration_keeps_folding_for_ten_minutes() {
+    let mut scene = Scene::open("boids").unwrap();
+    let mut boids = Boids::start(&gpu(), &mut scene).unwrap();
+    let steps_in_a_second = (scene.common().pace.unwrap() / boids.step_length()) as u32;
+    for minute in 0..10 {
+        let second = |_| {
+            boids.take_steps(steps_in_a_second);
+            boids.measured()
+        };
+        let seconds: Vec<Vec<f64>> = (0..60).map(second).collect();
+        let range = |measure: usize| {
+            seconds
+                .iter()
+                .fold((f64::MAX, 0.0), |(low, high), values| (low.min(values[measure]), values[measure].max(high)))
+        };
+        let [polarization, milling, neighbours] = [0, 1, 2].map(range);
+        // One stream or one mill would hold its order, and a ball would crowd.
+        let changes = |(low, high): (f64, f64)| low < 0.5 && high - low > 0.15;
+        assert!(changes(polarization) && changes(milling), "minute {minute}: {polarization:?} {milling:?}");
+        assert!(neighbours.0 > 8.0 && neighbours.1 < 60.0, "minute {minute}: {neighbours:?}");
+    }
+}
+
+#[test]
 fn what_does_not_fit_is_refused_and_the_flock_flies_on() {
     let mut boids = flock(&portable_gpu(), "count=300 half_width=12");
     for (keys, cure) in

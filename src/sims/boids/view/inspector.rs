@@ -227,5 +227,6 @@ fn describe(params: &Params, search: Search, Report { focus, counts }: &Report) 
         centre: focus.position,
         radius: radius.max(4.0 * params.body_size),
         facts,
+        overrules: &["view.colour", "view.most_neighbours"],
     }
 }
