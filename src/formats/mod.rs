@@ -3,11 +3,20 @@
 pub(crate) mod file;
 pub(crate) mod npy;
 pub(crate) mod png;
+pub(crate) mod series;
 pub(crate) mod table;
+pub(crate) mod terrain;
 
 use std::borrow::Cow;
 
 /// A file's bytes as text. A byte-order mark decides the encoding.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A file of the reference data, which is not part of the repository.
+#[cfg(test)]
+fn reference_file(name: &str) -> Vec<u8> {
+    let folder = std::env::var("SHOAL_DATA").expect("SHOAL_DATA names the folder of reference data");
+    std::fs::read(std::path::Path::new(&folder).join(name)).expect(name)
 }

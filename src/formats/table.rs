@@ -13,6 +13,13 @@ pub(crate) struct Table {
     pub(crate) values: Vec<f64>,
 }
 
+/// What a cell that says `NaN` means.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Nan {
+    IsDamage,
+    IsAGap,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Separator {
     Comma,
@@ -55,12 +62,17 @@ fn split_outside_quotes(line: &str, separator: char) -> Vec<&str> {
 }
 
 /// A number with a decimal point or a decimal comma, and either minus sign.
-fn number(cell: &str) -> Option<f64> {
+pub(super) fn number(cell: &str) -> Option<f64> {
     cell.parse().or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse()).ok()
 }
 
 /// Reads the numbers, passing over titles above them, blank lines, `#` comments and columns of words.
 pub(crate) fn parse(text: &str) -> Result<Table> {
+    Ok(parse_with_lines(text, Nan::IsDamage)?.0)
+}
+
+/// As [`parse`], with the line that each row came from, for messages about what the numbers mean.
+pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize>)> {
     let text = text.replace("\r\n", "\n");
     let is_blank =
         |line: &str| line.chars().all(|character| character.is_whitespace() || ",;\"\u{1a}".contains(character));
@@ -109,11 +121,12 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
         .find(|cells| cells.len() == width)
         .map(|cells| kept.iter().map(|&column| cells[column].to_owned()).collect());
 
-    let mut values = Vec::new();
+    let (mut values, mut row_lines) = (Vec::new(), Vec::new());
     let (mut saw_point, mut saw_comma) = (false, false);
     for (line_number, cells) in rows() {
+        row_lines.push(line_number);
         for (column, cell) in kept.iter().filter_map(|&column| Some((column + 1, cells.get(column)?))) {
-            let value = number(cell).filter(|value| value.is_finite());
+            let value = number(cell).filter(|value| value.is_finite() || (value.is_nan() && nan == Nan::IsAGap));
             values.push(value.ok_or_else(|| {
                 bad_input!(
                     "line {line_number}, column {column}: \"{cell}\" is not a number. Correct it, or delete the line"
@@ -136,7 +149,7 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
             ));
         }
     }
-    Ok(Table { headings, columns: kept.len(), values })
+    Ok((Table { headings, columns: kept.len(), values }, row_lines))
 }
 
 /// One number and one other cell, starting with the number: a damaged row of a two-column table.

@@ -1,0 +1,157 @@
+//! From a file's coordinates to cells in metres.
+
+use super::{DEFAULT_CELL_SIZE, Options, Placement, Projection, Raster, Terrain, Units, range};
+use crate::Result;
+use crate::error::bad_input;
+
+/// What one step of 1 in a file's coordinates is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Unit {
+    /// So many metres.
+    Length(f64),
+    Degree,
+    /// A metre at the equator, and less towards the poles.
+    WebMercator,
+}
+
+impl Unit {
+    pub(super) const METRE: Self = Self::Length(1.0);
+}
+
+/// The WGS 84 ellipsoid.
+const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
+const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
+/// The error in a cell's width, at the grid's edge, above which the user is warned.
+const TOLERABLE_STRETCH: f64 = 0.05;
+
+/// Gives a raster without gaps its cell size.
+pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
+    let Raster { size, values: heights, placement, mut projection, mut notices } = raster;
+    let Some(Placement { origin, step, unit }) = placement else {
+        if options.units == Units::Degrees {
+            notices.push("terrain.units is not used, because the file has no coordinates.".into());
+        }
+        if options.cell_size.is_none() {
+            notices.push(format!(
+                "The file has no cell size, so {DEFAULT_CELL_SIZE} m is used. Set terrain.cell_size to change that."
+            ));
+        }
+        let cell = [options.cell_size.unwrap_or(DEFAULT_CELL_SIZE); 2];
+        return Ok(Terrain { notices, ..Terrain::from_heights(size, cell, heights) });
+    };
+    if options.cell_size.is_some() {
+        notices.push("terrain.cell_size is not used, because the file has a cell size of its own.".into());
+    }
+
+    let extent = Extent { origin, step, span: [0, 1].map(|axis| step[axis] * f64::from(size[axis])) };
+    let unit = match (options.units, unit) {
+        (Units::Metres, _) => Unit::METRE,
+        (Units::Degrees, _) => Unit::Degree,
+        (Units::Auto, Some(stated)) => stated,
+        (Units::Auto, None) => {
+            let (unit, name, other) = if extent.looks_like_degrees(&heights) {
+                (Unit::Degree, "degrees", "metres")
+            } else {
+                (Unit::METRE, "metres", "degrees")
+            };
+            let cure = format!(" If that is wrong, set terrain.units = \"{other}\".");
+            let cure = if extent.fits_the_globe() { cure.as_str() } else { "" };
+            notices.push(format!("The file does not state its units, so its coordinates are taken as {name}.{cure}"));
+            unit
+        }
+    };
+
+    let south_middle_north = [0.0, 0.5, 1.0].map(|share| origin[1] + share * extent.span[1]);
+    let metres_in_unit = match unit {
+        Unit::Length(metres) => [metres; 2],
+        Unit::Degree => {
+            if !extent.fits_the_globe() {
+                return Err(bad_input!(
+                    "the grid starts at ({}, {}) and spans {} by {}, which cannot be longitude and latitude. Put longitude first, or set terrain.units = \"metres\"",
+                    origin[0],
+                    origin[1],
+                    extent.span[0],
+                    extent.span[1]
+                ));
+            }
+            if projection.keys.is_empty() {
+                projection = Projection::wgs_84();
+            }
+            notices.extend(stretch_warning(south_middle_north));
+            metres_in_degree(south_middle_north[1])
+        }
+        Unit::WebMercator => {
+            let latitudes = south_middle_north.map(|y| (y / EQUATORIAL_RADIUS).sinh().atan().to_degrees());
+            notices.extend(stretch_warning(latitudes));
+            [latitudes[1].to_radians().cos(); 2]
+        }
+    };
+    let cell = [0, 1].map(|axis| step[axis] * metres_in_unit[axis]);
+    if !(cell.iter().all(|&side| side > 0.0 && (side as f32).is_normal()) && origin.iter().all(|at| at.is_finite())) {
+        return Err(bad_input!(
+            "the grid has cells of {:e} by {:e} m from ({:e}, {:e}), which is no place on the ground. Correct its coordinates",
+            cell[0],
+            cell[1],
+            origin[0],
+            origin[1]
+        ));
+    }
+    if unit != Unit::METRE {
+        notices.push(format!(
+            "On the ground, a cell is {:.2} m from west to east and {:.2} m from south to north.",
+            cell[0], cell[1]
+        ));
+    }
+    Ok(Terrain { size, heights, cell, origin, step, projection, notices })
+}
+
+struct Extent {
+    origin: [f64; 2],
+    step: [f64; 2],
+    span: [f64; 2],
+}
+
+impl Extent {
+    fn fits_the_globe(&self) -> bool {
+        // A cell centred on a pole overhangs it.
+        let within = |axis: usize, limit: f64| {
+            let limit = limit + 0.51 * self.step[axis];
+            self.origin[axis] >= -limit && self.origin[axis] + self.span[axis] <= limit
+        };
+        within(0, 360.0) && within(1, 90.0)
+    }
+
+    /// A wave tank's coordinates fit the globe too. But read as metres, a map in degrees is taller than it is
+    /// long, or is a speck far from the origin, and a tank is neither.
+    fn looks_like_degrees(&self, heights: &[f32]) -> bool {
+        let [lowest, highest] = range(heights);
+        let relief = f64::from(highest - lowest);
+        let [length, step] = [self.span, self.step].map(|[x, y]| x.max(y));
+        let distance = self.origin[0].hypot(self.origin[1]);
+        let is_map = if distance <= step {
+            relief > 100.0 * length
+        } else {
+            relief > length || (step < 0.01 && distance > 10.0 * length)
+        };
+        self.fits_the_globe() && step < 1.0 && is_map
+    }
+}
+
+/// The length of a degree of longitude and of latitude.
+fn metres_in_degree(latitude: f64) -> [f64; 2] {
+    let (sin, cos) = latitude.to_radians().sin_cos();
+    let w = (1.0 - ECCENTRICITY_SQUARED * sin * sin).sqrt();
+    [cos / w, (1.0 - ECCENTRICITY_SQUARED) / w.powi(3)].map(|radius| (EQUATORIAL_RADIUS * radius).to_radians())
+}
+
+fn stretch_warning([south, middle, north]: [f64; 3]) -> Option<String> {
+    let error = |edge: f64| (edge.to_radians().cos() / middle.to_radians().cos() - 1.0).abs();
+    let worst = error(south).max(error(north));
+    (worst > TOLERABLE_STRETCH).then(|| {
+        format!(
+            "The terrain spans {:.1} degrees of latitude, too much for a flat grid: distances from west to east are wrong by up to {:.0}% at its edge. Crop it, or reproject it to metres.",
+            north - south,
+            100.0 * worst
+        )
+    })
+}
