@@ -4,7 +4,9 @@ use super::table::{self, Nan};
 use crate::Result;
 use crate::error::bad_input;
 
-/// Reads (time, value) from the first two columns. There is at least one row, and the times strictly increase.
+/// Reads (time, value) from the first two columns, unless a heading puts the time elsewhere.
+///
+/// There is at least one row, and the times strictly increase.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<[f64; 2]>> {
     let (table, lines) = table::parse_with_lines(&super::text(bytes), Nan::IsDamage)?;
     if table.columns < 2 {
@@ -12,7 +14,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<[f64; 2]>> {
             "a series needs two columns of numbers. Give a time in seconds and a value on each line"
         ));
     }
-    let rows: Vec<[f64; 2]> = table.values.chunks_exact(table.columns).map(|row| [row[0], row[1]]).collect();
+    let is_time = |heading: &String| {
+        heading.split(|c: char| !c.is_alphanumeric()).next().is_some_and(|word| word.eq_ignore_ascii_case("time"))
+    };
+    let time = table.headings.iter().flatten().position(is_time).unwrap_or(0);
+    let value = (time + 1) % table.columns;
+    let rows: Vec<[f64; 2]> = table.values.chunks_exact(table.columns).map(|row| [row[time], row[value]]).collect();
     if let Some(at) = rows.windows(2).position(|pair| pair[1][0] <= pair[0][0]) {
         return Err(bad_input!(
             "line {}: the time {} is not later than the {} on line {}. Sort the rows by time, and give each time once",
@@ -38,6 +45,8 @@ mod tests {
             "0 0.5\n1.5 -2",
             "time(s)     water level(m)\n0.0E+00\t5.0E-01\n1.5E+00\t-2.0E+00\n",
             "\u{feff}Tide\r\n\r\nt;level\r\n0;0,5\r\n1,5;-2\r\n",
+            "level,Time (s)\n0.5,0\n-2,1.5\n",
+            ",time,level\n0,0,0.5\n1,1.5,-2\n",
             "t,level,speed\n0,0.5,7\n1.5,-2,8\n",
         ] {
             assert_eq!(decode(file.as_bytes()), Ok(vec![[0.0, 0.5], [1.5, -2.0]]), "{file}");

@@ -98,6 +98,25 @@ pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize
             "no row of numbers was found. Give one row a line, with commas, semicolons, tabs or spaces between its numbers"
         ));
     };
+    // Between a pair of headings and the rows, a line that ends in a number is a damaged row, not a title.
+    let lines_above: Vec<(usize, Vec<&str>)> = uncommented()
+        .take_while(|(line_number, _)| *line_number < first)
+        .map(|(at, line)| (at, separator.split(line)))
+        .collect();
+    let ends_in_a_number = |cells: &[&str]| match cells {
+        [_, last] => Some(number(last).is_some()),
+        _ => None,
+    };
+    let first = match &lines_above[..] {
+        [.., (_, headings), (at, cells)]
+            if ends_in_a_number(headings) == Some(false)
+                && ends_in_a_number(cells) == Some(true)
+                && separator.split(first_line).len() == 2 =>
+        {
+            *at
+        }
+        _ => first,
+    };
     let rows = || {
         uncommented()
             .skip_while(move |(line_number, _)| *line_number < first)
@@ -205,6 +224,7 @@ mod tests {
             ("1.5;2\n1,234;2\n", "thousands"),
             ("#DIV/0!,2,3\n4,5,6\n", "line 1, column 1: \"#DIV/0!\""),
             ("1,2,(3)\n4,5,(6)\n", "line 1, column 3"),
+            ("t,h\nn/a,2\n4,5\n", "line 2, column 1: \"n/a\""),
             ("only words\n", "no row of numbers"),
         ] {
             let message = parse(file).unwrap_err().to_string();

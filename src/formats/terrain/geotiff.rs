@@ -48,11 +48,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
     let ColorType::Gray(bits @ (8 | 16 | 32 | 64)) = reader.colortype().map_err(unreadable)? else {
         return Err(bad_input!("this TIFF is a picture or has several bands. Export one band that holds heights"));
     };
-    if !holds(&mut reader, u64::from(nx) * u64::from(ny) * u64::from(bits / 8), bytes.len() as u64)
-        .map_err(unreadable)?
-    {
-        return Err(damaged(format_args!("its {nx} x {ny} cells need more than its {} bytes", bytes.len())));
-    }
+    check_chunks(&mut reader, u64::from(nx) * u64::from(ny) * u64::from(bits / 8), bytes.len() as u64)?;
     let mut projection = read_projection(&mut reader).map_err(unreadable)?;
     let transform = read_transform(&mut reader)?;
     let no_data = text(&mut reader, Tag::GdalNodata).map_err(unreadable)?.trim().parse().ok();
@@ -87,16 +83,25 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
     Ok(Raster { size, values, placement, projection, notices })
 }
 
-/// Whether a file of `length` bytes has all its strips or tiles, and they could unpack to `promised` bytes.
-fn holds(reader: &mut Reader, promised: u64, length: u64) -> TiffResult<bool> {
+/// Checks that a file of `length` bytes has all its strips or tiles, and that they could unpack to `promised` bytes.
+fn check_chunks(reader: &mut Reader, promised: u64, length: u64) -> Result<()> {
     let (starts, lengths) = match reader.get_chunk_type() {
         ChunkType::Strip => (Tag::StripOffsets, Tag::StripByteCounts),
         ChunkType::Tile => (Tag::TileOffsets, Tag::TileByteCounts),
     };
-    let mut chunks = reader.get_tag_u64_vec(starts)?.into_iter().zip(reader.get_tag_u64_vec(lengths)?);
-    let packed = reader.find_tag_unsigned::<u16>(Tag::Compression)?.is_some_and(|method| method != UNCOMPRESSED);
-    Ok(promised <= length * if packed { BEST_COMPRESSION } else { 1 }
-        && chunks.all(|(start, bytes)| start.saturating_add(bytes) <= length))
+    let starts = reader.get_tag_u64_vec(starts).map_err(unreadable)?;
+    let lengths = reader.get_tag_u64_vec(lengths).map_err(unreadable)?;
+    if lengths.contains(&0) {
+        return Err(bad_input!(
+            "this TIFF is sparse: it leaves out its empty blocks. Export it with every block written"
+        ));
+    }
+    let method = reader.find_tag_unsigned(Tag::Compression).map_err(unreadable)?.unwrap_or(UNCOMPRESSED);
+    let most = if method == UNCOMPRESSED { length } else { length * BEST_COMPRESSION };
+    if promised > most || starts.iter().zip(lengths).any(|(start, bytes)| start.saturating_add(bytes) > length) {
+        return Err(damaged(format_args!("its cells need more than its {length} bytes")));
+    }
+    Ok(())
 }
 
 fn numbers(reader: &mut Reader, tag: Tag) -> TiffResult<Vec<f64>> {
