@@ -13,6 +13,13 @@ pub(crate) struct Table {
     pub(crate) values: Vec<f64>,
 }
 
+/// What a cell that says `NaN` means.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Nan {
+    IsDamage,
+    IsAGap,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Separator {
     Comma,
@@ -55,12 +62,17 @@ fn split_outside_quotes(line: &str, separator: char) -> Vec<&str> {
 }
 
 /// A number with a decimal point or a decimal comma, and either minus sign.
-fn number(cell: &str) -> Option<f64> {
+pub(super) fn number(cell: &str) -> Option<f64> {
     cell.parse().or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse()).ok()
 }
 
 /// Reads the numbers, passing over titles above them, blank lines, `#` comments and columns of words.
 pub(crate) fn parse(text: &str) -> Result<Table> {
+    Ok(parse_with_lines(text, Nan::IsDamage)?.0)
+}
+
+/// As [`parse`], with the line that each row came from, for messages about what the numbers mean.
+pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize>)> {
     let text = text.replace("\r\n", "\n");
     let is_blank =
         |line: &str| line.chars().all(|character| character.is_whitespace() || ",;\"\u{1a}".contains(character));
@@ -86,6 +98,25 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
             "no row of numbers was found. Give one row a line, with commas, semicolons, tabs or spaces between its numbers"
         ));
     };
+    // Between a pair of headings and the rows, a line that ends in a number is a damaged row, not a title.
+    let lines_above: Vec<(usize, Vec<&str>)> = uncommented()
+        .take_while(|(line_number, _)| *line_number < first)
+        .map(|(at, line)| (at, separator.split(line)))
+        .collect();
+    let ends_in_a_number = |cells: &[&str]| match cells {
+        [_, last] => Some(number(last).is_some()),
+        _ => None,
+    };
+    let first = match &lines_above[..] {
+        [.., (_, headings), (at, cells)]
+            if ends_in_a_number(headings) == Some(false)
+                && ends_in_a_number(cells) == Some(true)
+                && separator.split(first_line).len() == 2 =>
+        {
+            *at
+        }
+        _ => first,
+    };
     let rows = || {
         uncommented()
             .skip_while(move |(line_number, _)| *line_number < first)
@@ -109,11 +140,12 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
         .find(|cells| cells.len() == width)
         .map(|cells| kept.iter().map(|&column| cells[column].to_owned()).collect());
 
-    let mut values = Vec::new();
+    let (mut values, mut row_lines) = (Vec::new(), Vec::new());
     let (mut saw_point, mut saw_comma) = (false, false);
     for (line_number, cells) in rows() {
+        row_lines.push(line_number);
         for (column, cell) in kept.iter().filter_map(|&column| Some((column + 1, cells.get(column)?))) {
-            let value = number(cell).filter(|value| value.is_finite());
+            let value = number(cell).filter(|value| value.is_finite() || (value.is_nan() && nan == Nan::IsAGap));
             values.push(value.ok_or_else(|| {
                 bad_input!(
                     "line {line_number}, column {column}: \"{cell}\" is not a number. Correct it, or delete the line"
@@ -136,7 +168,7 @@ pub(crate) fn parse(text: &str) -> Result<Table> {
             ));
         }
     }
-    Ok(Table { headings, columns: kept.len(), values })
+    Ok((Table { headings, columns: kept.len(), values }, row_lines))
 }
 
 /// One number and one other cell, starting with the number: a damaged row of a two-column table.
@@ -192,6 +224,7 @@ mod tests {
             ("1.5;2\n1,234;2\n", "thousands"),
             ("#DIV/0!,2,3\n4,5,6\n", "line 1, column 1: \"#DIV/0!\""),
             ("1,2,(3)\n4,5,(6)\n", "line 1, column 3"),
+            ("t,h\nn/a,2\n4,5\n", "line 2, column 1: \"n/a\""),
             ("only words\n", "no row of numbers"),
         ] {
             let message = parse(file).unwrap_err().to_string();
