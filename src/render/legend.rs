@@ -6,6 +6,10 @@ use egui::{Align2, Color32, FontId, Painter, Rect, pos2, vec2};
 pub(crate) enum Palette {
     /// Dark to bright, for amounts.
     Amount,
+    /// Pale green to dark blue, for depths of water.
+    Depth,
+    /// Blue through white to red, for values on either side of a middle one.
+    Diverging,
     /// Ends where it began, for directions. Opposite quarters differ in blue against orange, or
     /// in lightness.
     Cycle,
@@ -31,6 +35,12 @@ impl Palette {
             match self {
                 // Plasma's darkest end would vanish against the night.
                 Self::Amount => colour(colorous::PLASMA.eval_continuous(0.12 + 0.88 * f64::from(fraction)).as_array()),
+                Self::Depth => {
+                    colour(colorous::YELLOW_GREEN_BLUE.eval_continuous(0.2 + 0.72 * f64::from(fraction)).as_array())
+                }
+                Self::Diverging => {
+                    colour(colorous::RED_BLUE.eval_continuous(0.95 - 0.9 * f64::from(fraction)).as_array())
+                }
                 Self::Cycle => {
                     let quarter = ((4.0 * fraction) as usize).min(3);
                     colour(CYCLE[quarter]).lerp_to_gamma(colour(CYCLE[quarter + 1]), 4.0 * fraction - quarter as f32)
@@ -77,7 +87,7 @@ impl Legend {
 
         let (blocks, continuous) = match &self.palette {
             Palette::Kinds(kinds) => (kinds.len(), false),
-            Palette::Amount | Palette::Cycle => (128, true),
+            Palette::Amount | Palette::Depth | Palette::Diverging | Palette::Cycle => (128, true),
         };
         let along = |fraction: f32| egui::lerp(bar.x_range(), fraction);
         let mut mesh = egui::Mesh::default();

@@ -2,6 +2,7 @@
 
 mod boids;
 mod registry;
+mod shallow;
 
 pub(crate) use registry::{Entry, REGISTRY, built_in_scenes, entry};
 

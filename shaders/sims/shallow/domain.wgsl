@@ -1,0 +1,28 @@
+// The grid that water lies on. Mirrored in `domain.rs`.
+//
+// A field is a plane of one number a cell, row by row from the south-west. `state` has the planes
+// depth, discharge x and discharge y. `peaks` has the greatest depth and the arrival time, which is
+// negative until the water comes. `ground` has the bed first.
+
+struct Domain {
+    size: vec2u,
+    // Metres along x and y.
+    cell: vec2f,
+    // The length of a plane.
+    cells: u32,
+    gravity: f32,
+}
+
+@group(0) @binding(0) var<uniform> domain: Domain;
+
+fn cell_index(cell: vec2u) -> u32 {
+    return cell.y * domain.size.x + cell.x;
+}
+
+// Thinner than this, water's velocity is damped, since discharge over depth would be noise.
+const THIN = 1e-5;
+
+fn velocity(depth: f32, discharge: vec2f) -> vec2f {
+    let floored = max(depth, THIN);
+    return discharge * (2.0 * depth / (depth * depth + floored * floored));
+}

@@ -1,0 +1,19 @@
+// The solver's fields, cell by cell. Beyond an edge, the edge's cell repeats.
+
+#include "sims/shallow/domain.wgsl"
+
+@group(0) @binding(1) var<storage, read> ground: array<f32>;
+@group(0) @binding(2) var<storage, read> state: array<f32>;
+@group(0) @binding(3) var<storage, read> peaks: array<f32>;
+
+fn nearest_index(cell: vec2i) -> u32 {
+    return cell_index(vec2u(clamp(cell, vec2(0), vec2i(domain.size) - 1)));
+}
+
+fn discharge_at(index: u32) -> vec2f {
+    return vec2(state[domain.cells + index], state[2u * domain.cells + index]);
+}
+
+fn velocity_at(index: u32) -> vec2f {
+    return velocity(state[index], discharge_at(index));
+}

@@ -1,0 +1,84 @@
+// Copies the solver's fields to the survey's nodes.
+
+#include "gpu/thread.wgsl"
+#include "sims/shallow/view/fields.wgsl"
+#include "sims/shallow/view/survey.wgsl"
+
+@group(0) @binding(10) var new_heights: texture_storage_2d<rg32float, write>;
+@group(0) @binding(11) var new_flow: texture_storage_2d<rgba16float, write>;
+
+const THREADS = 64u;
+// In nodes.
+const WIDEST_ROOF = 24;
+
+fn index_of(node: vec2i) -> u32 {
+    return nearest_index(cell_of(node));
+}
+
+// Water runs on level under its bank, so the shoreline falls between nodes, where the two cross.
+fn level_under(node: vec2i, bed: f32) -> f32 {
+    var sum = vec2(0.0);
+    #unroll 9
+    for (var k = 0u; k < 9u; k++) {
+        let other = index_of(node + vec2(i32(k % 3u), i32(k / 3u)) - 1);
+        if state[other] > look.film {
+            sum += vec2(ground[other] - look.datum + state[other], 1.0);
+        }
+    }
+    let buried = bed - max(look.film, 1e-5 * abs(bed));
+    return select(buried, min(sum.x / max(sum.y, 1.0), buried), sum.y > 0.0);
+}
+
+// Water breaks where it piles up faster than a wave can carry it off, and where it shoots.
+fn foam_at(node: vec2i, depth: f32, speed: f32) -> f32 {
+    let along = velocity_at(index_of(node + vec2(1, 0))).x - velocity_at(index_of(node - vec2(1, 0))).x;
+    let across = velocity_at(index_of(node + vec2(0, 1))).y - velocity_at(index_of(node - vec2(0, 1))).y;
+    let apart = 2.0 * domain.cell * vec2f(look.stride);
+    // Over a length that can be seen, so that a finer grid foams no less.
+    let closing = -(along / apart.x + across / apart.y) * max(0.008 * look.span, apart.x);
+    let wave_speed = sqrt(domain.gravity * depth) + 0.05 * look.fast;
+    let violence = smoothstep(0.15, 0.9, closing / wave_speed) + 0.6 * smoothstep(0.6, 2.2, speed / wave_speed);
+    return min(violence, 1.0) * smoothstep(0.03, 0.3, speed / look.fast);
+}
+
+// Whether dead level ground ends in a sheer drop this way.
+fn drops(node: vec2i, way: vec2i, bed: f32) -> bool {
+    var other = bed;
+    for (var k = 1; k <= WIDEST_ROOF && other == bed; k++) {
+        other = ground[index_of(node + k * way)];
+    }
+    return bed - other > 0.25 * length(vec2f(way * vec2i(look.stride)) * domain.cell);
+}
+
+// Buildings are only bed to the solver. Nature makes nothing dead level with a drop on both sides.
+fn built_at(node: vec2i, bed: f32) -> f32 {
+    let beside = vec4(ground[index_of(node + vec2(1, 0))], ground[index_of(node - vec2(1, 0))], ground[index_of(node + vec2(0, 1))], ground[index_of(node - vec2(0, 1))]);
+    if !any(beside == vec4(bed)) {
+        return 0.0;
+    }
+    let along = drops(node, vec2(1, 0), bed) && drops(node, vec2(-1, 0), bed);
+    let across = drops(node, vec2(0, 1), bed) && drops(node, vec2(0, -1), bed);
+    return select(WALL * f32(along || across), ROOF + 0.99 * fract(7.3 * bed), along && across);
+}
+
+@compute @workgroup_size(THREADS)
+fn gather(thread: Thread) {
+    let number = thread_index(thread, THREADS);
+    let node = vec2i(vec2(number % look.nodes.x, number / look.nodes.x));
+    if node.y >= i32(look.nodes.y) {
+        return;
+    }
+    let index = index_of(node);
+    let bed = ground[index] - look.datum;
+    let depth = state[index];
+    var level = bed + depth;
+    var motion = vec3(0.0);
+    if depth > look.film {
+        let current = velocity_at(index);
+        motion = vec3(current / max(look.fast, 0.5 * length(current)), foam_at(node, depth, length(current)));
+    } else {
+        level = level_under(node, bed);
+    }
+    textureStore(new_heights, node, vec4(bed, level, 0.0, 0.0) * look.stretch.z);
+    textureStore(new_flow, node, vec4(motion, built_at(node, ground[index])));
+}

@@ -1,0 +1,93 @@
+// The colour of the ground: sand, grass, wood, rock and snow by height and slope, and buildings.
+
+#include "render/daylight.wgsl"
+#include "sims/shallow/view/trace.wgsl"
+
+@group(0) @binding(12) var grain: texture_2d<f32>;
+@group(0) @binding(13) var clamped: sampler;
+@group(0) @binding(14) var tiled: sampler;
+
+const SAND = vec3(0.50, 0.41, 0.26);
+const MUD = vec3(0.13, 0.10, 0.06);
+
+fn surveyed(field: texture_2d<f32>, place: vec2f) -> vec4f {
+    return textureSampleLevel(field, clamped, place / (look.spacing * vec2f(look.nodes)), 0.0);
+}
+
+// Noise that repeats `times` along the domain, turned so that the repeats do not line up with it.
+fn grain_at(place: vec2f, times: f32) -> vec4f {
+    let turn = mat2x2(0.8, 0.6, -0.6, 0.8);
+    let texel = textureSampleLevel(grain, tiled, turn * place * (times / look.span), 0.0);
+    return vec4(texel.xy * turn, texel.zw);
+}
+
+// Fades such noise out before it is finer than a pixel, which is `footprint` wide.
+fn resolved(times: f32, footprint: f32) -> f32 {
+    return 1.0 - smoothstep(0.012, 0.04, times * footprint / look.span);
+}
+
+fn normal_of(slope: vec2f) -> vec3f {
+    return normalize(vec3(-slope, 1.0));
+}
+
+// `shares` are those of sun and sky that are not hidden.
+fn daylight_on(normal: vec3f, shares: vec2f) -> vec3f {
+    let bounced = vec3(0.20, 0.18, 0.12) * (1.0 - normal.z);
+    return SUNLIGHT * (shares.x * max(dot(normal, SUN), 0.0)) + (SKYLIGHT * (0.6 + 0.4 * normal.z) + bounced) * shares.y;
+}
+
+// The light from the ground at a point, whether it is dry or under water.
+fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
+    let slope = surveyed(slopes, point.xy).xy;
+    let broad = grain_at(point.xy, 1.1);
+    let fine = grain_at(point.xy, 9.0) * resolved(9.0, footprint);
+    let metres = point.z / look.stretch.z;
+    let altitude = (point.z - look.lowest) / max(look.highest - look.lowest, 0.02 * look.span);
+    // Halfway between true and drawn, so that stretching does not turn every hill to rock.
+    let steepness = length(slope) * inverseSqrt(look.stretch.z) + 0.15 * broad.w + 0.08 * fine.w;
+
+    var colour = mix(vec3(0.085, 0.17, 0.035), vec3(0.20, 0.23, 0.06), saturate(0.25 + 0.7 * broad.w + 0.5 * altitude));
+    let wooded = broad.z * 0.35 - broad.w + 0.3 * fine.z + 1.2 * min(steepness, 0.4) + 1.5 * (1.0 - lit.y) - 0.9 * altitude * altitude;
+    let wood = smoothstep(0.28, 0.42, wooded) * smoothstep(100.0, 400.0, look.span);
+    colour = mix(colour, vec3(0.028, 0.075, 0.026) * (1.0 + 0.9 * fine.z), wood);
+
+    var sand = 0.0;
+    if look.swell > 0.0 {
+        let beach = min(0.05 * look.deep, 3.0) * (1.0 + 0.5 * broad.w + 0.4 * fine.w);
+        sand = 1.0 - smoothstep(0.8, 1.2, metres / beach);
+    }
+    colour = mix(colour, mix(MUD, SAND, 0.6 * saturate(12.0 * lit.w)), 0.75 * lit.z);
+    colour = mix(colour, SAND, sand);
+    let rock = smoothstep(0.72, 0.95, steepness + 0.45 * smoothstep(0.6, 1.0, altitude) * step(100.0, look.span));
+    colour = mix(colour, vec3(0.25, 0.225, 0.195) * (1.0 + 0.35 * fine.w + 0.3 * broad.z), rock);
+    let snow = smoothstep(2400.0, 2600.0, metres + look.datum + 400.0 * broad.w - 300.0 * steepness) * smoothstep(0.5, 0.6, altitude);
+    colour = mix(colour, vec3(0.6), snow);
+
+    colour *= (1.0 + 0.16 * fine.w) * (1.0 - 0.3 * lit.z);
+    let roughness = 0.05 + 0.45 * max(wood, 0.6 * rock);
+    return colour * daylight_on(normal_of(slope + roughness * fine.xy + 0.2 * rock * broad.xy), lit.xy);
+}
+
+fn roof_colour(built: f32) -> vec3f {
+    let tiles = mix(vec3(0.42, 0.10, 0.045), vec3(0.52, 0.23, 0.10), fract(5.0 * built));
+    return select(vec3(0.38, 0.37, 0.35), select(tiles, vec3(0.15, 0.17, 0.21), built > ROOF + 0.8), built >= ROOF);
+}
+
+fn land_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
+    let place = to_quads(point.xy);
+    let quad = vec2i(place);
+    let bed = corners_of(quad).bed;
+    let top = greatest(bed);
+    let highest = quad - vec2i(vec2(bed.y != top && bed.w != top, select(bed.z, bed.w, bed.y == top || bed.w == top) != top));
+    let built = textureLoad(flow, nearest_node(highest), 0).w;
+    if built < WALL {
+        return ground_light(point, lit, footprint);
+    }
+    // A building keeps its own sharp faces, which the survey's slopes would round off.
+    let slope = gradient_of(bed, fract(place)) / look.spacing;
+    if top - point.z <= 0.12 * (top + greatest(-bed)) + 1e-5 * look.span {
+        return roof_colour(built) * daylight_on(vec3(0.0, 0.0, 1.0), lit.xy);
+    }
+    let plaster = select(vec3(0.33, 0.32, 0.30), vec3(0.56, 0.52, 0.45), built >= ROOF);
+    return plaster * daylight_on(normal_of(3.0 * slope), max(lit.xy, vec2(0.5, 0.8)));
+}

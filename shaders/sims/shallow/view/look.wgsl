@@ -1,0 +1,39 @@
+// What the view is told. Mirrored in `look.rs`. Lengths are as drawn unless they are said to be metres.
+
+struct Look {
+    // Drawn lengths to the metre.
+    stretch: vec3f,
+    // The height in metres that is drawn at z = 0.
+    datum: f32,
+    extent: vec2f,
+    // Between nodes of the survey.
+    spacing: vec2f,
+    nodes: vec2u,
+    // Cells to a node.
+    stride: vec2u,
+    tier_starts: vec4u,
+    // The values at the ends of the palette.
+    range: vec2f,
+    lowest: f32,
+    highest: f32,
+    // The longer side. Patterns are sized by it, so that they show at any scale.
+    span: f32,
+    // What counts as deep, as fast, and as too thin to draw, in metres and seconds.
+    deep: f32,
+    fast: f32,
+    film: f32,
+    // The height in metres of waves on a sea that lies at the datum; 0 if there is no sea.
+    swell: f32,
+    // How far fast water carries a pattern while `phase` goes from 0 to 1.
+    drift: f32,
+    phase: f32,
+    // Metres between the land's contours; 0 for no contours.
+    contour_step: f32,
+    show: u32,
+    arrows: u32,
+    // For each pixel: 1 or 4.
+    rays: u32,
+    palette: array<vec4f, 32>,
+}
+
+@group(0) @binding(4) var<uniform> look: Look;

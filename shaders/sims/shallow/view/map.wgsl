@@ -1,0 +1,136 @@
+// A map on the plane z = 0: water in false colour, over shaded land.
+
+#include "sims/shallow/view/fields.wgsl"
+#include "sims/shallow/view/look.wgsl"
+
+// Mirrored in `params.rs`.
+const DEPTH = 1u;
+const LEVEL = 2u;
+const SPEED = 3u;
+const FROUDE = 4u;
+const VORTICITY = 5u;
+const MAX_DEPTH = 6u;
+const ARRIVAL = 7u;
+
+// Against a wet cell, a dry one takes the wet one's velocity: a bank is not a shear layer.
+fn velocity_beside(cell: vec2i, own: vec2f) -> vec2f {
+    let index = nearest_index(cell);
+    return select(own, velocity_at(index), state[index] > look.film);
+}
+
+fn vorticity(cell: vec2i, own: vec2f) -> f32 {
+    let along = velocity_beside(cell + vec2(1, 0), own).y - velocity_beside(cell - vec2(1, 0), own).y;
+    let across = velocity_beside(cell + vec2(0, 1), own).x - velocity_beside(cell - vec2(0, 1), own).x;
+    return 0.5 * (along / domain.cell.x - across / domain.cell.y);
+}
+
+// A cell's place along the legend, whether it has one, and its bed.
+fn reading(cell: vec2i) -> vec3f {
+    let index = nearest_index(cell);
+    var value = state[index];
+    var wet = value > look.film;
+    if look.show == LEVEL {
+        value += ground[index];
+    } else if look.show == SPEED || look.show == FROUDE {
+        value = length(velocity_at(index)) / select(1.0, sqrt(domain.gravity * max(value, THIN)), look.show == FROUDE);
+    } else if look.show == VORTICITY && wet {
+        value = vorticity(cell, velocity_at(index));
+    } else if look.show == MAX_DEPTH {
+        value = peaks[index];
+        wet = value > look.film;
+    } else if look.show == ARRIVAL {
+        value = peaks[domain.cells + index];
+        wet = value >= 0.0;
+    }
+    let width = look.range.y - look.range.x;
+    return vec3(select(0.0, (value - look.range.x) / select(width, 1e-9, width == 0.0), wet), f32(wet), ground[index]);
+}
+
+fn false_colour(share: f32) -> vec3f {
+    let stop = 31.0 * saturate(share);
+    let below = min(u32(stop), 30u);
+    let colour = mix(look.palette[below].rgb, look.palette[below + 1u].rgb, stop - f32(below));
+    // Undoes the tone mapping to come, so that pale colours match the legend too.
+    let over = clamp(colour - SHOULDER, vec3(0.0), vec3(0.98 * (1.0 - SHOULDER)));
+    return min(colour, vec3(SHOULDER)) + over / (1.0 - over / (1.0 - SHOULDER));
+}
+
+// How much of a pixel a line at each whole `value` covers. Lines fade out where they would crowd.
+fn contour(value: f32, change_per_pixel: f32) -> f32 {
+    let pixels = abs(value - round(value)) / max(change_per_pixel, 1e-9);
+    return saturate(1.0 - pixels) * smoothstep(1e-5, 1e-4, change_per_pixel) * (1.0 - smoothstep(0.15, 0.4, change_per_pixel));
+}
+
+fn distance_to_stroke(point: vec2f, start: vec2f, end: vec2f) -> f32 {
+    let stroke = end - start;
+    return distance(point, start + stroke * saturate(dot(point - start, stroke) / dot(stroke, stroke)));
+}
+
+// The pixels to the nearest arrow. Their spacing goes in powers of two, so they stay put in a zoom.
+fn pixels_to_arrow(place: vec2f, cell_size: vec2f) -> f32 {
+    let footprint = camera.distance / camera.focal;
+    let wanted = max(0.036 * camera.size.y, 14.0) * footprint;
+    let spacing = look.span * exp2(round(log2(wanted / look.span)));
+    let middle = (floor(place / spacing) + 0.5) * spacing;
+    let index = nearest_index(vec2i(middle / cell_size));
+    let current = velocity_at(index);
+    let share = length(current) / look.fast;
+    if state[index] <= look.film || share < 0.01 || any(middle > look.extent) {
+        return 1e9;
+    }
+    let way = normalize(current);
+    let point = vec2(dot(place - middle, way), abs(dot(place - middle, vec2(-way.y, way.x))));
+    let tip = vec2(0.42 * spacing * sqrt(min(share, 1.0)), 0.0);
+    return min(distance_to_stroke(point, -tip, tip), distance_to_stroke(point, tip, tip.x * vec2(0.35, 0.4))) / footprint;
+}
+
+fn map_light(place: vec2f, footprint: f32) -> vec3f {
+    let cell_size = domain.cell * look.stretch.xy;
+    let cell = vec2i(floor(place / cell_size - 0.5));
+    let t = fract(place / cell_size - 0.5);
+    let corners = mat4x3(reading(cell), reading(cell + vec2(1, 0)), reading(cell + vec2(0, 1)), reading(cell + 1));
+    let here = corners * vec4((1.0 - t.x) * (1.0 - t.y), t.x * (1.0 - t.y), (1.0 - t.x) * t.y, t.x * t.y);
+    let east = mix(corners[1] - corners[0], corners[3] - corners[2], t.y) / cell_size.x;
+    let north = mix(corners[2] - corners[0], corners[3] - corners[1], t.x) / cell_size.y;
+
+    // Lit from the north-west as maps are, with gentle land steepened until it shows.
+    let slope = vec2(east.z, north.z);
+    let steepening = clamp(0.12 * look.span * look.stretch.z / max(look.highest - look.lowest, 1e-6), 1.0, 30.0);
+    let shade = max(dot(normalize(vec3(-steepening * slope, 1.0)), vec3(-0.5, 0.5, 0.7071)), 0.0);
+    var land = vec3(1.0, 0.97, 0.9) * (0.04 + 0.26 * shade * shade);
+
+    // Dividing by the wet share keeps dry cells out of the value.
+    let wet = max(here.y, 1e-3);
+    let share = here.x / wet;
+    var water = false_colour(share);
+    if look.contour_step > 0.0 {
+        land *= 1.0 - 0.45 * contour(here.z / look.contour_step, length(slope) * footprint / look.contour_step);
+        let change = length(vec2(east.x, north.x) - share * vec2(east.y, north.y)) * footprint / wet;
+        // The middle of a diverging legend is still water, where the line would trace only noise.
+        let is_rest = abs(share - 0.5) < 0.05 && (look.show == VORTICITY || (look.show == LEVEL && look.swell > 0.0));
+        water *= 1.0 - 0.4 * contour(10.0 * share, 10.0 * change) * f32(share > 0.05 && share < 0.95 && !is_rest);
+    }
+    let blur = clamp(length(vec2(east.y, north.y)) * footprint, 1e-3, 1.0);
+    var light = mix(land, water, saturate(0.5 + (here.y - 0.5) / blur));
+    if look.arrows != 0u {
+        let pixels = pixels_to_arrow(place, cell_size) - camera.size.y / 1400.0;
+        light = mix(mix(light, vec3(0.01), 0.75 * saturate(1.7 - pixels)), vec3(1.5), saturate(0.5 - pixels));
+    }
+    return light;
+}
+
+fn behind_splats(pixel: vec2f, far: vec3f) -> vec3f {
+    let direction = ray_through(pixel);
+    if camera.eye.z * direction.z >= 0.0 {
+        return far;
+    }
+    let distance = -camera.eye.z / direction.z;
+    let place = camera.eye.xy + distance * direction.xy;
+    let footprint = distance / camera.focal;
+    let margins = min(place, look.extent - place);
+    let inside = saturate(0.5 + min(margins.x, margins.y) / footprint);
+    if inside == 0.0 {
+        return far;
+    }
+    return mix(far, map_light(place, footprint), inside);
+}

@@ -1,0 +1,60 @@
+// The colour of water: the bed seen through it, the sky and sun seen in it, and foam.
+
+#include "render/camera.wgsl"
+#include "sims/shallow/view/land.wgsl"
+
+// Of red, green and blue light, over a path of `look.deep`.
+const ABSORPTION = vec3(7.0, 2.6, 1.9);
+const DEEP_WATER = vec3(0.004, 0.052, 0.115);
+const SHALLOW_WATER = vec3(0.012, 0.17, 0.20);
+// Slopes reflect as if they were this much steeper, or long waves could not be seen.
+const SLOPE_GAIN = 2.2;
+
+// Noise that the flow carries along. Two copies take turns, each renewed while the other shows.
+fn carried_grain(place: vec2f, current: vec2f, times: f32) -> vec4f {
+    let ages = fract(look.phase + vec2(0.0, 0.5)) - 0.5;
+    let weight = 2.0 * abs(ages.x);
+    let first = grain_at(place - current * (look.drift * ages.x), times);
+    let second = grain_at(place - current * (look.drift * ages.y) + 0.37 * look.span, times);
+    return mix(first, second, weight) * inverseSqrt(1.0 - 2.0 * weight * (1.0 - weight));
+}
+
+// The light that water of this depth, over `look.deep`, scatters back.
+fn body_colour(depth: f32) -> vec3f {
+    return mix(DEEP_WATER, SHALLOW_WATER, exp(-2.2 * depth));
+}
+
+// The true sun would glint from one side only, so this one stays ahead of the viewer.
+fn glint(mirrored: vec3f) -> f32 {
+    let ahead = vec3(camera.forward.xy, abs(camera.forward.z));
+    let away = 1.0 - dot(mirrored, normalize(ahead - 0.36 * camera.right + vec3(0.0, 0.0, 0.16)));
+    return 0.9 * exp(-420.0 * away) + 0.05 * exp(-25.0 * away);
+}
+
+// `bed` is the light from the bed below, and `lit` the survey's lighting.
+fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint: f32) -> vec3f {
+    let motion = surveyed(flow, point.xy);
+    let depth = max(lit.w, 0.0);
+    let ripples = carried_grain(point.xy, motion.xy + vec2(0.05, 0.02), 5.0) * resolved(5.0, footprint);
+    let chop = 0.03 + 0.10 * min(length(motion.xy), 1.0) + 0.1 * motion.z;
+    let waves = SLOPE_GAIN * surveyed(slopes, point.xy).zw;
+    let normal = normal_of(waves / (1.0 + 0.7 * length(waves)) + chop * ripples.xy);
+    let facing = max(-dot(direction, normal), 0.02);
+    let daylight = daylight_on(normal, vec2(0.25 + 0.75 * lit.x, 1.0));
+
+    // Crests are thin, and glow with the light that passes through them.
+    let crest = select(0.0, clamp(point.z / (look.stretch.z * look.swell), -1.0, 1.5), look.swell > 0.0);
+    let body = body_colour(depth) * (1.0 + 0.3 * crest) + vec3(0.0, 0.04, 0.03) * max(crest, 0.0) + vec3(0.04, 0.10, 0.09) * motion.z;
+    // Stirred water is cloudy. The root lets a flood show that is far shallower than its source.
+    let path = (0.7 * depth + 0.3 * sqrt(depth)) * (1.5 - 0.5 * facing) * (1.0 + 2.0 * min(length(motion.xy), 1.0));
+    var light = mix(body * daylight, bed, exp(-ABSORPTION * path));
+
+    let edge = smoothstep(0.0, 0.004, depth);
+    let mirrored = reflect(direction, normal);
+    let reflectance = 0.04 + 0.8 * pow(1.0 - facing, 4.0);
+    light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * (edge * lit.x * glint(mirrored));
+
+    let froth = 0.5 + 0.6 * ripples.w + 0.35 * ripples.z;
+    let foam = smoothstep(0.0, 0.55, 1.15 * motion.z - froth) * smoothstep(0.0, 0.15, motion.z);
+    return mix(light, 0.62 * daylight * (1.0 + 0.15 * ripples.z), 0.92 * edge * foam);
+}

@@ -1,0 +1,20 @@
+//! The grid that water lies on. Mirrors `domain.wgsl`.
+
+use glam::{UVec2, Vec2};
+
+use crate::gpu::shader_struct;
+
+shader_struct! {
+    pub(crate) struct Domain {
+        size: UVec2,
+        cell: Vec2,
+        cells: u32,
+        gravity: f32,
+    }
+}
+
+impl Domain {
+    pub(crate) fn new(size: UVec2, cell: Vec2, gravity: f32) -> Self {
+        Self { size, cell, cells: size.x * size.y, gravity }
+    }
+}

@@ -1,0 +1,5 @@
+//! Shallow water.
+
+mod domain;
+mod land;
+mod view;

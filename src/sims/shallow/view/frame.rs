@@ -1,0 +1,46 @@
+//! Where the water's world stands in the camera's.
+
+use glam::{Vec2, Vec3};
+
+use super::{Domain, Relief, Show, ViewParams};
+use crate::render::Bounds;
+
+/// No side is drawn shorter than this share of the other, so that a flume of one row can be seen.
+const NARROWEST: f32 = 0.08;
+
+/// The camera's x and y run from the south-west corner. Its z is zero at the datum, where maps lie.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    /// Drawn lengths to the metre.
+    pub(crate) stretch: Vec3,
+    /// The height that is drawn at z = 0, which keeps a small pond on a high plateau precise.
+    pub(crate) datum: f32,
+    /// The domain's sides as drawn.
+    pub(crate) extent: Vec2,
+}
+
+impl Frame {
+    pub(crate) fn new(domain: &Domain, relief: &Relief, params: &ViewParams) -> Self {
+        let metres = domain.size.as_vec2() * domain.cell;
+        let extent = metres.max(Vec2::splat(NARROWEST * metres.max_element()));
+        let datum = relief.sea_level().unwrap_or(0.75 * relief.lowest + 0.25 * relief.top());
+        Self { stretch: (extent / metres).extend(params.exaggeration), datum, extent }
+    }
+
+    /// How high a height in metres is drawn.
+    pub(crate) fn z(&self, height: f32) -> f32 {
+        (height - self.datum) * self.stretch.z
+    }
+}
+
+pub(crate) fn bounds(domain: &Domain, relief: &Relief, params: &ViewParams) -> Bounds {
+    let (frame, flat) = (Frame::new(domain, relief, params), params.show != Show::Landscape);
+    let half = 0.5 * frame.extent;
+    // A map fills a picture that is a little wider than it is high.
+    let radius = if flat {
+        1.05 * half.y.max(half.x / 1.2)
+    } else {
+        half.extend(frame.z(relief.top()).max(-frame.z(relief.lowest))).length()
+    };
+    Bounds { centre: half.extend(0.0), radius, flat }
+}

@@ -1,0 +1,75 @@
+//! What the view's shaders are told. Mirrors `look.wgsl`.
+
+use glam::{UVec2, UVec4, Vec2, Vec3};
+
+use super::scale::{Scale, round_up};
+use super::survey::Layout;
+use super::{Domain, Frame, Relief, ViewParams};
+use crate::gpu::shader_struct;
+
+/// The share of the domain's length that fast water carries a pattern before it is renewed.
+const DRIFT: f32 = 0.03;
+
+shader_struct! {
+    pub(super) struct Look {
+        stretch: Vec3,
+        datum: f32,
+        extent: Vec2,
+        spacing: Vec2,
+        nodes: UVec2,
+        stride: UVec2,
+        tier_starts: UVec4,
+        range: Vec2,
+        lowest: f32,
+        highest: f32,
+        span: f32,
+        deep: f32,
+        fast: f32,
+        film: f32,
+        swell: f32,
+        drift: f32,
+        phase: f32,
+        contour_step: f32,
+        show: u32,
+        arrows: u32,
+        rays: u32,
+        _padding: u32,
+        palette: [[f32; 4]; 32],
+    }
+}
+
+impl Look {
+    pub(super) fn new(domain: &Domain, relief: &Relief, params: &ViewParams, layout: Layout, time: f64) -> Self {
+        let (frame, scale) = (Frame::new(domain, relief, params), Scale::new(domain, relief, params, time));
+        let (span, deep, fast) = (frame.extent.max_element(), relief.deep(domain), relief.fast(domain));
+        Self {
+            stretch: frame.stretch,
+            datum: frame.datum,
+            extent: frame.extent,
+            spacing: domain.cell * layout.stride.as_vec2() * frame.stretch.truncate(),
+            nodes: layout.nodes,
+            stride: layout.stride,
+            tier_starts: layout.tier_starts(),
+            range: scale.as_ref().map_or(Vec2::Y, |scale| scale.range.into()),
+            lowest: frame.z(relief.lowest),
+            highest: frame.z(relief.top()),
+            span,
+            deep,
+            fast,
+            film: (1e-3 * deep).clamp(2e-5, 0.02),
+            swell: relief.sea_level().map_or(0.0, |_| relief.swell()),
+            drift: DRIFT * span,
+            phase: (time * f64::from(fast / (DRIFT * span))).fract() as f32,
+            contour_step: if params.contours {
+                round_up((relief.highest - relief.lowest).max(deep) / 16.0)
+            } else {
+                0.0
+            },
+            show: params.show as u32,
+            arrows: params.arrows.into(),
+            rays: 1,
+            _padding: 0,
+            palette: scale.map(|scale| scale.palette.stops()).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Drawing shallow water straight from the solver's buffers, as a landscape or as a map.
+//!
+//! Both cast a ray for each pixel from a compute kernel. That costs what the screen costs whatever
+//! the grid, gives an exact shoreline, and is quick on cards that have little raster hardware.
+
+mod frame;
+mod image;
+mod look;
+mod params;
+mod scale;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use glam::{UVec2, Vec2};
+use wgpu::{AddressMode, BindingResource};
+
+pub(crate) use self::frame::{Frame, bounds};
+use self::image::{SMOOTH, image, sampler};
+use self::look::Look;
+pub(crate) use self::params::{Show, ViewParams};
+pub(crate) use self::scale::Relief;
+use self::scale::Scale;
+use self::survey::{Layout, Survey};
+#[cfg(test)]
+pub(crate) use self::tests::compile_every_shader;
+use super::domain::Domain;
+use crate::Result;
+use crate::gpu::{Bindings, Class, Commands, Gpu, Source};
+use crate::render::{Backdrop, Legend, Viewport};
+
+/// Mirrored in `weave.wgsl`.
+const GRAIN_SIDE: u32 = 256;
+/// The side of the square of pixels that a workgroup of `cast.wgsl` takes.
+const TILE: u32 = 8;
+
+pub(crate) struct Landscape {
+    look: wgpu::Buffer,
+    /// Noise that tiles.
+    grain: wgpu::TextureView,
+    clamped: wgpu::Sampler,
+    tiled: wgpu::Sampler,
+    survey: Option<Survey>,
+    /// What the rays found, before it is developed.
+    seen: Option<(UVec2, wgpu::TextureView)>,
+    /// The domain and time of the last picture, on which its legend depends.
+    drawn: (Domain, f64),
+}
+
+impl Landscape {
+    pub(crate) fn new(gpu: &Gpu) -> Result<Self> {
+        let grain = image(gpu, "the landscape's grain", UVec2::splat(GRAIN_SIDE), SMOOTH)?;
+        let weave = gpu.kernel(&Source::new("sims/shallow/view/weave.wgsl"), "weave")?;
+        let mut commands = Commands::new(gpu);
+        commands
+            .run(&weave.bind(gpu, "grain", &Bindings::default().texture("grain", &grain))?.threads(GRAIN_SIDE.pow(2)));
+        commands.submit();
+        Ok(Self {
+            look: gpu.uniform("the water's look", &Look::default())?,
+            grain,
+            clamped: sampler(gpu, AddressMode::ClampToEdge),
+            tiled: sampler(gpu, AddressMode::Repeat),
+            survey: None,
+            seen: None,
+            drawn: (Domain::new(UVec2::ONE, Vec2::ONE, 9.81), 0.0),
+        })
+    }
+
+    /// `water` binds `domain`, `ground`, `state` and `peaks`, which are only read.
+    #[expect(clippy::too_many_arguments, reason = "each has a different owner")]
+    pub(crate) fn draw(
+        &mut self,
+        commands: &mut Commands<'_>,
+        viewport: &mut Viewport,
+        water: Bindings<'_>,
+        domain: &Domain,
+        relief: &Relief,
+        params: &ViewParams,
+        time: f64,
+    ) -> Result<()> {
+        let (gpu, is_map) = (commands.gpu, params.show != Show::Landscape);
+        let layout = Layout::new(gpu, domain);
+        let rays = if gpu.class() == Class::Discrete { 4 } else { 1 };
+        gpu.write(&self.look, &Look { rays, ..Look::new(domain, relief, params, layout, time) });
+        self.drawn = (*domain, time);
+        viewport.begin(commands, Backdrop::Night)?;
+        viewport.clear_solids(commands);
+        let bindings = viewport.bind(water).with("look", &self.look);
+        if is_map {
+            return viewport.develop(commands, "sims/shallow/view/map.wgsl", bindings);
+        }
+
+        let size = UVec2::from(viewport.size());
+        let survey = match self.survey.take() {
+            Some(survey) if survey.layout == layout => survey,
+            _ => Survey::new(gpu, layout)?,
+        };
+        let seen = match self.seen.take() {
+            Some(seen) if seen.0 == size => seen,
+            _ => (size, image(gpu, "the landscape's picture", size, SMOOTH)?),
+        };
+        let (survey, (_, seen)) = (self.survey.insert(survey), self.seen.insert(seen));
+        let bindings = survey
+            .bind(bindings)
+            .texture("seen", seen)
+            .texture("grain", &self.grain)
+            .resource("clamped", BindingResource::Sampler(&self.clamped))
+            .resource("tiled", BindingResource::Sampler(&self.tiled));
+        survey.take(commands, &bindings)?;
+        let cast = gpu.kernel(&Source::new("sims/shallow/view/cast.wgsl"), "cast_rays")?;
+        let tiles = size.map(|side| side.div_ceil(TILE)).element_product();
+        commands.run(&cast.bind(gpu, "landscape", &bindings)?.groups(tiles));
+        viewport.develop(commands, "sims/shallow/view/soften.wgsl", bindings)
+    }
+
+    pub(crate) fn legend(&self, relief: &Relief, params: &ViewParams) -> Option<Legend> {
+        let (domain, time) = &self.drawn;
+        Scale::new(domain, relief, params, *time).map(Scale::legend)
+    }
+}

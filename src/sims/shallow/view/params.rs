@@ -1,0 +1,47 @@
+//! The keys that choose how water is drawn.
+
+use crate::scene::{Param, Settings, choices, params};
+
+const LOOK: &str = "Look";
+
+choices! {
+    /// Mirrored in `map.wgsl`.
+    pub(crate) enum Show {
+        Landscape = ("landscape", "Landscape"),
+        Depth = ("depth", "Depth"),
+        Level = ("level", "Water level"),
+        Speed = ("speed", "Speed"),
+        Froude = ("froude", "Froude number"),
+        Vorticity = ("vorticity", "Vorticity"),
+        MaxDepth = ("max_depth", "Greatest depth"),
+        Arrival = ("arrival", "Arrival time"),
+    }
+}
+
+fn is_map(settings: &Settings) -> bool {
+    ViewParams::read(settings).show != Show::Landscape
+}
+
+fn has_fixed_range(settings: &Settings) -> bool {
+    is_map(settings) && ViewParams::read(settings).fixed_range
+}
+
+params! {
+    pub(crate) struct ViewParams {
+        show: Show = Param::choice("view.show", Show::Landscape)
+            .control(LOOK, "Show").help("The landscape, or a map of one quantity."),
+        exaggeration: f32 = Param::number("view.exaggeration", 1.0, 0.01..=10_000.0).unit("times").log_slider(0.5..=50.0)
+            .shown(|settings| !is_map(settings))
+            .control(LOOK, "Stretch heights").help("Heights are drawn this many times too tall; the flow is not changed."),
+        fixed_range: bool = Param::switch("view.fixed_range", false).shown(is_map)
+            .control(LOOK, "Fix the range").help("The colours span the values that you give, so that two runs can be compared."),
+        low: f32 = Param::number("view.low", 0.0, -1e9..=1e9).slider(-10.0..=10.0).shown(has_fixed_range)
+            .control(LOOK, "Lowest").help("The value at the left end of the legend, in the legend's unit."),
+        high: f32 = Param::number("view.high", 1.0, -1e9..=1e9).slider(0.0..=50.0).shown(has_fixed_range)
+            .control(LOOK, "Highest").help("The value at the right end of the legend, in the legend's unit."),
+        contours: bool = Param::switch("view.contours", true).shown(is_map)
+            .control(LOOK, "Contours").help("Draws lines of equal height on the land, and at each tenth of the legend on the water."),
+        arrows: bool = Param::switch("view.arrows", false).shown(is_map)
+            .control(LOOK, "Arrows").help("Draws arrows along the flow, longer where it is faster."),
+    }
+}

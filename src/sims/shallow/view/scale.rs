@@ -1,0 +1,121 @@
+//! The sizes to expect of a flow, and the range of a map's colours.
+//!
+//! They come from how a run starts, so colours keep their meaning while it goes on.
+
+use super::{Domain, Show, ViewParams};
+use crate::render::{Legend, Palette};
+
+/// The heights that a run starts with, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Relief {
+    /// Of the bed.
+    pub(crate) lowest: f32,
+    pub(crate) highest: f32,
+    /// The greatest depth; 0 when all is dry.
+    pub(crate) deepest: f32,
+    /// The range of the water's level over wet cells; the bed's when all is dry.
+    pub(crate) surface: [f32; 2],
+}
+
+impl Relief {
+    pub(super) fn top(&self) -> f32 {
+        self.highest.max(self.surface[1])
+    }
+
+    /// The level of nearly still water that covers the lowest ground, as a reservoir does not.
+    pub(super) fn sea_level(&self) -> Option<f32> {
+        let [low, high] = self.surface;
+        let level = self.lowest + self.deepest;
+        (self.deepest > 0.0 && high - low < 0.5 * self.deepest && level >= low - 0.02 * self.deepest).then(|| {
+            // A wave may stand over the deepest place, and most seas are at zero.
+            if (low..=high).contains(&0.0) { 0.0 } else { level.clamp(low, high) }
+        })
+    }
+
+    /// A depth that counts as deep. On dry land it is a guess at what rain or a spring will make.
+    pub(super) fn deep(&self, domain: &Domain) -> f32 {
+        let length = (domain.size.as_vec2() * domain.cell).max_element();
+        if self.deepest > 0.0 { self.deepest } else { (0.01 * length).min(2.0) }
+    }
+
+    /// The height of the waves to expect on a sea.
+    pub(super) fn swell(&self) -> f32 {
+        let spread = self.surface[1] - self.surface[0];
+        if spread > 1e-3 * self.deepest { 0.25 * spread } else { 0.2 * self.deepest }
+    }
+
+    /// A speed that counts as fast.
+    pub(super) fn fast(&self, domain: &Domain) -> f32 {
+        let deep = self.deep(domain);
+        let share = self.sea_level().map_or(1.0, |_| 2.0 * self.swell() / deep);
+        (share * (domain.gravity * deep).sqrt()).max(1e-6)
+    }
+}
+
+/// The least of 1, 2, 3, 4, 5, 6 and 8 times a power of ten that is no less than `amount`.
+pub(super) fn round_up(amount: f32) -> f32 {
+    let amount = amount.max(1e-9);
+    let decade = 10f32.powf(amount.log10().floor());
+    let mut steps = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0].into_iter().map(|step| step * decade);
+    steps.find(|&step| step >= 0.99 * amount).unwrap_or(10.0 * decade)
+}
+
+/// What a map's colours stand for.
+pub(super) struct Scale {
+    title: &'static str,
+    pub(super) palette: Palette,
+    pub(super) range: [f32; 2],
+}
+
+impl Scale {
+    /// `None` for the landscape.
+    pub(super) fn new(domain: &Domain, relief: &Relief, params: &ViewParams, time: f64) -> Option<Self> {
+        let up_to = |amount: f32| [0.0, round_up(amount)];
+        let about = |middle: f32, amount: f32| [middle - round_up(amount), middle + round_up(amount)];
+        let length = (domain.size.as_vec2() * domain.cell).max_element();
+        let (deep, fast) = (relief.deep(domain), relief.fast(domain));
+        let (title, palette, range) = match (params.show, relief.sea_level()) {
+            (Show::Landscape, _) => return None,
+            (Show::Depth, _) => ("Depth (m)", Palette::Depth, up_to(deep)),
+            (Show::MaxDepth, _) => ("Greatest depth so far (m)", Palette::Depth, up_to(deep)),
+            (Show::Level, Some(sea)) => ("Water level (m)", Palette::Diverging, about(sea, relief.swell())),
+            (Show::Level, None) => {
+                let top = relief.surface[1].max(relief.lowest + deep);
+                let step = 10f32.powf((0.5 * (top - relief.lowest)).max(1e-6).log10().floor());
+                (
+                    "Water level (m)",
+                    Palette::Amount,
+                    [(relief.lowest / step).floor() * step, (top / step).ceil() * step],
+                )
+            }
+            (Show::Speed, _) => ("Speed (m/s)", Palette::Amount, up_to(fast)),
+            (Show::Froude, _) => ("Froude number (over 1 is supercritical)", Palette::Diverging, [0.0, 2.0]),
+            (Show::Vorticity, _) => {
+                ("Vorticity, anticlockwise (1/s)", Palette::Diverging, about(0.0, 25.0 * fast / length))
+            }
+            (Show::Arrival, _) => (
+                "Arrival time (s)",
+                Palette::Amount,
+                up_to((time as f32).max(0.1 * length / (domain.gravity * deep).sqrt().max(1e-6))),
+            ),
+        };
+        Some(Self { title, palette, range: if params.fixed_range { [params.low, params.high] } else { range } })
+    }
+
+    pub(super) fn legend(self) -> Legend {
+        let [low, high] = self.range.map(f64::from);
+        // Digits follow the span, so that 999.95 and 1000.05 differ.
+        let decimals =
+            if low == high { 3 } else { (2.0 - (high - low).abs().log10().floor()).clamp(0.0, 12.0) as usize };
+        let label = |value: f64| {
+            let text = format!("{value:.decimals$}");
+            let text = if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+            if text == "-0" { "0" } else { text }.to_owned()
+        };
+        Legend {
+            title: self.title.to_owned(),
+            palette: self.palette,
+            labels: [low, 0.5 * (low + high), high].map(label).to_vec(),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! A copy of the land and water that is quick to cast rays at, and no finer than a screen can show.
+
+use glam::{UVec2, UVec4};
+
+use super::Domain;
+use super::image::{SMOOTH, image};
+use crate::Result;
+use crate::gpu::{Bindings, Class, Commands, Gpu, Source};
+
+/// Of ceilings. Mirrored in `survey.wgsl`.
+const TIERS: u32 = 4;
+
+/// Which cells are surveyed: one node for each square of `stride` cells.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Layout {
+    pub(super) nodes: UVec2,
+    pub(super) stride: UVec2,
+}
+
+impl Layout {
+    pub(super) fn new(gpu: &Gpu, domain: &Domain) -> Self {
+        let most = match gpu.class() {
+            Class::Software => 512,
+            Class::Integrated => 1024,
+            Class::Discrete => 2048,
+        };
+        let stride = domain.size.map(|side| side.div_ceil(most));
+        Self { nodes: (domain.size + stride - 1) / stride, stride }
+    }
+
+    fn ceilings(&self, tier: u32) -> u32 {
+        ((self.nodes >> (2 * tier)) + 1).element_product()
+    }
+
+    /// Where each tier starts among the ceilings.
+    pub(super) fn tier_starts(&self) -> UVec4 {
+        UVec4::new(0, 1, 2, 3).map(|tier| (0..tier).map(|below| self.ceilings(below)).sum())
+    }
+}
+
+pub(super) struct Survey {
+    pub(super) layout: Layout,
+    heights: wgpu::TextureView,
+    flow: wgpu::TextureView,
+    slopes: wgpu::TextureView,
+    lighting: wgpu::TextureView,
+    ceilings: wgpu::Buffer,
+}
+
+impl Survey {
+    pub(super) fn new(gpu: &Gpu, layout: Layout) -> Result<Self> {
+        let image = |format| image(gpu, "the landscape", layout.nodes, format);
+        Ok(Self {
+            layout,
+            heights: image(wgpu::TextureFormat::Rg32Float)?,
+            flow: image(SMOOTH)?,
+            slopes: image(SMOOTH)?,
+            lighting: image(SMOOTH)?,
+            ceilings: gpu.storage::<f32>("the landscape", (0..TIERS).map(|tier| layout.ceilings(tier)).sum())?,
+        })
+    }
+
+    pub(super) fn bind<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        bindings
+            .texture("heights", &self.heights)
+            .texture("new_heights", &self.heights)
+            .texture("flow", &self.flow)
+            .texture("new_flow", &self.flow)
+            .texture("slopes", &self.slopes)
+            .texture("new_slopes", &self.slopes)
+            .texture("lighting", &self.lighting)
+            .texture("new_lighting", &self.lighting)
+            .with("ceilings", &self.ceilings)
+    }
+
+    pub(super) fn take(&self, commands: &mut Commands<'_>, bindings: &Bindings<'_>) -> Result<()> {
+        let (gpu, nodes) = (commands.gpu, self.layout.nodes.element_product());
+        let mut run = |source: Source, entry, threads| {
+            commands.run(&gpu.kernel(&source, entry)?.bind(gpu, "survey", bindings)?.threads(threads));
+            Ok(())
+        };
+        run(Source::new("sims/shallow/view/gather.wgsl"), "gather", nodes)?;
+        run(Source::new("sims/shallow/view/illuminate.wgsl"), "illuminate", nodes)?;
+        (0..TIERS).try_for_each(|tier| {
+            run(Source::new("sims/shallow/view/ceilings.wgsl").set("TIER", tier), "cover", self.layout.ceilings(tier))
+        })
+    }
+}

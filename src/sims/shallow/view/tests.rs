@@ -1,0 +1,156 @@
+//! What is drawn, and where.
+
+use std::path::Path;
+
+use glam::{Vec3, uvec2, vec2};
+
+use super::*;
+use crate::formats::png::Picture;
+use crate::gpu::testing::{Mirrored, portable_gpu};
+use crate::render::Camera;
+use crate::scene::{Choices, Settings};
+
+const SIZE: [u32; 2] = [243, 161];
+
+fn params(keys: &str) -> ViewParams {
+    let mut settings = Settings::defaults(ViewParams::declared());
+    for (key, value) in keys.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+        settings.set(&format!("view.{key}"), value, Path::new(".")).unwrap();
+    }
+    ViewParams::read(&settings)
+}
+
+struct Basin {
+    gpu: Gpu,
+    domain: Domain,
+    relief: Relief,
+    buffers: [wgpu::Buffer; 4],
+    landscape: Landscape,
+}
+
+impl Basin {
+    /// Water 2 m deep runs east at 3 m/s over the south-west quarter of a plateau. It came after 5 s.
+    fn flooded_corner(gpu: &Gpu, size: UVec2, extent: Vec2) -> Self {
+        let domain = Domain::new(size, extent / size.as_vec2(), 9.81);
+        let plane = |wet: f32, dry: f32| -> Vec<f32> {
+            let is_wet = |index: u32| 2 * (index % size.x) < size.x && 2 * (index / size.x) < size.y;
+            (0..domain.cells).map(|index| if is_wet(index) { wet } else { dry }).collect()
+        };
+        let buffers = [
+            gpu.uniform("domain", &domain),
+            gpu.storage_from("ground", &plane(1000.0, 1002.5)),
+            gpu.storage_from("state", &[plane(2.0, 0.0), plane(6.0, 0.0), plane(0.0, 0.0)].concat()),
+            gpu.storage_from("peaks", &[plane(3.0, 0.0), plane(5.0, -1.0)].concat()),
+        ];
+        let relief = Relief { lowest: 1000.0, highest: 1002.5, deepest: 2.0, surface: [1002.0; 2] };
+        Self {
+            gpu: gpu.clone(),
+            domain,
+            relief,
+            buffers: buffers.map(Result::unwrap),
+            landscape: Landscape::new(gpu).unwrap(),
+        }
+    }
+
+    fn viewport(&self, params: &ViewParams, size: [u32; 2]) -> Viewport {
+        let bounds = bounds(&self.domain, &self.relief, params);
+        let (yaw, pitch) = if bounds.flat { (90f32, 90f32) } else { (65.0, 50.0) };
+        let distance = Camera::distance_to_fit(bounds.radius);
+        let camera = Camera { centre: bounds.centre, yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance };
+        Viewport::new(&self.gpu, size, camera).unwrap()
+    }
+
+    fn draw(&mut self, viewport: &mut Viewport, params: &ViewParams) -> Picture {
+        let [domain, ground, state, peaks] = &self.buffers;
+        let water =
+            Bindings::default().with("domain", domain).with("ground", ground).with("state", state).with("peaks", peaks);
+        let mut commands = Commands::new(&self.gpu);
+        self.landscape.draw(&mut commands, viewport, water, &self.domain, &self.relief, params, 10.0).unwrap();
+        commands.submit();
+        crate::capture::read_picture(&self.gpu, viewport.picture().texture()).unwrap()
+    }
+
+    /// The colours drawn in the middles of the south-west and north-east quarters.
+    fn wet_and_dry(&mut self, params: &ViewParams) -> [[u8; 4]; 2] {
+        let mut viewport = self.viewport(params, SIZE);
+        let picture = self.draw(&mut viewport, params);
+        let (frame, size) = (Frame::new(&self.domain, &self.relief, params), UVec2::from(SIZE).as_vec2());
+        [0.25, 0.75].map(|share| {
+            let place: Vec3 = (share * frame.extent).extend(0.0);
+            let miss = |index: u32| {
+                let ray = viewport.camera.ray(uvec2(index % SIZE[0], index / SIZE[0]).as_vec2() + 0.5, size);
+                (place - ray.origin).reject_from(ray.direction).length().to_bits()
+            };
+            picture.pixels[(0..SIZE[0] * SIZE[1]).min_by_key(|&index| miss(index)).unwrap() as usize]
+        })
+    }
+}
+
+fn awkward_basins() -> impl Iterator<Item = Basin> {
+    [
+        (uvec2(37, 23), vec2(74.0, 69.0)),
+        (uvec2(400, 1), vec2(200.0, 0.5)),
+        (uvec2(1, 1), vec2(50.0, 50.0)),
+        (uvec2(5, 4099), vec2(6e4, 1e5)),
+    ]
+    .into_iter()
+    .map(|(size, extent)| Basin::flooded_corner(&portable_gpu(), size, extent))
+}
+
+/// Compiling a shader in a test translates it: see `gpu::testing`.
+pub(crate) fn compile_every_shader(gpu: &Gpu) {
+    let mut basin = Basin::flooded_corner(gpu, uvec2(3, 2), vec2(30.0, 20.0));
+    for params in ["show=landscape", "show=depth"].map(params) {
+        basin.draw(&mut basin.viewport(&params, [16, 16]), &params);
+    }
+}
+
+#[test]
+fn structs_match_their_shaders() {
+    Look::assert_matches(&Source::new("sims/shallow/view/look.wgsl"));
+    Domain::assert_matches(&Source::new("sims/shallow/domain.wgsl"));
+}
+
+#[test]
+fn every_map_gives_water_the_colour_that_its_legend_does_and_leaves_land_grey() {
+    let values = [2.0, 1002.0, 3.0, 3.0 / (9.81f32 * 2.0).sqrt(), 0.0, 3.0, 5.0];
+    for mut basin in awkward_basins() {
+        for (show, value) in Show::CHOICES[1..].iter().zip(values) {
+            for range in ["", "fixed_range=on low=-1 high=7"] {
+                let params = params(&format!("show={} contours=off {range}", show.name));
+                let [wet, dry] = basin.wet_and_dry(&params);
+                let legend = basin.landscape.legend(&basin.relief, &params).unwrap();
+                let [low, high] = [0, 2].map(|end| legend.labels[end].parse::<f32>().unwrap());
+                let stop = (255.0 * ((value - low) / (high - low)).clamp(0.0, 1.0)).round() as usize;
+                let [red, green, blue, _] = legend.palette.stops::<256>()[stop];
+                let expected = egui::Color32::from(egui::Rgba::from_rgb(red, green, blue)).to_array();
+                let place =
+                    format!("{} {range} on {}: {wet:?} for {expected:?}, {dry:?}", show.name, basin.domain.size);
+                assert!(wet.iter().zip(expected).all(|(drawn, expected)| drawn.abs_diff(expected) <= 6), "{place}");
+                assert!(basin.domain.cells == 1 || (dry[0].abs_diff(dry[2]) < 16 && dry[0] > 60), "{place}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_landscape_has_blue_water_and_green_land_where_they_are() {
+    for mut basin in awkward_basins() {
+        let params = params("exaggeration=0.2");
+        let [wet, dry] = basin.wet_and_dry(&params).map(|pixel| pixel.map(i32::from));
+        let place = format!("{}: {wet:?}, {dry:?}", basin.domain.size);
+        assert!(wet[2] > wet[0] + 30 && wet[0] < 130, "{place}");
+        assert!(basin.domain.cells == 1 || dry[1] > dry[2] + 15, "{place}");
+        assert_eq!(basin.landscape.legend(&basin.relief, &params), None);
+    }
+}
+
+#[test]
+fn arrows_and_contours_can_be_switched() {
+    let mut basin = Basin::flooded_corner(&portable_gpu(), uvec2(37, 23), vec2(74.0, 69.0));
+    let [plain, arrows, contours] = ["contours=off", "contours=off arrows=on", "contours=on"].map(|keys| {
+        let params = params(&format!("show=speed {keys}"));
+        basin.draw(&mut basin.viewport(&params, SIZE), &params)
+    });
+    assert!(plain != arrows && plain != contours);
+}
