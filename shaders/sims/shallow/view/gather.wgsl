@@ -37,8 +37,8 @@ fn foam_at(node: vec2i, depth: f32, speed: f32) -> f32 {
     // Over a length that can be seen, so that a finer grid foams no less.
     let closing = -(along / apart.x + across / apart.y) * max(0.008 * look.span, apart.x);
     let wave_speed = sqrt(domain.gravity * depth) + 0.05 * look.fast;
-    let violence = smoothstep(0.15, 0.9, closing / wave_speed) + 0.6 * smoothstep(0.6, 2.2, speed / wave_speed);
-    return min(violence, 1.0) * smoothstep(0.03, 0.3, speed / look.fast);
+    let violence = smoothstep(0.06, 0.7, closing / wave_speed) + 0.6 * smoothstep(0.6, 2.2, speed / wave_speed);
+    return min(violence, 1.0) * smoothstep(0.03, 0.22, speed / look.fast);
 }
 
 // Whether dead level ground ends in a sheer drop this way.
@@ -52,8 +52,9 @@ fn drops(node: vec2i, way: vec2i, bed: f32) -> bool {
 
 // Buildings are only bed to the solver. Nature makes nothing dead level with a drop on both sides.
 fn built_at(node: vec2i, bed: f32) -> f32 {
-    let beside = vec4(ground[index_of(node + vec2(1, 0))], ground[index_of(node - vec2(1, 0))], ground[index_of(node + vec2(0, 1))], ground[index_of(node - vec2(0, 1))]);
-    if !any(beside == vec4(bed)) {
+    let ahead = vec2(ground[index_of(node + vec2(1, 0))], ground[index_of(node + vec2(0, 1))]);
+    let behind = vec2(ground[index_of(node - vec2(1, 0))], ground[index_of(node - vec2(0, 1))]);
+    if all(vec4(ahead, behind) != vec4(bed)) {
         return 0.0;
     }
     let along = drops(node, vec2(1, 0), bed) && drops(node, vec2(-1, 0), bed);

@@ -58,7 +58,7 @@ fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     }
     colour = mix(colour, mix(MUD, SAND, 0.6 * saturate(12.0 * lit.w)), 0.75 * lit.z);
     colour = mix(colour, SAND, sand);
-    let rock = smoothstep(0.72, 0.95, steepness + 0.45 * smoothstep(0.6, 1.0, altitude) * step(100.0, look.span));
+    let rock = smoothstep(0.72, 0.95, steepness + 0.45 * smoothstep(0.6, 1.0, altitude));
     colour = mix(colour, vec3(0.25, 0.225, 0.195) * (1.0 + 0.35 * fine.w + 0.3 * broad.z), rock);
     let snow = smoothstep(2400.0, 2600.0, metres + look.datum + 400.0 * broad.w - 300.0 * steepness) * smoothstep(0.5, 0.6, altitude);
     colour = mix(colour, vec3(0.6), snow);
@@ -85,9 +85,9 @@ fn land_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     }
     // A building keeps its own sharp faces, which the survey's slopes would round off.
     let slope = gradient_of(bed, fract(place)) / look.spacing;
-    if top - point.z <= 0.12 * (top + greatest(-bed)) + 1e-5 * look.span {
+    if top - point.z <= 0.3 * (top + greatest(-bed)) + 1e-5 * look.span {
         return roof_colour(built) * daylight_on(vec3(0.0, 0.0, 1.0), lit.xy);
     }
-    let plaster = select(vec3(0.33, 0.32, 0.30), vec3(0.56, 0.52, 0.45), built >= ROOF);
+    let plaster = select(vec3(0.33, 0.32, 0.30), vec3(0.44, 0.39, 0.32), built >= ROOF);
     return plaster * daylight_on(normal_of(3.0 * slope), max(lit.xy, vec2(0.5, 0.8)));
 }

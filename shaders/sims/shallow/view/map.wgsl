@@ -46,6 +46,13 @@ fn reading(cell: vec2i) -> vec3f {
     return vec3(select(0.0, (value - look.range.x) / select(width, 1e-9, width == 0.0), wet), f32(wet), ground[index]);
 }
 
+// From both sides of a cell, since the slopes of the bilinear surface would show as facets.
+fn bed_slope(cell: vec2i) -> vec2f {
+    let ahead = vec2(ground[nearest_index(cell + vec2(1, 0))], ground[nearest_index(cell + vec2(0, 1))]);
+    let behind = vec2(ground[nearest_index(cell - vec2(1, 0))], ground[nearest_index(cell - vec2(0, 1))]);
+    return 0.5 * (ahead - behind) / domain.cell;
+}
+
 fn false_colour(share: f32) -> vec3f {
     let stop = 31.0 * saturate(share);
     let below = min(u32(stop), 30u);
@@ -89,22 +96,23 @@ fn map_light(place: vec2f, footprint: f32) -> vec3f {
     let cell = vec2i(floor(place / cell_size - 0.5));
     let t = fract(place / cell_size - 0.5);
     let corners = mat4x3(reading(cell), reading(cell + vec2(1, 0)), reading(cell + vec2(0, 1)), reading(cell + 1));
-    let here = corners * vec4((1.0 - t.x) * (1.0 - t.y), t.x * (1.0 - t.y), (1.0 - t.x) * t.y, t.x * t.y);
+    let weights = vec4((1.0 - t.x) * (1.0 - t.y), t.x * (1.0 - t.y), (1.0 - t.x) * t.y, t.x * t.y);
+    let here = corners * weights;
     let east = mix(corners[1] - corners[0], corners[3] - corners[2], t.y) / cell_size.x;
     let north = mix(corners[2] - corners[0], corners[3] - corners[1], t.x) / cell_size.y;
 
     // Lit from the north-west as maps are, with gentle land steepened until it shows.
-    let slope = vec2(east.z, north.z);
+    let slope = mat4x2(bed_slope(cell), bed_slope(cell + vec2(1, 0)), bed_slope(cell + vec2(0, 1)), bed_slope(cell + 1)) * weights;
     let steepening = clamp(0.12 * look.span * look.stretch.z / max(look.highest - look.lowest, 1e-6), 1.0, 30.0);
     let shade = max(dot(normalize(vec3(-steepening * slope, 1.0)), vec3(-0.5, 0.5, 0.7071)), 0.0);
-    var land = vec3(1.0, 0.97, 0.9) * (0.04 + 0.26 * shade * shade);
+    var land = vec3(1.0, 0.97, 0.9) * (0.06 + 0.34 * shade * shade);
 
     // Dividing by the wet share keeps dry cells out of the value.
     let wet = max(here.y, 1e-3);
     let share = here.x / wet;
     var water = false_colour(share);
     if look.contour_step > 0.0 {
-        land *= 1.0 - 0.45 * contour(here.z / look.contour_step, length(slope) * footprint / look.contour_step);
+        land *= 1.0 - 0.45 * contour(here.z / look.contour_step, length(vec2(east.z, north.z)) * footprint / look.contour_step);
         let change = length(vec2(east.x, north.x) - share * vec2(east.y, north.y)) * footprint / wet;
         // The middle of a diverging legend is still water, where the line would trace only noise.
         let is_rest = abs(share - 0.5) < 0.05 && (look.show == VORTICITY || (look.show == LEVEL && look.swell > 0.0));

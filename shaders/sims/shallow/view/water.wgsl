@@ -27,8 +27,8 @@ fn body_colour(depth: f32) -> vec3f {
 // The true sun would glint from one side only, so this one stays ahead of the viewer.
 fn glint(mirrored: vec3f) -> f32 {
     let ahead = vec3(camera.forward.xy, abs(camera.forward.z));
-    let away = 1.0 - dot(mirrored, normalize(ahead - 0.36 * camera.right + vec3(0.0, 0.0, 0.16)));
-    return 0.9 * exp(-420.0 * away) + 0.05 * exp(-25.0 * away);
+    let away = 1.0 - dot(mirrored, normalize(ahead - 0.25 * camera.right + vec3(0.0, 0.0, 0.42)));
+    return 0.6 * exp(-1500.0 * away) + 0.035 * exp(-30.0 * away);
 }
 
 // `bed` is the light from the bed below, and `lit` the survey's lighting.
@@ -47,11 +47,15 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     let body = body_colour(depth) * (1.0 + 0.3 * crest) + vec3(0.0, 0.04, 0.03) * max(crest, 0.0) + vec3(0.04, 0.10, 0.09) * motion.z;
     // Stirred water is cloudy. The root lets a flood show that is far shallower than its source.
     let path = (0.7 * depth + 0.3 * sqrt(depth)) * (1.5 - 0.5 * facing) * (1.0 + 2.0 * min(length(motion.xy), 1.0));
-    var light = mix(body * daylight, bed, exp(-ABSORPTION * path));
+    // The bed of a pond or a flume shows even where it is deepest.
+    let murk = mix(0.4, 1.0, smoothstep(0.5, 10.0, look.deep));
+    var light = mix(body * daylight, bed, exp(-ABSORPTION * (murk * path)));
+    // Truer water would hide its waves: this shades the faces that turn from the viewer and the sun.
+    light *= 1.0 + clamp(2.5 * dot(waves, 0.6 * camera.forward.xy - SUN.xy), -0.4, 0.5) * smoothstep(0.0, 0.05, depth);
 
     let edge = smoothstep(0.0, 0.004, depth);
     let mirrored = reflect(direction, normal);
-    let reflectance = 0.04 + 0.8 * pow(1.0 - facing, 4.0);
+    let reflectance = 0.03 + 0.7 * pow(1.0 - facing, 4.0);
     light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * (edge * lit.x * glint(mirrored));
 
     let froth = 0.5 + 0.6 * ripples.w + 0.35 * ripples.z;

@@ -27,6 +27,6 @@ pub(super) fn shape(noise: Noise, x: f32, y: f32) -> (f32, f32) {
 
     // A hollow with a raised rim, which together hold almost no water.
     let from_stone = (x - 4.9).hypot(y - 4.2) / 0.36;
-    let level = 0.2 * (from_stone * from_stone - 1.0) * bump(from_stone, 0.0, 1.0);
+    let level = 0.17 * (from_stone * from_stone - 1.0) * bump(from_stone, 0.0, 1.0);
     (bed, (level - bed).max(0.0))
 }

@@ -44,7 +44,7 @@ pub(super) fn shape(noise: Noise, x: f32, y: f32) -> (f32, f32) {
     let breach = floor(DAM) + 6.0 + 2.5 * (across.abs() - 26.0 - 6.0 * noise.smooth(x / 17.0, y / 17.0)).max(0.0);
     let plot = |x: f32, y: f32| {
         let (ground, banks) = (ground(noise, x, y), aside(x, y) > 45.0);
-        (ground, if banks && ground < floor(x) + 12.0 { 1.3 * bump(x - VILLAGE, 0.0, 260.0) } else { 0.0 })
+        (ground, if banks && ground < floor(x) + 12.0 { 1.3 * bump(x - VILLAGE, 0.0, 260.0) - 0.2 } else { 0.0 })
     };
     let roof = town::roof(noise, x, y, plot).unwrap_or(f32::MIN);
     let bed = ground(noise, x, y).max(wall.min(breach)).max(roof);

@@ -38,7 +38,7 @@ pub(crate) fn bounds(domain: &Domain, relief: &Relief, params: &ViewParams) -> B
     let half = 0.5 * frame.extent;
     // A map fills a picture that is a little wider than it is high.
     let radius = if flat {
-        1.05 * half.y.max(half.x / 1.2)
+        half.y.max(half.x / 1.3)
     } else {
         half.extend(frame.z(relief.top()).max(-frame.z(relief.lowest))).length()
     };

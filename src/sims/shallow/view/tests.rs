@@ -146,11 +146,17 @@ fn the_landscape_has_blue_water_and_green_land_where_they_are() {
 }
 
 #[test]
-fn arrows_and_contours_can_be_switched() {
+fn arrows_stay_on_the_water_and_contours_count_the_height() {
     let mut basin = Basin::flooded_corner(&portable_gpu(), uvec2(37, 23), vec2(74.0, 69.0));
+    let ramp: Vec<f32> = (0..37 * 23).map(|index| 1000.1 + 2.4 * (index % 37) as f32 / 36.0).collect();
+    basin.gpu.upload(&basin.buffers[1], &ramp).unwrap();
     let [plain, arrows, contours] = ["contours=off", "contours=off arrows=on", "contours=on"].map(|keys| {
         let params = params(&format!("show=speed {keys}"));
         basin.draw(&mut basin.viewport(&params, SIZE), &params)
     });
-    assert!(plain != arrows && plain != contours);
+    let dry_row = |picture: &Picture| picture.pixels.chunks(SIZE[0] as usize).nth(40).unwrap().to_vec();
+    assert!(plain != arrows && dry_row(&plain) == dry_row(&arrows));
+    let marked: Vec<bool> =
+        dry_row(&plain).iter().zip(dry_row(&contours)).map(|(plain, lined)| *plain != lined).collect();
+    assert_eq!(marked.windows(2).filter(|pair| pair == &[false, true]).count(), 12, "one line for each 0.2 m");
 }
