@@ -98,6 +98,41 @@ fn an_initial_file_beside_its_scene_comes_back_in_its_own_order() {
 }
 
 #[test]
+fn water_runs_from_a_terrain_file_to_the_exact_time_with_its_gauges() {
+    let folder = Folder::new();
+    std::fs::write(
+        folder.path("bed.asc"),
+        "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\n4 5 6\n1 2 3\n",
+    )
+    .unwrap();
+    let scene = "simulation = 'water'\nterrain.file = 'bed.asc'\ninitial.level = 4.5\n[[gauge]]\nname = '=dry'\nx = 125\ny = 215\n";
+    std::fs::write(folder.path("lake.toml"), scene).unwrap();
+    folder.shoal("run lake.toml --until 12.3 --every 5 --out out");
+    let summary = folder.json("out/summary.json");
+    assert!(
+        summary["time"] == 12.3 && summary["cell_size"] == serde_json::json!([10.0, 10.0]) && summary["=dry"] == 6.0,
+        "{summary}"
+    );
+    assert!((summary["volume"].as_f64().unwrap() - 800.0).abs() < 1e-3);
+    assert_eq!(folder.array("out/bed.npy"), (vec![2, 3], vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0]));
+    assert_eq!(folder.table("out/series.csv")[0], ["time", "volume", "energy", "'=dry"]);
+    assert!(folder.json("out/0002/summary.json")["time"] == 10.0 && folder.path("out/max_depth.tif").exists());
+
+    assert!(folder.shoal("run lake.toml --steps 7").contains("\"steps\": 7"));
+    folder.shoal("run out/depth.tif --steps 0 --out again");
+    assert_eq!(folder.array("again/bed.npy"), folder.array("out/depth.npy"));
+    for (keys, expected) in [
+        ("--set boundary.west=periodic", "boundary.east must be periodic"),
+        ("--set kernel=marching --set scheme=hll", "kernel = auto"),
+        ("--set block_size=32", "such as 32x8"),
+        ("--set terrain.resolution=60000", "largest terrain.resolution"),
+        ("--set terrain.file=lake.toml", "lake.toml"),
+    ] {
+        assert_refused(&mut folder.command(&format!("run lake.toml --steps 1 {keys}")), 2, expected);
+    }
+}
+
+#[test]
 fn every_built_in_scene_runs_within_default_limits_and_draws_at_an_odd_size() {
     let folder = Folder::new();
     let scenes: Vec<Value> = serde_json::from_str(&folder.shoal("list --json")).unwrap();

@@ -88,11 +88,19 @@ fn a_size_gives_way_to_the_files_own_keys_and_a_missing_one_falls_back() {
     assert!(has(&scene, "dt = 0.2"), "one size's keys do not linger in another");
 }
 
-/// Never change this file: every release must read it the same way.
 #[test]
-fn a_scene_of_format_1_opens_whole() {
-    let stored: toml::Table = include_str!("fixtures/boids-format-1.toml").parse().unwrap();
-    let opened: toml::Table = parse(&stored.to_string()).unwrap().to_toml().parse().unwrap();
+fn a_side_is_one_thing_and_setting_another_replaces_it() {
+    let water = |keys: &str| parse(&format!("simulation = 'water'\n[boundary]\n{keys}"));
+    let mut scene = water("west = { wave = 'in.txt' }\neast = 'open'").unwrap();
+    scene.set("boundary.west", "open").unwrap();
+    scene.set("boundary.east.level", "2").unwrap();
+    assert_eq!(scene.to_toml(), water("west = 'open'\neast = { level = 2.0 }").unwrap().to_toml());
+    assert!(water("west = { level = 1, discharge = 2 }").unwrap_err().to_string().contains("only one thing"));
+}
+
+/// Never change these files: every release must read them the same way.
+#[test]
+fn scenes_of_format_1_open_whole() {
     fn assert_within(stored: &toml::Table, opened: &toml::Table) {
         for (key, value) in stored.iter().filter(|(key, _)| *key != "format") {
             match (value, &opened[key]) {
@@ -101,7 +109,9 @@ fn a_scene_of_format_1_opens_whole() {
             }
         }
     }
-    assert_within(&stored, &opened);
+    for text in [include_str!("fixtures/boids-format-1.toml"), include_str!("fixtures/water-format-1.toml")] {
+        assert_within(&text.parse().unwrap(), &parse(text).unwrap().to_toml().parse().unwrap());
+    }
 }
 
 proptest! {

@@ -5,13 +5,13 @@ use egui_plot::{Line, Plot};
 
 use super::theme;
 use crate::playback::Playback;
-use crate::sims::Measure;
+use crate::sims::{Measure, Scale};
 use crate::words::rounded;
 
 const HEIGHT: f32 = 52.0;
 
 pub(super) fn show(ui: &mut Ui, playback: &Playback) {
-    let measures: Vec<(usize, &Measure)> = playback.entry.measures.iter().enumerate().collect();
+    let measures: Vec<(usize, Measure)> = playback.simulation.measures().into_iter().enumerate().collect();
     for pair in measures.chunks(2) {
         ui.columns(2, |columns| {
             for (ui, (index, measure)) in columns.iter_mut().zip(pair) {
@@ -24,17 +24,22 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback) {
 fn plot(ui: &mut Ui, measure: &Measure, points: Vec<[f64; 2]>) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.horizontal(|ui| {
-        ui.label(measure.label).on_hover_text(measure.help);
+        ui.label(&measure.label).on_hover_text(measure.help);
         let latest = points
             .last()
-            .map(|[_, value]| if measure.ceiling.is_some() { format!("{value:.2}") } else { rounded(*value) });
+            .map(|[_, value]| if measure.scale == Scale::ZeroToOne { format!("{value:.2}") } else { rounded(*value) });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(RichText::new(latest.unwrap_or_default()).color(theme::ACCENT))
         });
     });
-    let top = measure.ceiling.unwrap_or_else(|| 1.15 * points.iter().map(|[_, value]| *value).fold(1e-9, f64::max));
+    let extreme = |pick: fn(f64, f64) -> f64| points.iter().map(|[_, value]| *value).reduce(pick).unwrap_or_default();
+    let (bottom, top) = match measure.scale {
+        Scale::ZeroToOne => (0.0, 1.0),
+        Scale::FromZero => (0.0, 1.15 * extreme(f64::max).max(1e-9)),
+        Scale::Fitted => (extreme(f64::min) - 1e-4, extreme(f64::max) + 1e-4),
+    };
     let [start, end] = [points.first(), points.last()].map(|point| point.map_or(0.0, |[time, _]| *time));
-    let plot = Plot::new(measure.key)
+    let plot = Plot::new(&measure.key)
         .height(HEIGHT)
         .show_axes(false)
         .show_grid(false)
@@ -46,14 +51,19 @@ fn plot(ui: &mut Ui, measure: &Measure, points: Vec<[f64; 2]>) {
         .show_y(false);
     let shown = plot.show(ui, |plot| {
         plot.set_plot_bounds_x(start..=end.max(start + 1e-6));
-        plot.set_plot_bounds_y(-0.03 * top..=1.03 * top);
+        plot.set_plot_bounds_y(bottom - 0.03 * (top - bottom)..=top + 0.03 * (top - bottom));
         plot.line(
-            Line::new(measure.label, points).color(theme::ACCENT).width(1.6_f32).fill(0.0_f32).fill_alpha(0.1_f32),
+            Line::new(&measure.label, points)
+                .color(theme::ACCENT)
+                .width(1.6_f32)
+                .fill(bottom as f32)
+                .fill_alpha(0.1_f32),
         );
     });
     shown.response.on_hover_text(format!(
-        "{} From 0 to {}, over time {start:.1} to {end:.1}.",
+        "{} From {} to {}, over time {start:.1} to {end:.1}.",
         measure.help,
+        rounded(bottom),
         rounded(top)
     ));
     ui.add_space(4.0);

@@ -3,20 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
 
 use super::{Overrides, picture_size, positive, progress_bar, say, time_span};
 use crate::error::bad_input;
 use crate::formats::file;
 use crate::gpu::{Gpu, GpuOptions};
-use crate::playback::Playback;
+use crate::playback::{Goal, Playback};
 use crate::render::Viewport;
 use crate::{Result, capture};
 
 /// The version of `summary.json`.
 const FORMAT: u32 = 1;
-const SLICES_PER_LOOK: u32 = 16;
+const BAR_LENGTH: u64 = 10_000;
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -80,13 +79,19 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
         .try_for_each(file::make_folder)?;
     playback.simulation.notices().iter().for_each(|notice| eprintln!("warning: {notice}"));
 
-    let steps = options.steps.unwrap_or_else(|| playback.steps_until(until.unwrap_or_default()));
-    let bar = progress_bar(steps).with_message("Running");
+    let end = options.steps.map_or(Goal::Time(until.unwrap_or_default()), Goal::Steps);
+    let bar = progress_bar(BAR_LENGTH).with_message("Running");
+    let progress = |playback: &Playback| bar.set_position((BAR_LENGTH as f64 * end.fraction_done(playback)) as u64);
     playback.keep_series();
     if let Some((interval, folder)) = options.every.zip(options.out.as_deref()) {
-        write_at_intervals(&gpu, &mut playback, steps, interval, folder, &bar)?;
+        let leftover = write_at_intervals(&gpu, &mut playback, end, interval, folder, &progress)?;
+        if leftover.exists() {
+            bar.suspend(|| {
+                eprintln!("warning: {} and any later folders are left from an earlier run", leftover.display())
+            });
+        }
     }
-    advance(&mut playback, steps, &bar)?;
+    playback.pursue(&[end], &progress)?;
     let summary = summary(&gpu, &mut playback)?;
     bar.finish_and_clear();
 
@@ -104,46 +109,34 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
     say(format_args!("{:#}", Value::Object(summary)))
 }
 
-/// Advances until the playback has taken `end` steps in all.
-fn advance(playback: &mut Playback, end: u64, bar: &ProgressBar) -> Result<()> {
-    while playback.steps() < end {
-        playback.work(end - playback.steps(), SLICES_PER_LOOK)?;
-        bar.set_position(playback.steps());
-    }
-    Ok(())
-}
-
+/// Returns the first numbered folder that it did not write.
 fn write_at_intervals(
     gpu: &Gpu,
     playback: &mut Playback,
-    end: u64,
+    end: Goal,
     interval: f64,
     folder: &Path,
-    bar: &ProgressBar,
-) -> Result<()> {
-    let interval = interval.max(playback.simulation.step_length());
-    for number in 0u64.. {
-        let due = playback.steps().saturating_add(playback.steps_until(number as f64 * interval));
-        let numbered = folder.join(format!("{number:04}"));
-        if due > end {
-            if numbered.exists() {
-                bar.suspend(|| {
-                    eprintln!("warning: {} and any later folders are left from an earlier run", numbered.display())
-                });
-            }
-            break;
+    progress: &dyn Fn(&Playback),
+) -> Result<PathBuf> {
+    let interval = interval.max(playback.fixed_step().unwrap_or_default());
+    let mut number = 0u64;
+    loop {
+        let (due, numbered) = (Goal::Time(number as f64 * interval), folder.join(format!("{number:04}")));
+        playback.pursue(&[end, due], progress)?;
+        if !playback.has_reached(due) {
+            return Ok(numbered);
         }
-        advance(playback, due, bar)?;
         let summary = summary(gpu, playback)?;
         file::make_folder(&numbered)?;
         write_state(playback, &summary, &numbered)?;
+        number += 1;
     }
-    Ok(())
 }
 
-/// A time without the noise of binary fractions: 0.6, not 0.6000000000000001.
+/// A time without the noise of binary fractions: 0.6, not 0.6000000000000001. A GPU clock counts
+/// in ticks of 2e-10.
 fn tidy(time: f64) -> f64 {
-    format!("{time:.13e}").parse().unwrap_or(time)
+    format!("{time:.9}").parse().unwrap_or(time)
 }
 
 fn summary(gpu: &Gpu, playback: &mut Playback) -> Result<Map<String, Value>> {
@@ -155,20 +148,26 @@ fn summary(gpu: &Gpu, playback: &mut Playback) -> Result<Map<String, Value>> {
         ("time", json!(tidy(playback.time()))),
         ("adapter", json!(gpu.name())),
     ];
-    Ok(facts.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(measurements).collect())
+    Ok(facts
+        .into_iter()
+        .chain(playback.simulation.facts())
+        .map(|(key, value)| (key.to_owned(), value))
+        .chain(measurements)
+        .collect())
 }
 
 fn write_state(playback: &Playback, summary: &Map<String, Value>, folder: &Path) -> Result<()> {
-    for (name, array) in playback.simulation.fields()? {
+    let fields = playback.simulation.fields()?;
+    playback.simulation.export(&fields, folder)?;
+    for (name, array) in fields {
         file::write(&folder.join(format!("{name}.npy")), |out| array.encode(out))?;
     }
     file::write_json(&folder.join("summary.json"), summary)
 }
 
 fn write_series(playback: &Playback, folder: &Path) -> Result<()> {
-    let heading = std::iter::once("time")
-        .chain(playback.entry.measures.iter().map(|measure| measure.key))
-        .map(str::to_owned)
+    let heading = std::iter::once("time".to_owned())
+        .chain(playback.simulation.measures().into_iter().map(|measure| measure.key))
         .collect();
     let rows = playback.series.iter().map(|sample| {
         std::iter::once(tidy(sample.time)).chain(sample.values.iter().copied()).map(|value| value.to_string()).collect()

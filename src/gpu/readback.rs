@@ -33,17 +33,20 @@ impl<Tag> Default for ReadbackRing<Tag> {
 }
 
 impl<Tag> ReadbackRing<Tag> {
-    /// Asks for a range of `source` as it stands at this point of `commands`.
-    pub(crate) fn request(
+    /// Asks for these ranges of buffers, end to end, as they stand at this point of `commands`.
+    pub(crate) fn gather(
         &mut self,
         commands: &mut Commands<'_>,
-        source: &wgpu::Buffer,
-        range: std::ops::Range<u64>,
+        pieces: &[(&wgpu::Buffer, std::ops::Range<u64>)],
         tag: Tag,
     ) -> Result<()> {
-        let bytes = range.end - range.start;
+        let bytes = pieces.iter().map(|(_, range)| range.end - range.start).sum();
         self.request_with(commands, bytes, tag, |encoder, staging| {
-            encoder.copy_buffer_to_buffer(source, range.start, staging, 0, bytes)
+            let mut filled = 0;
+            for (source, range) in pieces {
+                encoder.copy_buffer_to_buffer(source, range.start, staging, filled, range.end - range.start);
+                filled += range.end - range.start;
+            }
         })
     }
 
@@ -110,7 +113,7 @@ impl Gpu {
         let (mut ring, mut commands) = (ReadbackRing::default(), Commands::new(self));
         let mut values = Vec::with_capacity(len as usize);
         for start in (0..total).step_by(chunk as usize) {
-            ring.request(&mut commands, buffer, start..total.min(start + chunk), ())?;
+            ring.gather(&mut commands, &[(buffer, start..total.min(start + chunk))], ())?;
             values.extend(ring.wait_for::<T>(&mut commands)?);
         }
         Ok(values)

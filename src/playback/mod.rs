@@ -2,26 +2,30 @@
 //! and `bench` all drive one of these.
 
 mod pacer;
+mod timeline;
 
 use std::collections::VecDeque;
 
 pub(crate) use pacer::{Pacer, Speed};
+pub(crate) use timeline::Goal;
+use timeline::Timeline;
 
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::formats::npy::Array;
 use crate::gpu::{Commands, Gpu, PassTimes, ReadbackRing, Stopwatch};
+use crate::primitives::Clock;
 use crate::render::{Camera, Viewport};
 use crate::scene::{Applies, Scene};
-use crate::sims::{self, Entry, Moment, Simulation};
+use crate::sims::{self, Entry, Moment, Simulation, Stepping};
+use crate::words::rounded;
 
 /// Small submissions let the GPU start while later steps are still being recorded.
 const SLICES_PER_SUBMISSION: u32 = 16;
 /// Enough to keep the GPU busy, and few enough that progress is true and a stop is prompt.
 const SUBMISSIONS_IN_FLIGHT: usize = 4;
-const STEPS_PER_SAMPLE: f64 = 10.0;
-/// Times that differ by this fraction of a step are the same, since 3 × 0.1 is not 0.3.
-const STEP_ROUNDING: f64 = 1e-6;
+const STEPS_PER_SAMPLE: u64 = 10;
+const STEPS_PER_GUESS: u64 = 128;
 
 /// The measurements at one time.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,17 +40,15 @@ pub struct Playback {
     scene: Scene,
     pub(crate) entry: &'static Entry,
     pub(crate) simulation: Box<dyn Simulation>,
-    steps: u64,
-    /// The steps and time at which the step's length last changed. Time is counted from there,
-    /// so that it gathers no rounding.
-    epoch: (u64, f64),
+    timeline: Timeline,
     /// Some slices of a step have run, and its last has not.
     mid_step: bool,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     pub(crate) series: VecDeque<Sample>,
     /// When the next sample is due, if a series is being kept.
-    next_sample: Option<f64>,
-    samples: ReadbackRing<f64>,
+    next_sample: Option<Goal>,
+    /// Each with its time, unless that comes with it from the GPU.
+    samples: ReadbackRing<Option<f64>>,
     pub(crate) stopwatch: Stopwatch,
     /// Whether the next step, or the one under way, is timed pass by pass.
     timing: bool,
@@ -62,9 +64,8 @@ impl Playback {
             gpu: gpu.clone(),
             scene,
             entry,
+            timeline: Timeline::new(&simulation.stepping()),
             simulation,
-            steps: 0,
-            epoch: (0, 0.0),
             mid_step: false,
             in_flight: VecDeque::new(),
             series: VecDeque::new(),
@@ -82,12 +83,26 @@ impl Playback {
 
     /// The steps taken since the start.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.timeline.steps()
     }
 
     /// The simulated time since the start.
     pub fn time(&self) -> f64 {
-        self.epoch.1 + (self.steps - self.epoch.0) as f64 * self.simulation.step_length()
+        self.timeline.time()
+    }
+
+    /// The length of every step, unless the GPU chooses each.
+    pub(crate) fn fixed_step(&self) -> Option<f64> {
+        self.timeline.fixed_step()
+    }
+
+    /// The length of the last step that is known of, or zero before there is one.
+    pub(crate) fn step_length(&self) -> f64 {
+        self.timeline.step_length()
+    }
+
+    pub(crate) fn has_reached(&self, goal: Goal) -> bool {
+        self.timeline.steps_to(goal) == 0
     }
 
     /// Changes a key while the scene runs. Only keys that describe the start restart it, and a
@@ -103,10 +118,11 @@ impl Playback {
         if scene.settings.differences(&self.scene.settings).any(|param| param.applies == Applies::Restart) {
             return self.restart_with(scene);
         }
-        let (now, step_length) = ((self.steps, self.time()), self.simulation.step_length());
+        let measures = self.simulation.measures();
         self.simulation.apply(&scene)?;
-        if self.simulation.step_length() != step_length {
-            self.epoch = now;
+        self.timeline.retime(&self.simulation.stepping());
+        if self.simulation.measures() != measures {
+            (self.series, self.samples) = Default::default();
         }
         // Times that are still on their way would describe the old settings.
         (self.scene, self.stopwatch, self.timing) = (scene, Stopwatch::new(&self.gpu), false);
@@ -119,38 +135,49 @@ impl Playback {
     }
 
     fn restart_with(&mut self, scene: Scene) -> Result<()> {
-        let next_sample = self.next_sample.map(|_| 0.0);
+        let next_sample = self.next_sample.map(|_| Goal::Steps(0));
         *self = Self { next_sample, ..Self::new(&self.gpu, scene)? };
         Ok(())
     }
 
     /// Takes this many steps.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
-        let end = self.steps.saturating_add(steps);
-        while self.steps < end {
-            self.work(end - self.steps, u32::MAX)?;
+        self.pursue(&[Goal::Steps(self.steps().saturating_add(steps))], &|_| ())
+    }
+
+    /// Advances to `time`: exactly where the step is adaptive, and otherwise to the first step that
+    /// is not before it.
+    pub fn advance_to(&mut self, time: f64) -> Result<()> {
+        self.pursue(&[Goal::Time(time)], &|_| ())
+    }
+
+    /// Advances until the first of the goals is reached, telling `progress` on the way.
+    pub(crate) fn pursue(&mut self, goals: &[Goal], progress: &dyn Fn(&Self)) -> Result<()> {
+        while let Some(steps @ 1..) = goals.iter().map(|&goal| self.timeline.steps_to(goal)).min() {
+            if let Stepping::Adaptive(clock) = self.simulation.stepping() {
+                // How many steps a time takes is a guess, so the GPU stops on it and is then asked.
+                let clock = clock.clone();
+                clock.stop_at(&self.gpu, goals.iter().filter_map(Goal::time).fold(f64::INFINITY, f64::min));
+                self.work(steps.min(STEPS_PER_GUESS), u32::MAX)?;
+                clock.stop_at(&self.gpu, f64::INFINITY);
+                self.finish()?;
+            } else {
+                self.work(steps, SLICES_PER_SUBMISSION)?;
+            }
+            progress(self);
         }
         Ok(())
     }
 
-    /// Advances to the first step that is not before `time`.
-    pub fn advance_to(&mut self, time: f64) -> Result<()> {
-        self.advance(self.steps_until(time))
-    }
-
-    pub(crate) fn steps_until(&self, time: f64) -> u64 {
-        ((time - self.time()) / self.simulation.step_length() - STEP_ROUNDING).ceil() as u64
-    }
-
     /// Works towards `steps` more steps, and any samples that fall due, for at most `slices` slices.
     pub(crate) fn work(&mut self, steps: u64, slices: u32) -> Result<()> {
-        let (gpu, end) = (self.gpu.clone(), self.steps.saturating_add(steps));
+        let (gpu, end) = (self.gpu.clone(), self.steps().saturating_add(steps));
         let mut commands = Commands::new(&gpu);
         let (mut unsubmitted_slices, mut unsubmitted_work) = (0, 0);
         for _ in 0..slices {
-            let work = if self.next_sample.is_some_and(|due| self.steps_until(due) == 0) && !self.mid_step {
+            let work = if self.next_sample.is_some_and(|due| self.has_reached(due)) && !self.mid_step {
                 self.sample(&mut commands)?
-            } else if self.steps < end {
+            } else if self.steps() < end {
                 self.step(&mut commands)?
             } else {
                 break;
@@ -177,7 +204,7 @@ impl Playback {
         };
         self.mid_step = !slice.is_last;
         if slice.is_last {
-            self.steps += 1;
+            self.timeline.count_step();
             if std::mem::take(&mut self.timing) {
                 self.stopwatch.end_lap();
             }
@@ -188,18 +215,22 @@ impl Playback {
     fn sample(&mut self, commands: &mut Commands<'_>) -> Result<u64> {
         let slice = self.simulation.measure(commands)?;
         if slice.is_last {
-            let (time, instruments) = (self.time(), self.simulation.instruments());
-            self.samples.request(commands, instruments.buffer, 0..instruments.bytes, time)?;
-            let step_length = self.simulation.step_length();
-            let interval =
-                self.scene.common().series_interval.unwrap_or(STEPS_PER_SAMPLE * step_length).max(step_length);
-            let next = (((time + 2.0 * STEP_ROUNDING * step_length) / interval).floor() + 1.0) * interval;
+            let mut instruments = self.simulation.instruments();
+            if let Stepping::Adaptive(clock) = self.simulation.stepping() {
+                instruments.push((&clock.buffer, 0..size_of::<Clock>() as u64));
+            }
+            self.samples.gather(commands, &instruments, self.fixed_step().map(|_| self.time()))?;
+            let interval = self.scene.common().series_interval;
+            let next = interval
+                .and_then(|interval| self.timeline.next_multiple(interval))
+                .unwrap_or(Goal::Steps((self.steps() / STEPS_PER_SAMPLE + 1) * STEPS_PER_SAMPLE));
             self.next_sample = self.next_sample.map(|_| next);
         }
         Ok(slice.work)
     }
 
     fn submit(&mut self, commands: &mut Commands<'_>) -> Result<()> {
+        self.timeline.request_clock(commands, &self.simulation.stepping())?;
         self.in_flight.push_back(commands.submit());
         if self.in_flight.len() > SUBMISSIONS_IN_FLIGHT {
             self.gpu.wait(self.in_flight.pop_front())?;
@@ -209,21 +240,44 @@ impl Playback {
 
     /// Adds the samples that have arrived to the series. One time has one sample, the latest.
     fn collect(&mut self) -> Result<()> {
-        while let Some((time, readings)) = self.samples.take()? {
+        while let Some((time, readings)) = self.samples.take::<f32>()? {
+            let clock = || {
+                bytemuck::pod_read_unaligned::<Clock>(bytemuck::cast_slice(
+                    &readings[readings.len() - size_of::<Clock>() / 4..],
+                ))
+            };
+            let time = time.unwrap_or_else(|| clock().time());
             self.series.pop_back_if(|last| last.time == time);
+            self.thin_series();
             self.series.push_back(Sample { time, values: self.simulation.interpret(&readings) });
+        }
+        if self.timeline.collect()? {
+            return Err(failure!(
+                "the run blew up at time {}, and has stopped. {}",
+                rounded(self.time()),
+                self.simulation.diagnosis()
+            ));
         }
         Ok(())
     }
 
+    /// Adaptive steps are sampled by their count, so an interval keeps only the first sample in each.
+    fn thin_series(&mut self) {
+        if let (None, Some(interval)) = (self.fixed_step(), self.scene.common().series_interval) {
+            let before_last = self.series.iter().nth_back(1).map(|sample| (sample.time / interval).floor());
+            self.series.pop_back_if(|last| before_last == Some((last.time / interval).floor()));
+        }
+    }
+
     /// Keeps a series of measurements, with one due now.
     pub(crate) fn keep_series(&mut self) {
-        self.next_sample = Some(self.time());
+        self.next_sample = Some(Goal::Steps(0));
     }
 
     /// Waits until the GPU has done everything, and the series is complete.
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.samples.settle(&self.gpu)?;
+        self.timeline.settle(&self.gpu)?;
         self.collect()
     }
 
@@ -250,7 +304,7 @@ impl Playback {
         let sample = if kept { self.series.back().cloned() } else { self.series.pop_back() };
         self.next_sample = self.next_sample.filter(|_| kept);
         let values = sample.ok_or_else(|| failure!("the measurements never arrived from the GPU"))?.values;
-        Ok(self.entry.measures.iter().map(|measure| measure.key.to_owned()).zip(values).collect())
+        Ok(self.simulation.measures().into_iter().map(|measure| measure.key).zip(values).collect())
     }
 
     /// Waits for one field, named as its `.npy` file is, such as `position`.
@@ -266,8 +320,9 @@ impl Playback {
     /// The camera that the scene opens with.
     pub(crate) fn opening_camera(&self) -> Camera {
         let (bounds, common) = (self.simulation.bounds(), self.scene.common());
-        let (yaw, pitch) = if bounds.flat { (90.0, 90.0) } else { (common.camera_yaw, common.camera_pitch) };
-        let distance = Camera::distance_to_fit(bounds.radius) / common.camera_zoom;
+        let (yaw, pitch, zoom) =
+            if bounds.flat { (90.0, 90.0, 1.0) } else { (common.camera_yaw, common.camera_pitch, common.camera_zoom) };
+        let distance = Camera::distance_to_fit(bounds.radius) / zoom;
         Camera { centre: bounds.centre, yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance }
     }
 
@@ -294,7 +349,7 @@ impl std::fmt::Debug for Playback {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Playback")
             .field("simulation", &self.scene.simulation())
-            .field("steps", &self.steps)
+            .field("steps", &self.steps())
             .finish_non_exhaustive()
     }
 }

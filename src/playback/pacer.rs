@@ -72,20 +72,25 @@ impl Pacer {
     ) -> Result<()> {
         let affordable =
             step_cost.map_or(1.0, |cost| (STEP_BUDGET.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME));
-        let step_length = playback.simulation.step_length();
-        let steps_per_second = playback.scene().common().pace.map_or(DEFAULT_STEP_RATE, |pace| pace / step_length);
+        let step_length = playback.step_length();
+        let steps_per_second = playback
+            .scene()
+            .common()
+            .pace
+            .filter(|_| step_length > 0.0)
+            .map_or(DEFAULT_STEP_RATE, |pace| pace / step_length);
         let steps = self.plan(elapsed, steps_per_second, affordable);
 
         // A step of many slices gets few of them a frame, so the window stays alive through it.
         let (before, slices) = (playback.steps(), if playback.is_mid_step() { 2 } else { 2 * steps as u32 + 1 });
-        playback.work(steps, slices)?;
+        let worked = playback.work(steps, slices);
         self.owed -= (playback.steps() - before) as f64;
-        Ok(())
+        worked
     }
 
     /// How far the picture should be behind the last step, in simulated time.
     pub(crate) fn lag(&self, playback: &Playback) -> f64 {
-        (-self.owed).clamp(0.0, 1.0) * playback.simulation.step_length()
+        (-self.owed).clamp(0.0, 1.0) * playback.fixed_step().unwrap_or_default()
     }
 }
 

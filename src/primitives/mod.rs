@@ -1,10 +1,12 @@
-//! Scan, sort and reduce. None assumes a subgroup size or waits on another workgroup.
+//! Scan, sort, reduce and the clock. None assumes a subgroup size or waits on another workgroup.
 
+mod clock;
 mod radix_sort;
 mod reduce;
 mod scan;
 mod workloads;
 
+pub(crate) use clock::{Clock, GpuClock};
 pub(crate) use radix_sort::RadixSort;
 pub(crate) use reduce::{Reduce, Sums};
 pub(crate) use scan::{RowStart, Table};

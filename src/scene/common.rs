@@ -28,13 +28,13 @@ params! {
         pace: Option<f64> = Param::number("pace", None, 1e-9..=1e9).unit("time/s")
             .help("Simulated time in a second of the window's clock, at normal speed."),
         series_interval: Option<f64> = Param::number("series_interval", None, 1e-9..=1e12).unit("time")
-            .help("Simulated time between measurements, in the plots and in series.csv."),
+            .help("Simulated time between measurements, in the plots and in series.csv; ten steps if unset."),
         camera_yaw: f32 = Param::number("camera.yaw", 60.0, -360.0..=360.0).unit("degrees")
             .help("The direction that the camera first looks in, anticlockwise from x."),
         camera_pitch: f32 = Param::number("camera.pitch", 20.0, -90.0..=90.0).unit("degrees")
             .help("How far the camera first looks down."),
         camera_zoom: f32 = Param::number("camera.zoom", 1.0, 0.01..=1000.0)
-            .help("At 1 the whole world fits the picture; larger is nearer."),
+            .help("At 1 the whole world fits the picture; a flat world or a map always opens whole, from above."),
     }
 }
 

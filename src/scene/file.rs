@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Edit, FromValue, Quality, Scene, Schema, Settings, Size};
+use super::{Edit, FromValue, Kind, Quality, Scene, Schema, Settings, Size};
 use crate::Result;
 use crate::error::{Error, bad_input};
 use crate::words::nearest;
@@ -160,9 +160,18 @@ impl Reader<'_> {
 
     /// Sets `key`, or every key inside it if it is a table.
     fn assign(&self, settings: &mut Settings, key: &str, node: &Node<'_>) -> Result<()> {
-        self.leaves(key, node, &mut |key, leaf| match self.typed(leaf) {
-            Some(typed) => settings.set(key, &typed, self.folder),
-            None => Err(settings.get(key)?.0.refusal(&self.text[leaf.span()])),
+        let mut chosen = Vec::new();
+        self.leaves(key, node, &mut |key, leaf| {
+            let param = settings.get(key)?.0;
+            if let Some(head) = settings.head_of_alternatives(param.key) {
+                if chosen.contains(&head) {
+                    return Err(bad_input!("{head} can be only one thing. Keep one of its keys"));
+                }
+                chosen.push(head);
+            }
+            let written = &self.text[leaf.span()];
+            let typed = self.typed(leaf).or_else(|| matches!(param.kind, Kind::Pair(_)).then(|| written.to_owned()));
+            settings.set(key, &typed.ok_or_else(|| param.refusal(written))?, self.folder)
         })
     }
 

@@ -12,7 +12,7 @@ use common::Size;
 pub(crate) use common::{Common, Quality};
 pub(crate) use param::{Applies, Kind, Param, params};
 pub(crate) use settings::Settings;
-pub(crate) use value::{Choice, Choices, FromValue, Value, choices};
+pub(crate) use value::{Choice, Choices, FromValue, NumberOrFile, Value, choices};
 
 use crate::Result;
 use crate::error::bad_input;

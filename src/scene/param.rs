@@ -31,6 +31,8 @@ pub(crate) enum Kind {
     Switch,
     Whole(RangeInclusive<u32>),
     Number(RangeInclusive<f64>),
+    Pair(RangeInclusive<f64>),
+    NumberOrFile(RangeInclusive<f64>),
     Choice(&'static [Choice]),
     Text,
     File,
@@ -71,13 +73,21 @@ impl Param {
         Self::new(key, Kind::Switch, Value::Switch(default))
     }
 
-    pub(crate) fn whole(key: &'static str, default: u32, range: RangeInclusive<u32>) -> Self {
-        Self::new(key, Kind::Whole(range), Value::Whole(default))
+    pub(crate) fn whole(key: &'static str, default: impl Into<Option<u32>>, range: RangeInclusive<u32>) -> Self {
+        Self::new(key, Kind::Whole(range), default.into().map_or(Value::Unset, Value::Whole))
     }
 
     /// With a default of `None` the key is optional.
     pub(crate) fn number(key: &'static str, default: impl Into<Option<f64>>, range: RangeInclusive<f64>) -> Self {
         Self::new(key, Kind::Number(range), default.into().map_or(Value::Unset, Value::Number))
+    }
+
+    pub(crate) fn pair(key: &'static str, range: RangeInclusive<f64>) -> Self {
+        Self::new(key, Kind::Pair(range), Value::Unset)
+    }
+
+    pub(crate) fn number_or_file(key: &'static str, range: RangeInclusive<f64>) -> Self {
+        Self::new(key, Kind::NumberOrFile(range), Value::Unset)
     }
 
     pub(crate) fn choice<C: Choices>(key: &'static str, default: C) -> Self {
@@ -94,6 +104,11 @@ impl Param {
 
     pub(crate) fn help(self, help: &'static str) -> Self {
         Self { help, ..self }
+    }
+
+    /// Names it in the window, for a key that has no control of its own.
+    pub(crate) fn label(self, label: &'static str) -> Self {
+        Self { label, ..self }
     }
 
     /// Gives it a control in the window.
@@ -140,6 +155,12 @@ impl Param {
                 format!("a whole number from {} to {}", grouped(*range.start()), grouped(*range.end()))
             }
             Kind::Number(range) => format!("a number from {} to {}", brief(*range.start()), brief(*range.end())),
+            Kind::Pair(range) => {
+                format!("two numbers from {} to {}, as [a, b]", brief(*range.start()), brief(*range.end()))
+            }
+            Kind::NumberOrFile(range) => {
+                format!("a number from {} to {}, or a file name", brief(*range.start()), brief(*range.end()))
+            }
             Kind::Choice(choices) => choices.iter().map(|choice| choice.name).collect::<Vec<_>>().join(" | "),
             Kind::Text => "text".into(),
             Kind::File => "a file name".into(),
@@ -150,6 +171,8 @@ impl Param {
     pub(crate) fn parse(&self, typed: &str, folder: &Path) -> Result<Value> {
         let word = typed.trim().trim_matches(['"', '\'']);
         let number = || word.replace('_', "").parse::<f64>().ok();
+        // Absolute, so that a scene written to another folder still finds the file.
+        let file = || std::path::absolute(folder.join(word)).ok().map(Value::File);
         let value = match &self.kind {
             Kind::Text if !typed.is_empty() => Some(Value::Text(typed.to_owned())),
             _ if word.is_empty() => Some(Value::Unset).filter(|unset| *unset == self.default),
@@ -165,19 +188,28 @@ impl Param {
                     .filter(|number| number.fract() == 0.0 && within.contains(number))
                     .map(|number| Value::Whole(number as u32))
             }
-            Kind::Number(range) => number().filter(|number| range.contains(number)).map(Value::Number),
+            Kind::NumberOrFile(_) if word.replace(',', ".").parse::<f64>().is_err() => file(),
+            Kind::Number(range) | Kind::NumberOrFile(range) => {
+                number().filter(|number| range.contains(number)).map(Value::Number)
+            }
+            Kind::Pair(range) => {
+                let part =
+                    |part: &str| part.trim().replace('_', "").parse().ok().filter(|number| range.contains(number));
+                word.trim_matches(['[', ']'])
+                    .split_once(',')
+                    .and_then(|(first, second)| Some(Value::Pair([part(first)?, part(second)?])))
+            }
             Kind::Choice(choices) => choices
                 .iter()
                 .find(|choice| choice.name.eq_ignore_ascii_case(word))
                 .map(|choice| Value::Choice(choice.name)),
-            // Absolute, so that a scene written to another folder still finds the file.
-            Kind::File => std::path::absolute(folder.join(word)).ok().map(Value::File),
+            Kind::File => file(),
         };
         value.ok_or_else(|| self.refusal(word))
     }
 
     pub(super) fn refusal(&self, typed: &str) -> Error {
-        let numeric = matches!(self.kind, Kind::Whole(_) | Kind::Number(_));
+        let numeric = matches!(self.kind, Kind::Whole(_) | Kind::Number(_) | Kind::NumberOrFile(_));
         let hint = if numeric && typed.contains(',') { ", written with a decimal point and no commas" } else { "" };
         bad_input!("{} cannot be \"{typed}\". It takes {}{hint}", self.key, self.accepts())
     }

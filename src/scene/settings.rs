@@ -42,9 +42,22 @@ impl Settings {
     /// Sets a key from text. A relative file name starts from `folder`.
     pub(crate) fn set(&mut self, key: &str, typed: &str, folder: &Path) -> Result<()> {
         let index = self.position(key)?;
-        let (param, value) = &mut self.0[index];
-        *value = param.parse(typed, folder)?;
+        let (param, value) = (self.0[index].0, self.0[index].0.parse(typed, folder)?);
+        if let Some(head) = self.head_of_alternatives(param.key) {
+            let alternatives =
+                self.0.iter_mut().filter(|(other, _)| other.key == head || parent(other.key) == Some(head));
+            alternatives.for_each(|(other, value)| *value = other.default.clone());
+        }
+        self.0[index].1 = value;
         Ok(())
+    }
+
+    /// A key that has keys inside it takes either a word or one of those, as in `west = "open"`
+    /// and `west = { level = 2 }`. This finds the outer key of such a family.
+    pub(super) fn head_of_alternatives(&self, key: &str) -> Option<&'static str> {
+        let keys = || self.0.iter().map(|(param, _)| param.key);
+        keys()
+            .find(|&head| (head == key || parent(key) == Some(head)) && keys().any(|inner| parent(inner) == Some(head)))
     }
 
     pub(super) fn reset(&mut self, key: &str) -> Result<()> {
@@ -77,10 +90,17 @@ impl Settings {
         }
         let mut table = toml::Table::new();
         for (key, value) in self.iter().filter_map(|(param, value)| Some((param.key, value.to_toml()?))) {
-            insert(&mut table, key, value);
+            let replaced = self.iter().any(|(inner, value)| parent(inner.key) == Some(key) && *value != Value::Unset);
+            if !replaced {
+                insert(&mut table, key, value);
+            }
         }
         table
     }
+}
+
+fn parent(key: &str) -> Option<&str> {
+    Some(key.rsplit_once('.')?.0)
 }
 
 impl PartialEq for Settings {

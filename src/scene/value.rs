@@ -11,6 +11,7 @@ pub(crate) enum Value {
     Switch(bool),
     Whole(u32),
     Number(f64),
+    Pair([f64; 2]),
     Choice(&'static str),
     Text(String),
     File(PathBuf),
@@ -23,6 +24,7 @@ impl Value {
             Self::Switch(on) => (*on).into(),
             Self::Whole(whole) => (*whole).into(),
             Self::Number(number) => (*number).into(),
+            Self::Pair(pair) => pair.to_vec().into(),
             Self::Choice(_) | Self::Text(_) | Self::File(_) => self.to_string().into(),
         })
     }
@@ -44,6 +46,7 @@ impl fmt::Display for Value {
             Self::Switch(on) => on.fmt(f),
             Self::Whole(whole) => whole.fmt(f),
             Self::Number(number) => number.fmt(f),
+            Self::Pair([first, second]) => write!(f, "[{first}, {second}]"),
             Self::Choice(name) => name.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::File(path) => path.display().fmt(f),
@@ -72,8 +75,22 @@ from_value! {
     u32: Value::Whole(whole) => *whole,
     f64: Value::Number(number) => *number,
     f32: Value::Number(number) => *number as f32,
+    [f64; 2]: Value::Pair(pair) => *pair,
     String: Value::Text(text) => text.clone(),
     PathBuf: Value::File(path) => path.clone(),
+}
+
+/// A constant, or the file of a series.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum NumberOrFile {
+    Number(f64),
+    File(PathBuf),
+}
+
+impl FromValue for NumberOrFile {
+    fn from_value(value: &Value) -> Option<Self> {
+        f64::from_value(value).map(Self::Number).or_else(|| PathBuf::from_value(value).map(Self::File))
+    }
 }
 
 impl<T: FromValue> FromValue for Option<T> {

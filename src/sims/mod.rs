@@ -2,12 +2,18 @@
 
 mod boids;
 mod registry;
+mod shallow;
+mod water;
 
 pub(crate) use registry::{Entry, REGISTRY, built_in_scenes, entry};
+
+use std::ops::Range;
+use std::path::Path;
 
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::gpu::Commands;
+use crate::primitives::GpuClock;
 use crate::render::{Bounds, Legend, Ray, Viewport};
 use crate::scene::{Edit, Scene};
 
@@ -20,17 +26,33 @@ pub(crate) trait Simulation {
     /// Records the next slice of a step. Long steps have many, so that frames can come between them.
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice>;
 
-    /// The simulated time of one step.
-    fn step_length(&self) -> f64;
+    fn stepping(&self) -> Stepping<'_>;
+
+    /// Why the run has blown up, once its clock reports a fault.
+    fn diagnosis(&self) -> String {
+        String::new()
+    }
+
+    fn measures(&self) -> Vec<Measure>;
 
     /// Records the next slice of measuring the present state. After the last, [`Self::instruments`]
-    /// holds the readings.
+    /// hold the readings.
     fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice>;
 
-    fn instruments(&self) -> Instruments<'_>;
+    fn instruments(&self) -> Vec<Instrument<'_>>;
 
-    /// Turns readings, which arrive frames later, into a value for each of the entry's measures.
+    /// Turns readings, which arrive frames later, into a value for each measure.
     fn interpret(&mut self, readings: &[f32]) -> Vec<f64>;
+
+    /// What `summary.json` holds besides the measurements.
+    fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
+        Vec::new()
+    }
+
+    /// Writes any files that it has besides its fields, which are given.
+    fn export(&self, _fields: &[(&'static str, Array)], _folder: &Path) -> Result<()> {
+        Ok(())
+    }
 
     /// Waits for the named fields.
     fn fields(&self) -> Result<Vec<(&'static str, Array)>>;
@@ -39,7 +61,9 @@ pub(crate) trait Simulation {
     fn notices(&self) -> Vec<String>;
 
     /// The largest value of a key that this adapter allows, where that is less than the declared one.
-    fn adapter_limit(&self, key: &str) -> Option<u32>;
+    fn adapter_limit(&self, _key: &str) -> Option<u32> {
+        None
+    }
 
     fn bounds(&self) -> Bounds;
 
@@ -49,13 +73,19 @@ pub(crate) trait Simulation {
     fn legend(&self) -> Option<Legend>;
 
     /// Uses the named tool along a ray, or with `None` lets go. A lasting change comes back as an edit.
-    fn use_tool(&mut self, tool: Option<(&str, Ray)>) -> Result<Option<Edit>>;
+    fn use_tool(&mut self, _tool: Option<(&str, Ray)>) -> Result<Option<Edit>> {
+        Ok(None)
+    }
 
     /// Starts to inspect whatever lies on a ray, or with `None` stops.
-    fn probe(&mut self, ray: Option<Ray>) -> Result<()>;
+    fn probe(&mut self, _ray: Option<Ray>) -> Result<()> {
+        Ok(())
+    }
 
     /// The latest that is known of what is being inspected.
-    fn inspection(&mut self) -> Result<Option<Inspection>>;
+    fn inspection(&mut self) -> Result<Option<Inspection>> {
+        Ok(None)
+    }
 }
 
 /// A piece of work that is short enough for one submission.
@@ -66,11 +96,15 @@ pub(crate) struct Slice {
     pub(crate) is_last: bool,
 }
 
-/// Where measuring leaves its readings.
-pub(crate) struct Instruments<'a> {
-    pub(crate) buffer: &'a wgpu::Buffer,
-    pub(crate) bytes: u64,
+/// How long a step is.
+pub(crate) enum Stepping<'a> {
+    Fixed(f64),
+    /// The GPU finds each step's length, and keeps the time.
+    Adaptive(&'a GpuClock),
 }
+
+/// The bytes of a buffer where measuring leaves some readings.
+pub(crate) type Instrument<'a> = (&'a wgpu::Buffer, Range<u64>);
 
 /// The instant that a picture shows.
 #[derive(Clone, Copy, Debug)]
@@ -82,14 +116,28 @@ pub(crate) struct Moment {
 }
 
 /// One number that a simulation measures.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Measure {
     /// Its column in `series.csv` and its key in `summary.json`.
-    pub(crate) key: &'static str,
-    pub(crate) label: &'static str,
+    pub(crate) key: String,
+    pub(crate) label: String,
     pub(crate) help: &'static str,
-    /// The top of its plot, if it has a natural one.
-    pub(crate) ceiling: Option<f64>,
+    pub(crate) scale: Scale,
+}
+
+/// The range that a measure is plotted over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scale {
+    ZeroToOne,
+    FromZero,
+    /// That of its values, since zero means nothing to it.
+    Fitted,
+}
+
+impl Measure {
+    fn new(key: &str, label: &str, scale: Scale, help: &'static str) -> Self {
+        Self { key: key.to_owned(), label: label.to_owned(), help, scale }
+    }
 }
 
 /// Something that the pointer can do to the world.

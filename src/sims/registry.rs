@@ -4,15 +4,15 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::{Measure, Simulation, Tool, boids};
+use super::{Simulation, Tool, boids, water};
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::{self, file, npy};
+use crate::formats::{self, file};
 use crate::gpu::Gpu;
 use crate::scene::{Scene, Schema};
 use crate::words::nearest;
 
-pub(crate) static REGISTRY: &[&Entry] = &[&boids::ENTRY];
+pub(crate) static REGISTRY: &[&Entry] = &[&boids::ENTRY, &water::ENTRY];
 
 static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 
@@ -20,12 +20,13 @@ static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 pub(crate) struct Entry {
     pub(crate) schema: Schema,
     pub(crate) title: &'static str,
-    pub(crate) measures: &'static [Measure],
     pub(crate) tools: &'static [Tool],
     /// The keys whose controls stand first, unless the scene names others.
     pub(crate) controls: &'static str,
     /// What a click with no tool does.
     pub(crate) probe_help: &'static str,
+    /// The key that takes a data file of this content, and the text of a scene to put round it.
+    pub(crate) opens: fn(&[u8]) -> Option<(&'static str, &'static str)>,
     /// The largest sizes that fit an adapter, in words.
     pub(crate) capacity: fn(&Gpu) -> String,
     /// Starts a run. It writes back the keys that files decide, such as a count.
@@ -55,7 +56,7 @@ pub(crate) fn built_in_scenes() -> Result<Vec<(&'static str, Scene)>> {
 }
 
 impl Scene {
-    /// Opens a built-in scene by its name, or else a scene file.
+    /// Opens a built-in scene by its name, or else a scene file, or a data file such as a terrain.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         if let Some((_, text)) = built_in_files().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
@@ -69,11 +70,10 @@ impl Scene {
             ));
         }
         let bytes = file::read(path)?;
-        if npy::is_npy(&bytes) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
-            return Err(bad_input!(
-                "{0} holds data, not a scene. To start boids from it, use the scene `classic` with --set initial={0}",
-                path.display()
-            ));
+        if let Some((key, text)) = REGISTRY.iter().find_map(|entry| (entry.opens)(&bytes)) {
+            let mut scene = Self::parse(text, Path::new("."))?;
+            scene.set(key, &path.to_string_lossy())?;
+            return Ok(scene);
         }
         Self::parse(&formats::text(&bytes), path.parent().unwrap_or(path)).map_err(|error| error.at(path.display()))
     }

@@ -5,35 +5,37 @@ use glam::Vec3;
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Gpu};
 use crate::primitives::{Reduce, Sums};
-use crate::sims::{Instruments, Measure};
+use crate::sims::{Instrument, Measure, Scale};
 
 /// In the order of [`Measured::values`].
-pub(super) const MEASURES: &[Measure] = &[
-    Measure {
-        key: "polarization",
-        label: "Polarization",
-        ceiling: Some(1.0),
-        help: "1 when all fly the same way, and near 0 when their headings cancel.",
-    },
-    Measure {
-        key: "milling",
-        label: "Milling",
-        ceiling: Some(1.0),
-        help: "1 when all circle the flock's centre the same way round.",
-    },
-    Measure {
-        key: "neighbours",
-        label: "Neighbours",
-        ceiling: None,
-        help: "The mean number of boids that a boid sees within its largest radius.",
-    },
-    Measure {
-        key: "candidates",
-        label: "Candidates",
-        ceiling: None,
-        help: "The mean number of boids that a boid's search examines to find its neighbours.",
-    },
-];
+pub(super) fn measures() -> Vec<Measure> {
+    vec![
+        Measure::new(
+            "polarization",
+            "Polarization",
+            Scale::ZeroToOne,
+            "1 when all fly the same way, and near 0 when their headings cancel.",
+        ),
+        Measure::new(
+            "milling",
+            "Milling",
+            Scale::ZeroToOne,
+            "1 when all circle the flock's centre the same way round.",
+        ),
+        Measure::new(
+            "neighbours",
+            "Neighbours",
+            Scale::FromZero,
+            "The mean number of boids that a boid sees within its largest radius.",
+        ),
+        Measure::new(
+            "candidates",
+            "Candidates",
+            Scale::FromZero,
+            "The mean number of boids that a boid's search examines to find its neighbours.",
+        ),
+    ]
+}
 
 /// Two sums over the boids: milling needs the centre that the first one finds.
 pub(super) struct Measurer {
@@ -54,8 +56,8 @@ impl Measurer {
         self.milling.run(commands, "measure", &bindings.with("flock_sums", &self.flock.total))
     }
 
-    pub(super) fn instruments(&self) -> Instruments<'_> {
-        Instruments { buffer: &self.milling.total, bytes: size_of::<Sums>() as u64 }
+    pub(super) fn instrument(&self) -> Instrument<'_> {
+        (&self.milling.total, 0..size_of::<Sums>() as u64)
     }
 }
 

@@ -23,7 +23,7 @@ use self::solver::{Plan, Purpose, Solver};
 use self::state::State;
 use self::uniforms::{Boid, Flock, Habitat, Lure};
 use self::view::View;
-use super::{Entry, Inspection, Instruments, Moment, Simulation, Slice};
+use super::{Entry, Inspection, Instrument, Measure, Moment, Simulation, Slice, Stepping};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::npy::Array;
@@ -35,10 +35,10 @@ use crate::words::{grouped, rounded};
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema { simulation: "boids", params: &[Params::declared], edits: &[OBSTACLE] },
     title: "Flocking",
-    measures: measure::MEASURES,
     tools: tools::TOOLS,
     controls: "count search cohesion.weight separation.weight alignment.weight view.colour",
     probe_help: "Click a boid to follow it and see its search.",
+    opens: |_| None,
     capacity: |gpu| {
         format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup())
     },
@@ -213,8 +213,12 @@ impl Simulation for Boids {
         Ok(self.search(commands, Purpose::Step))
     }
 
-    fn step_length(&self) -> f64 {
-        self.setup.params.dt
+    fn stepping(&self) -> Stepping<'_> {
+        Stepping::Fixed(self.setup.params.dt)
+    }
+
+    fn measures(&self) -> Vec<Measure> {
+        measure::measures()
     }
 
     fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
@@ -226,8 +230,8 @@ impl Simulation for Boids {
         Ok(slice)
     }
 
-    fn instruments(&self) -> Instruments<'_> {
-        self.measurer.instruments()
+    fn instruments(&self) -> Vec<Instrument<'_>> {
+        vec![self.measurer.instrument()]
     }
 
     fn interpret(&mut self, readings: &[f32]) -> Vec<f64> {

@@ -103,7 +103,7 @@ fn a_sliced_step_goes_on_while_a_slider_moves() {
 fn the_murmuration_keeps_folding_for_ten_minutes() {
     let mut scene = Scene::open("boids").unwrap();
     let mut boids = Boids::start(&gpu(), &mut scene).unwrap();
-    let steps_in_a_second = (scene.common().pace.unwrap() / boids.step_length()) as u32;
+    let steps_in_a_second = (scene.common().pace.unwrap() / boids.setup.params.dt) as u32;
     for minute in 0..10 {
         let second = |_| {
             boids.take_steps(steps_in_a_second);

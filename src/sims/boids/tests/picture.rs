@@ -130,6 +130,8 @@ fn every_shader_translates_to_msl_and_hlsl() {
         draw(&mut boids, &mut viewport);
         boids.probe(Some(ray)).unwrap();
     }
+    crate::sims::shallow::tests::compile_every_shader(&gpu);
+    crate::sims::shallow::view::compile_every_shader(&gpu);
     crate::primitives::Reduce::new(&gpu, "primitives/reduce_array.wgsl", 1).unwrap();
     assert_eq!(crate::gpu::testing::untranslated_shaders(), [""; 0]);
 }

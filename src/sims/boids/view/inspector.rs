@@ -130,11 +130,11 @@ impl Inspector {
     }
 
     fn request_report(&mut self, commands: &mut Commands<'_>, search: Option<Search>) -> Result<()> {
-        let [focus_bytes, counts_bytes] = [size_of::<Focus>() as u64, size_of::<Counts>() as u64];
-        self.reports.request_with(commands, focus_bytes + counts_bytes, search, |encoder, staging| {
-            encoder.copy_buffer_to_buffer(&self.focus, 0, staging, 0, focus_bytes);
-            encoder.copy_buffer_to_buffer(&self.counts, 0, staging, focus_bytes, counts_bytes);
-        })
+        self.reports.gather(
+            commands,
+            &[(&self.focus, 0..size_of::<Focus>() as u64), (&self.counts, 0..size_of::<Counts>() as u64)],
+            search,
+        )
     }
 
     pub(super) fn inspection(&mut self, params: &Params) -> Result<Option<Inspection>> {

@@ -1,0 +1,43 @@
+//! `cargo bench --bench water`: the workloads of `docs/performance.md`, on 4096 x 4096 cells.
+//! Words after `--` choose workloads by name. The targets are for an NVIDIA H100.
+
+mod table;
+
+use std::error::Error;
+use std::path::Path;
+
+use npyz::WriterBuilder;
+
+const SIDE: u32 = 4096;
+
+const WORKLOADS: [table::Workload; 3] = [
+    ("tiled", 1.0, 300, "kernel=tiled initial.depth=wet.npy"),
+    ("marching", 0.58, 300, "kernel=marching initial.depth=wet.npy"),
+    ("marching, mostly dry", 0.15, 300, "kernel=marching initial.depth=dry.npy"),
+];
+
+/// `value` is given x and y from 0 to 1.
+fn write_grid(path: &Path, value: impl Fn(f32, f32) -> f32) -> std::io::Result<()> {
+    let file = std::io::BufWriter::new(std::fs::File::create(path)?);
+    let mut writer = npyz::WriteOptions::new().default_dtype().shape(&[SIDE.into(); 2]).writer(file).begin_nd()?;
+    writer.extend(
+        (0..SIDE * SIDE).map(|cell| value((cell % SIDE) as f32 / SIDE as f32, (cell / SIDE) as f32 / SIDE as f32)),
+    )?;
+    writer.finish()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let bed = |x: f32, y: f32| (40.0 * x).sin() * (31.0 * y).cos() + 0.2 * (500.0 * x + 300.0 * y).sin();
+    let depth = |x: f32, y: f32| 10.0 + 0.5 * (90.0 * x).sin() * (70.0 * y).sin() - bed(x, y);
+    write_grid(&folder.path().join("bed.npy"), bed)?;
+    write_grid(&folder.path().join("wet.npy"), depth)?;
+    write_grid(&folder.path().join("dry.npy"), |x, y| {
+        if (x - 0.5).hypot(y - 0.5).powi(2) < 0.1 / std::f32::consts::PI { depth(x, y) } else { 0.0 }
+    })?;
+    std::fs::write(
+        folder.path().join("basin.toml"),
+        "simulation = 'water'\nmanning = 0.03\nterrain = { file = 'bed.npy', cell_size = 2.0 }",
+    )?;
+    table::print("basin.toml", folder.path(), &WORKLOADS)
+}

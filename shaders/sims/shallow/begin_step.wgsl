@@ -1,0 +1,114 @@
+// Chooses the length of the next step from the speeds that the last one left, and moves the clock on.
+
+#include "primitives/clock.wgsl"
+#include "sims/shallow/flow.wgsl"
+
+// Each direction is swept alone, so each may use the whole Courant number.
+override SPLIT: bool;
+
+// Where nothing moves and nothing is about to.
+const LONGEST_STEP = 10.0;
+
+@group(0) @binding(2) var<storage, read_write> step: Step;
+@group(0) @binding(3) var<storage, read_write> clock: Clock;
+@group(0) @binding(4) var<storage, read_write> fastest: vec2u;
+// Time and value.
+@group(0) @binding(5) var<storage, read> series: array<vec2f>;
+
+// The last row of a side's series that is not after `time`, or else its first.
+fn row_at(side: u32, time: f32) -> u32 {
+    var low = flow.first_row[side];
+    var high = flow.last_row[side];
+    while low < high {
+        let middle = (low + high + 1u) / 2u;
+        if series[middle].x <= time {
+            low = middle;
+        } else {
+            high = middle - 1u;
+        }
+    }
+    return low;
+}
+
+// A series holds its last value, but a wave stops.
+fn drive(side: u32, time: f32) -> f32 {
+    let row = row_at(side, time);
+    if row == flow.last_row[side] {
+        return select(series[row].y, flow.still_level[side], flow.sides[side] == WAVE && time > series[row].x);
+    }
+    let span = series[row + 1u] - series[row];
+    return series[row].y + span.y * saturate((time - series[row].x) / max(span.x, 1e-30));
+}
+
+// The speed of the water that a side brings in, which a dry grid does not yet show.
+fn incoming_speed(side: u32, value: f32) -> f32 {
+    if flow.sides[side] == DISCHARGE {
+        return 2.0 * pow(domain.gravity * max(value, 1e-30), 1.0 / 3.0);
+    }
+    return sqrt(domain.gravity * max(value - flow.lowest_bed[side], 0.0));
+}
+
+fn combined(rates: vec2f) -> f32 {
+    return select(rates.x + rates.y, max(rates.x, rates.y), SPLIT);
+}
+
+fn stable_step(now: f32) -> f32 {
+    var speeds = bitcast<vec2f>(fastest);
+    var longest = LONGEST_STEP;
+    for (var side = 0u; side < 4u; side++) {
+        if flow.sides[side] >= LEVEL {
+            let row = row_at(side, now);
+            let next = min(row + 1u, flow.last_row[side]);
+            speeds[side / 2u] = max(speeds[side / 2u], incoming_speed(side, max(drive(side, now), series[next].y)));
+            // On a dry grid, nothing else keeps a step from passing over the rows ahead.
+            if next > row && all(fastest == vec2(0u)) {
+                longest = min(longest, max(series[next].x - series[row].x, 1e-3));
+            }
+        }
+    }
+    // The root of dt (waves + dt falling) = C. Without the slope's term, a sheet of water at rest on
+    // a hillside outruns the step.
+    let waves = combined(speeds / domain.cell);
+    let falling = domain.gravity * combined(flow.steepest / domain.cell);
+    let moving = 2.0 * flow.courant / max(waves + sqrt(waves * waves + 4.0 * falling * flow.courant), 1e-20);
+    let raining = pow(flow.courant / max(combined(1.0 / domain.cell) * sqrt(domain.gravity * flow.rain), 1e-20), 2.0 / 3.0);
+    return min(min(moving, raining), longest);
+}
+
+// Rain is held back until it comes to a lump that the deepest water can add exactly.
+fn release_rain(dt: f32) -> f32 {
+    let speed = bitcast<f32>(min(fastest.x, fastest.y));
+    step.rain_owed += flow.rain * dt;
+    let deepest = max(speed * speed / domain.gravity + step.rain_owed, 1e-6);
+    let lump = bitcast<f32>(bitcast<u32>(deepest) & 0x7f800000u) / 4194304.0;
+    let released = select(0.0, floor(step.rain_owed / lump) * lump, dt > 0.0);
+    step.rain_owed -= released;
+    return released;
+}
+
+@compute @workgroup_size(1)
+fn begin_step() {
+    var time = clock;
+    if max(fastest.x, fastest.y) > bitcast<u32>(flow.speed_limit) {
+        time.fault = 1u;
+    }
+    let now = in_seconds(time.now);
+    let natural = stable_step(now);
+    step.number = time.steps;
+    let dt = tick(&time, natural);
+    clock = time;
+
+    for (var side = 0u; side < 4u; side++) {
+        if flow.sides[side] >= LEVEL {
+            step.drives[0][side] = drive(side, now);
+            step.drives[1][side] = drive(side, now + dt);
+            step.drives[2][side] = drive(side, now + 0.5 * dt);
+        }
+    }
+    step.dt = dt;
+    step.rain = release_rain(dt);
+    step.end_time = now + dt;
+    step.launch += 1u;
+    step.spreading = 0.5 * domain.cell / natural;
+    fastest = vec2(0u);
+}

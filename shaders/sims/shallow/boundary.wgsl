@@ -1,0 +1,71 @@
+// The sides of the grid, numbered west, east, south, north.
+
+// Every side is a wall or periodic, so the rest can be left out of the kernel.
+override CLOSED: bool;
+
+fn has_ends(axis: u32) -> bool {
+    return flow.sides[2u * axis] != PERIODIC;
+}
+
+// The cell to load for a place up to four cells outside the grid. Beyond an end, it is the last.
+fn inside(axis: u32, place: i32) -> u32 {
+    let size = i32(domain.size[axis]);
+    if has_ends(axis) || u32(place) < u32(size) {
+        return u32(clamp(place, 0, size - 1));
+    }
+    return u32(place + 4 * size) % u32(size);
+}
+
+// Whether a block of cells, with this margin round it, reaches a side.
+fn nears_side(corner: vec2u, size: vec2u, margin: u32) -> bool {
+    return any(corner <= vec2(margin)) || any(corner + size + margin >= domain.size);
+}
+
+fn index_inside(place: vec2i, may_be_outside: bool) -> u32 {
+    if may_be_outside {
+        return cell_index(vec2(inside(X, place.x), inside(Y, place.y)));
+    }
+    return cell_index(vec2u(place));
+}
+
+// The depth and velocities just outside a side, given the water just inside it.
+fn beyond(side: u32, moment: u32, inner: Cell) -> vec3f {
+    if CLOSED || flow.sides[side] == WALL {
+        return vec3(inner.x, -inner.y, inner.z);
+    }
+    let g = domain.gravity;
+    let inward = select(-1.0, 1.0, side % 2u == 0u);
+    let value = step.drives[moment][side];
+    let speed = inward * inner.y;
+    let celerity = sqrt(g * inner.x);
+    // Depth and inward speed.
+    var outer = vec2(inner.x, speed);
+    if flow.sides[side] == DISCHARGE {
+        // Water enters no faster than critically, and leaves no faster than it can.
+        let critical = pow(max(value * value / g, 1e-30), 1.0 / 3.0);
+        let depth = select(inner.x, max(inner.x, critical), value > 0.0);
+        return vec3(depth, inward * max(value / max(depth, THIN), -celerity), select(inner.z, 0.0, value > 0.0));
+    } else if speed < -celerity {
+        // Nothing outside can reach a flow that leaves supercritically.
+    } else if flow.sides[side] == LEVEL {
+        let depth = max(value - inner.w, 0.0);
+        outer = vec2(depth, min(speed, sqrt(g * depth)));
+    } else if flow.sides[side] == WAVE {
+        // Only the incoming characteristic is set, so that reflections leave.
+        let depths = max(vec2(value, flow.still_level[side]) - inner.w, vec2(0.0));
+        let incoming = 4.0 * sqrt(g * depths.x) - 2.0 * sqrt(g * depths.y);
+        let outgoing = speed - 2.0 * celerity;
+        let outer_celerity = max(0.25 * (incoming - outgoing), 0.0);
+        outer = vec2(outer_celerity * outer_celerity / g, 0.5 * (incoming + outgoing));
+    }
+    return vec3(outer.x, inward * outer.y, inner.z);
+}
+
+// A wall passes exactly nothing, and an inflow exactly its discharge.
+fn mass_through(side: u32, moment: u32, computed: f32) -> f32 {
+    if CLOSED || flow.sides[side] == WALL {
+        return 0.0;
+    }
+    let value = step.drives[moment][side];
+    return select(computed, select(-value, value, side % 2u == 0u), flow.sides[side] == DISCHARGE && value >= 0.0);
+}

@@ -1,0 +1,47 @@
+// What the last stage of a step does besides storing the water.
+
+@group(0) @binding(5) var<storage, read_write> next: array<f32>;
+@group(0) @binding(6) var<storage, read_write> peaks: array<f32>;
+@group(0) @binding(7) var<storage, read_write> fastest: array<atomic<u32>, 2>;
+
+var<workgroup> group_fastest: array<atomic<u32>, 2>;
+
+fn store_water(index: u32, water: vec3f) {
+    next[index] = water.x;
+    next[domain.cells + index] = water.y;
+    next[2u * domain.cells + index] = water.z;
+}
+
+// `greatest` is the cell's greatest depth so far. Until the water arrives, the arrival plane holds
+// minus the depth that will count as its arrival.
+fn track_peaks(index: u32, depth: f32, greatest: f32) {
+    if depth > greatest {
+        peaks[index] = depth;
+        let arrival = peaks[domain.cells + index];
+        if arrival < 0.0 && depth > -arrival {
+            peaks[domain.cells + index] = step.end_time;
+        }
+    }
+}
+
+// A barrier must come between this and `report_speeds`.
+fn clear_speeds(lane: u32) {
+    if lane == 0u {
+        atomicStore(&group_fastest[0], 0u);
+        atomicStore(&group_fastest[1], 0u);
+    }
+}
+
+// Every lane must call this. Lane 0 learns whether the workgroup has any water.
+fn report_speeds(lane: u32, speeds: vec2u) -> bool {
+    atomicMax(&group_fastest[0], speeds.x);
+    atomicMax(&group_fastest[1], speeds.y);
+    workgroupBarrier();
+    if lane != 0u {
+        return false;
+    }
+    let group = vec2(atomicLoad(&group_fastest[0]), atomicLoad(&group_fastest[1]));
+    atomicMax(&fastest[0], group.x);
+    atomicMax(&fastest[1], group.y);
+    return any(group != vec2(0u));
+}

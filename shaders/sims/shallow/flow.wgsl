@@ -1,0 +1,53 @@
+// The settings of the flow, and what holds for one step. Mirrored in `uniforms.rs`.
+
+#include "sims/shallow/domain.wgsl"
+
+const WALL = 0u;
+const OPEN = 1u;
+const PERIODIC = 2u;
+const LEVEL = 3u;
+const DISCHARGE = 4u;
+const WAVE = 5u;
+
+// Vectors of four are for the west, east, south and north sides.
+struct Flow {
+    sides: vec4u,
+    // The rows of `series` that drive each side.
+    first_row: vec4u,
+    last_row: vec4u,
+    // The level that an incoming wave rides on.
+    still_level: vec4f,
+    lowest_bed: vec4f,
+    // The bed's steepest slope along x and y.
+    steepest: vec2f,
+    courant: f32,
+    // g n^2.
+    friction: f32,
+    // Metres a second.
+    rain: f32,
+    // A faster flow has blown up.
+    speed_limit: f32,
+}
+
+struct Step {
+    // What drives each side at the start, the end and the middle of the step.
+    drives: array<vec4f, 3>,
+    dt: f32,
+    // The depth of rain to add at its end.
+    rain: f32,
+    end_time: f32,
+    // How many steps came before, with and without those that did nothing.
+    launch: u32,
+    number: u32,
+    rain_owed: f32,
+    // The speeds at which Lax-Friedrichs spreads things along x and y.
+    spreading: vec2f,
+}
+
+@group(0) @binding(1) var<uniform> flow: Flow;
+
+// The bits of |u| + sqrt(g h) along x and y. They are in the order of the speeds, with NaN on top.
+fn signal_speeds(water: vec3f) -> vec2u {
+    let speeds = abs(velocity(water.x, water.yz)) + sqrt(domain.gravity * water.x);
+    return bitcast<vec2u>(speeds) & vec2(0x7fffffffu);
+}

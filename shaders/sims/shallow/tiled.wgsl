@@ -1,0 +1,122 @@
+// One stage of any scheme and integrator. A workgroup loads a tile with two cells round it, and each
+// thread works out all four faces of its cell: sharing them costs more in barriers than it saves.
+
+#include "gpu/thread.wgsl"
+#include "sims/shallow/scheme.wgsl"
+#include "sims/shallow/end_step.wgsl"
+
+override WIDTH: u32;
+override HEIGHT: u32;
+// The result is this many twelfths of the way from the step's start to an Euler step from `state`.
+override TWELFTHS: u32;
+// The step's start is in `next`, not in `start`.
+override IN_PLACE: bool;
+// The row of `step.drives` for this stage's time.
+override MOMENT: u32;
+// 0 for both axes at once; 1 and 2 for the first and second sweep of a split step.
+override SWEEP: u32;
+override ENDS_STEP: bool;
+
+override THREADS = WIDTH * HEIGHT;
+override PITCH = WIDTH + 4u;
+override LOADED = PITCH * (HEIGHT + 4u);
+
+@group(0) @binding(8) var<storage, read> start: array<f32>;
+
+var<workgroup> tile: array<Cell, LOADED>;
+
+fn along(axis: u32, at: u32) -> Cell {
+    return select(tile[at], tile[at].xzyw, axis == Y);
+}
+
+// The rate of change of depth, and of discharge along and across the axis.
+fn change(spot: Spot, at: u32, stride: u32) -> vec3f {
+    let axis = spot.axis;
+    let cells = array(along(axis, at - 2u * stride), along(axis, at - stride), along(axis, at), along(axis, at + stride), along(axis, at + 2u * stride));
+    let before = faces_of(shifted(spot, -1), cells[0], cells[1], cells[2]);
+    let own = faces_of(spot, cells[1], cells[2], cells[3]);
+    let after = faces_of(shifted(spot, 1), cells[2], cells[3], cells[4]);
+    let low = flux_at(spot, before.high, own.low, vec2(cells[1].w, cells[2].w));
+    let high = flux_at(shifted(spot, 1), own.high, after.low, vec2(cells[2].w, cells[3].w));
+    return (gain(low, own) - loss(high)) / domain.cell[axis];
+}
+
+fn euler_step(place: vec2i, at: u32, water: vec3f, near_side: bool) -> vec3f {
+    // A split step sweeps x then y, and the next one y then x.
+    let swept = vec2(SWEEP == 0u) | vec2((SWEEP + step.number) % 2u == 1u, (SWEEP + step.number) % 2u == 0u);
+    var rate = vec3(0.0);
+    if swept.x {
+        rate += change(Spot(X, place.x, MOMENT, near_side), at, 1u);
+    }
+    if swept.y {
+        rate += change(Spot(Y, place.y, MOMENT, near_side), at, PITCH).xzy;
+    }
+    return (water + step.dt * rate) * vec3(1.0, select(vec2(1.0), vec2(kept_by_friction(tile[at])), swept));
+}
+
+fn at_start(index: u32) -> vec3f {
+    let planes = index + vec3(0u, 1u, 2u) * domain.cells;
+    if IN_PLACE {
+        return vec3(next[planes.x], next[planes.y], next[planes.z]);
+    }
+    return vec3(start[planes.x], start[planes.y], start[planes.z]);
+}
+
+@compute @workgroup_size(THREADS)
+fn stage(thread: Thread) {
+    let tiles_across = (domain.size.x + WIDTH - 1u) / WIDTH;
+    let corner = vec2(group_index(thread) % tiles_across * WIDTH, group_index(thread) / tiles_across * HEIGHT);
+    let within = vec2(thread.lane % WIDTH, thread.lane / WIDTH);
+    let place = corner + within;
+    let index = cell_index(min(place, domain.size - 1u));
+    // Asked for now, so that they have arrived when they are needed.
+    let water = water_at(index);
+    var first = water;
+    if TWELFTHS < 12u {
+        first = at_start(index);
+    }
+    var greatest = 0.0;
+    if ENDS_STEP {
+        greatest = peaks[index];
+    }
+
+    let near_side = nears_side(corner, vec2(WIDTH, HEIGHT), 2u);
+    // Two at a time, so that their loads wait for memory together.
+    for (var at = thread.lane; at < LOADED; at += 2u * THREADS) {
+        let slots = min(vec2(at, at + THREADS), vec2(LOADED - 1u));
+        let one = index_inside(vec2i(corner + vec2(slots.x % PITCH, slots.x / PITCH)) - 2, near_side);
+        let two = index_inside(vec2i(corner + vec2(slots.y % PITCH, slots.y / PITCH)) - 2, near_side);
+        let loaded = mat2x4(vec4(water_at(one), ground[one]), vec4(water_at(two), ground[two]));
+        tile[at] = as_cell(loaded[0].xyz, loaded[0].w);
+        if at + THREADS < LOADED {
+            tile[at + THREADS] = as_cell(loaded[1].xyz, loaded[1].w);
+        }
+    }
+    clear_speeds(thread.lane);
+    workgroupBarrier();
+
+    var speeds = vec2(0u);
+    if all(place < domain.size) {
+        let at = (within.y + 2u) * PITCH + within.x + 2u;
+        var result: vec3f;
+        if near_side {
+            result = euler_step(vec2i(place), at, water, true);
+        } else {
+            result = euler_step(vec2i(place), at, water, false);
+        }
+        if TWELFTHS < 12u {
+            // In f32 a third and two thirds make more than one, so weighting both ends would gain water.
+            result = first + f32(TWELFTHS) / 12.0 * (result - first);
+        }
+        result = settled(result);
+        if ENDS_STEP {
+            result.x += step.rain;
+            track_peaks(index, result.x, greatest);
+            speeds = signal_speeds(result);
+        }
+        store_water(index, result);
+    }
+    if ENDS_STEP {
+        report_speeds(thread.lane, speeds);
+    }
+}

@@ -1,0 +1,55 @@
+//! Simulated time kept on the GPU. Mirrors `primitives/clock.wgsl`.
+
+use crate::Result;
+use crate::gpu::{Gpu, shader_struct};
+
+const TICKS_PER_SECOND: f64 = (1u64 << 32) as f64;
+
+shader_struct! {
+    pub(crate) struct Clock {
+        now: [u32; 2],
+        stop: [u32; 2],
+        steps: u32,
+        natural_step: f32,
+        fault: u32,
+        _padding: u32,
+    }
+}
+
+/// A time past the clock's range of 136 years becomes its end.
+fn ticks(seconds: f64) -> [u32; 2] {
+    let ticks = (seconds * TICKS_PER_SECOND).round() as u64;
+    [ticks as u32, (ticks >> 32) as u32]
+}
+
+impl Clock {
+    pub(crate) fn time(&self) -> f64 {
+        f64::from(self.now[1]) + f64::from(self.now[0]) / TICKS_PER_SECOND
+    }
+
+    pub(crate) fn has_reached(&self, time: f64) -> bool {
+        let [low, high] = ticks(time);
+        (self.now[1], self.now[0]) >= (high, low)
+    }
+}
+
+/// A [`Clock`] in a buffer, which kernels advance.
+#[derive(Clone)]
+pub(crate) struct GpuClock {
+    pub(crate) buffer: wgpu::Buffer,
+}
+
+impl GpuClock {
+    pub(crate) fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { buffer: gpu.storage_from("the clock", &[Clock { stop: ticks(f64::INFINITY), ..Clock::default() }])? })
+    }
+
+    /// The step that would pass `time`, which must not be past, ends on it. Later steps do nothing.
+    pub(crate) fn stop_at(&self, gpu: &Gpu, time: f64) {
+        gpu.queue.write_buffer(
+            &self.buffer,
+            std::mem::offset_of!(Clock, stop) as u64,
+            bytemuck::bytes_of(&ticks(time)),
+        );
+    }
+}

@@ -1,0 +1,231 @@
+//! The plain f64 twin of the solver: one line of cells at a time, with nothing shared or skipped.
+
+use super::setup::{Basin, Integrator, Method, Outline, Scheme, Side};
+
+const THETA: f64 = 1.3;
+const THIN: f64 = 1e-5;
+
+/// Depth, discharge x and discharge y.
+pub(super) type Water = [f64; 3];
+
+/// Depth, velocity along the line, velocity across it, and the bed.
+#[derive(Clone, Copy)]
+struct Point {
+    h: f64,
+    u: f64,
+    v: f64,
+    z: f64,
+}
+
+pub(super) struct Twin {
+    size: [usize; 2],
+    cell: [f64; 2],
+    bed: Vec<f64>,
+    outline: Outline,
+    method: Method,
+    pub(super) water: Vec<Water>,
+    pub(super) time: f64,
+    steps: usize,
+}
+
+fn velocity(h: f64, q: f64) -> f64 {
+    2.0 * h * q / (h * h + h.max(THIN).powi(2))
+}
+
+fn minmod(before: f64, own: f64, after: f64) -> f64 {
+    let slopes = [THETA * (own - before), 0.5 * (after - before), THETA * (after - own)];
+    slopes.into_iter().fold(f64::INFINITY, f64::min).max(0.0)
+        + slopes.into_iter().fold(f64::NEG_INFINITY, f64::max).min(0.0)
+}
+
+impl Twin {
+    pub(super) fn new(basin: &Basin, method: Method) -> Self {
+        let cells = basin.bed.len();
+        Self {
+            size: basin.size.to_array().map(|side| side as usize),
+            cell: basin.cell.as_dvec2().to_array(),
+            bed: basin.bed.iter().map(|&bed| bed.into()).collect(),
+            outline: basin.outline(),
+            method,
+            water: (0..cells).map(|index| [0, 1, 2].map(|plane| basin.water[plane * cells + index].into())).collect(),
+            time: 0.0,
+            steps: 0,
+        }
+    }
+
+    fn g(&self) -> f64 {
+        self.method.gravity.into()
+    }
+
+    /// The step that the Courant condition allows the water on the grid.
+    pub(super) fn stable_step(&self) -> f64 {
+        let combined = |rate: &dyn Fn(usize) -> f64| {
+            if self.method.scheme == Scheme::Split { rate(0).max(rate(1)) } else { rate(0) + rate(1) }
+        };
+        let fastest = |axis: usize| {
+            self.water
+                .iter()
+                .map(|water| velocity(water[0], water[1 + axis]).abs() + (self.g() * water[0]).sqrt())
+                .fold(0.0, f64::max)
+        };
+        let waves = combined(&|axis| fastest(axis) / self.cell[axis]);
+        let falling = self.g() * combined(&|axis| f64::from(self.outline.steepest[axis]) / self.cell[axis]);
+        let courant = f64::from(self.method.courant);
+        2.0 * courant / (waves + (waves * waves + 4.0 * falling * courant).sqrt())
+    }
+
+    pub(super) fn step(&mut self, dt: f64) {
+        let sweeps: &[&[usize]] = match (self.method.scheme, self.steps % 2) {
+            (Scheme::Split, 0) => &[&[0], &[1]],
+            (Scheme::Split, _) => &[&[1], &[0]],
+            _ => &[&[0, 1]],
+        };
+        // Each stage's weight, and its time as a share of the step.
+        let stages: &[(f64, f64)] = match self.method.integrator {
+            Integrator::Euler => &[(1.0, 0.0)],
+            Integrator::Rk2 => &[(1.0, 0.0), (0.5, 1.0)],
+            Integrator::Rk3 => &[(1.0, 0.0), (0.25, 1.0), (2.0 / 3.0, 0.5)],
+        };
+        for axes in sweeps {
+            let start = self.water.clone();
+            for &(weight, moment) in stages {
+                let stepped = self.euler_step(axes, dt, self.time + moment * dt);
+                for ((water, start), stepped) in self.water.iter_mut().zip(&start).zip(stepped) {
+                    let [h, qx, qy] = [0, 1, 2].map(|k| start[k] + weight * (stepped[k] - start[k]));
+                    let h = h.max(0.0);
+                    *water = [h, h * velocity(h, qx), h * velocity(h, qy)];
+                }
+            }
+        }
+        self.water.iter_mut().for_each(|water| water[0] += f64::from(self.method.rain) * dt);
+        (self.time, self.steps) = (self.time + dt, self.steps + 1);
+    }
+
+    fn euler_step(&self, axes: &[usize], dt: f64, time: f64) -> Vec<Water> {
+        let mut stepped = self.water.clone();
+        for &axis in axes {
+            for line in 0..self.size[1 - axis] {
+                let index = |k: usize| if axis == 0 { line * self.size[0] + k } else { k * self.size[0] + line };
+                let point = |k: usize| {
+                    let water = self.water[index(k)];
+                    Point {
+                        h: water[0],
+                        u: velocity(water[0], water[1 + axis]),
+                        v: velocity(water[0], water[2 - axis]),
+                        z: self.bed[index(k)],
+                    }
+                };
+                let points: Vec<Point> = (0..self.size[axis]).map(point).collect();
+                for (k, rates) in self.rates_along(axis, &points, dt, time).into_iter().enumerate() {
+                    for (part, rate) in [0, 1 + axis, 2 - axis].into_iter().zip(rates) {
+                        stepped[index(k)][part] += dt * rate;
+                    }
+                }
+            }
+        }
+        for (stepped, &[h, qx, qy]) in stepped.iter_mut().zip(&self.water) {
+            let drag = self.g() * f64::from(self.method.manning).powi(2) * velocity(h, qx).hypot(velocity(h, qy))
+                / h.max(THIN).powf(4.0 / 3.0);
+            axes.iter().for_each(|axis| stepped[1 + axis] /= 1.0 + dt * drag);
+        }
+        stepped
+    }
+
+    /// The rates of change of depth, and of discharge along and across one line of cells.
+    fn rates_along(&self, axis: usize, points: &[Point], dt: f64, time: f64) -> Vec<Water> {
+        let (count, g) = (points.len(), self.g());
+        let periodic = self.method.sides[2 * axis] == Side::Periodic;
+        let outside = |end: usize, inner: Point, far: Point| {
+            if periodic { far } else { self.beyond(2 * axis + end, time, inner) }
+        };
+        let padded =
+            [&[outside(0, points[0], points[count - 1])], points, &[outside(1, points[count - 1], points[0])]].concat();
+
+        let sloped = f64::from(matches!(self.method.scheme, Scheme::Kp07 | Scheme::Split));
+        let face = |three: &[Point], direction: f64| {
+            let at = |value: fn(&Point) -> f64| {
+                value(&three[1])
+                    + sloped * direction * 0.5 * minmod(value(&three[0]), value(&three[1]), value(&three[2]))
+            };
+            Point { h: at(|p| p.h), u: at(|p| p.u), v: at(|p| p.v), z: at(|p| p.h + p.z) - at(|p| p.h) }
+        };
+        let (lows, highs): (Vec<Point>, Vec<Point>) =
+            padded.windows(3).map(|three| (face(three, -1.0), face(three, 1.0))).unzip();
+        let lefts = std::iter::once(outside(0, lows[0], highs[count - 1])).chain(highs.iter().copied());
+        let rights = lows.iter().copied().chain([outside(1, highs[count - 1], lows[0])]);
+        let mut fluxes: Vec<[Water; 2]> =
+            lefts.zip(rights).map(|(left, right)| self.flux(left, right, 0.5 * self.cell[axis] / dt)).collect();
+        for (end, at, inward) in [(0, 0, 1.0), (1, count, -1.0)] {
+            if let Side::Discharge(_) = &self.method.sides[2 * axis + end]
+                && let discharge @ 0.0.. = self.drive(2 * axis + end, time)
+            {
+                fluxes[at].iter_mut().for_each(|flux| flux[0] = inward * discharge);
+            }
+        }
+        let rates = |k: usize| {
+            let slope = [0.0, -g * 0.5 * (lows[k].h + highs[k].h) * (highs[k].z - lows[k].z), 0.0];
+            [0, 1, 2].map(|part| (fluxes[k][1][part] - fluxes[k + 1][0][part] + slope[part]) / self.cell[axis])
+        };
+        (0..count).map(rates).collect()
+    }
+
+    /// The flux through a face, as the cells on its left and on its right feel it.
+    fn flux(&self, left: Point, right: Point, spreading: f64) -> [Water; 2] {
+        let g = self.g();
+        let sill = left.z.max(right.z).min(left.h + left.z).min(right.h + right.z);
+        let [l, r] = [left, right].map(|point| Point { h: (point.h + point.z - sill).min(point.h).max(0.0), ..point });
+        let mut forward = (l.u + (g * l.h).sqrt()).max(r.u + (g * r.h).sqrt()).max(0.0);
+        let mut backward = (l.u - (g * l.h).sqrt()).min(r.u - (g * r.h).sqrt()).min(0.0);
+        if self.method.scheme == Scheme::LaxFriedrichs {
+            forward = forward.max(-backward).max(spreading);
+            backward = -forward;
+        }
+        let conserved = |p: Point| [p.h, p.h * p.u, p.h * p.v];
+        let physical = |p: Point| [p.h * p.u, p.h * p.u * p.u + 0.5 * g * p.h * p.h, p.h * p.u * p.v];
+        let central = [0, 1, 2].map(|k| {
+            let weighted = forward * physical(l)[k] - backward * physical(r)[k]
+                + forward * backward * (conserved(r)[k] - conserved(l)[k]);
+            if forward == backward { 0.0 } else { weighted / (forward - backward) }
+        });
+        [(left, l), (right, r)]
+            .map(|(point, cut)| [central[0], central[1] + 0.5 * g * (point.h + cut.h) * (sill - point.z), central[2]])
+    }
+
+    fn drive(&self, side: usize, time: f64) -> f64 {
+        let series = self.method.sides[side].parts().1;
+        match series.iter().position(|row| row[0] > time) {
+            Some(0) => series[0][1],
+            Some(next) => {
+                let [[t0, a], [t1, b]] = [series[next - 1], series[next]];
+                a + (b - a) * (time - t0) / (t1 - t0)
+            }
+            None if matches!(self.method.sides[side], Side::Wave(_)) => self.outline.still_level[side].into(),
+            None => series[series.len() - 1][1],
+        }
+    }
+
+    fn beyond(&self, side: usize, time: f64, inner: Point) -> Point {
+        let (g, value) = (self.g(), self.drive(side, time));
+        let inward = if side.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let celerity_at = |level: f64| (g * (level - inner.z).max(0.0)).sqrt();
+        let (speed, celerity) = (inward * inner.u, (g * inner.h).sqrt());
+        let (h, speed, v) = match self.method.sides[side] {
+            Side::Wall => (inner.h, -speed, inner.v),
+            Side::Discharge(_) if value > 0.0 => {
+                let h = inner.h.max((value * value / g).cbrt());
+                (h, value / h, 0.0)
+            }
+            Side::Discharge(_) => (inner.h, (value / inner.h.max(THIN)).max(-celerity), inner.v),
+            Side::Level(_) if speed >= -celerity => {
+                ((value - inner.z).max(0.0), speed.min(celerity_at(value)), inner.v)
+            }
+            Side::Wave(_) if speed >= -celerity => {
+                let incoming = 4.0 * celerity_at(value) - 2.0 * celerity_at(self.outline.still_level[side].into());
+                let outgoing = speed - 2.0 * celerity;
+                ((0.25 * (incoming - outgoing)).max(0.0).powi(2) / g, 0.5 * (incoming + outgoing), inner.v)
+            }
+            _ => (inner.h, speed, inner.v),
+        };
+        Point { h, u: inward * speed, v, z: inner.z }
+    }
+}

@@ -1,0 +1,144 @@
+//! What the solver is asked to do, as plain data: the basin that it starts from, and the method.
+
+use glam::{UVec2, Vec2};
+
+use super::domain::Domain;
+use crate::scene::choices;
+
+choices! {
+    pub(crate) enum Scheme {
+        Kp07 = ("kp07", "Second order (KP07)"),
+        Split = ("kp07-split", "KP07, split"),
+        Hll = ("hll", "First order (HLL)"),
+        LaxFriedrichs = ("lax-friedrichs", "Lax-Friedrichs"),
+    }
+}
+
+choices! {
+    pub(crate) enum Integrator {
+        Euler = ("euler", "Euler"),
+        Rk2 = ("rk2", "Runge-Kutta 2"),
+        Rk3 = ("rk3", "Runge-Kutta 3"),
+    }
+}
+
+choices! {
+    pub(crate) enum KernelChoice {
+        Auto = ("auto", "Fastest"),
+        Tiled = ("tiled", "Tiled"),
+        Marching = ("marching", "Marching"),
+    }
+}
+
+/// Times and values, with at least one row.
+pub(crate) type Series = Vec<[f64; 2]>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Side {
+    Wall,
+    Open,
+    Periodic,
+    Level(Series),
+    /// Square metres a second, into the grid.
+    Discharge(Series),
+    /// The level of an incoming wave.
+    Wave(Series),
+}
+
+impl Side {
+    /// Its constant in `flow.wgsl`, and what drives it.
+    pub(super) fn parts(&self) -> (u32, &[[f64; 2]]) {
+        const UNDRIVEN: &[[f64; 2]] = &[[0.0; 2]];
+        match self {
+            Self::Wall => (0, UNDRIVEN),
+            Self::Open => (1, UNDRIVEN),
+            Self::Periodic => (2, UNDRIVEN),
+            Self::Level(series) => (3, series),
+            Self::Discharge(series) => (4, series),
+            Self::Wave(series) => (5, series),
+        }
+    }
+}
+
+/// Everything that can change while the water flows.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Method {
+    pub(crate) scheme: Scheme,
+    pub(crate) integrator: Integrator,
+    pub(crate) kernel: KernelChoice,
+    /// The cells that one workgroup finishes, unless the kernel is to choose.
+    pub(crate) block: Option<UVec2>,
+    pub(crate) courant: f32,
+    pub(crate) gravity: f32,
+    pub(crate) manning: f32,
+    /// Metres a second.
+    pub(crate) rain: f32,
+    /// West, east, south and north.
+    pub(crate) sides: [Side; 4],
+}
+
+/// The bed and the water at the start, row by row from the south-west.
+#[derive(Clone, Debug)]
+pub(crate) struct Basin {
+    pub(crate) size: UVec2,
+    pub(crate) cell: Vec2,
+    pub(crate) bed: Vec<f32>,
+    /// The planes of depth, discharge x and discharge y.
+    pub(crate) water: Vec<f32>,
+}
+
+/// What the solver needs to remember of a basin.
+#[derive(Clone, Debug)]
+pub(super) struct Outline {
+    pub(super) steepest: Vec2,
+    /// For each side, its lowest bed, and the mean level of its water or else that bed.
+    pub(super) lowest_bed: [f32; 4],
+    pub(super) still_level: [f32; 4],
+    pub(super) lowest: f32,
+    /// Of the bed or the water.
+    pub(super) highest: f32,
+    pub(super) fastest: f32,
+}
+
+impl Basin {
+    pub(crate) fn domain(&self, gravity: f32) -> Domain {
+        Domain::new(self.size, self.cell, gravity)
+    }
+
+    pub(crate) fn depth(&self) -> &[f32] {
+        &self.water[..self.bed.len()]
+    }
+
+    pub(super) fn outline(&self) -> Outline {
+        let ([nx, ny], cells) = (self.size.to_array().map(|side| side as usize), self.bed.len());
+        let (bed, depth) = (&self.bed, self.depth());
+        let largest = |values: &mut dyn Iterator<Item = f32>| values.fold(0.0, f32::max);
+        let along_x = largest(&mut bed.chunks(nx).flat_map(|row| row.windows(2)).map(|pair| (pair[1] - pair[0]).abs()));
+        let along_y = largest(&mut bed.iter().zip(&bed[nx..]).map(|(south, north)| (north - south).abs()));
+
+        let sides = [(0, nx, ny), (nx - 1, nx, ny), (0, 1, nx), (cells - nx, 1, nx)]
+            .map(|(first, stride, count)| (0..count).map(move |k| first + k * stride));
+        let lowest_bed = sides.clone().map(|side| side.map(|index| bed[index]).fold(f32::INFINITY, f32::min));
+        let still_level = std::array::from_fn(|side| {
+            let levels: Vec<f64> = sides[side]
+                .clone()
+                .filter(|&index| depth[index] > 0.0)
+                .map(|index| f64::from(bed[index]) + f64::from(depth[index]))
+                .collect();
+            if levels.is_empty() { lowest_bed[side] } else { (levels.iter().sum::<f64>() / levels.len() as f64) as f32 }
+        });
+        Outline {
+            steepest: Vec2::new(along_x, along_y) / self.cell,
+            lowest_bed,
+            still_level,
+            lowest: bed.iter().copied().fold(f32::INFINITY, f32::min),
+            highest: bed.iter().zip(depth).map(|(bed, depth)| bed + depth).fold(f32::NEG_INFINITY, f32::max),
+            fastest: largest(
+                &mut self.water[cells..]
+                    .iter()
+                    .zip(depth.iter().cycle())
+                    .map(|(discharge, depth)| discharge.abs() / depth.max(1e-5)),
+            ),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Both kernels against the twin, for every scheme, integrator, block shape and kind of side.
+
+use glam::{UVec2, uvec2, vec2};
+
+use super::reference::Twin;
+use super::setup::{Basin, Integrator, KernelChoice, Method, Scheme, Side};
+use super::solver::Solver;
+use crate::gpu::testing::{Mirrored, gpu, portable_gpu};
+use crate::gpu::{Commands, Gpu, Source};
+use crate::primitives::Clock;
+
+/// On depths and discharges of about 1, after a few steps.
+const TOLERANCE: f64 = 2e-5;
+const SIZES: [UVec2; 5] = [uvec2(37, 19), uvec2(67, 1), uvec2(1, 9), uvec2(1, 1), uvec2(2, 3)];
+
+/// Uneven ground with dry patches, under water that is moving both ways.
+fn basin(size: UVec2) -> Basin {
+    let places = || (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x as f32, y as f32)));
+    let bed: Vec<f32> = places().map(|(x, y)| 0.5 * (0.31 * x).sin() + 0.4 * (0.47 * y + 0.1 * x).sin()).collect();
+    let depth: Vec<f32> =
+        places().zip(&bed).map(|((x, y), bed)| (0.6 + 0.1 * (0.5 * x - 0.3 * y).cos() - bed).max(0.0)).collect();
+    let discharge =
+        |phase: f32| places().zip(&depth).map(move |((x, y), depth)| 0.4 * depth * (0.2 * x + 0.3 * y + phase).sin());
+    let water = depth.iter().copied().chain(discharge(1.0)).chain(discharge(2.5)).collect();
+    Basin { size, cell: vec2(0.8, 1.1), bed, water }
+}
+
+fn method(kernel: KernelChoice, sides: [Side; 4]) -> Method {
+    Method {
+        scheme: Scheme::Kp07,
+        integrator: Integrator::Rk2,
+        kernel,
+        block: None,
+        courant: 0.45,
+        gravity: 9.81,
+        manning: 0.03,
+        rain: 0.0,
+        sides,
+    }
+}
+
+fn walls() -> [Side; 4] {
+    std::array::from_fn(|_| Side::Wall)
+}
+
+fn driven() -> [Side; 4] {
+    let rising = |from: f64| vec![[0.05, from], [0.1, from + 0.05], [0.21, from + 0.02]];
+    [Side::Wave(rising(0.7)), Side::Level(rising(0.6)), Side::Discharge(rising(0.2)), Side::Open]
+}
+
+fn take_steps(gpu: &Gpu, solver: &mut Solver, steps: u32) -> Clock {
+    let mut commands = Commands::new(gpu);
+    (0..steps).for_each(|_| _ = solver.step(&mut commands));
+    commands.submit();
+    gpu.read(&solver.clock.buffer, 1).unwrap()[0]
+}
+
+fn assert_matches_twin(gpu: &Gpu, basin: &Basin, method: &Method) {
+    let case = format!("{}, {method:?}", basin.size);
+    let (mut solver, mut twin) =
+        (Solver::new(gpu, basin, method.clone(), 0.01).unwrap(), Twin::new(basin, method.clone()));
+    let mut greatest: Vec<f64> = twin.water.iter().map(|water| water[0]).collect();
+    for _ in 0..6 {
+        let dt = take_steps(gpu, &mut solver, 1).time() - twin.time;
+        // Water that a side brings in can only shorten the step.
+        let ratio = dt / twin.stable_step();
+        let is_driven = method.sides.iter().any(|side| side.parts().0 > 2);
+        assert!(
+            ratio < 1.001 && ratio > if is_driven { 0.5 } else { 0.999 },
+            "{case}: the step is {ratio} of the twin's"
+        );
+        twin.step(dt);
+        greatest.iter_mut().zip(&twin.water).for_each(|(greatest, water)| *greatest = greatest.max(water[0]));
+    }
+    let [_, water, peaks] = solver.read().unwrap();
+    for (index, expected) in twin.water.iter().enumerate() {
+        let found = [0, 1, 2].map(|plane| f64::from(water[plane * basin.bed.len() + index]));
+        assert!(
+            (0..3).all(|k| (found[k] - expected[k]).abs() < TOLERANCE),
+            "{case}: cell {index} is {found:?}, not {expected:?}"
+        );
+        assert!(
+            (f64::from(peaks[index]) - greatest[index]).abs() < TOLERANCE,
+            "{case}: the greatest depth of cell {index}"
+        );
+    }
+}
+
+#[test]
+fn both_kernels_match_the_twin_for_every_kind_of_side_at_awkward_sizes() {
+    let [wave, level, discharge, open] = driven();
+    let drain = Side::Discharge(vec![[0.0, -0.1]]);
+    let all_sides = [
+        walls(),
+        std::array::from_fn(|_| Side::Periodic),
+        driven(),
+        [discharge.clone(), open.clone(), level.clone(), wave.clone()],
+        [level, wave.clone(), Side::Periodic, Side::Periodic],
+        [open, discharge.clone(), wave, drain],
+        [Side::Periodic, Side::Periodic, Side::Wall, discharge],
+    ];
+    for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
+        for (sides, size) in all_sides.iter().flat_map(|sides| SIZES.map(|size| (sides, size))) {
+            assert_matches_twin(&portable_gpu(), &basin(size), &Method { rain: 1e-3, ..method(kernel, sides.clone()) });
+        }
+    }
+}
+
+#[test]
+fn every_scheme_and_integrator_matches_the_twin() {
+    for scheme in [Scheme::Kp07, Scheme::Split, Scheme::Hll, Scheme::LaxFriedrichs] {
+        for integrator in [Integrator::Euler, Integrator::Rk2, Integrator::Rk3] {
+            for size in &SIZES[..2] {
+                assert_matches_twin(
+                    &portable_gpu(),
+                    &basin(*size),
+                    &Method { scheme, integrator, ..method(KernelChoice::Tiled, driven()) },
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_block_shape_matches_the_twin() {
+    for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
+        for block in [uvec2(1, 1), uvec2(7, 5), uvec2(16, 16), uvec2(120, 2)] {
+            assert_matches_twin(
+                &gpu(),
+                &basin(uvec2(131, 35)),
+                &Method { block: Some(block), ..method(kernel, walls()) },
+            );
+        }
+    }
+}
+
+#[test]
+fn skipping_dry_strips_changes_nothing_as_a_flood_spreads_and_the_kernel_changes() {
+    let (gpu, size) = (gpu(), uvec2(61, 43));
+    let mut flood = Basin { size, cell: vec2(1.0, 1.0), bed: vec![0.0; 61 * 43], water: vec![0.0; 3 * 61 * 43] };
+    (0..5).for_each(|row| flood.water[row * 61..][..6].fill(2.0));
+    let marching = Method { block: Some(uvec2(7, 5)), ..method(KernelChoice::Marching, walls()) };
+    let tiled = Method { kernel: KernelChoice::Tiled, ..marching.clone() };
+    let [mut changing, mut plain] =
+        [&marching, &tiled].map(|method| Solver::new(&gpu, &flood, method.clone(), 0.01).unwrap());
+    for next in [&tiled, &marching, &marching] {
+        take_steps(&gpu, &mut changing, 45);
+        take_steps(&gpu, &mut plain, 45);
+        let [[_, found, _], [_, expected, _]] = [&changing, &plain].map(|solver| solver.read().unwrap());
+        assert!(found.iter().zip(&expected).all(|(found, expected)| (found - expected).abs() < 1e-4));
+        changing.reconfigure(next.clone()).unwrap();
+    }
+    let [_, water, peaks] = changing.read().unwrap();
+    let arrival = &peaks[61 * 43..];
+    assert!(water[15] > 0.01 && water[61 * 43 - 1] == 0.0, "the flood has crossed strips, and left others dry");
+    assert!(0.0 < arrival[8] && arrival[8] < arrival[15] && arrival[60] < 0.0);
+}
+
+#[test]
+fn the_last_step_ends_on_the_stop_and_later_ones_change_nothing() {
+    let gpu = portable_gpu();
+    for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
+        let mut solver =
+            Solver::new(&gpu, &basin(SIZES[0]), Method { rain: 1e-3, ..method(kernel, driven()) }, 0.01).unwrap();
+        solver.clock.stop_at(&gpu, 0.3);
+        let stopped = take_steps(&gpu, &mut solver, 20);
+        let fields = solver.read().unwrap();
+        assert!((stopped.time() - 0.3).abs() < 1e-9 && (3..20).contains(&stopped.steps), "{stopped:?}");
+        assert_eq!(take_steps(&gpu, &mut solver, 3), stopped);
+        assert!(solver.read().unwrap() == fields);
+    }
+}
+
+#[test]
+fn rust_structs_match_their_shaders() {
+    let source = Source::new("sims/shallow/begin_step.wgsl").set("SPLIT", false);
+    for check in [
+        super::domain::Domain::assert_matches,
+        super::uniforms::Flow::assert_matches,
+        super::uniforms::Step::assert_matches,
+        Clock::assert_matches,
+    ] {
+        check(&source);
+    }
+}
+
+/// For the test that every shader translates.
+pub(crate) fn compile_every_shader(gpu: &Gpu) {
+    for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
+        Solver::new(gpu, &basin(UVec2::ONE), method(kernel, driven()), 0.01).unwrap();
+    }
+}
