@@ -93,7 +93,7 @@ fn scene_picker(ui: &mut Ui, session: &mut Session) {
 
 fn pass_times(ui: &mut Ui, session: &Session) {
     let meter = &session.meter;
-    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().item_spacing = vec2(16.0, 1.0);
     ui.columns(2, |columns| {
         pass_column(&mut columns[0], "A step", &meter.step);
         pass_column(&mut columns[1], "A picture", &meter.drawing);
