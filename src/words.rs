@@ -1,4 +1,4 @@
-//! Numbers and suggestions as messages and labels show them.
+//! Numbers and suggestions as messages and labels show them, and sizes as people type them.
 
 /// `1234567` as "1,234,567".
 pub(crate) fn grouped(number: impl Into<u64>) -> String {
@@ -19,6 +19,13 @@ pub(crate) fn rounded(number: f64) -> String {
         let decimals = (2.0 - size.log10().floor()) as usize;
         format!("{number:.decimals$}")
     }
+}
+
+/// The two sides of a size such as "1920x1080", if both are within `range`.
+pub(crate) fn width_by_height(text: &str, range: std::ops::RangeInclusive<u32>) -> Option<[u32; 2]> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| range.contains(side));
+    let (width, height) = text.split_once(['x', 'X', '×'])?;
+    Some([side(width)?, side(height)?])
 }
 
 /// The name that a mistyped `word` most likely meant.

@@ -14,6 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::error::failure;
 use crate::gpu::GpuOptions;
 use crate::scene::Scene;
+use crate::words::width_by_height;
 use crate::{Error, Result, app};
 
 const EXAMPLES: &str = "\
@@ -86,9 +87,7 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn picture_size(text: &str) -> Result<[u32; 2], &'static str> {
-    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or("write it as WIDTHxHEIGHT in pixels, such as 1920x1080")
+    width_by_height(text, 1..=u32::MAX).ok_or("write it as WIDTHxHEIGHT in pixels, such as 1920x1080")
 }
 
 fn time_span(text: &str) -> Result<f64, &'static str> {

@@ -41,7 +41,7 @@ impl Gpu {
     }
 
     /// Runs `make`, turning a failed allocation into an error.
-    pub(crate) fn allocate<T>(&self, label: &str, bytes: u64, make: impl FnOnce() -> T) -> Result<T> {
+    pub(super) fn allocate<T>(&self, label: &str, bytes: u64, make: impl FnOnce() -> T) -> Result<T> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let made = make();
         match pollster::block_on(scope.pop()) {

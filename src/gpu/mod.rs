@@ -9,6 +9,7 @@ mod shader;
 mod stopwatch;
 #[cfg(test)]
 pub(crate) mod testing;
+mod texture;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -63,22 +63,8 @@ impl Targets {
             ));
         }
         let label = format!("a picture of {width}x{height}");
-        let texture = |format: TextureFormat, sample_count, usage| {
-            let descriptor = wgpu::TextureDescriptor {
-                label: Some(&label),
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: usage | Usage::RENDER_ATTACHMENT,
-                view_formats: &[],
-            };
-            let bytes = u64::from(width)
-                * u64::from(height)
-                * u64::from(sample_count * format.block_copy_size(None).unwrap_or(4));
-            gpu.allocate(&label, bytes, || gpu.device.create_texture(&descriptor))
-                .map(|texture| texture.create_view(&Default::default()))
+        let texture = |format, samples, usage: Usage| {
+            gpu.texture(&label, [width, height, 1], format, samples, usage | Usage::RENDER_ATTACHMENT)
         };
         let splat_pixels = |scale: u32| u64::from(width.div_ceil(scale)) * u64::from(height.div_ceil(scale));
         let splat_scale = (1..)

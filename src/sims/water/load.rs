@@ -14,6 +14,7 @@ use crate::scene::NumberOrFile;
 use crate::sims::shallow::land::{self, Land};
 use crate::sims::shallow::setup::{Basin, Method, Series, Side};
 use crate::sims::shallow::solver::largest_grid;
+use crate::words::width_by_height;
 
 const DEFAULT_EXTENT: [f64; 2] = [100.0, 100.0];
 const DEFAULT_RESOLUTION: u32 = 192;
@@ -217,10 +218,7 @@ fn side((plain, [level, discharge, wave]): SideKeys<'_>) -> Result<Side> {
 }
 
 fn block(text: &str) -> Result<UVec2> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=1024).contains(side));
-    let block =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    block.ok_or_else(|| {
+    width_by_height(text, 1..=1024).map(UVec2::from).ok_or_else(|| {
         bad_input!("block_size cannot be \"{text}\". It takes a width and a height from 1 to 1024, such as 32x8")
     })
 }

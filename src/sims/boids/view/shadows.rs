@@ -21,28 +21,12 @@ impl Shadows {
     }
 
     pub(super) fn new(gpu: &Gpu, side: u32) -> Result<Self> {
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some("the flock's shadows"),
-            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: side },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D3,
-            format: wgpu::TextureFormat::Rgba16Float,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        };
-        let texture =
-            gpu.allocate("the flock's shadows", 8 * u64::from(side.pow(3)), || gpu.device.create_texture(&descriptor))?;
-        let linear = wgpu::FilterMode::Linear;
+        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
         Ok(Self {
             side,
             density: gpu.storage::<u32>("the flock's density", side.pow(3))?,
-            depths: texture.create_view(&Default::default()),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: linear,
-                min_filter: linear,
-                ..Default::default()
-            }),
+            depths: gpu.texture("the flock's shadows", [side; 3], wgpu::TextureFormat::Rgba16Float, 1, usage)?,
+            sampler: gpu.linear_sampler(wgpu::AddressMode::ClampToEdge),
         })
     }
 

@@ -16,7 +16,7 @@ use glam::{UVec2, Vec2};
 use wgpu::{AddressMode, BindingResource};
 
 pub(crate) use self::frame::{Frame, bounds};
-use self::image::{SMOOTH, image, sampler};
+use self::image::{SMOOTH, image};
 use self::look::Look;
 pub(crate) use self::params::{Show, ViewParams};
 pub(crate) use self::scale::Relief;
@@ -58,8 +58,8 @@ impl Landscape {
         Ok(Self {
             look: gpu.uniform("the water's look", &Look::default())?,
             grain,
-            clamped: sampler(gpu, AddressMode::ClampToEdge),
-            tiled: sampler(gpu, AddressMode::Repeat),
+            clamped: gpu.linear_sampler(AddressMode::ClampToEdge),
+            tiled: gpu.linear_sampler(AddressMode::Repeat),
             survey: None,
             seen: None,
             drawn: (Domain::new(UVec2::ONE, Vec2::ONE, 9.81), 0.0),

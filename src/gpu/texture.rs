@@ -1,0 +1,43 @@
+//! Textures, allocated so that running out is an error, and their samplers.
+
+use wgpu::{TextureDimension, TextureFormat, TextureUsages};
+
+use super::Gpu;
+use crate::Result;
+
+impl Gpu {
+    /// A view of a new texture: a volume if `size` has more than one layer.
+    pub(crate) fn texture(
+        &self,
+        label: &str,
+        [width, height, layers]: [u32; 3],
+        format: TextureFormat,
+        sample_count: u32,
+        usage: TextureUsages,
+    ) -> Result<wgpu::TextureView> {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count,
+            dimension: if layers > 1 { TextureDimension::D3 } else { TextureDimension::D2 },
+            format,
+            usage,
+            view_formats: &[],
+        };
+        let bytes = [width, height, layers, sample_count, format.block_copy_size(None).unwrap_or(4)].map(u64::from);
+        let texture = self.allocate(label, bytes.iter().product(), || self.device.create_texture(&descriptor))?;
+        Ok(texture.create_view(&Default::default()))
+    }
+
+    pub(crate) fn linear_sampler(&self, beyond_edges: wgpu::AddressMode) -> wgpu::Sampler {
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: beyond_edges,
+            address_mode_v: beyond_edges,
+            address_mode_w: beyond_edges,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        })
+    }
+}
