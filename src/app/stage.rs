@@ -29,9 +29,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let painter = ui.painter_at(picture);
     if session.drawing {
         painter.image(session.picture, picture, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        if let Some(legend) = session.playback.simulation.legend() {
-            legend.paint(&painter, picture);
-        }
+        session.playback.annotate(&painter, picture, &session.viewport.camera);
     } else {
         painter.rect_filled(picture, 0.0, ui.visuals().extreme_bg_color);
         painter.text(

@@ -12,15 +12,13 @@ const BAND_BYTES: u32 = 32 << 20;
 /// Draws the present state into `viewport`, and waits for the picture.
 pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut Viewport) -> Result<Picture> {
     playback.draw(viewport, 0.0, None)?;
-    if let Some(legend) = playback.simulation.legend() {
-        let [width, height] = viewport.size();
-        let picture = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
-        let context = new_context();
-        let mut output = context.run_ui(egui::RawInput { screen_rect: Some(picture), ..Default::default() }, |ui| {
-            legend.paint(ui.painter(), picture)
-        });
-        UiRenderer::new(gpu, PICTURE_FORMAT).draw(gpu, &context, &mut output, viewport.picture());
-    }
+    let [width, height] = viewport.size();
+    let picture = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
+    let context = new_context();
+    let mut output = context.run_ui(egui::RawInput { screen_rect: Some(picture), ..Default::default() }, |ui| {
+        playback.annotate(ui.painter(), picture, &viewport.camera)
+    });
+    UiRenderer::new(gpu, PICTURE_FORMAT).draw(gpu, &context, &mut output, viewport.picture());
     read_picture(gpu, viewport.picture().texture())
 }
 

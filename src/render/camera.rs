@@ -99,6 +99,13 @@ impl Camera {
         Ray { origin: lens.eye, direction: towards.normalize(), focus: self.distance * towards.length() }
     }
 
+    /// Where a point appears in a picture of this size, unless it is behind the eye.
+    pub(super) fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
+        let lens = self.lens(size, 1);
+        let [right, up, ahead] = [lens.right, lens.up, lens.forward].map(|axis| axis.dot(point - lens.eye));
+        (ahead > lens.near).then(|| 0.5 * size + Vec2::new(right, -up) * lens.focal / ahead)
+    }
+
     /// Turns as if the world had been dragged by this much of a picture of this size.
     pub(crate) fn orbit(&mut self, drag: Vec2, size: Vec2) {
         let turn = 3.0 * drag / size.min_element();

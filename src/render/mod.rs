@@ -3,6 +3,7 @@
 mod camera;
 mod draw_list;
 mod legend;
+mod mark;
 mod overlay;
 mod raster;
 mod viewport;
@@ -10,6 +11,7 @@ mod viewport;
 pub(crate) use camera::{Bounds, Camera, Ray};
 pub(crate) use draw_list::DrawList;
 pub(crate) use legend::{Legend, Palette};
+pub(crate) use mark::Mark;
 pub(crate) use overlay::{UiRenderer, new_context};
 pub(crate) use raster::{Layer, Raster};
 pub(crate) use viewport::{Backdrop, PICTURE_FORMAT, Viewport};

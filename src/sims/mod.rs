@@ -14,7 +14,7 @@ use crate::Result;
 use crate::formats::npy::Array;
 use crate::gpu::Commands;
 use crate::primitives::GpuClock;
-use crate::render::{Bounds, Legend, Ray, Viewport};
+use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene};
 
 /// A simulation with its state on the GPU. It never owns the clock: `Playback` does.
@@ -71,6 +71,11 @@ pub(crate) trait Simulation {
     fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()>;
 
     fn legend(&self) -> Option<Legend>;
+
+    /// What is to be pointed out in the picture.
+    fn marks(&self) -> Vec<Mark> {
+        Vec::new()
+    }
 
     /// Uses the named tool along a ray, or with `None` lets go. A lasting change comes back as an edit.
     fn use_tool(&mut self, _tool: Option<(&str, Ray)>) -> Result<Option<Edit>> {

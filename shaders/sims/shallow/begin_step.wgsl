@@ -2,6 +2,7 @@
 
 #include "primitives/clock.wgsl"
 #include "sims/shallow/flow.wgsl"
+#include "sims/shallow/ledger.wgsl"
 
 // Each direction is swept alone, so each may use the whole Courant number.
 override SPLIT: bool;
@@ -71,7 +72,8 @@ fn stable_step(now: f32) -> f32 {
     let waves = combined(speeds / domain.cell);
     let falling = domain.gravity * combined(flow.steepest / domain.cell);
     let moving = 2.0 * flow.courant / max(waves + sqrt(waves * waves + 4.0 * falling * flow.courant), 1e-20);
-    let raining = pow(flow.courant / max(combined(1.0 / domain.cell) * sqrt(domain.gravity * flow.rain), 1e-20), 2.0 / 3.0);
+    let rising = sqrt(domain.gravity * (flow.rain + flow.pouring));
+    let raining = pow(flow.courant / max(combined(1.0 / domain.cell) * rising, 1e-20), 2.0 / 3.0);
     return min(min(moving, raining), longest);
 }
 
@@ -107,6 +109,7 @@ fn begin_step() {
     }
     step.dt = dt;
     step.rain = release_rain(dt);
+    enter(RAIN_TALLY, step.rain, step.number);
     step.end_time = now + dt;
     step.launch += 1u;
     step.spreading = 0.5 * domain.cell / natural;

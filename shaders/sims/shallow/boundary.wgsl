@@ -7,13 +7,13 @@ fn has_ends(axis: u32) -> bool {
     return flow.sides[2u * axis] != PERIODIC;
 }
 
-// The cell to load for a place up to four cells outside the grid. Beyond an end, it is the last.
+// The cell to load for a place up to eight cells outside the grid. Beyond an end, it is the last.
 fn inside(axis: u32, place: i32) -> u32 {
     let size = i32(domain.size[axis]);
     if has_ends(axis) || u32(place) < u32(size) {
         return u32(clamp(place, 0, size - 1));
     }
-    return u32(place + 4 * size) % u32(size);
+    return u32(place + 8 * size) % u32(size);
 }
 
 // Whether a block of cells, with this margin round it, reaches a side.
@@ -68,4 +68,12 @@ fn mass_through(side: u32, moment: u32, computed: f32) -> f32 {
     }
     let value = step.drives[moment][side];
     return select(computed, select(-value, value, side % 2u == 0u), flow.sides[side] == DISCHARGE && value >= 0.0);
+}
+
+// Enters what flows into a cell through its low or high face along an axis, if that face is on a
+// side. `share` is this stage's weight in the step.
+fn note_crossing(axis: u32, high: bool, cell: vec2i, inflow: f32, share: f32) {
+    if !CLOSED && has_ends(axis) && u32(cell[axis]) == select(0u, domain.size[axis] - 1u, high) {
+        enter(side_tally(2u * axis + u32(high), vec2u(cell)), share * step.dt * inflow / domain.cell[axis], step.number);
+    }
 }

@@ -2,7 +2,8 @@
 //
 // A field is a plane of one number a cell, row by row from the south-west. `state` has the planes
 // depth, discharge x and discharge y. `peaks` has the greatest depth and the arrival time, which is
-// negative until the water comes. `ground` has the bed first.
+// negative until the water comes. `ground` has the bed, and if it is painted Manning's n, which is
+// negative where the scene's own holds.
 
 struct Domain {
     size: vec2u,
@@ -11,6 +12,7 @@ struct Domain {
     // The length of a plane.
     cells: u32,
     gravity: f32,
+    painted: u32,
 }
 
 @group(0) @binding(0) var<uniform> domain: Domain;

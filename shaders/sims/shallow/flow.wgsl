@@ -21,10 +21,10 @@ struct Flow {
     // The bed's steepest slope along x and y.
     steepest: vec2f,
     courant: f32,
-    // g n^2.
-    friction: f32,
-    // Metres a second.
+    manning: f32,
+    // Metres a second, of rain and of the strongest spring.
     rain: f32,
+    pouring: f32,
     // A faster flow has blown up.
     speed_limit: f32,
 }

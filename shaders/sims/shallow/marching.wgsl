@@ -24,6 +24,13 @@ var<workgroup> shared_faces: array<Face, SLOTS>;
 var<workgroup> shared_fluxes: array<Flux, SLOTS>;
 var<workgroup> is_awake: u32;
 
+// The rows that this thread finishes: the first, and one past the last.
+var<private> own_rows: vec2i;
+
+fn owns(row: i32) -> bool {
+    return row >= own_rows.x && row < own_rows.y;
+}
+
 // What a stage remembers of the last row that it was given, and of the one before.
 struct Column {
     last: Cell,
@@ -57,13 +64,22 @@ fn march(column: ptr<function, Column>, stage: u32, lane: u32, place: vec2i, wat
     let upright = faces_of(along_y, was.before.xzyw, was.last.xzyw, cell.xzyw);
     let south_flux = flux_at(along_y, was.before_north, upright.low, vec2(was.before.w, was.last.w));
 
+    if near_side && owns(place.y - 1) {
+        note_crossing(X, false, place - vec2(0, 1), west_flux.x, 0.5);
+        note_crossing(Y, false, place - vec2(0, 1), south_flux.x, 0.5);
+    }
+    if near_side && owns(place.y - 2) {
+        note_crossing(X, true, place - vec2(0, 2), -shared_fluxes[east].x, 0.5);
+        note_crossing(Y, true, place - vec2(0, 2), -south_flux.x, 0.5);
+    }
+
     let per_metre = 1.0 / domain.cell;
     let last_gain = gain(west_flux, was.last_faces) * per_metre.x + gain(south_flux, upright).xzy * per_metre.y;
     *column = Column(cell, water.yz, faces, west_cell.w, was.last, was.last_discharge, upright.high, west_flux, last_gain);
 
     let rate = was.before_gain - loss(shared_fluxes[east]) * per_metre.x - loss(south_flux).xzy * per_metre.y;
     let stepped = vec3(was.before.x, was.before_discharge) + step.dt * rate;
-    return vec4(stepped.x, stepped.yz * kept_by_friction(was.before), was.before.w);
+    return vec4(stepped.x, stepped.yz * kept_by_friction(was.before, place - vec2(0, 2), near_side), was.before.w);
 }
 
 // Water moves at most four cells a step, so it can reach only these. Each then runs twice more,
@@ -83,7 +99,7 @@ fn may_get_water(strip: vec2u, strips: vec2u) -> bool {
     if atomicLoad(&asleep_from[index]) == 0u {
         atomicMax(&asleep_from[index], step.launch + 2u);
     }
-    return from_outside || flow.rain > 0.0 || min(WIDTH, HEIGHT) < HALO || step.launch < atomicLoad(&asleep_from[index]);
+    return from_outside || flow.rain + flow.pouring > 0.0 || min(WIDTH, HEIGHT) < HALO || step.launch < atomicLoad(&asleep_from[index]);
 }
 
 // Steps one strip, and returns the fastest signals in this thread's column.
@@ -93,6 +109,8 @@ fn walk_north(strip: vec2u, lane: u32, near_side: bool) -> vec2u {
     let finishes = lane - HALO < WIDTH && u32(x) < domain.size.x;
     let south = i32(strip.y * HEIGHT);
     let north = min(south + i32(HEIGHT), i32(domain.size.y));
+
+    own_rows = vec2(south, select(south, north, finishes));
 
     var first_stage = Column();
     var second_stage = Column();
@@ -114,7 +132,7 @@ fn walk_north(strip: vec2u, lane: u32, near_side: bool) -> vec2u {
 
             let predicted = march(&first_stage, 0u, lane, vec2(x, y), arrived.xyz, arrived.w, near_side);
             let corrected = march(&second_stage, 1u, lane, vec2(x, y - 2), settled(predicted.xyz), predicted.w, near_side);
-            if finishes && done >= south && done < north {
+            if owns(done) {
                 let result = settled(first + 0.5 * (corrected.xyz - first)) + vec3(step.rain, 0.0, 0.0);
                 store_water(index, result);
                 track_peaks(index, result.x, greatest);

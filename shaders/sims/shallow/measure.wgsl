@@ -1,6 +1,6 @@
-// The terms of the water's volume and energy, for a cell of unit area and water of unit density.
+// The terms of the sums in `ledger.rs`, for a cell of unit area and water of unit density.
 
-#include "sims/shallow/domain.wgsl"
+#include "sims/shallow/ledger.wgsl"
 
 // The height at which water has no potential energy.
 @group(0) @binding(1) var<uniform> datum: f32;
@@ -8,8 +8,17 @@
 @group(0) @binding(3) var<storage, read> state: array<f32>;
 
 fn term(index: u32) -> Sums {
-    let depth = state[index];
-    let speed = velocity(depth, vec2(state[domain.cells + index], state[2u * domain.cells + index]));
-    let energy = depth * (0.5 * dot(speed, speed) + domain.gravity * (ground[index] - datum + 0.5 * depth));
-    return Sums(vec4(depth, energy, 0.0, 0.0), vec4(0.0));
+    var sums = Sums();
+    if index < domain.cells {
+        let depth = state[index];
+        let speed = length(velocity(depth, vec2(state[domain.cells + index], state[2u * domain.cells + index])));
+        let energy = 0.5 * speed * speed + domain.gravity * (ground[index] - datum + 0.5 * depth);
+        sums[0] = depth * vec4(1.0, energy, depth, speed);
+        sums[1].w = depth * speed * speed;
+    }
+    if index < arrayLength(&ledger) {
+        let kind = u32(index > RAIN_TALLY) + u32(index >= FIRST_SIDE_TALLY);
+        sums[1][kind] = ledger[index].x + ledger[index].y;
+    }
+    return sums;
 }

@@ -4,11 +4,14 @@
 // Everything is written along one axis. `water` is depth and the two discharges.
 
 #include "sims/shallow/flow.wgsl"
+#include "sims/shallow/ledger.wgsl"
 #include "sims/shallow/boundary.wgsl"
 
 // Limited slopes within cells; without them the scheme is first order.
 override SLOPES: bool;
 override LAX_FRIEDRICHS: bool;
+// `ground` has a plane of roughness.
+override PAINTED: bool;
 
 const X = 0u;
 const Y = 1u;
@@ -144,8 +147,14 @@ fn loss(high: Flux) -> vec3f {
 }
 
 // What friction leaves of a discharge. It is semi-implicit, so it can stop a flow but never reverse it.
-fn kept_by_friction(cell: Cell) -> f32 {
-    return 1.0 / (1.0 + step.dt * flow.friction * length(cell.yz) * pow(max(cell.x, THIN), -4.0 / 3.0));
+fn kept_by_friction(cell: Cell, place: vec2i, near_side: bool) -> f32 {
+    var manning = flow.manning;
+    if PAINTED {
+        let own = ground[domain.cells + index_inside(place, near_side)];
+        manning = select(manning, own, own >= 0.0);
+    }
+    let drag = step.dt * domain.gravity * manning * manning;
+    return 1.0 / (1.0 + drag * length(cell.yz) * pow(max(cell.x, THIN), -4.0 / 3.0));
 }
 
 // Clamps the depth, and drops the momentum that a drying cell has no water to carry.

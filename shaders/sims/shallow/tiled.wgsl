@@ -9,6 +9,8 @@ override WIDTH: u32;
 override HEIGHT: u32;
 // The result is this many twelfths of the way from the step's start to an Euler step from `state`.
 override TWELFTHS: u32;
+// Its weight in the whole step, in twelfths too.
+override WEIGHT: u32;
 // The step's start is in `next`, not in `start`.
 override IN_PLACE: bool;
 // The row of `step.drives` for this stage's time.
@@ -30,7 +32,7 @@ fn along(axis: u32, at: u32) -> Cell {
 }
 
 // The rate of change of depth, and of discharge along and across the axis.
-fn change(spot: Spot, at: u32, stride: u32) -> vec3f {
+fn change(spot: Spot, place: vec2i, at: u32, stride: u32) -> vec3f {
     let axis = spot.axis;
     let cells = array(along(axis, at - 2u * stride), along(axis, at - stride), along(axis, at), along(axis, at + stride), along(axis, at + 2u * stride));
     let before = faces_of(shifted(spot, -1), cells[0], cells[1], cells[2]);
@@ -38,6 +40,10 @@ fn change(spot: Spot, at: u32, stride: u32) -> vec3f {
     let after = faces_of(shifted(spot, 1), cells[2], cells[3], cells[4]);
     let low = flux_at(spot, before.high, own.low, vec2(cells[1].w, cells[2].w));
     let high = flux_at(shifted(spot, 1), own.high, after.low, vec2(cells[2].w, cells[3].w));
+    if spot.may_be_at_side {
+        note_crossing(axis, false, place, low.x, f32(WEIGHT) / 12.0);
+        note_crossing(axis, true, place, -high.x, f32(WEIGHT) / 12.0);
+    }
     return (gain(low, own) - loss(high)) / domain.cell[axis];
 }
 
@@ -46,12 +52,12 @@ fn euler_step(place: vec2i, at: u32, water: vec3f, near_side: bool) -> vec3f {
     let swept = vec2(SWEEP == 0u) | vec2((SWEEP + step.number) % 2u == 1u, (SWEEP + step.number) % 2u == 0u);
     var rate = vec3(0.0);
     if swept.x {
-        rate += change(Spot(X, place.x, MOMENT, near_side), at, 1u);
+        rate += change(Spot(X, place.x, MOMENT, near_side), place, at, 1u);
     }
     if swept.y {
-        rate += change(Spot(Y, place.y, MOMENT, near_side), at, PITCH).xzy;
+        rate += change(Spot(Y, place.y, MOMENT, near_side), place, at, PITCH).xzy;
     }
-    return (water + step.dt * rate) * vec3(1.0, select(vec2(1.0), vec2(kept_by_friction(tile[at])), swept));
+    return (water + step.dt * rate) * vec3(1.0, select(vec2(1.0), vec2(kept_by_friction(tile[at], place, near_side)), swept));
 }
 
 fn at_start(index: u32) -> vec3f {

@@ -10,11 +10,13 @@ shader_struct! {
         cell: Vec2,
         cells: u32,
         gravity: f32,
+        painted: u32,
+        _padding: u32,
     }
 }
 
 impl Domain {
     pub(crate) fn new(size: UVec2, cell: Vec2, gravity: f32) -> Self {
-        Self { size, cell, cells: size.x * size.y, gravity }
+        Self { size, cell, cells: size.x * size.y, gravity, ..Self::default() }
     }
 }

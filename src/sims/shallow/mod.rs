@@ -2,11 +2,13 @@
 
 pub(super) mod domain;
 pub(super) mod land;
+pub(super) mod ledger;
+mod passes;
 #[cfg(test)]
 mod reference;
 pub(super) mod setup;
 pub(super) mod solver;
 #[cfg(test)]
 pub(super) mod tests;
-mod uniforms;
+pub(super) mod uniforms;
 pub(super) mod view;

@@ -21,6 +21,7 @@ pub(super) struct Twin {
     size: [usize; 2],
     cell: [f64; 2],
     bed: Vec<f64>,
+    pub(super) manning: Vec<f64>,
     outline: Outline,
     method: Method,
     pub(super) water: Vec<Water>,
@@ -45,6 +46,7 @@ impl Twin {
             size: basin.size.to_array().map(|side| side as usize),
             cell: basin.cell.as_dvec2().to_array(),
             bed: basin.bed.iter().map(|&bed| bed.into()).collect(),
+            manning: vec![method.manning.into(); cells],
             outline: basin.outline(),
             method,
             water: (0..cells).map(|index| [0, 1, 2].map(|plane| basin.water[plane * cells + index].into())).collect(),
@@ -69,7 +71,7 @@ impl Twin {
                 .fold(0.0, f64::max)
         };
         let waves = combined(&|axis| fastest(axis) / self.cell[axis]);
-        let falling = self.g() * combined(&|axis| f64::from(self.outline.steepest[axis]) / self.cell[axis]);
+        let falling = self.g() * combined(&|axis| f64::from(self.outline.bed.steepest[axis]) / self.cell[axis]);
         let courant = f64::from(self.method.courant);
         2.0 * courant / (waves + (waves * waves + 4.0 * falling * courant).sqrt())
     }
@@ -123,9 +125,9 @@ impl Twin {
                 }
             }
         }
-        for (stepped, &[h, qx, qy]) in stepped.iter_mut().zip(&self.water) {
-            let drag = self.g() * f64::from(self.method.manning).powi(2) * velocity(h, qx).hypot(velocity(h, qy))
-                / h.max(THIN).powf(4.0 / 3.0);
+        for ((stepped, &[h, qx, qy]), manning) in stepped.iter_mut().zip(&self.water).zip(&self.manning) {
+            let drag =
+                self.g() * manning.powi(2) * velocity(h, qx).hypot(velocity(h, qy)) / h.max(THIN).powf(4.0 / 3.0);
             axes.iter().for_each(|axis| stepped[1 + axis] /= 1.0 + dt * drag);
         }
         stepped

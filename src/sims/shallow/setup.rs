@@ -87,17 +87,49 @@ pub(crate) struct Basin {
     pub(crate) water: Vec<f32>,
 }
 
+/// What the solver and the view need to know of a bed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BedOutline {
+    pub(super) steepest: Vec2,
+    pub(super) lowest_at_side: [f32; 4],
+    pub(crate) lowest: f32,
+    pub(crate) highest: f32,
+}
+
 /// What the solver needs to remember of a basin.
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
-    pub(super) steepest: Vec2,
-    /// For each side, its lowest bed, and the mean level of its water or else that bed.
-    pub(super) lowest_bed: [f32; 4],
+    pub(super) bed: BedOutline,
+    /// For each side, the mean level of its water, or else its lowest bed.
     pub(super) still_level: [f32; 4],
-    pub(super) lowest: f32,
     /// Of the bed or the water.
     pub(super) highest: f32,
     pub(super) fastest: f32,
+}
+
+fn largest(values: impl Iterator<Item = f32>) -> f32 {
+    values.fold(0.0, f32::max)
+}
+
+/// The cells along the west, east, south and north sides.
+fn side_cells(size: UVec2) -> [impl Iterator<Item = usize> + Clone; 4] {
+    let [nx, ny] = size.to_array().map(|side| side as usize);
+    [(0, nx, ny), (nx - 1, nx, ny), (0, 1, nx), (nx * (ny - 1), 1, nx)]
+        .map(|(first, stride, count)| (0..count).map(move |k| first + k * stride))
+}
+
+impl BedOutline {
+    pub(crate) fn of(bed: &[f32], size: UVec2, cell: Vec2) -> Self {
+        let nx = size.x as usize;
+        let along_x = largest(bed.chunks(nx).flat_map(|row| row.windows(2)).map(|pair| (pair[1] - pair[0]).abs()));
+        let along_y = largest(bed.iter().zip(&bed[nx..]).map(|(south, north)| (north - south).abs()));
+        Self {
+            steepest: Vec2::new(along_x, along_y) / cell,
+            lowest_at_side: side_cells(size).map(|side| side.map(|index| bed[index]).fold(f32::INFINITY, f32::min)),
+            lowest: bed.iter().copied().fold(f32::INFINITY, f32::min),
+            highest: bed.iter().copied().fold(f32::NEG_INFINITY, f32::max),
+        }
+    }
 }
 
 impl Basin {
@@ -110,35 +142,23 @@ impl Basin {
     }
 
     pub(super) fn outline(&self) -> Outline {
-        let ([nx, ny], cells) = (self.size.to_array().map(|side| side as usize), self.bed.len());
-        let (bed, depth) = (&self.bed, self.depth());
-        let largest = |values: &mut dyn Iterator<Item = f32>| values.fold(0.0, f32::max);
-        let along_x = largest(&mut bed.chunks(nx).flat_map(|row| row.windows(2)).map(|pair| (pair[1] - pair[0]).abs()));
-        let along_y = largest(&mut bed.iter().zip(&bed[nx..]).map(|(south, north)| (north - south).abs()));
-
-        let sides = [(0, nx, ny), (nx - 1, nx, ny), (0, 1, nx), (cells - nx, 1, nx)]
-            .map(|(first, stride, count)| (0..count).map(move |k| first + k * stride));
-        let lowest_bed = sides.clone().map(|side| side.map(|index| bed[index]).fold(f32::INFINITY, f32::min));
+        let (bed, depth, sides) =
+            (BedOutline::of(&self.bed, self.size, self.cell), self.depth(), side_cells(self.size));
         let still_level = std::array::from_fn(|side| {
             let levels: Vec<f64> = sides[side]
                 .clone()
                 .filter(|&index| depth[index] > 0.0)
-                .map(|index| f64::from(bed[index]) + f64::from(depth[index]))
+                .map(|index| f64::from(self.bed[index]) + f64::from(depth[index]))
                 .collect();
-            if levels.is_empty() { lowest_bed[side] } else { (levels.iter().sum::<f64>() / levels.len() as f64) as f32 }
+            let mean = levels.iter().sum::<f64>() / levels.len() as f64;
+            if levels.is_empty() { bed.lowest_at_side[side] } else { mean as f32 }
         });
+        let discharges = self.water[depth.len()..].iter().zip(depth.iter().cycle());
         Outline {
-            steepest: Vec2::new(along_x, along_y) / self.cell,
-            lowest_bed,
+            bed,
             still_level,
-            lowest: bed.iter().copied().fold(f32::INFINITY, f32::min),
-            highest: bed.iter().zip(depth).map(|(bed, depth)| bed + depth).fold(f32::NEG_INFINITY, f32::max),
-            fastest: largest(
-                &mut self.water[cells..]
-                    .iter()
-                    .zip(depth.iter().cycle())
-                    .map(|(discharge, depth)| discharge.abs() / depth.max(1e-5)),
-            ),
+            highest: self.bed.iter().zip(depth).map(|(bed, depth)| bed + depth).fold(f32::NEG_INFINITY, f32::max),
+            fastest: largest(discharges.map(|(discharge, depth)| discharge.abs() / depth.max(1e-5))),
         }
     }
 }

@@ -1,26 +1,24 @@
-//! The water's state on the GPU, and the passes that advance it.
+//! The water's state on the GPU, and everything that changes it.
 
-use glam::{UVec2, uvec2};
 use wgpu::BufferUsages as Usage;
 
 use super::domain::Domain;
-use super::setup::{Basin, Integrator, KernelChoice, Method, Outline, Scheme, Side};
-use super::uniforms::{Flow, Step};
+use super::ledger::{self, POURERS, Tally, Totals};
+use super::passes::Passes;
+use super::setup::{Basin, BedOutline, Method, Outline, Scheme, Side};
+use super::uniforms::{Flow, Inflow, Step, Touch};
 use crate::Result;
-use crate::error::bad_input;
-use crate::gpu::{Bindings, Class, Commands, Dispatch, Gpu, Source};
+use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
 use crate::primitives::{GpuClock, Reduce};
-use crate::sims::Slice;
+use crate::sims::{Instrument, Slice};
 
 const OPERATIONS_PER_CELL_AND_STAGE: u64 = 600;
-const TILE: UVec2 = uvec2(32, 8);
-/// With its halo, 96 threads: the kernel needs many registers, and small groups pack better.
-const STRIP_WIDTH: u32 = 88;
-/// Taller strips waste less on their halo, but a small grid needs short ones to fill the card.
-const STRIP_HEIGHTS: [u32; 4] = [64, 32, 16, 8];
-const STRIPS_TO_FILL_A_CARD: u32 = 1024;
 /// How many times faster than it could fall a flow must be to count as blown up.
 const BLOWN_UP: f32 = 20.0;
+/// In a [`Touch`]: the scene's own roughness, or no new filling.
+pub(crate) const UNSET: f32 = -1.0;
+/// A list of this many fits any adapter's binding.
+const TOUCHES_AT_ONCE: usize = 1 << 20;
 
 /// The most cells that fit: the state's three planes share a binding.
 pub(crate) fn largest_grid(gpu: &Gpu) -> u64 {
@@ -36,40 +34,53 @@ pub(crate) struct Solver {
     buffers: Buffers,
     /// The water is in `buffers.states[current]`.
     current: usize,
+    begin: Dispatch,
+    springs: Option<Springs>,
     passes: Passes,
     sums: Reduce,
 }
 
-struct Buffers {
+#[derive(Clone)]
+pub(super) struct Buffers {
     domain: wgpu::Buffer,
     flow: wgpu::Buffer,
     datum: wgpu::Buffer,
     step: wgpu::Buffer,
     fastest: wgpu::Buffer,
+    ledger: wgpu::Buffer,
     ground: wgpu::Buffer,
-    states: [wgpu::Buffer; 2],
+    pub(super) states: [wgpu::Buffer; 2],
     peaks: wgpu::Buffer,
 }
 
-struct Passes {
-    /// A step, for the water on each side.
-    steps: [Vec<Dispatch>; 2],
-    /// Whether a step leaves the water on the other side.
-    swaps: bool,
+struct Springs {
+    /// For the water on each side.
+    pour: [Dispatch; 2],
+    /// The fastest that any raises its cell.
+    strongest: f32,
 }
 
 impl Buffers {
-    fn bind(&self, side: usize) -> Bindings<'_> {
-        let bindings = Bindings::default()
+    pub(super) fn bind(&self, side: usize) -> Bindings<'_> {
+        Bindings::default()
             .with("domain", &self.domain)
             .with("flow", &self.flow)
             .with("datum", &self.datum)
-            .with("step", &self.step);
-        bindings
+            .with("step", &self.step)
             .with("fastest", &self.fastest)
+            .with("ledger", &self.ledger)
             .with("ground", &self.ground)
             .with("peaks", &self.peaks)
             .with("state", &self.states[side])
+    }
+
+    /// The dispatch that finds a step's length.
+    fn begin(&self, gpu: &Gpu, method: &Method, clock: &GpuClock) -> Result<Dispatch> {
+        let rows = method.sides.iter().flat_map(|side| side.parts().1).map(|row| row.map(|number| number as f32));
+        let series = gpu.storage_from("the sides' series", &rows.collect::<Vec<_>>())?;
+        let source = Source::new("sims/shallow/begin_step.wgsl").set("SPLIT", method.scheme == Scheme::Split);
+        let bindings = self.bind(0).with("clock", &clock.buffer).with("series", &series);
+        gpu.kernel(&source, "begin_step")?.bind(gpu, "time step", &bindings)
     }
 }
 
@@ -83,45 +94,117 @@ impl Solver {
         let buffers = Buffers {
             domain: gpu.uniform("the grid's shape", &domain)?,
             flow: gpu.uniform("the flow's settings", &Flow::default())?,
-            datum: gpu.uniform("the lowest bed", &outline.lowest)?,
+            datum: gpu.uniform("the lowest bed", &outline.bed.lowest)?,
             step: gpu.buffer("the step", size_of::<Step>() as u64, Usage::UNIFORM | Usage::STORAGE)?,
             fastest: gpu.storage::<u32>("the fastest signals", 2)?,
+            ledger: gpu.storage::<Tally>("the water budget", ledger::tallies(&domain))?,
             ground: gpu.storage_from(&label, &basin.bed)?,
             states: [gpu.storage_from(&label, &basin.water)?, gpu.storage::<f32>(&label, 3 * domain.cells)?],
             peaks: gpu.storage_from(&label, &peaks)?,
         };
         let clock = GpuClock::new(gpu)?;
-        let passes = Passes::new(gpu, &domain, &method, &buffers, &clock)?;
-        let sums = Reduce::new(gpu, "sims/shallow/measure.wgsl", domain.cells)?;
-        let mut solver = Self { gpu: gpu.clone(), domain, outline, method, clock, buffers, current: 0, passes, sums };
+        let mut solver = Self {
+            gpu: gpu.clone(),
+            begin: buffers.begin(gpu, &method, &clock)?,
+            passes: Passes::new(gpu, &domain, &method, &buffers)?,
+            sums: Reduce::new(gpu, "sims/shallow/measure.wgsl", domain.cells.max(ledger::tallies(&domain)))?,
+            domain,
+            outline,
+            method,
+            clock,
+            buffers,
+            current: 0,
+            springs: None,
+        };
         solver.prime()?;
         Ok(solver)
     }
 
     /// Carries on by another method. After a failure it carries on as it was.
     pub(crate) fn reconfigure(&mut self, method: Method) -> Result<()> {
-        if method != self.method {
-            self.passes = Passes::new(&self.gpu, &self.domain, &method, &self.buffers, &self.clock)?;
-            self.method = method;
-            self.prime()?;
+        if method == self.method {
+            return Ok(());
         }
+        let serves = Passes::serve(&self.method, &method);
+        if !serves || method.sides != self.method.sides {
+            let begin = self.buffers.begin(&self.gpu, &method, &self.clock)?;
+            if !serves {
+                self.passes = Passes::new(&self.gpu, &self.domain, &method, &self.buffers)?;
+            }
+            self.begin = begin;
+        }
+        self.method = method;
+        self.prime()
+    }
+
+    /// Replaces every spring and drain. No cell may be listed twice.
+    pub(crate) fn set_inflows(&mut self, inflows: &[Inflow]) -> Result<()> {
+        let (gpu, mut springs) = (&self.gpu, None);
+        if !inflows.is_empty() {
+            let list = gpu.storage_from("the springs and drains", inflows)?;
+            let listed = gpu.uniform("their count", &(inflows.len() as u32))?;
+            let kernel = gpu.kernel(&Source::new("sims/shallow/pour.wgsl"), "pour")?;
+            let pour = |side: usize| -> Result<Dispatch> {
+                let bindings = self.buffers.bind(side).with("inflows", &list).with("listed", &listed);
+                Ok(kernel.bind(gpu, "springs", &bindings)?.threads(POURERS.min(inflows.len() as u32)))
+            };
+            let strongest = inflows.iter().map(|inflow| inflow.steady + inflow.swing.abs()).fold(0.0, f32::max);
+            springs = Some(Springs { pour: [pour(0)?, pour(1)?], strongest });
+        }
+        self.springs = springs;
+        self.prime()
+    }
+
+    /// Changes some cells, none of them twice. `bed` describes the whole bed afterwards.
+    pub(crate) fn touch(&mut self, touches: &[Touch], bed: BedOutline) -> Result<()> {
+        if self.domain.painted == 0 && touches.iter().any(|touch| touch.manning >= 0.0) {
+            self.add_roughness_plane()?;
+        }
+        let gpu = &self.gpu;
+        let kernel = gpu.kernel(&Source::new("sims/shallow/touch.wgsl"), "touch")?;
+        let mut commands = Commands::new(gpu);
+        for some in touches.chunks(TOUCHES_AT_ONCE) {
+            let (list, listed) = (gpu.storage_from("an edit", some)?, gpu.uniform("its size", &(some.len() as u32))?);
+            let bindings = self.bindings().with("touches", &list).with("listed", &listed);
+            commands.run(&kernel.bind(gpu, "edit", &bindings)?.threads(POURERS));
+        }
+        commands.submit();
+        drop(commands);
+        let tops = touches.iter().map(|touch| touch.bed + touch.fill.max(touch.added).max(0.0));
+        (self.outline.bed, self.outline.highest) = (bed, tops.fold(self.outline.highest, f32::max));
+        self.prime()
+    }
+
+    /// Most runs have one roughness, and are spared the plane's memory and the time to read it.
+    fn add_roughness_plane(&mut self) -> Result<()> {
+        let (gpu, domain) = (&self.gpu, Domain { painted: 1, ..self.domain });
+        let ground = gpu.storage_from("painted roughness", &vec![UNSET; 2 * domain.cells as usize])?;
+        let mut commands = Commands::new(gpu);
+        commands.encoder().copy_buffer_to_buffer(&self.buffers.ground, 0, &ground, 0, 4 * u64::from(domain.cells));
+        commands.submit();
+        let buffers = Buffers { ground, ..self.buffers.clone() };
+        self.passes = Passes::new(gpu, &domain, &self.method, &buffers)?;
+        (self.domain, self.buffers) = (domain, buffers);
+        gpu.write(&self.buffers.domain, &self.domain);
         Ok(())
     }
 
-    /// Writes the settings, and finds the speeds that the first step's length comes from.
+    /// Writes the settings, and finds the speeds that the next step's length comes from.
     fn prime(&mut self) -> Result<()> {
         let (gpu, method, outline) = (&self.gpu, &self.method, &self.outline);
         self.domain.gravity = method.gravity;
         let mut flow = Flow {
             still_level: outline.still_level,
-            lowest_bed: outline.lowest_bed,
-            steepest: outline.steepest,
+            lowest_bed: outline.bed.lowest_at_side,
+            steepest: outline.bed.steepest,
             courant: method.courant,
-            friction: method.gravity * method.manning * method.manning,
+            manning: method.manning,
             rain: method.rain,
+            pouring: self.springs.as_ref().map_or(0.0, |springs| springs.strongest),
             ..Flow::default()
         };
-        let (mut rows, mut highest, mut fastest) = (0, outline.highest, outline.fastest);
+        let (mut rows, mut highest) = (0, outline.highest);
+        let mut fastest = outline.fastest.max((method.gravity * flow.pouring * self.domain.cell.max_element()).cbrt());
         for (index, side) in method.sides.iter().enumerate() {
             let (kind, series) = side.parts();
             (flow.sides[index], flow.first_row[index], flow.last_row[index]) =
@@ -134,11 +217,12 @@ impl Solver {
                 Side::Wall | Side::Open | Side::Periodic => {}
             }
         }
-        flow.speed_limit = BLOWN_UP * (fastest + (method.gravity * (highest - outline.lowest + 1.0)).sqrt());
+        flow.speed_limit = BLOWN_UP * (fastest + (method.gravity * (highest - outline.bed.lowest + 1.0)).sqrt());
         gpu.write(&self.buffers.domain, &self.domain);
         gpu.write(&self.buffers.flow, &flow);
 
         let mut commands = Commands::new(gpu);
+        self.passes.wake(&mut commands);
         commands.encoder().clear_buffer(&self.buffers.fastest, 0, None);
         let survey = gpu.kernel(&Source::new("sims/shallow/survey.wgsl"), "survey")?;
         commands.run(&survey.bind(gpu, "survey", &self.bindings())?.threads(self.domain.cells));
@@ -147,16 +231,18 @@ impl Solver {
     }
 
     pub(crate) fn step(&mut self, commands: &mut Commands<'_>) -> Slice {
-        let dispatches = &self.passes.steps[self.current];
-        commands.run_all(dispatches);
-        self.current ^= usize::from(self.passes.swaps);
-        Slice {
-            work: OPERATIONS_PER_CELL_AND_STAGE * u64::from(self.domain.cells) * dispatches.len() as u64,
-            is_last: true,
+        let stages = &self.passes.stages[self.current];
+        commands.run(&self.begin);
+        if let Some(springs) = &self.springs {
+            commands.run(&springs.pour[self.current]);
         }
+        commands.run_all(stages);
+        self.current ^= usize::from(self.passes.swaps);
+        let work = OPERATIONS_PER_CELL_AND_STAGE * u64::from(self.domain.cells) * (stages.len() as u64 + 1);
+        Slice { work, is_last: true }
     }
 
-    /// Binds `domain`, `ground`, `state` and `peaks`, among others.
+    /// Binds `domain`, `step`, `ground`, `state` and `peaks`, among others.
     pub(crate) fn bindings(&self) -> Bindings<'_> {
         self.buffers.bind(self.current)
     }
@@ -170,13 +256,13 @@ impl Solver {
         &self.buffers.states[self.current]
     }
 
-    /// Leaves the sums of `measure.wgsl` in [`Self::sums`].
+    /// Leaves the readings of [`Totals`] in [`Self::sums`].
     pub(crate) fn measure(&self, commands: &mut Commands<'_>) -> Result<()> {
         self.sums.run(commands, "measure", &self.bindings())
     }
 
-    pub(crate) fn sums(&self) -> &wgpu::Buffer {
-        &self.sums.total
+    pub(crate) fn sums(&self) -> Instrument<'_> {
+        (&self.sums.total, 0..4 * Totals::READINGS as u64)
     }
 
     /// Waits for the planes of the bed, of the water, and of the greatest depth and arrival time.
@@ -184,105 +270,4 @@ impl Solver {
         let planes = |buffer, count: u32| self.gpu.read::<f32>(buffer, count * self.domain.cells);
         Ok([planes(&self.buffers.ground, 1)?, planes(self.state(), 3)?, planes(&self.buffers.peaks, 2)?])
     }
-}
-
-impl Passes {
-    fn new(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers, clock: &GpuClock) -> Result<Self> {
-        let rows = method.sides.iter().flat_map(|side| side.parts().1).map(|row| row.map(|number| number as f32));
-        let series = gpu.storage_from("the sides' series", &rows.collect::<Vec<_>>())?;
-        let begin = gpu.kernel(
-            &Source::new("sims/shallow/begin_step.wgsl").set("SPLIT", method.scheme == Scheme::Split),
-            "begin_step",
-        )?;
-        let begin =
-            begin.bind(gpu, "time step", &buffers.bind(0).with("clock", &clock.buffer).with("series", &series))?;
-
-        let can_march = method.scheme == Scheme::Kp07 && method.integrator == Integrator::Rk2;
-        let mut passes = match method.kernel {
-            KernelChoice::Marching if !can_march => {
-                return Err(bad_input!(
-                    "kernel = marching runs only scheme = kp07 with integrator = rk2. Set kernel = auto for the others"
-                ));
-            }
-            KernelChoice::Marching => Self::marching(gpu, domain, method, buffers)?,
-            // A block shape that was meant for tiles may not suit strips.
-            KernelChoice::Auto if can_march && method.block.is_none() => Self::marching(gpu, domain, method, buffers)?,
-            KernelChoice::Auto | KernelChoice::Tiled => Self::tiled(gpu, domain, method, buffers)?,
-        };
-        passes.steps.iter_mut().for_each(|step| step.insert(0, begin.clone()));
-        Ok(passes)
-    }
-
-    fn source(path: &'static str, method: &Method, block: UVec2) -> Source {
-        Source::new(path)
-            .set("SLOPES", matches!(method.scheme, Scheme::Kp07 | Scheme::Split))
-            .set("LAX_FRIEDRICHS", method.scheme == Scheme::LaxFriedrichs)
-            .set("CLOSED", method.sides.iter().all(|side| matches!(side, Side::Wall | Side::Periodic)))
-            .set("WIDTH", block.x)
-            .set("HEIGHT", block.y)
-    }
-
-    fn marching(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
-        // A processor has few cores to fill, and pays for every idle thread.
-        let (width, enough) =
-            if gpu.class() == Class::Software { (56, 8) } else { (STRIP_WIDTH, STRIPS_TO_FILL_A_CARD) };
-        let mut shapes = STRIP_HEIGHTS.into_iter().map(|height| uvec2(width, height));
-        let block =
-            method.block.or_else(|| shapes.find(|&block| blocks(domain, block) >= enough)).unwrap_or(uvec2(width, 8));
-        let kernel = gpu.kernel(&Self::source("sims/shallow/marching.wgsl", method, block), "step_strip")?;
-
-        let asleep_from = gpu.storage::<u32>("the strips", blocks(domain, block))?;
-        let step = |side: usize| -> Result<Vec<Dispatch>> {
-            let bindings = buffers.bind(side).with("next", &buffers.states[1 - side]).with("asleep_from", &asleep_from);
-            Ok(vec![kernel.bind(gpu, "flow", &bindings)?.groups(blocks(domain, block))])
-        };
-        Ok(Self { steps: [step(0)?, step(1)?], swaps: true })
-    }
-
-    fn tiled(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
-        // Each stage reads one state and writes another: 0 is the step's start, and 1 and 2 are spare.
-        // Then come its twelfths and its moment.
-        let stages: &[(usize, usize, u32, u32)] = match method.integrator {
-            Integrator::Euler => &[(0, 1, 12, 0)],
-            Integrator::Rk2 => &[(0, 1, 12, 0), (1, 0, 6, 1)],
-            Integrator::Rk3 => &[(0, 1, 12, 0), (1, 2, 3, 1), (2, 0, 8, 2)],
-        };
-        let sweeps: &[u32] = if method.scheme == Scheme::Split { &[1, 2] } else { &[0] };
-        let third = gpu.storage::<f32>("the third stage", if stages.len() == 3 { 3 * domain.cells } else { 1 })?;
-        let block = method.block.unwrap_or(TILE);
-        let sweep_swaps = method.integrator == Integrator::Euler;
-
-        let step = |mut side: usize| -> Result<Vec<Dispatch>> {
-            let mut dispatches = Vec::new();
-            for &sweep in sweeps {
-                let states = [&buffers.states[side], &buffers.states[1 - side], &third];
-                for (number, &(from, to, twelfths, moment)) in stages.iter().enumerate() {
-                    let ends_step = sweep != 1 && number + 1 == stages.len();
-                    let source = Self::source("sims/shallow/tiled.wgsl", method, block)
-                        .set("TWELFTHS", twelfths)
-                        .set("IN_PLACE", to == 0);
-                    let kernel = gpu.kernel(
-                        &source.set("MOMENT", moment).set("SWEEP", sweep).set("ENDS_STEP", ends_step),
-                        "stage",
-                    )?;
-                    // A buffer that is written cannot also be bound for reading.
-                    let start = states[if to == 0 { from } else { 0 }];
-                    let bindings =
-                        buffers.bind(side).with("state", states[from]).with("next", states[to]).with("start", start);
-                    dispatches.push(
-                        kernel
-                            .bind(gpu, ["stage 1", "stage 2", "stage 3"][number], &bindings)?
-                            .groups(blocks(domain, block)),
-                    );
-                }
-                side ^= usize::from(sweep_swaps);
-            }
-            Ok(dispatches)
-        };
-        Ok(Self { steps: [step(0)?, step(1)?], swaps: sweep_swaps && sweeps.len() == 1 })
-    }
-}
-
-fn blocks(domain: &Domain, block: UVec2) -> u32 {
-    domain.size.x.div_ceil(block.x) * domain.size.y.div_ceil(block.y)
 }

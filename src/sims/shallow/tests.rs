@@ -2,9 +2,11 @@
 
 use glam::{UVec2, uvec2, vec2};
 
+use super::ledger::Totals;
 use super::reference::Twin;
 use super::setup::{Basin, Integrator, KernelChoice, Method, Scheme, Side};
-use super::solver::Solver;
+use super::solver::{Solver, UNSET};
+use super::uniforms::{Inflow, Touch};
 use crate::gpu::testing::{Mirrored, gpu, portable_gpu};
 use crate::gpu::{Commands, Gpu, Source};
 use crate::primitives::Clock;
@@ -55,10 +57,39 @@ fn take_steps(gpu: &Gpu, solver: &mut Solver, steps: u32) -> Clock {
     gpu.read(&solver.clock.buffer, 1).unwrap()[0]
 }
 
+fn totals(gpu: &Gpu, solver: &Solver) -> Totals {
+    let mut commands = Commands::new(gpu);
+    solver.measure(&mut commands).unwrap();
+    commands.submit();
+    let readings = gpu.read::<f32>(solver.sums().0, Totals::READINGS as u32).unwrap();
+    Totals::new(&readings, &solver.domain, solver.domain.cell.element_product().into())
+}
+
+fn assert_budget_closes(start: &Totals, now: &Totals, case: &str) {
+    let unexplained = now.volume - start.volume - now.rain - now.poured - now.through_sides;
+    assert!(
+        unexplained.abs() <= 2e-6 * now.volume.max(start.volume),
+        "{case}: {unexplained} m3, from {start:?} to {now:?}"
+    );
+}
+
+fn untouched(basin: &Basin, cell: usize) -> Touch {
+    Touch { cell: cell as u32, bed: basin.bed[cell], manning: UNSET, fill: UNSET, added: 0.0 }
+}
+
 fn assert_matches_twin(gpu: &Gpu, basin: &Basin, method: &Method) {
+    assert_painted_matches_twin(gpu, basin, method, &[]);
+}
+
+/// The `painted` cells are rougher than the rest.
+fn assert_painted_matches_twin(gpu: &Gpu, basin: &Basin, method: &Method, painted: &[usize]) {
     let case = format!("{}, {method:?}", basin.size);
     let (mut solver, mut twin) =
         (Solver::new(gpu, basin, method.clone(), 0.01).unwrap(), Twin::new(basin, method.clone()));
+    let touches: Vec<Touch> = painted.iter().map(|&cell| Touch { manning: 0.25, ..untouched(basin, cell) }).collect();
+    solver.touch(&touches, basin.outline().bed).unwrap();
+    painted.iter().for_each(|&cell| twin.manning[cell] = 0.25);
+    let start = totals(gpu, &solver);
     let mut greatest: Vec<f64> = twin.water.iter().map(|water| water[0]).collect();
     for _ in 0..6 {
         let dt = take_steps(gpu, &mut solver, 1).time() - twin.time;
@@ -72,6 +103,7 @@ fn assert_matches_twin(gpu: &Gpu, basin: &Basin, method: &Method) {
         twin.step(dt);
         greatest.iter_mut().zip(&twin.water).for_each(|(greatest, water)| *greatest = greatest.max(water[0]));
     }
+    assert_budget_closes(&start, &totals(gpu, &solver), &case);
     let [_, water, peaks] = solver.read().unwrap();
     for (index, expected) in twin.water.iter().enumerate() {
         let found = [0, 1, 2].map(|plane| f64::from(water[plane * basin.bed.len() + index]));
@@ -135,6 +167,61 @@ fn every_block_shape_matches_the_twin() {
 }
 
 #[test]
+fn painted_roughness_matches_the_twin() {
+    let [wave, level, ..] = driven();
+    for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
+        for size in [uvec2(131, 35), uvec2(2, 3)] {
+            let painted: Vec<usize> = (0..size.element_product() as usize).filter(|cell| cell % 7 < 3).collect();
+            let sides = [Side::Periodic, Side::Periodic, wave.clone(), level.clone()];
+            let method = Method { block: Some(uvec2(16, 8)), ..method(kernel, sides) };
+            assert_painted_matches_twin(&portable_gpu(), &basin(size), &method, &painted);
+        }
+    }
+}
+
+#[test]
+fn springs_give_their_discharge_however_deep_the_water_and_drains_stop_when_dry() {
+    let (gpu, size) = (portable_gpu(), uvec2(67, 1));
+    for (depth, steady, expected) in [(0.0, 0.01, 0.02), (50.0, 1e-4, 2e-4), (1e-4, -1.0, -1e-4)] {
+        let mut pool = Basin { size, cell: vec2(2.0, 2.0), bed: vec![0.0; 67], water: vec![0.0; 3 * 67] };
+        pool.water[..67].fill(depth);
+        let mut solver = Solver::new(&gpu, &pool, method(KernelChoice::Auto, walls()), 0.01).unwrap();
+        let start = totals(&gpu, &solver);
+
+        let inflows: Vec<Inflow> = (0..67).map(|cell| Inflow { cell, steady, ..Inflow::default() }).collect();
+        solver.set_inflows(&inflows).unwrap();
+        solver.clock.stop_at(&gpu, 2.0);
+        assert_eq!(take_steps(&gpu, &mut solver, 120).time(), 2.0);
+        let now = totals(&gpu, &solver);
+        assert!((now.poured / (67.0 * 4.0 * expected) - 1.0).abs() < 0.02, "{depth} m: {now:?}");
+        assert_budget_closes(&start, &now, &format!("{depth} m"));
+    }
+}
+
+#[test]
+fn a_touch_changes_its_cells_and_wakes_dry_land() {
+    let (gpu, size) = (gpu(), uvec2(61, 43));
+    let mut land = Basin { size, cell: vec2(1.0, 1.0), bed: vec![0.0; 61 * 43], water: vec![0.0; 3 * 61 * 43] };
+    land.water[0] = 1.0;
+    let marching = Method { block: Some(uvec2(7, 5)), ..method(KernelChoice::Marching, walls()) };
+    let mut solver = Solver::new(&gpu, &land, marching, 0.01).unwrap();
+    let (start, far) = (totals(&gpu, &solver), 30 * 61 + 40);
+    take_steps(&gpu, &mut solver, 6);
+    let touches = [
+        Touch { fill: 2.0, ..untouched(&land, far) },
+        Touch { added: 0.5, ..untouched(&land, far + 1) },
+        Touch { bed: 3.0, added: -3.0, ..untouched(&land, far + 61) },
+    ];
+    solver.touch(&touches, land.outline().bed).unwrap();
+    let [bed, water, _] = solver.read().unwrap();
+    assert_eq!([water[far], water[far + 1], water[far + 61], bed[far + 61]], [2.0, 0.5, 0.0, 3.0]);
+    take_steps(&gpu, &mut solver, 20);
+    let now = totals(&gpu, &solver);
+    assert!(solver.read().unwrap()[1][far - 2] > 0.01 && now.poured == 2.5, "{now:?}");
+    assert_budget_closes(&start, &now, "touched");
+}
+
+#[test]
 fn skipping_dry_strips_changes_nothing_as_a_flood_spreads_and_the_kernel_changes() {
     let (gpu, size) = (gpu(), uvec2(61, 43));
     let mut flood = Basin { size, cell: vec2(1.0, 1.0), bed: vec![0.0; 61 * 43], water: vec![0.0; 3 * 61 * 43] };
@@ -182,11 +269,16 @@ fn rust_structs_match_their_shaders() {
     ] {
         check(&source);
     }
+    Inflow::assert_matches(&Source::new("sims/shallow/pour.wgsl"));
+    Touch::assert_matches(&Source::new("sims/shallow/touch.wgsl"));
 }
 
 /// For the test that every shader translates.
 pub(crate) fn compile_every_shader(gpu: &Gpu) {
     for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
-        Solver::new(gpu, &basin(UVec2::ONE), method(kernel, driven()), 0.01).unwrap();
+        let basin = basin(UVec2::ONE);
+        let mut solver = Solver::new(gpu, &basin, method(kernel, driven()), 0.01).unwrap();
+        solver.set_inflows(&[Inflow::default()]).unwrap();
+        solver.touch(&[], basin.outline().bed).unwrap();
     }
 }

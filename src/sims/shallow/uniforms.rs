@@ -1,4 +1,4 @@
-//! The Rust halves of the structs in `flow.wgsl`.
+//! The Rust halves of the structs in `flow.wgsl`, `pour.wgsl` and `touch.wgsl`.
 
 use glam::Vec2;
 
@@ -13,10 +13,11 @@ shader_struct! {
         lowest_bed: [f32; 4],
         steepest: Vec2,
         courant: f32,
-        friction: f32,
+        manning: f32,
         rain: f32,
+        pouring: f32,
         speed_limit: f32,
-        _padding: [u32; 2],
+        _padding: u32,
     }
 }
 
@@ -30,5 +31,27 @@ shader_struct! {
         number: u32,
         rain_owed: f32,
         spreading: Vec2,
+    }
+}
+
+shader_struct! {
+    /// Water that comes into one cell, in metres a second.
+    pub(crate) struct Inflow {
+        cell: u32,
+        steady: f32,
+        swing: f32,
+        frequency: f32,
+        owed: f32,
+    }
+}
+
+shader_struct! {
+    /// A change to one cell.
+    pub(crate) struct Touch {
+        cell: u32,
+        bed: f32,
+        manning: f32,
+        fill: f32,
+        added: f32,
     }
 }

@@ -138,7 +138,7 @@ impl Simulation for Water {
 
     fn instruments(&self) -> Vec<Instrument<'_>> {
         let depth = |gauge: &PlacedGauge| (self.solver.state(), 4 * gauge.cell as u64..4 * gauge.cell as u64 + 4);
-        std::iter::once((self.solver.sums(), 0..8)).chain(self.gauges.iter().map(depth)).collect()
+        std::iter::once(self.solver.sums()).chain(self.gauges.iter().map(depth)).collect()
     }
 
     fn interpret(&mut self, readings: &[f32]) -> Vec<f64> {
@@ -146,7 +146,7 @@ impl Simulation for Water {
         let levels = self
             .gauges
             .iter()
-            .zip(&readings[2..])
+            .zip(&readings[8..])
             .map(|(gauge, &depth)| f64::from(self.terrain.heights[gauge.cell]) + f64::from(depth));
         [area * f64::from(readings[0]), DENSITY * area * f64::from(readings[1])].into_iter().chain(levels).collect()
     }

@@ -1,0 +1,47 @@
+//! Where the water is, and where it came from. Mirrors `ledger.wgsl` and `measure.wgsl`.
+
+use super::domain::Domain;
+
+/// The threads that pour or edit.
+pub(super) const POURERS: u32 = 4096;
+pub(super) type Tally = [f32; 2];
+
+pub(super) fn tallies(domain: &Domain) -> u32 {
+    1 + POURERS + 2 * domain.size.element_sum()
+}
+
+/// Sums over the whole grid. Volumes are in cubic metres, and negative where more left than came.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Totals {
+    pub(crate) volume: f64,
+    /// For water of unit density.
+    pub(crate) energy: f64,
+    pub(crate) rain: f64,
+    /// By springs, drains and edits.
+    pub(crate) poured: f64,
+    pub(crate) through_sides: f64,
+    /// The mean depth, weighted by the water that has it.
+    pub(crate) usual_depth: f32,
+    /// The mean speed, weighted by momentum.
+    pub(crate) usual_speed: f32,
+}
+
+impl Totals {
+    /// The readings that it is made from.
+    pub(crate) const READINGS: usize = 8;
+
+    pub(crate) fn new(readings: &[f32], domain: &Domain, cell_area: f64) -> Self {
+        let [depth, energy, squared_depth, momentum, rain, poured, through_sides, squared_speed] =
+            std::array::from_fn(|index| readings[index]);
+        let over_cell = |sum: f32| cell_area * f64::from(sum);
+        Self {
+            volume: over_cell(depth),
+            energy: over_cell(energy),
+            rain: over_cell(rain) * f64::from(domain.cells),
+            poured: over_cell(poured),
+            through_sides: over_cell(through_sides),
+            usual_depth: squared_depth / depth.max(f32::MIN_POSITIVE),
+            usual_speed: squared_speed / momentum.max(f32::MIN_POSITIVE),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The dispatches of one step, for each kernel, scheme and integrator.
+
+use glam::{UVec2, uvec2};
+
+use super::domain::Domain;
+use super::setup::{Integrator, KernelChoice, Method, Scheme, Side};
+use super::solver::Buffers;
+use crate::Result;
+use crate::error::bad_input;
+use crate::gpu::{Class, Commands, Dispatch, Gpu, Source};
+
+const TILE: UVec2 = uvec2(32, 8);
+/// With its halo, 96 threads: the kernel needs many registers, and small groups pack better.
+const STRIP_WIDTH: u32 = 88;
+/// Taller strips waste less on their halo, but a small grid needs short ones to fill the card.
+const STRIP_HEIGHTS: [u32; 4] = [64, 32, 16, 8];
+const STRIPS_TO_FILL_A_CARD: u32 = 1024;
+
+pub(super) struct Passes {
+    /// The stages of a step, for the water on each side.
+    pub(super) stages: [Vec<Dispatch>; 2],
+    /// Whether a step leaves the water on the other side.
+    pub(super) swaps: bool,
+    /// What the marching kernel remembers of dry land.
+    asleep_from: Option<wgpu::Buffer>,
+}
+
+impl Passes {
+    /// Whether the passes that were made for one method serve for the other.
+    pub(super) fn serve(one: &Method, other: &Method) -> bool {
+        let plan = |method: &Method| (method.scheme, method.integrator, method.kernel, method.block, is_closed(method));
+        plan(one) == plan(other)
+    }
+
+    pub(super) fn new(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
+        let can_march = method.scheme == Scheme::Kp07 && method.integrator == Integrator::Rk2;
+        match method.kernel {
+            KernelChoice::Marching if !can_march => Err(bad_input!(
+                "kernel = marching runs only scheme = kp07 with integrator = rk2. Set kernel = auto for the others"
+            )),
+            KernelChoice::Marching => Self::marching(gpu, domain, method, buffers),
+            // A block shape that was meant for tiles may not suit strips.
+            KernelChoice::Auto if can_march && method.block.is_none() => Self::marching(gpu, domain, method, buffers),
+            KernelChoice::Auto | KernelChoice::Tiled => Self::tiled(gpu, domain, method, buffers),
+        }
+    }
+
+    /// Must follow any change to the water that a step did not make.
+    pub(super) fn wake(&self, commands: &mut Commands<'_>) {
+        if let Some(asleep_from) = &self.asleep_from {
+            commands.encoder().clear_buffer(asleep_from, 0, None);
+        }
+    }
+
+    fn source(path: &'static str, domain: &Domain, method: &Method, block: UVec2) -> Source {
+        Source::new(path)
+            .set("SLOPES", matches!(method.scheme, Scheme::Kp07 | Scheme::Split))
+            .set("LAX_FRIEDRICHS", method.scheme == Scheme::LaxFriedrichs)
+            .set("CLOSED", is_closed(method))
+            .set("PAINTED", domain.painted)
+            .set("WIDTH", block.x)
+            .set("HEIGHT", block.y)
+    }
+
+    fn marching(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
+        // A processor has few cores to fill, and pays for every idle thread.
+        let (width, enough) =
+            if gpu.class() == Class::Software { (56, 8) } else { (STRIP_WIDTH, STRIPS_TO_FILL_A_CARD) };
+        let mut shapes = STRIP_HEIGHTS.into_iter().map(|height| uvec2(width, height));
+        let block =
+            method.block.or_else(|| shapes.find(|&block| blocks(domain, block) >= enough)).unwrap_or(uvec2(width, 8));
+        let kernel = gpu.kernel(&Self::source("sims/shallow/marching.wgsl", domain, method, block), "step_strip")?;
+
+        let asleep_from = gpu.storage::<u32>("the strips", blocks(domain, block))?;
+        let step = |side: usize| -> Result<Vec<Dispatch>> {
+            let bindings = buffers.bind(side).with("next", &buffers.states[1 - side]).with("asleep_from", &asleep_from);
+            Ok(vec![kernel.bind(gpu, "flow", &bindings)?.groups(blocks(domain, block))])
+        };
+        Ok(Self { stages: [step(0)?, step(1)?], swaps: true, asleep_from: Some(asleep_from) })
+    }
+
+    fn tiled(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
+        // Each stage reads one state and writes another: 0 is the step's start, and 1 and 2 are spare.
+        // Then come its twelfths and its moment.
+        let stages: &[(usize, usize, u32, u32)] = match method.integrator {
+            Integrator::Euler => &[(0, 1, 12, 0)],
+            Integrator::Rk2 => &[(0, 1, 12, 0), (1, 0, 6, 1)],
+            Integrator::Rk3 => &[(0, 1, 12, 0), (1, 2, 3, 1), (2, 0, 8, 2)],
+        };
+        let sweeps: &[u32] = if method.scheme == Scheme::Split { &[1, 2] } else { &[0] };
+        let third = gpu.storage::<f32>("the third stage", if stages.len() == 3 { 3 * domain.cells } else { 1 })?;
+        let block = method.block.unwrap_or(TILE);
+        let sweep_swaps = method.integrator == Integrator::Euler;
+
+        let step = |mut side: usize| -> Result<Vec<Dispatch>> {
+            let mut dispatches = Vec::new();
+            for &sweep in sweeps {
+                let states = [&buffers.states[side], &buffers.states[1 - side], &third];
+                for (number, &(from, to, twelfths, moment)) in stages.iter().enumerate() {
+                    let ends_step = sweep != 1 && number + 1 == stages.len();
+                    let weight = stages[number + 1..].iter().fold(twelfths, |weight, later| weight * later.2 / 12);
+                    let source = Self::source("sims/shallow/tiled.wgsl", domain, method, block)
+                        .set("TWELFTHS", twelfths)
+                        .set("WEIGHT", weight)
+                        .set("IN_PLACE", to == 0);
+                    let kernel = gpu.kernel(
+                        &source.set("MOMENT", moment).set("SWEEP", sweep).set("ENDS_STEP", ends_step),
+                        "stage",
+                    )?;
+                    // A buffer that is written cannot also be bound for reading.
+                    let start = states[if to == 0 { from } else { 0 }];
+                    let bindings =
+                        buffers.bind(side).with("state", states[from]).with("next", states[to]).with("start", start);
+                    dispatches.push(
+                        kernel
+                            .bind(gpu, ["stage 1", "stage 2", "stage 3"][number], &bindings)?
+                            .groups(blocks(domain, block)),
+                    );
+                }
+                side ^= usize::from(sweep_swaps);
+            }
+            Ok(dispatches)
+        };
+        Ok(Self { stages: [step(0)?, step(1)?], swaps: sweep_swaps && sweeps.len() == 1, asleep_from: None })
+    }
+}
+
+fn blocks(domain: &Domain, block: UVec2) -> u32 {
+    domain.size.x.div_ceil(block.x) * domain.size.y.div_ceil(block.y)
+}
+
+fn is_closed(method: &Method) -> bool {
+    method.sides.iter().all(|side| matches!(side, Side::Wall | Side::Periodic))
+}
