@@ -105,6 +105,12 @@ fn scenes_of_format_1_open_whole() {
         for (key, value) in stored.iter().filter(|(key, _)| *key != "format") {
             match (value, &opened[key]) {
                 (toml::Value::Table(stored), toml::Value::Table(opened)) => assert_within(stored, opened),
+                (toml::Value::Array(stored), toml::Value::Array(opened)) if stored[0].is_table() => {
+                    assert_eq!(stored.len(), opened.len(), "{key}");
+                    stored.iter().zip(opened).for_each(|(stored, opened)| {
+                        assert_within(stored.as_table().unwrap(), opened.as_table().unwrap())
+                    });
+                }
                 (stored, opened) => assert_eq!(stored, opened, "{key}"),
             }
         }

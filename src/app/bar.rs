@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, Key, Layout, Modifiers, RichText, Slider, Ui, vec2};
 
+use super::dialog::Question;
 use super::session::{Request, Session};
 use super::theme;
 use crate::playback::Speed;
@@ -38,9 +39,12 @@ pub(super) fn take_shortcuts(context: &egui::Context, session: &mut Session) {
     session.drawing ^= pressed(Key::D);
     session.requests.extend(pressed(Key::R).then_some(Request::Restart));
     session.requests.extend(pressed(Key::Escape).then_some(Request::Probe(None)));
-    session
-        .requests
-        .extend(context.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)).then_some(Request::UndoEdit));
+    let commanded = |key| context.input_mut(|input| input.consume_key(Modifiers::COMMAND, key));
+    session.requests.extend(commanded(Key::Z).then_some(Request::UndoEdit));
+    session.requests.extend(commanded(Key::O).then_some(Request::Ask(Question::Open)));
+    if commanded(Key::S) {
+        session.requests.push(Request::Ask(Question::Save(session.scene_name() + ".toml")));
+    }
 
     let tools = std::iter::once(None).chain(session.playback.entry.tools.iter().map(Some));
     for (tool, key) in

@@ -2,8 +2,12 @@
 //! only egui, so tests drive them without a display.
 
 mod bar;
+mod build;
+mod charts;
 mod controls;
+mod dialog;
 mod meter;
+mod opening;
 mod panel;
 mod plots;
 mod session;
@@ -13,13 +17,5 @@ mod tests;
 mod theme;
 mod window;
 
-use std::path::PathBuf;
-
+pub(crate) use opening::Opening;
 pub(crate) use window::open;
-
-/// The scene that the window starts with, and the keys set for it on the command line.
-#[derive(Clone, Debug)]
-pub(crate) struct Opening {
-    pub(crate) scene: PathBuf,
-    pub(crate) assignments: Vec<(String, String)>,
-}

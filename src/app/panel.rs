@@ -2,8 +2,10 @@
 
 use egui::{Align, CollapsingHeader, ComboBox, Layout, RichText, ScrollArea, Ui, vec2};
 
+use super::controls::{self, Owner};
+use super::dialog::Question;
 use super::session::{Request, Session};
-use super::{controls, plots, theme};
+use super::{build, plots, theme};
 use crate::gpu::PassTimes;
 use crate::scene::Param;
 use crate::sims::REGISTRY;
@@ -21,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_width(WIDTH - 24.0);
         ui.add_space(8.0);
-        scene_picker(ui, session);
+        ui.horizontal(|ui| scene_picker(ui, session));
         let common = session.playback.scene().common();
         if let Some(description) = &common.description {
             ui.label(RichText::new(description).color(theme::QUIET));
@@ -49,6 +51,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.separator();
         plots::show(ui, &session.playback);
         ui.separator();
+        CollapsingHeader::new("Build and place")
+            .default_open(first_keys.split_whitespace().any(|key| key == "build"))
+            .show_unindented(ui, |ui| build::show(ui, session));
 
         while let Some(group) = rest.first().and_then(|param| param.group) {
             let members: Vec<&'static Param> = rest.extract_if(.., |param| param.group == Some(group)).collect();
@@ -59,9 +64,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 
 fn show_controls(ui: &mut Ui, session: &mut Session, params: &[&'static Param]) {
     for param in params {
-        let value = session.playback.scene().settings.get(param.key);
-        let given = value.ok().and_then(|(_, value)| controls::show(ui, &session.playback, param, value));
-        session.requests.extend(given.map(|given| Request::Set(param.key, given)));
+        session.requests.extend(controls::show(ui, &session.playback, Owner::Scene, param));
     }
 }
 
@@ -69,26 +72,43 @@ fn scene_picker(ui: &mut Ui, session: &mut Session) {
     let file_name = || session.opened.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let title = session.playback.scene().common().title.unwrap_or_else(file_name);
     let picker = ComboBox::from_id_salt("scene")
-        .width(ui.available_width())
+        .width(ui.available_width() - 62.0)
         .height(600.0)
         .truncate()
         .selected_text(RichText::new(title).heading());
-    let picker = picker.show_ui(ui, |ui| {
-        for entry in REGISTRY {
-            ui.label(RichText::new(entry.title).small().color(theme::QUIET));
-            for (name, scene) in
-                session.gallery.iter().filter(|(_, scene)| scene.simulation() == entry.schema.simulation)
-            {
-                let common = scene.common();
-                let option = ui.selectable_label(session.opened.as_os_str() == *name, common.title.unwrap_or_default());
-                if option.on_hover_text(common.description.unwrap_or_default()).clicked() {
-                    session.requests.push(Request::Open(name.into()));
+    let picker = ui
+        .allocate_ui(vec2(ui.available_width() - 52.0, 28.0), |ui| {
+            picker.show_ui(ui, |ui| {
+                for entry in REGISTRY {
+                    ui.label(RichText::new(entry.title).small().color(theme::QUIET));
+                    for (name, scene) in
+                        session.gallery.iter().filter(|(_, scene)| scene.simulation() == entry.schema.simulation)
+                    {
+                        let common = scene.common();
+                        let option =
+                            ui.selectable_label(session.opened.as_os_str() == *name, common.title.unwrap_or_default());
+                        if option.on_hover_text(common.description.unwrap_or_default()).clicked() {
+                            session.requests.push(Request::Open(name.into()));
+                        }
+                    }
                 }
-            }
+            })
+        })
+        .inner;
+    picker.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ComboBox, true, "Scene"));
+    picker.response.on_hover_text("Choose a scene, or drop a scene or terrain file on the window.");
+    ui.menu_button("File", |ui| {
+        if ui.button("Open…").on_hover_text("Open a scene file or a terrain (Ctrl+O).").clicked() {
+            session.requests.push(Request::Ask(Question::Open));
+        }
+        if ui
+            .button("Save scene…")
+            .on_hover_text("Save the settings and everything built or placed (Ctrl+S).")
+            .clicked()
+        {
+            session.requests.push(Request::Ask(Question::Save(session.scene_name() + ".toml")));
         }
     });
-    picker.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ComboBox, true, "Scene"));
-    picker.response.on_hover_text("Choose a scene, or drop a scene file on the window.");
 }
 
 fn pass_times(ui: &mut Ui, session: &Session) {

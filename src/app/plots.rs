@@ -1,6 +1,6 @@
 //! The simulation's measurements, plotted against simulated time.
 
-use egui::{Align, Layout, RichText, Ui};
+use egui::{Align, CollapsingHeader, Layout, RichText, Ui};
 use egui_plot::{Line, Plot};
 
 use super::theme;
@@ -11,27 +11,41 @@ use crate::words::rounded;
 const HEIGHT: f32 = 52.0;
 
 pub(super) fn show(ui: &mut Ui, playback: &Playback) {
-    let measures: Vec<(usize, Measure)> = playback.simulation.measures().into_iter().enumerate().collect();
+    let measures: Vec<(usize, Measure)> = playback
+        .simulation
+        .measures()
+        .into_iter()
+        .enumerate()
+        .filter(|(_, measure)| measure.charted.is_none())
+        .collect();
     for pair in measures.chunks(2) {
         ui.columns(2, |columns| {
             for (ui, (index, measure)) in columns.iter_mut().zip(pair) {
-                plot(ui, measure, playback.series.iter().map(|sample| [sample.time, sample.values[*index]]).collect());
+                plot(ui, measure, playback.history(*index));
             }
         });
     }
+    if let Some((heading, facts)) = playback.simulation.account() {
+        CollapsingHeader::new(heading)
+            .show_unindented(ui, |ui| facts.iter().for_each(|fact| figure(ui, fact.label, &fact.value, fact.help)));
+    }
+}
+
+fn figure(ui: &mut Ui, label: &str, value: &str, help: &str) {
+    ui.horizontal(|ui| {
+        ui.label(label).on_hover_text(help);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(RichText::new(value).color(theme::ACCENT)));
+    });
 }
 
 fn plot(ui: &mut Ui, measure: &Measure, points: Vec<[f64; 2]>) {
     ui.spacing_mut().item_spacing.y = 1.0;
-    ui.horizontal(|ui| {
-        ui.label(&measure.label).on_hover_text(measure.help);
-        let latest = points
-            .last()
-            .map(|[_, value]| if measure.scale == Scale::ZeroToOne { format!("{value:.2}") } else { rounded(*value) });
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(RichText::new(latest.unwrap_or_default()).color(theme::ACCENT))
-        });
-    });
+    let brief = |value: f64| match measure.scale {
+        Scale::ZeroToOne => format!("{value:.2}"),
+        _ if value.abs() >= 1e8 => format!("{value:.2e}"),
+        _ => rounded(value),
+    };
+    figure(ui, &measure.label, &points.last().map(|&[_, value]| brief(value)).unwrap_or_default(), measure.help);
     let extreme = |pick: fn(f64, f64) -> f64| points.iter().map(|[_, value]| *value).reduce(pick).unwrap_or_default();
     let (bottom, top) = match measure.scale {
         Scale::ZeroToOne => (0.0, 1.0),

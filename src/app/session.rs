@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
+use super::dialog::{Dialog, Question};
 use super::meter::Meter;
-use super::{Opening, bar, panel, stage};
-use crate::gpu::{Class, Gpu, PassTimes};
+use super::opening::{Loading, Opening};
+use super::{bar, charts, panel, stage};
+use crate::gpu::{Gpu, PassTimes};
 use crate::playback::{Pacer, Playback};
 use crate::render::{Camera, Ray, UiRenderer, Viewport};
-use crate::scene::{Choices, Quality, Scene};
+use crate::scene::{Edit, Scene};
 use crate::sims::{self, Inspection, Tool};
 use crate::{Error, Result};
 
 /// The samples that the plots reach back over.
-const MOST_SAMPLES: usize = 600;
+const MOST_SAMPLES: usize = 2000;
 /// Frames drawn after a change while paused, by which time its read-backs have arrived.
 const SETTLING_FRAMES: u32 = 6;
 /// Seconds for which a refusal is shown.
@@ -23,8 +25,21 @@ pub(super) enum Request {
     Set(&'static str, String),
     Restart,
     UseTool(&'static Tool, Ray),
+    AddEdit(Edit),
+    SetEdit(usize, &'static str, String),
+    RemoveEdit(usize),
     UndoEdit,
     Probe(Option<Ray>),
+    Ask(Question),
+    Save(PathBuf),
+}
+
+/// Something that the user is told, for a while.
+#[derive(Debug, PartialEq)]
+pub(super) struct Message {
+    pub(super) text: String,
+    pub(super) is_bad: bool,
+    pub(super) seconds_left: f64,
 }
 
 pub(super) struct Session {
@@ -47,8 +62,16 @@ pub(super) struct Session {
     overview: Option<Camera>,
     /// The distance that the camera is easing towards.
     pub(super) glide: Option<f32>,
-    /// What went wrong last, and the seconds for which it is still to be shown.
-    pub(super) message: Option<(String, f64)>,
+    pub(super) message: Option<Message>,
+    /// The scene that will take this one's place once its files are read.
+    pub(super) loading: Option<Loading>,
+    dialog: Option<Dialog>,
+    /// The edits as they were before each change, for undoing.
+    pub(super) earlier_edits: Vec<Vec<Edit>>,
+    /// Whether the stroke under way is among those yet, so that one undo takes all of it.
+    stroke_is_noted: bool,
+    /// The edit whose keys are unfolded.
+    pub(super) typing_over: Option<usize>,
     pub(super) vsync: bool,
     pub(super) drawing: bool,
     /// What the picture was last drawn for.
@@ -56,36 +79,9 @@ pub(super) struct Session {
     settling: u32,
 }
 
-/// Starts a scene at the largest of its sizes that suits the adapter, unless the user chose one.
-fn start(gpu: &Gpu, opening: &Opening) -> Result<Playback> {
-    let scene = Scene::open(&opening.scene)?;
-    let assignments = || opening.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-    let suitable = match gpu.class() {
-        _ if scene.common().quality != Quality::Low || assignments().any(|(key, _)| scene.is_sized_by(key)) => {
-            Quality::Low
-        }
-        Class::Software => Quality::Low,
-        Class::Integrated => Quality::Medium,
-        Class::Discrete => Quality::High,
-    };
-    let start_at = |quality: Option<Quality>| {
-        let mut scene = scene.clone();
-        scene.set_all(quality.map(|quality| ("quality", quality.name())).into_iter().chain(assignments()))?;
-        Playback::new(gpu, scene)
-    };
-    let mut larger = scene
-        .sizes()
-        .rev()
-        .map(|(quality, _)| quality)
-        .filter(|&quality| (1..=suitable as usize).contains(&(quality as usize)));
-    let mut playback = larger.find_map(|quality| start_at(Some(quality)).ok()).map_or_else(|| start_at(None), Ok)?;
-    playback.keep_series();
-    Ok(playback)
-}
-
 impl Session {
     pub(super) fn new(gpu: &Gpu, opening: &Opening, renderer: &mut UiRenderer) -> Result<Self> {
-        let playback = start(gpu, opening)?;
+        let playback = Loading::begin(gpu, opening.clone()).start(gpu)?;
         let viewport = Viewport::new(gpu, [1, 1], playback.opening_camera())?;
         Ok(Self {
             gpu: gpu.clone(),
@@ -103,6 +99,11 @@ impl Session {
             overview: None,
             glide: None,
             message: None,
+            loading: None,
+            dialog: None,
+            earlier_edits: Vec::new(),
+            stroke_is_noted: false,
+            typing_over: None,
             vsync: true,
             drawing: true,
             drawn: None,
@@ -116,70 +117,130 @@ impl Session {
         self.requests.extend(dropped.map(Request::Open));
         egui::Panel::bottom("bar").resizable(false).show(ui, |ui| bar::show(ui, self));
         egui::Panel::left("panel").resizable(false).exact_size(panel::WIDTH).show(ui, |ui| panel::show(ui, self));
+        let charts = charts::gather(&self.playback);
+        if !charts.is_empty() {
+            let strip = egui::Panel::bottom("charts").resizable(true).default_size(0.32 * ui.available_height());
+            strip.min_size(90.0).show(ui, |ui| charts::show(ui, charts));
+        }
+        if self.dialog.is_some() {
+            ui.ctx().request_repaint_after_secs(0.1);
+        }
         egui::CentralPanel::no_frame().show(ui, |ui| stage::show(ui, self));
     }
 
     /// Carries out the requests, advances and draws. Says whether another frame is needed at once.
     pub(super) fn update(&mut self, elapsed: f64, renderer: &mut UiRenderer) -> bool {
-        self.message = self.message.take().map(|(text, left)| (text, left - elapsed)).filter(|(_, left)| *left > 0.0);
-        for outcome in [self.carry_out_requests(), self.advance(elapsed), self.draw(elapsed, renderer)] {
-            match outcome {
-                Ok(()) => {}
-                Err(Error::Input(refusal)) => self.message = Some((refusal, MESSAGE_TIME)),
-                Err(Error::Failure(fault)) => {
-                    (self.message, self.pacer.playing) = (Some((fault, f64::INFINITY)), false)
-                }
-            }
+        self.message.take_if(|message| {
+            message.seconds_left -= elapsed;
+            message.seconds_left <= 0.0
+        });
+        let outcomes =
+            [self.carry_out_requests(), self.take_over(), self.advance(elapsed), self.draw(elapsed, renderer)];
+        for error in outcomes.into_iter().filter_map(Result::err) {
+            let is_fault = matches!(error, Error::Failure(_));
+            self.pacer.playing &= !is_fault;
+            let seconds_left = if is_fault { f64::INFINITY } else { MESSAGE_TIME };
+            self.message = Some(Message { text: error.to_string(), is_bad: true, seconds_left });
         }
         self.settling = self.settling.saturating_sub(1);
-        self.pacer.is_busy() || self.settling > 0 || self.glide.is_some()
+        self.pacer.is_busy() || self.settling > 0 || self.glide.is_some() || self.loading.is_some()
+    }
+
+    pub(super) fn tell(&mut self, text: String) {
+        self.message = Some(Message { text, is_bad: false, seconds_left: MESSAGE_TIME });
     }
 
     fn carry_out_requests(&mut self) -> Result<()> {
-        let requests = std::mem::take(&mut self.requests);
-        if !requests.iter().any(|request| matches!(request, Request::UseTool(..))) {
-            self.playback.simulation.use_tool(None)?;
-        }
-        if requests.is_empty() {
-            return Ok(());
-        }
-        self.settling = SETTLING_FRAMES;
+        let mut requests = std::mem::take(&mut self.requests);
+        requests.extend(self.dialog.take_if(|dialog| dialog.is_answered()).and_then(Dialog::request));
         let (mut assignments, mut edits) = (Vec::new(), self.playback.scene().edits.clone());
+        let is_stroke = requests.iter().any(|request| matches!(request, Request::UseTool(..)));
+        if !is_stroke {
+            self.playback.simulation.use_tool(None, &mut edits)?;
+            self.stroke_is_noted = false;
+        }
+        let mut is_undoing = false;
         for request in requests {
+            self.settling = SETTLING_FRAMES;
             match request {
-                Request::Open(scene) => return self.open(scene),
+                Request::Open(scene) => {
+                    self.loading = Some(Loading::begin(&self.gpu, Opening { scene, assignments: Vec::new() }))
+                }
+                Request::Ask(question) => _ = self.dialog.get_or_insert_with(|| Dialog::ask(question)),
+                Request::Save(path) => self.save(path)?,
                 Request::Set(key, value) => assignments.push((key, value)),
                 Request::Restart => self.playback.restart()?,
-                Request::UseTool(tool, ray) => edits.extend(self.playback.simulation.use_tool(Some((tool.name, ray)))?),
-                Request::UndoEdit => drop(edits.pop()),
+                Request::UseTool(tool, ray) => self.playback.simulation.use_tool(Some((tool.name, ray)), &mut edits)?,
+                Request::AddEdit(edit) => edits.push(edit),
+                Request::SetEdit(index, key, value) => {
+                    edits.get_mut(index).map_or(Ok(()), |edit| edit.set(key, &value))?
+                }
+                Request::RemoveEdit(index) => {
+                    edits = (0..).zip(edits).filter(|(other, _)| *other != index).map(|(_, edit)| edit).collect()
+                }
+                Request::UndoEdit => {
+                    edits = self.earlier_edits.pop().unwrap_or(edits);
+                    is_undoing = true;
+                }
                 Request::Probe(ray) => self.playback.simulation.probe(ray)?,
             }
         }
-        if assignments.is_empty() && edits == self.playback.scene().edits {
+        let earlier = Some(&self.playback.scene().edits).filter(|earlier| **earlier != edits).cloned();
+        if assignments.is_empty() && earlier.is_none() {
             return Ok(());
         }
-        let bounds = self.playback.simulation.bounds();
+        self.change(&assignments, edits)?;
+        if let Some(earlier) = earlier.filter(|_| !is_undoing && !self.stroke_is_noted) {
+            self.earlier_edits.push(earlier);
+            self.stroke_is_noted = is_stroke;
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, assignments: &[(&'static str, String)], edits: Vec<Edit>) -> Result<()> {
+        let before = self.playback.simulation.bounds();
         self.playback.change(|scene| {
             scene.edits = edits;
             scene.set_all(assignments.iter().map(|(key, value)| (*key, value.as_str())))
         })?;
+        self.settling = SETTLING_FRAMES;
         self.meter.settings_changed();
         if !self.pacer.playing {
             // No step will come to bring the times, the plots and the colours up to date.
             self.meter.step = PassTimes::default();
             self.playback.keep_series();
         }
-        if self.playback.simulation.bounds() != bounds {
+        let after = self.playback.simulation.bounds();
+        if (after.flat, after.centre) == (before.flat, before.centre) {
+            self.viewport.camera.distance *= after.radius / before.radius;
+        } else {
             self.reset_camera();
         }
         Ok(())
     }
 
-    fn open(&mut self, scene: PathBuf) -> Result<()> {
-        let opening = Opening { scene, assignments: Vec::new() };
-        self.playback = start(&self.gpu, &opening)?;
-        (self.opened, self.tool, self.message, self.pacer, self.meter) =
-            (opening.scene, None, None, Pacer::default(), Meter::new(&self.gpu));
+    /// The open scene's name without its folder or extension.
+    pub(super) fn scene_name(&self) -> String {
+        self.opened.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn save(&mut self, mut path: PathBuf) -> Result<()> {
+        // The dialog asked before overwriting only the name that was typed.
+        if path.extension().is_none() && !path.with_extension("toml").exists() {
+            path.set_extension("toml");
+        }
+        self.playback.scene().save(&path)?;
+        self.tell(format!("Saved the scene as {}", path.display()));
+        Ok(())
+    }
+
+    /// Starts the scene that was being loaded, once it is ready.
+    fn take_over(&mut self) -> Result<()> {
+        let Some(loading) = self.loading.take_if(|loading| loading.is_ready()) else { return Ok(()) };
+        let scene = loading.opening.scene.clone();
+        self.playback = loading.start(&self.gpu)?;
+        (self.opened, self.tool, self.message, self.typing_over) = (scene, None, None, None);
+        (self.pacer, self.meter, self.earlier_edits) = (Pacer::default(), Meter::new(&self.gpu), Vec::new());
         self.reset_camera();
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use egui::emath::GuiRounding;
 use egui::{
-    Align2, Area, Color32, CursorIcon, FontId, Grid, Id, PointerButton, Rect, Response, RichText, Sense, Ui, pos2, vec2,
+    Align2, Area, Color32, CursorIcon, Event, FontId, Grid, Id, InputState, PointerButton, Pos2, Rect, Response,
+    RichText, Sense, Ui, pos2, vec2,
 };
 use glam::Vec2;
 
-use super::session::{Request, Session};
+use super::session::{Message, Request, Session};
 use super::theme;
 use crate::sims::Inspection;
 
@@ -48,16 +49,20 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             .constrain_to(picture)
     };
     card("tools", Align2::LEFT_TOP)
-        .show(ui.ctx(), |ui| theme::card().inner_margin(5).show(ui, |ui| tools(ui, session)));
+        .show(ui.ctx(), |ui| theme::card().inner_margin(5).show(ui, |ui| tools(ui, session, picture.width() - 30.0)));
     if let Some(inspection) = &session.inspection {
         let stop = card("inspection", Align2::RIGHT_TOP)
             .show(ui.ctx(), |ui| theme::card().show(ui, |ui| inspected(ui, inspection)).inner);
         session.requests.extend(stop.inner.then_some(Request::Probe(None)));
     }
-    if let Some((text, seconds_left)) = &session.message {
-        ui.ctx().request_repaint_after_secs(seconds_left.min(1.0) as f32);
+    if let Some(loading) = &session.loading {
+        let text = format!("Opening {}", loading.opening.scene.display());
+        card("loading", Align2::CENTER_CENTER).show(ui.ctx(), |ui| theme::card().show(ui, |ui| ui.heading(text)));
+    }
+    if let Some(told) = &session.message {
+        ui.ctx().request_repaint_after_secs(told.seconds_left.min(1.0) as f32);
         let dismissed = card("message", Align2::RIGHT_BOTTOM)
-            .show(ui.ctx(), |ui| theme::card().show(ui, |ui| message(ui, text)).inner);
+            .show(ui.ctx(), |ui| theme::card().show(ui, |ui| message(ui, told)).inner);
         session.message.take_if(|_| dismissed.inner);
     }
 }
@@ -91,28 +96,54 @@ fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
     }
 
     let Some(pointer) = response.interact_pointer_pos() else { return };
-    let ray = camera.ray(to_glam(pointer - response.rect.min), size);
-    session.requests.extend(match tool {
-        Some(tool) if tool.held => primary_down.then_some(Request::UseTool(tool, ray)),
-        Some(tool) => response.clicked().then_some(Request::UseTool(tool, ray)),
-        None => response.clicked().then_some(Request::Probe(Some(ray))),
-    });
+    let ray = |point: Pos2| camera.ray(to_glam(point - response.rect.min), size);
+    match tool {
+        Some(tool) if tool.held => {
+            let held = primary_down.then_some(pointer);
+            session
+                .requests
+                .extend(ui.input(stroke).into_iter().chain(held).map(|point| Request::UseTool(tool, ray(point))));
+        }
+        Some(tool) => session.requests.extend(response.clicked().then(|| Request::UseTool(tool, ray(pointer)))),
+        None => session.requests.extend(response.clicked().then(|| Request::Probe(Some(ray(pointer))))),
+    }
 }
 
-fn tools(ui: &mut Ui, session: &mut Session) {
+/// Where the pointer has been in this frame with its button down. A slow frame may hold a whole stroke.
+fn stroke(input: &InputState) -> Vec<Pos2> {
+    let pointer = &input.pointer;
+    let mut is_down = (pointer.primary_down() || pointer.primary_released()) && !pointer.primary_pressed();
+    let point = |event: &Event| match *event {
+        Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
+            is_down = pressed;
+            Some(pos)
+        }
+        Event::PointerMoved(pos) if is_down => Some(pos),
+        _ => None,
+    };
+    input.events.iter().filter_map(point).collect()
+}
+
+fn tools(ui: &mut Ui, session: &mut Session, most_width: f32) {
+    ui.set_max_width(most_width.max(60.0));
+    ui.spacing_mut().item_spacing.x = 2.0;
     let entry = session.playback.entry;
     let look_help =
         format!("Drag to orbit, right-drag or Shift-drag to pan, and scroll or pinch to zoom. {}", entry.probe_help);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for (key, tool) in (1..).zip(std::iter::once(None).chain(entry.tools.iter().map(Some))) {
             let (name, help) = tool.map_or(("Look", look_help.as_str()), |tool| (tool.name, tool.help));
             let chosen = session.tool.map(|tool| tool.name) == tool.map(|tool| tool.name);
-            if ui.selectable_label(chosen, name).on_hover_text(format!("{help} (key {key})")).clicked() {
+            let help = if key < 10 { format!("{help} (key {key})") } else { help.to_owned() };
+            if ui.selectable_label(chosen, name).on_hover_text(help).clicked() {
                 session.tool = tool;
             }
         }
-        if !session.playback.scene().edits.is_empty()
-            && ui.button("Undo").on_hover_text("Take away the last thing placed (Ctrl+Z).").clicked()
+        if !session.earlier_edits.is_empty()
+            && ui
+                .button("Undo")
+                .on_hover_text("Take back the last change to what is placed or built (Ctrl+Z).")
+                .clicked()
         {
             session.requests.push(Request::UndoEdit);
         }
@@ -143,8 +174,8 @@ fn inspected(ui: &mut Ui, inspection: &Inspection) -> bool {
 }
 
 /// Says whether the user dismissed it.
-fn message(ui: &mut Ui, text: &str) -> bool {
+fn message(ui: &mut Ui, message: &Message) -> bool {
     ui.set_max_width(440.0);
-    ui.label(RichText::new(text).color(theme::WARNING));
+    ui.label(RichText::new(&message.text).color(if message.is_bad { theme::WARNING } else { Color32::WHITE }));
     ui.button("Dismiss").clicked()
 }

@@ -51,6 +51,9 @@ impl Window {
             self.harness.step();
             busy = self.harness.state_mut().update(1.0 / 60.0, &mut self.renderer);
             self.session().gpu.wait(None).unwrap();
+            while self.session().loading.as_ref().is_some_and(|loading| !loading.is_ready()) {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
         }
         busy
     }

@@ -8,6 +8,11 @@ use crate::error::bad_input;
 ///
 /// There is at least one row, and the times strictly increase.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<[f64; 2]>> {
+    decode_column(bytes, None)
+}
+
+/// The same, with the values in a chosen column, counted from 1.
+pub(crate) fn decode_column(bytes: &[u8], column: Option<u32>) -> Result<Vec<[f64; 2]>> {
     let (table, lines) = table::parse_with_lines(&super::text(bytes), Nan::IsDamage)?;
     if table.columns < 2 {
         return Err(bad_input!(
@@ -18,7 +23,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<[f64; 2]>> {
         heading.split(|c: char| !c.is_alphanumeric()).next().is_some_and(|word| word.eq_ignore_ascii_case("time"))
     };
     let time = table.headings.iter().flatten().position(is_time).unwrap_or(0);
-    let value = (time + 1) % table.columns;
+    let value = column.map_or((time + 1) % table.columns, |column| column as usize - 1);
+    if value >= table.columns {
+        return Err(bad_input!("there is no column {}. Choose one from 1 to {}", value + 1, table.columns));
+    }
     let rows: Vec<[f64; 2]> = table.values.chunks_exact(table.columns).map(|row| [row[time], row[value]]).collect();
     if let Some(at) = rows.windows(2).position(|pair| pair[1][0] <= pair[0][0]) {
         return Err(bad_input!(

@@ -17,7 +17,7 @@ use crate::gpu::{Commands, Gpu, PassTimes, ReadbackRing, Stopwatch};
 use crate::primitives::Clock;
 use crate::render::{Camera, Viewport};
 use crate::scene::{Applies, Scene};
-use crate::sims::{self, Entry, Moment, Simulation, Stepping};
+use crate::sims::{self, Entry, Measure, Moment, Simulation, Start, Stepping};
 use crate::words::rounded;
 
 /// Small submissions let the GPU start while later steps are still being recorded.
@@ -32,6 +32,20 @@ const STEPS_PER_GUESS: u64 = 128;
 pub(crate) struct Sample {
     pub(crate) time: f64,
     pub(crate) values: Vec<f64>,
+}
+
+/// A scene with its files read. Loading submits nothing to the GPU, so a worker thread may do it.
+pub(crate) struct Loaded {
+    scene: Scene,
+    entry: &'static Entry,
+    start: Start,
+}
+
+impl Loaded {
+    pub(crate) fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+        let entry = sims::entry(scene.simulation())?;
+        Ok(Self { start: (entry.load)(gpu, &scene)?, scene, entry })
+    }
 }
 
 /// A running scene.
@@ -56,9 +70,12 @@ pub struct Playback {
 
 impl Playback {
     /// Starts a scene at time zero.
-    pub fn new(gpu: &Gpu, mut scene: Scene) -> Result<Self> {
-        let entry = sims::entry(scene.simulation())?;
-        let simulation = (entry.start)(gpu, &mut scene)?;
+    pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+        Self::start(gpu, Loaded::new(gpu, scene)?)
+    }
+
+    pub(crate) fn start(gpu: &Gpu, Loaded { mut scene, entry, start }: Loaded) -> Result<Self> {
+        let simulation = start(gpu, &mut scene)?;
         gpu.check()?;
         Ok(Self {
             gpu: gpu.clone(),
@@ -121,12 +138,24 @@ impl Playback {
         let measures = self.simulation.measures();
         self.simulation.apply(&scene)?;
         self.timeline.retime(&self.simulation.stepping());
-        if self.simulation.measures() != measures {
-            (self.series, self.samples) = Default::default();
+        if self.simulation.measures() != measures || scene.edits != self.scene.edits {
+            self.follow_measures(&measures);
         }
         // Times that are still on their way would describe the old settings.
         (self.scene, self.stopwatch, self.timing) = (scene, Stopwatch::new(&self.gpu), false);
         self.gpu.check()
+    }
+
+    /// Keeps the history of each measure that is still taken. A new one has none: its past is NaN.
+    fn follow_measures(&mut self, earlier: &[Measure]) {
+        let columns: Vec<Option<usize>> =
+            self.simulation.measures().iter().map(|new| earlier.iter().position(|old| old.continues_as(new))).collect();
+        for sample in &mut self.series {
+            sample.values =
+                columns.iter().map(|column| column.map_or(f64::NAN, |column| sample.values[column])).collect();
+        }
+        // Readings that are still on their way are of the old instruments.
+        self.samples = ReadbackRing::default();
     }
 
     /// Goes back to time zero, keeping the keys and edits.
@@ -217,7 +246,7 @@ impl Playback {
         if slice.is_last {
             let mut instruments = self.simulation.instruments();
             if let Stepping::Adaptive(clock) = self.simulation.stepping() {
-                instruments.push((&clock.buffer, 0..size_of::<Clock>() as u64));
+                instruments.push(clock.reading());
             }
             self.samples.gather(commands, &instruments, self.fixed_step().map(|_| self.time()))?;
             let interval = self.scene.common().series_interval;
@@ -241,15 +270,10 @@ impl Playback {
     /// Adds the samples that have arrived to the series. One time has one sample, the latest.
     fn collect(&mut self) -> Result<()> {
         while let Some((time, readings)) = self.samples.take::<f32>()? {
-            let clock = || {
-                bytemuck::pod_read_unaligned::<Clock>(bytemuck::cast_slice(
-                    &readings[readings.len() - size_of::<Clock>() / 4..],
-                ))
-            };
-            let time = time.unwrap_or_else(|| clock().time());
+            let time = time.unwrap_or_else(|| Clock::at_end_of(&readings).time());
             self.series.pop_back_if(|last| last.time == time);
             self.thin_series();
-            self.series.push_back(Sample { time, values: self.simulation.interpret(&readings) });
+            self.series.push_back(Sample { time, values: self.simulation.interpret(&readings, time) });
         }
         if self.timeline.collect()? {
             return Err(failure!(
@@ -267,6 +291,15 @@ impl Playback {
             let before_last = self.series.iter().nth_back(1).map(|sample| (sample.time / interval).floor());
             self.series.pop_back_if(|last| before_last == Some((last.time / interval).floor()));
         }
+    }
+
+    /// The times and values of one measure, since it has been taken.
+    pub(crate) fn history(&self, column: usize) -> Vec<[f64; 2]> {
+        self.series
+            .iter()
+            .map(|sample| [sample.time, sample.values[column]])
+            .filter(|[_, value]| value.is_finite())
+            .collect()
     }
 
     /// Keeps a series of measurements, with one due now.

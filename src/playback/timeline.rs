@@ -117,7 +117,7 @@ impl Timeline {
     pub(super) fn request_clock(&mut self, commands: &mut Commands<'_>, stepping: &Stepping<'_>) -> Result<()> {
         match (&mut self.kind, stepping) {
             (Kind::Adaptive { reports, .. }, Stepping::Adaptive(clock)) => {
-                reports.gather(commands, &[(&clock.buffer, 0..size_of::<Clock>() as u64)], self.launched)
+                reports.gather(commands, &[clock.reading()], self.launched)
             }
             _ => Ok(()),
         }

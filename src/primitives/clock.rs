@@ -23,6 +23,11 @@ fn ticks(seconds: f64) -> [u32; 2] {
 }
 
 impl Clock {
+    /// The clock that [`GpuClock::reading`] put after other readings.
+    pub(crate) fn at_end_of(readings: &[f32]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&readings[readings.len() - size_of::<Self>() / 4..]))
+    }
+
     pub(crate) fn time(&self) -> f64 {
         f64::from(self.now[1]) + f64::from(self.now[0]) / TICKS_PER_SECOND
     }
@@ -42,6 +47,10 @@ pub(crate) struct GpuClock {
 impl GpuClock {
     pub(crate) fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self { buffer: gpu.storage_from("the clock", &[Clock { stop: ticks(f64::INFINITY), ..Clock::default() }])? })
+    }
+
+    pub(crate) fn reading(&self) -> (&wgpu::Buffer, std::ops::Range<u64>) {
+        (&self.buffer, 0..size_of::<Clock>() as u64)
     }
 
     /// The step that would pass `time`, which must not be past, ends on it. Later steps do nothing.

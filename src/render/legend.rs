@@ -21,6 +21,11 @@ const CYCLE: [[u8; 3]; 5] = [[255, 140, 50], [255, 244, 200], [50, 190, 255], [1
 const OKABE_ITO: [[u8; 3]; 7] =
     [[230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [0, 114, 178], [213, 94, 0], [204, 121, 167]];
 
+/// The colour of the nth of several things that must be told apart.
+pub(crate) fn distinct_colour(number: usize) -> [u8; 3] {
+    OKABE_ITO[[0, 3, 6, 2, 5, 1][number % 6]]
+}
+
 impl Palette {
     /// The seven colours of Okabe and Ito.
     pub(crate) fn distinct() -> Self {

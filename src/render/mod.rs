@@ -10,7 +10,7 @@ mod viewport;
 
 pub(crate) use camera::{Bounds, Camera, Ray};
 pub(crate) use draw_list::DrawList;
-pub(crate) use legend::{Legend, Palette};
+pub(crate) use legend::{Legend, Palette, distinct_colour};
 pub(crate) use mark::Mark;
 pub(crate) use overlay::{UiRenderer, new_context};
 pub(crate) use raster::{Layer, Raster};

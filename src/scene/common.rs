@@ -20,7 +20,7 @@ params! {
     pub(crate) struct Common {
         title: Option<String> = Param::text("title").help("The scene's name in the window."),
         description: Option<String> = Param::text("description").help("A sentence on what to look for."),
-        controls: Option<String> = Param::text("controls").help("The keys whose controls stand first in the window, separated by spaces."),
+        controls: Option<String> = Param::text("controls").help("The keys whose controls stand first in the window, separated by spaces; the word build unfolds the list of edits."),
         quality: Quality = Param::choice("quality", Quality::Low).restarts().control("Scene", "Size")
             .help("Takes the keys in the scene's [sizes.NAME] table. The window picks one that suits the adapter."),
         duration: Option<f64> = Param::number("duration", None, 0.0..=1e12).unit("time")

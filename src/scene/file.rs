@@ -69,6 +69,14 @@ impl Scene {
         Ok(scene)
     }
 
+    /// Writes it to a file. Files in the same folder are named from there, so the folder can be handed on.
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        let (mut scene, whole) = (self.clone(), std::path::absolute(path).unwrap_or_default());
+        let all_settings = scene.edits.iter_mut().map(|edit| &mut edit.settings).chain([&mut scene.settings]);
+        all_settings.for_each(|settings| settings.name_files_from(whole.parent().unwrap_or(&whole)));
+        crate::formats::file::write_text(path, &scene.to_toml())
+    }
+
     /// The scene as a file, with every key resolved.
     pub fn to_toml(&self) -> String {
         let mut root = toml::Table::new();
@@ -76,8 +84,7 @@ impl Scene {
         root.insert("simulation".into(), self.simulation().into());
         root.extend(self.settings.to_toml());
         for kind in self.schema.edits {
-            let edits: Vec<toml::Table> =
-                self.edits.iter().filter(|edit| edit.kind == kind.name).map(|edit| edit.settings.to_toml()).collect();
+            let edits: Vec<toml::Table> = kind.among(&self.edits).map(Settings::to_toml).collect();
             if !edits.is_empty() {
                 root.insert(kind.name.into(), edits.into());
             }
@@ -170,7 +177,9 @@ impl Reader<'_> {
                 chosen.push(head);
             }
             let written = &self.text[leaf.span()];
-            let typed = self.typed(leaf).or_else(|| matches!(param.kind, Kind::Pair(_)).then(|| written.to_owned()));
+            let typed = self
+                .typed(leaf)
+                .or_else(|| matches!(param.kind, Kind::Pair(_) | Kind::Points(_)).then(|| written.to_owned()));
             settings.set(key, &typed.ok_or_else(|| param.refusal(written))?, self.folder)
         })
     }

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use common::Size;
 pub(crate) use common::{Common, Quality};
-pub(crate) use param::{Applies, Kind, Param, params};
+pub(crate) use param::{Applies, Kind, Param, Slider, params};
 pub(crate) use settings::Settings;
 pub(crate) use value::{Choice, Choices, FromValue, NumberOrFile, Value, choices};
 
@@ -40,11 +40,23 @@ pub(crate) struct Edit {
 }
 
 impl EditKind {
-    /// An edit of this kind with some of its numbers given.
-    pub(crate) fn with(&self, numbers: &[(&str, f32)]) -> Result<Edit> {
-        let mut settings = Settings::defaults((self.params)());
-        numbers.iter().try_for_each(|(key, number)| settings.set(key, &number.to_string(), Path::new(".")))?;
-        Ok(Edit { kind: self.name, settings })
+    /// An edit of this kind with some of its keys given.
+    pub(crate) fn with(&self, keys: impl IntoIterator<Item = (&'static str, impl ToString)>) -> Result<Edit> {
+        let mut edit = Edit { kind: self.name, settings: Settings::defaults((self.params)()) };
+        keys.into_iter().try_for_each(|(key, value)| edit.set(key, &value.to_string()))?;
+        Ok(edit)
+    }
+
+    /// The settings of the edits that are of this kind.
+    pub(crate) fn among<'a>(&self, edits: &'a [Edit]) -> impl Iterator<Item = &'a Settings> + use<'a> {
+        let name = self.name;
+        edits.iter().filter(move |edit| edit.kind == name).map(|edit| &edit.settings)
+    }
+}
+
+impl Edit {
+    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.settings.set(key, value, Path::new("."))
     }
 }
 

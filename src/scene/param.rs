@@ -24,6 +24,8 @@ pub(crate) struct Param {
     pub(crate) slider: Option<Slider>,
     /// Whether it means anything, given the other settings.
     pub(crate) shown: fn(&Settings) -> bool,
+    /// A word, and the other key that must have it whenever this one does. Its control sets both.
+    pub(crate) twin: Option<(&'static str, &'static str)>,
 }
 
 #[derive(Debug)]
@@ -32,6 +34,8 @@ pub(crate) enum Kind {
     Whole(RangeInclusive<u32>),
     Number(RangeInclusive<f64>),
     Pair(RangeInclusive<f64>),
+    /// One pair or more.
+    Points(RangeInclusive<f64>),
     NumberOrFile(RangeInclusive<f64>),
     Choice(&'static [Choice]),
     Text,
@@ -66,6 +70,7 @@ impl Param {
             applies: Applies::Live,
             slider: None,
             shown: |_| true,
+            twin: None,
         }
     }
 
@@ -84,6 +89,10 @@ impl Param {
 
     pub(crate) fn pair(key: &'static str, range: RangeInclusive<f64>) -> Self {
         Self::new(key, Kind::Pair(range), Value::Unset)
+    }
+
+    pub(crate) fn points(key: &'static str, range: RangeInclusive<f64>) -> Self {
+        Self::new(key, Kind::Points(range), Value::Unset)
     }
 
     pub(crate) fn number_or_file(key: &'static str, range: RangeInclusive<f64>) -> Self {
@@ -140,6 +149,10 @@ impl Param {
         Self { shown, ..self }
     }
 
+    pub(crate) fn twinned(self, word: &'static str, other_key: &'static str) -> Self {
+        Self { twin: Some((word, other_key)), ..self }
+    }
+
     /// What it accepts, in words.
     pub(crate) fn accepts(&self) -> String {
         let brief = |number: f64| {
@@ -158,6 +171,7 @@ impl Param {
             Kind::Pair(range) => {
                 format!("two numbers from {} to {}, as [a, b]", brief(*range.start()), brief(*range.end()))
             }
+            Kind::Points(_) => "pairs of numbers, as [[x, y], [x, y]]".into(),
             Kind::NumberOrFile(range) => {
                 format!("a number from {} to {}, or a file name", brief(*range.start()), brief(*range.end()))
             }
@@ -198,6 +212,16 @@ impl Param {
                 word.trim_matches(['[', ']'])
                     .split_once(',')
                     .and_then(|(first, second)| Some(Value::Pair([part(first)?, part(second)?])))
+            }
+            Kind::Points(range) => {
+                let pair = |pair: &toml::Value| pair.clone().try_into::<Vec<f64>>().ok()?.try_into().ok();
+                let list = word.parse::<toml::Value>().ok();
+                let points: Option<Vec<[f64; 2]>> = list.and_then(|list| list.as_array()?.iter().map(pair).collect());
+                points
+                    .filter(|points| {
+                        !points.is_empty() && points.as_flattened().iter().all(|number| range.contains(number))
+                    })
+                    .map(Value::Points)
             }
             Kind::Choice(choices) => choices
                 .iter()

@@ -60,10 +60,26 @@ impl Settings {
             .find(|&head| (head == key || parent(key) == Some(head)) && keys().any(|inner| parent(inner) == Some(head)))
     }
 
+    /// The keys that can stand in place of this one's word, with their values.
+    pub(crate) fn alternatives<'a>(&'a self, key: &'a str) -> impl Iterator<Item = (&'static Param, &'a Value)> {
+        self.iter().filter(move |(inner, _)| parent(inner.key) == Some(key))
+    }
+
     pub(super) fn reset(&mut self, key: &str) -> Result<()> {
         let index = self.position(key)?;
         self.0[index].1 = self.0[index].0.default.clone();
         Ok(())
+    }
+
+    pub(super) fn name_files_from(&mut self, folder: &Path) {
+        for (_, value) in &mut self.0 {
+            if let Value::File(path) = value
+                && let Ok(within) = path.strip_prefix(folder)
+            {
+                // The dot keeps a file that is named like a number from being read as one.
+                *path = Path::new(".").join(within);
+            }
+        }
     }
 
     /// The typed value of a declared parameter, for `params!`.
@@ -90,7 +106,7 @@ impl Settings {
         }
         let mut table = toml::Table::new();
         for (key, value) in self.iter().filter_map(|(param, value)| Some((param.key, value.to_toml()?))) {
-            let replaced = self.iter().any(|(inner, value)| parent(inner.key) == Some(key) && *value != Value::Unset);
+            let replaced = self.alternatives(key).any(|(_, value)| *value != Value::Unset);
             if !replaced {
                 insert(&mut table, key, value);
             }

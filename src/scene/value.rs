@@ -12,6 +12,7 @@ pub(crate) enum Value {
     Whole(u32),
     Number(f64),
     Pair([f64; 2]),
+    Points(Vec<[f64; 2]>),
     Choice(&'static str),
     Text(String),
     File(PathBuf),
@@ -25,6 +26,7 @@ impl Value {
             Self::Whole(whole) => (*whole).into(),
             Self::Number(number) => (*number).into(),
             Self::Pair(pair) => pair.to_vec().into(),
+            Self::Points(points) => points.iter().map(|point| point.to_vec()).collect::<Vec<_>>().into(),
             Self::Choice(_) | Self::Text(_) | Self::File(_) => self.to_string().into(),
         })
     }
@@ -47,6 +49,13 @@ impl fmt::Display for Value {
             Self::Whole(whole) => whole.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Pair([first, second]) => write!(f, "[{first}, {second}]"),
+            Self::Points(points) => {
+                write!(
+                    f,
+                    "[{}]",
+                    points.iter().map(|&point| Self::Pair(point).to_string()).collect::<Vec<_>>().join(", ")
+                )
+            }
             Self::Choice(name) => name.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::File(path) => path.display().fmt(f),
@@ -76,6 +85,7 @@ from_value! {
     f64: Value::Number(number) => *number,
     f32: Value::Number(number) => *number as f32,
     [f64; 2]: Value::Pair(pair) => *pair,
+    Vec<[f64; 2]>: Value::Points(points) => points.clone(),
     String: Value::Text(text) => text.clone(),
     PathBuf: Value::File(path) => path.clone(),
 }

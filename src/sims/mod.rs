@@ -1,11 +1,13 @@
 //! What a simulation is, and the data that crosses between one and the rest of the program.
 
 mod boids;
+mod chart;
 mod registry;
 mod shallow;
 mod water;
 
-pub(crate) use registry::{Entry, REGISTRY, built_in_scenes, entry};
+pub(crate) use chart::{Chart, Charted, Curve, Role};
+pub(crate) use registry::{Entry, REGISTRY, Start, built_in_scenes, entry};
 
 use std::ops::Range;
 use std::path::Path;
@@ -42,10 +44,20 @@ pub(crate) trait Simulation {
     fn instruments(&self) -> Vec<Instrument<'_>>;
 
     /// Turns readings, which arrive frames later, into a value for each measure.
-    fn interpret(&mut self, readings: &[f32]) -> Vec<f64>;
+    fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64>;
 
     /// What `summary.json` holds besides the measurements.
     fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
+        Vec::new()
+    }
+
+    /// A small table of the latest figures, with its heading.
+    fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
+        None
+    }
+
+    /// Curves of the present state, as of the last picture or measurement.
+    fn charts(&self) -> Vec<Chart> {
         Vec::new()
     }
 
@@ -77,10 +89,19 @@ pub(crate) trait Simulation {
         Vec::new()
     }
 
-    /// Uses the named tool along a ray, or with `None` lets go. A lasting change comes back as an edit.
-    fn use_tool(&mut self, _tool: Option<(&str, Ray)>) -> Result<Option<Edit>> {
-        Ok(None)
+    /// Edits that suit this world, by name, for a person to add and then type over.
+    fn templates(&self) -> Result<Vec<(&'static str, Edit)>> {
+        Ok(Vec::new())
     }
+
+    /// What an edit is, where its kind does not say enough.
+    fn edit_title(&self, _edit: &Edit) -> Option<&'static str> {
+        None
+    }
+
+    /// Uses the named tool along a ray, or with `None` lets go. A lasting change is made to `edits`,
+    /// which then come back through [`Self::apply`].
+    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()>;
 
     /// Starts to inspect whatever lies on a ray, or with `None` stops.
     fn probe(&mut self, _ray: Option<Ray>) -> Result<()> {
@@ -128,6 +149,8 @@ pub(crate) struct Measure {
     pub(crate) label: String,
     pub(crate) help: &'static str,
     pub(crate) scale: Scale,
+    /// With this it gets a full chart, and otherwise a small plot.
+    pub(crate) charted: Option<Charted>,
 }
 
 /// The range that a measure is plotted over.
@@ -141,7 +164,13 @@ pub(crate) enum Scale {
 
 impl Measure {
     fn new(key: &str, label: &str, scale: Scale, help: &'static str) -> Self {
-        Self { key: key.to_owned(), label: label.to_owned(), help, scale }
+        Self { key: key.to_owned(), label: label.to_owned(), help, scale, charted: None }
+    }
+
+    /// Whether `later` measures the same thing.
+    pub(crate) fn continues_as(&self, later: &Self) -> bool {
+        let source = |measure: &Self| measure.charted.as_ref().map(|charted| (charted.axis, charted.place));
+        self.key == later.key && source(self) == source(later)
     }
 }
 

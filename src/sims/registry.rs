@@ -29,9 +29,12 @@ pub(crate) struct Entry {
     pub(crate) opens: fn(&[u8]) -> Option<(&'static str, &'static str)>,
     /// The largest sizes that fit an adapter, in words.
     pub(crate) capacity: fn(&Gpu) -> String,
-    /// Starts a run. It writes back the keys that files decide, such as a count.
-    pub(crate) start: fn(&Gpu, &mut Scene) -> Result<Box<dyn Simulation>>,
+    /// Does the slow part of starting that needs only the adapter's limits, such as reading a terrain.
+    pub(crate) load: fn(&Gpu, &Scene) -> Result<Start>,
 }
+
+/// Starts a run on the GPU. It writes back the keys that files decide, such as a count.
+pub(crate) type Start = Box<dyn FnOnce(&Gpu, &mut Scene) -> Result<Box<dyn Simulation>> + Send>;
 
 pub(crate) fn entry(simulation: &str) -> Result<&'static Entry> {
     let names = || REGISTRY.iter().map(|entry| entry.schema.simulation).collect::<Vec<_>>().join(", ");

@@ -13,7 +13,8 @@ struct Touch {
     manning: f32,
     // The depth of still water that replaces what is there, unless it is negative.
     fill: f32,
-    // Depth to add. Ground that is built up takes the place of water, so there it is negative.
+    // Depth to add, but no more than is there. Ground that is built up takes the place of water, so
+    // there it is negative.
     added: f32,
 }
 
@@ -33,7 +34,7 @@ fn touch(thread: Thread) {
             ground[domain.cells + touch.cell] = touch.manning;
         }
         let before = state[touch.cell];
-        let after = select(max(before + touch.added, 0.0), touch.fill, touch.fill >= 0.0);
+        let after = select(before + clamp(touch.added, -before, before), touch.fill, touch.fill >= 0.0);
         let moving = select(select(1.0, after / before, after < before), 0.0, touch.fill >= 0.0);
         state[touch.cell] = after;
         state[domain.cells + touch.cell] *= moving;

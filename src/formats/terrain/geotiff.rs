@@ -193,7 +193,7 @@ fn band_property(metadata: &str, role: &str) -> Option<f64> {
 impl Terrain {
     /// Writes one value for each cell, row 0 in the south, as a float32 map that lies where this terrain does.
     pub(crate) fn encode_geotiff(&self, values: &[f32], out: &mut dyn Write) -> io::Result<()> {
-        if values.len() != self.heights.len() {
+        if values.len() != self.size[0] as usize * self.size[1] as usize {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the map and its terrain differ in size"));
         }
         let mut from_north = values.to_vec();

@@ -42,7 +42,7 @@ pub(super) static ENTRY: Entry = Entry {
     capacity: |gpu| {
         format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup())
     },
-    start: |gpu, scene| Ok(Box::new(Boids::start(gpu, scene)?)),
+    load: |_, _| Ok(Box::new(|gpu, scene| Ok(Box::new(Boids::start(gpu, scene)?)))),
 };
 
 /// Everything that the user has asked for.
@@ -234,7 +234,7 @@ impl Simulation for Boids {
         vec![self.measurer.instrument()]
     }
 
-    fn interpret(&mut self, readings: &[f32]) -> Vec<f64> {
+    fn interpret(&mut self, readings: &[f32], _time: f64) -> Vec<f64> {
         let measured = measure::Measured::from_readings(readings);
         if self.setup.params.search != Search::Naive {
             self.measured_candidates = measured.candidates as f32;
@@ -285,13 +285,14 @@ impl Simulation for Boids {
         view::legend(&self.setup.params, self.view.as_ref().is_some_and(View::is_following))
     }
 
-    fn use_tool(&mut self, tool: Option<(&str, Ray)>) -> Result<Option<Edit>> {
+    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
         let (lure, edit) =
             tool.map_or(Ok((None, None)), |(name, ray)| tools::effect(name, &ray, &self.setup.params))?;
         if lure != self.setup.lure {
             self.reconfigure(Setup { lure, ..self.setup.clone() })?;
         }
-        Ok(edit)
+        edits.extend(edit);
+        Ok(())
     }
 
     fn probe(&mut self, ray: Option<Ray>) -> Result<()> {

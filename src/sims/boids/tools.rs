@@ -34,7 +34,8 @@ pub(super) fn effect(tool: &str, ray: &Ray, params: &Params) -> Result<(Option<L
         SCARE => (Some(Lure { fright: 40.0, ..lure }), None),
         _ => {
             let radius = (0.035 * distance).min(0.5 * params.half_width).max(1e-4);
-            (None, Some(OBSTACLE.with(&[("x", inside.x), ("y", inside.y), ("z", inside.z), ("radius", radius)])?))
+            let keys = [("x", inside.x), ("y", inside.y), ("z", inside.z), ("radius", radius)];
+            (None, Some(OBSTACLE.with(keys)?))
         }
     })
 }

@@ -144,12 +144,12 @@ impl Solver {
             let list = gpu.storage_from("the springs and drains", inflows)?;
             let listed = gpu.uniform("their count", &(inflows.len() as u32))?;
             let kernel = gpu.kernel(&Source::new("sims/shallow/pour.wgsl"), "pour")?;
-            let pour = |side: usize| -> Result<Dispatch> {
-                let bindings = self.buffers.bind(side).with("inflows", &list).with("listed", &listed);
+            let pour = self.for_each_side(|bindings| {
+                let bindings = bindings.with("inflows", &list).with("listed", &listed);
                 Ok(kernel.bind(gpu, "springs", &bindings)?.threads(POURERS.min(inflows.len() as u32)))
-            };
+            })?;
             let strongest = inflows.iter().map(|inflow| inflow.steady + inflow.swing.abs()).fold(0.0, f32::max);
-            springs = Some(Springs { pour: [pour(0)?, pour(1)?], strongest });
+            springs = Some(Springs { pour, strongest });
         }
         self.springs = springs;
         self.prime()
@@ -247,12 +247,25 @@ impl Solver {
         self.buffers.bind(self.current)
     }
 
+    /// A dispatch for each of the two buffers that the water may be in. [`Self::side`] says which it is.
+    pub(crate) fn for_each_side(&self, bind: impl Fn(Bindings<'_>) -> Result<Dispatch>) -> Result<[Dispatch; 2]> {
+        Ok([bind(self.buffers.bind(0))?, bind(self.buffers.bind(1))?])
+    }
+
+    pub(crate) fn side(&self) -> usize {
+        self.current
+    }
+
+    pub(crate) fn bed(&self) -> BedOutline {
+        self.outline.bed
+    }
+
     /// The level that a wave rides on at each side.
     pub(crate) fn still_levels(&self) -> [f32; 4] {
         self.outline.still_level
     }
 
-    pub(crate) fn state(&self) -> &wgpu::Buffer {
+    fn state(&self) -> &wgpu::Buffer {
         &self.buffers.states[self.current]
     }
 

@@ -10,18 +10,40 @@ use crate::error::bad_input;
 use crate::formats::terrain::{self, Terrain};
 use crate::formats::{file, npy, series};
 use crate::gpu::Gpu;
-use crate::scene::NumberOrFile;
+use crate::scene::{NumberOrFile, Scene};
+use crate::sims::shallow::grid::Grid;
 use crate::sims::shallow::land::{self, Land};
 use crate::sims::shallow::setup::{Basin, Method, Series, Side};
 use crate::sims::shallow::solver::largest_grid;
+use crate::sims::shallow::works::Works;
 use crate::words::width_by_height;
 
 const DEFAULT_EXTENT: [f64; 2] = [100.0, 100.0];
 const DEFAULT_RESOLUTION: u32 = 192;
 pub(super) const SIDE_NAMES: [&str; 4] = ["west", "east", "south", "north"];
 
+/// A scene's start, ready for the GPU.
+pub(super) struct Start {
+    pub(super) params: Params,
+    pub(super) method: Method,
+    pub(super) terrain: Terrain,
+    pub(super) works: Works,
+    pub(super) basin: Basin,
+}
+
+impl Start {
+    pub(super) fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let params = Params::read(&scene.settings);
+        let method = method(&params, None)?;
+        let (mut terrain, mut basin) = basin(gpu, &params)?;
+        let works = Works::none(Grid::of(&terrain), std::mem::take(&mut terrain.heights)).with(&scene.edits)?;
+        works.build_on(&mut basin, params.level);
+        Ok(Self { params, method, terrain, works, basin })
+    }
+}
+
 /// The terrain at the size that is run, and the water on it.
-pub(super) fn basin(gpu: &Gpu, params: &Params) -> Result<(Terrain, Basin)> {
+fn basin(gpu: &Gpu, params: &Params) -> Result<(Terrain, Basin)> {
     if params.level.is_some() && params.depth.is_some() {
         return Err(bad_input!("initial.level and initial.depth both give the water. Keep one of them"));
     }

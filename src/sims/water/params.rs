@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::scene::{EditKind, NumberOrFile, Param, choices, params};
+use super::exact::Case;
+use crate::scene::{NumberOrFile, Param, Settings, choices, params};
 use crate::sims::shallow::land::Land;
 use crate::sims::shallow::setup::{Integrator, KernelChoice, Scheme};
 
@@ -29,29 +30,38 @@ choices! {
     }
 }
 
+fn has_file(settings: &Settings) -> bool {
+    Params::read(settings).file.is_some()
+}
+
 const WATER: &str = "Water";
 const METHOD: &str = "Numerical method";
+const LAND: &str = "Terrain";
 const HEIGHTS: std::ops::RangeInclusive<f64> = -1e5..=1e5;
 
-fn side(key: &'static str) -> Param {
+fn side(key: &'static str, label: &'static str, opposite: &'static str) -> Param {
     Param::choice(key, PlainSide::Wall)
-        .help("What this side does, unless it is a table with a level, a discharge or a wave.")
+        .twinned("periodic", opposite)
+        .control("Sides", label)
+        .help("What this side does, unless it has a level, a discharge or a wave.")
 }
 
 fn level(key: &'static str) -> Param {
     Param::number_or_file(key, HEIGHTS)
+        .label("Held level")
         .unit("m")
         .help("Holds the water at this side at a level, or at a file's series of times and levels.")
 }
 
 fn discharge(key: &'static str) -> Param {
     Param::number_or_file(key, -1e5..=1e5)
+        .label("Discharge")
         .unit("m2/s")
         .help("Lets this much water in through each metre of this side, or a file's series of times and discharges.")
 }
 
 fn wave(key: &'static str) -> Param {
-    Param::number_or_file(key, HEIGHTS).unit("m").help(
+    Param::number_or_file(key, HEIGHTS).label("Incoming wave").unit("m").help(
         "The level of a wave that comes in at this side, or a file's series of times and levels; outgoing waves leave.",
     )
 }
@@ -65,7 +75,7 @@ params! {
         kernel: KernelChoice = Param::choice("kernel", KernelChoice::Auto).rebuilds()
             .control(METHOD, "Kernel").help("Tiles serve every scheme; marching is faster, but only for KP07 with Runge-Kutta 2."),
         block_size: Option<String> = Param::text("block_size").unit("cells").rebuilds()
-            .help("The cells that one workgroup finishes, such as 32x8; with kernel = auto, setting it chooses tiles."),
+            .control(METHOD, "Block shape").help("The cells that one workgroup finishes, such as 32x8; with kernel = auto, setting it chooses tiles."),
         courant: f32 = Param::number("courant", 0.45, 1e-3..=10.0).slider(0.1..=3.0)
             .control(METHOD, "Courant number").help("The share of a cell that a wave may cross in a step; above 1 the run may blow up."),
         gravity: f32 = Param::number("gravity", 9.81, 1e-3..=1e3).unit("m/s2").slider(1.0..=25.0)
@@ -74,30 +84,32 @@ params! {
             .control(WATER, "Roughness").help("Manning's n: about 0.012 for concrete, 0.035 for a river and 0.1 for woodland."),
         rain: f64 = Param::number("rain", 0.0, 0.0..=1e7).unit("mm/h").slider(0.0..=500.0)
             .control(WATER, "Rain").help("Rain on every cell; none soaks in."),
+        exact: Case = Param::choice("exact", Case::None).restarts()
+            .help("The exact solution to draw over a section from west to east; its numbers are taken from the scene."),
         arrival_depth: f32 = Param::number("arrival_depth", 0.01, 1e-6..=1e3).unit("m").restarts()
             .help("Water has arrived in a cell once it is this much deeper than at the start."),
 
         file: Option<PathBuf> = Param::file("terrain.file").restarts()
-            .help("The bed, one cell a sample: GeoTIFF, ESRI ASCII, gridded XYZ or CSV, PNG or .npy."),
-        resolution: Option<u32> = Param::whole("terrain.resolution", None, 1..=65_536).unit("cells").label("Cells across").restarts()
-            .help("Resamples the terrain to this many cells along its longer side."),
-        units: Units = Param::choice("terrain.units", Units::Auto).restarts()
-            .help("What the file's x and y are in; auto reads the file, or guesses and says so."),
+            .control(LAND, "Terrain file").help("The bed, one cell a sample: GeoTIFF, ESRI ASCII, gridded XYZ or CSV, PNG or .npy."),
+        resolution: Option<u32> = Param::whole("terrain.resolution", None, 1..=65_536).unit("cells").restarts()
+            .control(LAND, "Cells across").help("Resamples the terrain to this many cells along its longer side."),
+        units: Units = Param::choice("terrain.units", Units::Auto).restarts().shown(has_file)
+            .control(LAND, "Coordinates in").help("What the file's x and y are in; auto reads the file, or guesses and says so."),
         cell_size: Option<f64> = Param::number("terrain.cell_size", None, 1e-6..=1e6).unit("m").restarts()
-            .help("The width of a cell, for a file that has none."),
-        height_range: Option<[f64; 2]> = Param::pair("terrain.height_range", HEIGHTS).unit("m").restarts()
-            .help("The heights of a PNG's black and white."),
-        positive: Positive = Param::choice("terrain.positive", Positive::Up).restarts()
-            .help("Whether the file holds heights or depths."),
-        land: Land = Param::choice("terrain.land", Land::Flat).restarts()
-            .help("The land that is made where there is no file, with its own water unless the scene gives some."),
-        extent: Option<[f64; 2]> = Param::pair("terrain.extent", 1e-3..=1e7).unit("m").restarts()
-            .help("The size of made land from west to east and from south to north; 100 by 100 if unset."),
-        seed: u32 = Param::whole("terrain.seed", 1, 0..=u32::MAX).restarts()
-            .help("Chooses the details of made land."),
+            .control(LAND, "Cell size").help("The width of a cell, for a file that has none."),
+        height_range: Option<[f64; 2]> = Param::pair("terrain.height_range", HEIGHTS).unit("m").restarts().shown(has_file)
+            .control(LAND, "Black and white").help("The heights of a PNG's black and white."),
+        positive: Positive = Param::choice("terrain.positive", Positive::Up).restarts().shown(has_file)
+            .control(LAND, "The file holds").help("Whether the file holds heights or depths."),
+        land: Land = Param::choice("terrain.land", Land::Flat).restarts().shown(|settings| !has_file(settings))
+            .control(LAND, "Land").help("The land that is made where there is no file, with its own water unless the scene gives some."),
+        extent: Option<[f64; 2]> = Param::pair("terrain.extent", 1e-3..=1e7).unit("m").restarts().shown(|settings| !has_file(settings))
+            .control(LAND, "Length, width").help("The size of made land from west to east and from south to north; 100 by 100 if unset."),
+        seed: u32 = Param::whole("terrain.seed", 1, 0..=u32::MAX).restarts().shown(|settings| !has_file(settings))
+            .control(LAND, "Seed").help("Chooses the details of made land."),
 
         level: Option<f64> = Param::number("initial.level", None, HEIGHTS).unit("m").restarts()
-            .help("Starts with still water up to this height."),
+            .control(LAND, "Starting level").help("Starts with still water up to this height."),
         depth: Option<PathBuf> = Param::file("initial.depth").restarts()
             .help("A .npy grid of starting depths, shaped like the terrain, with row 0 in the south."),
         discharge_x: Option<PathBuf> = Param::file("initial.discharge_x").restarts()
@@ -105,19 +117,19 @@ params! {
         discharge_y: Option<PathBuf> = Param::file("initial.discharge_y").restarts()
             .help("A .npy grid of starting depth times northward velocity."),
 
-        west: PlainSide = side("boundary.west"),
+        west: PlainSide = side("boundary.west", "West", "boundary.east"),
         west_level: Option<NumberOrFile> = level("boundary.west.level"),
         west_discharge: Option<NumberOrFile> = discharge("boundary.west.discharge"),
         west_wave: Option<NumberOrFile> = wave("boundary.west.wave"),
-        east: PlainSide = side("boundary.east"),
+        east: PlainSide = side("boundary.east", "East", "boundary.west"),
         east_level: Option<NumberOrFile> = level("boundary.east.level"),
         east_discharge: Option<NumberOrFile> = discharge("boundary.east.discharge"),
         east_wave: Option<NumberOrFile> = wave("boundary.east.wave"),
-        south: PlainSide = side("boundary.south"),
+        south: PlainSide = side("boundary.south", "South", "boundary.north"),
         south_level: Option<NumberOrFile> = level("boundary.south.level"),
         south_discharge: Option<NumberOrFile> = discharge("boundary.south.discharge"),
         south_wave: Option<NumberOrFile> = wave("boundary.south.wave"),
-        north: PlainSide = side("boundary.north"),
+        north: PlainSide = side("boundary.north", "North", "boundary.south"),
         north_level: Option<NumberOrFile> = level("boundary.north.level"),
         north_discharge: Option<NumberOrFile> = discharge("boundary.north.discharge"),
         north_wave: Option<NumberOrFile> = wave("boundary.north.wave"),
@@ -139,18 +151,3 @@ impl Params {
         .map(|(plain, driven)| (plain, driven.map(Option::as_ref)))
     }
 }
-
-fn coordinate(key: &'static str) -> Param {
-    Param::number(key, 0.0, -1e9..=1e9).help("Where it stands, in the terrain's coordinates.")
-}
-
-params! {
-    /// Records the water's level in the cell that it stands in.
-    pub(super) struct Gauge {
-        name: Option<String> = Param::text("name").help("Its column in series.csv; g1, g2 and so on if unset."),
-        x: f64 = coordinate("x"),
-        y: f64 = coordinate("y"),
-    }
-}
-
-pub(super) const GAUGE: EditKind = EditKind { name: "gauge", params: Gauge::declared };

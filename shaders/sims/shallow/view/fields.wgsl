@@ -10,6 +10,14 @@ fn nearest_index(cell: vec2i) -> u32 {
     return cell_index(vec2u(clamp(cell, vec2(0), vec2i(domain.size) - 1)));
 }
 
+// From 0 where no roughness is painted to 1 where it is that of a wood.
+fn growth_at(index: u32) -> f32 {
+    if domain.painted == 0u {
+        return 0.0;
+    }
+    return smoothstep(0.02, 0.1, ground[domain.cells + index]);
+}
+
 fn discharge_at(index: u32) -> vec2f {
     return vec2(state[domain.cells + index], state[2u * domain.cells + index]);
 }

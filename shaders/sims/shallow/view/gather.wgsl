@@ -81,5 +81,6 @@ fn gather(thread: Thread) {
         level = level_under(node, bed);
     }
     textureStore(new_heights, node, vec4(bed, level, 0.0, 0.0) * look.stretch.z);
-    textureStore(new_flow, node, vec4(motion, built_at(node, ground[index])));
+    let built = built_at(node, ground[index]);
+    textureStore(new_flow, node, vec4(motion, select(built, -growth_at(index), built == 0.0)));
 }

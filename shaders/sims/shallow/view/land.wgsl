@@ -9,6 +9,7 @@
 
 const SAND = vec3(0.50, 0.41, 0.26);
 const MUD = vec3(0.13, 0.10, 0.06);
+const THICKET = vec3(0.02, 0.085, 0.02);
 
 fn surveyed(field: texture_2d<f32>, place: vec2f) -> vec4f {
     return textureSampleLevel(field, clamped, place / (look.spacing * vec2f(look.nodes)), 0.0);
@@ -63,8 +64,11 @@ fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     let snow = smoothstep(2400.0, 2600.0, metres + look.datum + 400.0 * broad.w - 300.0 * steepness) * smoothstep(0.5, 0.6, altitude);
     colour = mix(colour, vec3(0.6), snow);
 
+    let planted = smoothstep(0.25, 0.6, -surveyed(flow, point.xy).w * (1.0 + 0.7 * fine.z));
+    colour = mix(colour, THICKET * (1.0 + 0.9 * fine.z), planted);
+
     colour *= (1.0 + 0.16 * fine.w) * (1.0 - 0.3 * lit.z);
-    let roughness = 0.05 + 0.45 * max(wood, 0.6 * rock);
+    let roughness = 0.05 + 0.45 * max(max(wood, planted), 0.6 * rock);
     return colour * daylight_on(normal_of(slope + roughness * fine.xy + 0.2 * rock * broad.xy), lit.xy);
 }
 

@@ -91,7 +91,7 @@ fn pixels_to_arrow(place: vec2f, cell_size: vec2f) -> f32 {
     return min(distance_to_stroke(point, -tip, tip), distance_to_stroke(point, tip, tip.x * vec2(0.35, 0.4))) / footprint;
 }
 
-fn map_light(place: vec2f, footprint: f32) -> vec3f {
+fn map_light(pixel: vec2f, place: vec2f, footprint: f32) -> vec3f {
     let cell_size = domain.cell * look.stretch.xy;
     let cell = vec2i(floor(place / cell_size - 0.5));
     let t = fract(place / cell_size - 0.5);
@@ -120,6 +120,9 @@ fn map_light(place: vec2f, footprint: f32) -> vec3f {
     }
     let blur = clamp(length(vec2(east.y, north.y)) * footprint, 1e-3, 1.0);
     var light = mix(land, water, saturate(0.5 + (here.y - 0.5) / blur));
+    // Painted roughness is hatched.
+    let hatching = saturate(1.2 - 7.0 * abs(fract((pixel.x + pixel.y) / 9.0) - 0.5));
+    light = mix(light, vec3(0.01, 0.09, 0.02), 0.8 * hatching * growth_at(nearest_index(vec2i(place / cell_size))));
     if look.arrows != 0u {
         let pixels = pixels_to_arrow(place, cell_size) - camera.size.y / 1400.0;
         light = mix(mix(light, vec3(0.01), 0.75 * saturate(1.7 - pixels)), vec3(1.5), saturate(0.5 - pixels));
@@ -140,5 +143,5 @@ fn behind_splats(pixel: vec2f, far: vec3f) -> vec3f {
     if inside == 0.0 {
         return far;
     }
-    return mix(far, map_light(place, footprint), inside);
+    return mix(far, map_light(pixel, place, footprint), inside);
 }

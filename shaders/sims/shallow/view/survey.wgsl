@@ -17,7 +17,7 @@ const TIERS = 4u;
 @group(0) @binding(8) var lighting: texture_2d<f32>;
 @group(0) @binding(9) var<storage, read_write> ceilings: array<f32>;
 
-// What is built: nothing is 0, and a roof's fraction picks its colour.
+// What is built: nothing is 0, and a roof's fraction picks its colour. Planted ground is negative.
 const WALL = 1.0;
 const ROOF = 2.0;
 

@@ -53,7 +53,12 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     // Truer water would hide its waves: this shades the faces that turn from the viewer and the sun.
     light *= 1.0 + clamp(2.5 * dot(waves, 0.6 * camera.forward.xy - SUN.xy), -0.4, 0.5) * smoothstep(0.0, 0.05, depth);
 
-    let edge = smoothstep(0.0, 0.004, depth);
+    // Mangroves stand clear of the water.
+    let clumps = grain_at(point.xy, 9.0);
+    let crowns = smoothstep(0.45, 0.6, -motion.w * (0.55 + 0.6 * clumps.z));
+    light = mix(light, THICKET * (1.0 + 0.9 * clumps.z) * daylight_on(normal_of(0.5 * clumps.xy), lit.xy), crowns);
+
+    let edge = (1.0 - crowns) * smoothstep(0.0, 0.004, depth);
     let mirrored = reflect(direction, normal);
     let reflectance = 0.03 + 0.7 * pow(1.0 - facing, 4.0);
     light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * (edge * lit.x * glint(mirrored));

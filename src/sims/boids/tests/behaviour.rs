@@ -221,7 +221,9 @@ fn the_pointer_attracts_scares_and_places_obstacles() {
     let after = |tool: &str| {
         let mut scene = scene("count=1000 half_width=30 sort=counting");
         let mut boids = Boids::start(&gpu(), &mut scene).unwrap();
-        let edit = boids.use_tool(Some((tool, ray))).unwrap();
+        let mut edits = Vec::new();
+        boids.use_tool(Some((tool, ray)), &mut edits).unwrap();
+        let edit = edits.pop();
         scene.edits.extend(edit);
         boids.apply(&scene).unwrap();
         boids.take_steps(120);

@@ -79,7 +79,7 @@ impl Boids {
         let mut commands = Commands::new(&gpu);
         while !self.measure(&mut commands).unwrap().is_last {}
         commands.submit();
-        self.interpret(&gpu.read::<f32>(self.instruments()[0].0, 8).unwrap())
+        self.interpret(&gpu.read::<f32>(self.instruments()[0].0, 8).unwrap(), 0.0)
     }
 
     fn assert_step_matches_twin(&mut self, case: &str) {

@@ -1,6 +1,7 @@
 //! Procedural land. Each is a function of place, so a finer grid shows the same land in more detail.
 
 mod bay;
+mod flumes;
 mod noise;
 mod pond;
 mod town;
@@ -12,9 +13,12 @@ use crate::scene::choices;
 choices! {
     pub(crate) enum Land {
         Flat = ("flat", "Flat basin"),
-        Valley = ("valley", "Valley with a dam"),
+        Valley = ("valley", "Valley with a breached dam"),
+        Reservoir = ("reservoir", "Valley with a whole dam"),
         Bay = ("bay", "Bay with a town"),
         Pond = ("pond", "Garden pond"),
+        Bowl = ("bowl", "Parabolic bowl"),
+        Bump = ("bump", "Flume with a bump"),
     }
 }
 
@@ -25,28 +29,23 @@ type Shape = fn(Noise, f32, f32) -> (f32, f32);
 /// for, a land is a scale model of itself.
 pub(crate) fn make(land: Land, size: [u32; 2], extent: [f64; 2], seed: u32) -> (Vec<f32>, Vec<f32>) {
     let [columns, rows] = size.map(|side| side as usize);
-    let (mut bed, mut depth) = (vec![0.0; columns * rows], vec![0.0; columns * rows]);
+
     let (shape, [width, height]): (Shape, _) = match land {
-        Land::Flat => return (bed, depth),
-        Land::Valley => (valley::shape, valley::EXTENT),
+        Land::Flat => return (vec![0.0; columns * rows], vec![0.0; columns * rows]),
+        Land::Valley => (|noise, x, y| valley::shape(noise, x, y, true), valley::EXTENT),
+        Land::Reservoir => (|noise, x, y| valley::shape(noise, x, y, false), valley::EXTENT),
+        Land::Bowl => (flumes::bowl, flumes::BOWL_EXTENT),
+        Land::Bump => (flumes::bump, flumes::BUMP_EXTENT),
         Land::Bay => (bay::shape, bay::EXTENT),
         Land::Pond => (pond::shape, pond::EXTENT),
     };
     let scale = (extent[0] as f32 / width).min(extent[1] as f32 / height);
-    let band = bed.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
-    std::thread::scope(|scope| {
-        for (number, (beds, depths)) in bed.chunks_mut(band).zip(depth.chunks_mut(band)).enumerate() {
-            scope.spawn(move || {
-                for (index, (bed, depth)) in (number * band..).zip(beds.iter_mut().zip(depths)) {
-                    let x = ((index % columns) as f32 + 0.5) / columns as f32 * width;
-                    let y = ((index / columns) as f32 + 0.5) / rows as f32 * height;
-                    let made = shape(Noise(seed), x, y);
-                    (*bed, *depth) = (scale * made.0, scale * made.1);
-                }
-            });
-        }
+    let made = super::in_parallel(columns * rows, |index| {
+        let x = ((index % columns) as f32 + 0.5) / columns as f32 * width;
+        let y = ((index / columns) as f32 + 0.5) / rows as f32 * height;
+        shape(Noise(seed), x, y)
     });
-    (bed, depth)
+    made.into_iter().map(|(bed, depth)| (scale * bed, scale * depth)).unzip()
 }
 
 /// From 0 at `from` smoothly to 1 at `to`, which may be the smaller.

@@ -1,4 +1,4 @@
-//! A winding valley that falls to the east, below a reservoir whose dam has just been breached.
+//! A winding valley that falls to the east, below a reservoir.
 
 use super::{Noise, bump, ramp, town};
 
@@ -36,7 +36,7 @@ fn ground(noise: Noise, x: f32, y: f32) -> f32 {
     floor(x) + meadow - 3.5 * bump(channel, 0.0, 28.0) + rise * peaks
 }
 
-pub(super) fn shape(noise: Noise, x: f32, y: f32) -> (f32, f32) {
+pub(super) fn shape(noise: Noise, x: f32, y: f32, breached: bool) -> (f32, f32) {
     let across = y - river(DAM);
     // An arch bows upstream.
     let downstream = x - DAM - 0.0012 * across.abs().min(220.0).powi(2);
@@ -47,6 +47,6 @@ pub(super) fn shape(noise: Noise, x: f32, y: f32) -> (f32, f32) {
         (ground, if banks && ground < floor(x) + 12.0 { 1.3 * bump(x - VILLAGE, 0.0, 260.0) - 0.2 } else { 0.0 })
     };
     let roof = town::roof(noise, x, y, plot).unwrap_or(f32::MIN);
-    let bed = ground(noise, x, y).max(wall.min(breach)).max(roof);
+    let bed = ground(noise, x, y).max(if breached { wall.min(breach) } else { wall }).max(roof);
     (bed, if downstream < 0.0 { (LEVEL - bed).max(0.0) } else { 0.0 })
 }

@@ -51,7 +51,7 @@ impl Look {
             stride: layout.stride,
             tier_starts: layout.tier_starts(),
             range: scale.as_ref().map_or(Vec2::Y, |scale| scale.range.into()),
-            lowest: frame.z(relief.lowest),
+            lowest: frame.z(relief.lowest - relief.dug),
             highest: frame.z(relief.top()),
             span,
             deep,

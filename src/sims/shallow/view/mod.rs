@@ -11,8 +11,9 @@ mod scale;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod tracers;
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use wgpu::{AddressMode, BindingResource};
 
 pub(crate) use self::frame::{Frame, bounds};
@@ -24,6 +25,8 @@ use self::scale::Scale;
 use self::survey::{Layout, Survey};
 #[cfg(test)]
 pub(crate) use self::tests::compile_every_shader;
+use self::tracers::TRACERS;
+pub(crate) use self::tracers::Tracers;
 use super::domain::Domain;
 use crate::Result;
 use crate::gpu::{Bindings, Class, Commands, Gpu, Source};
@@ -43,8 +46,8 @@ pub(crate) struct Landscape {
     survey: Option<Survey>,
     /// What the rays found, before it is developed.
     seen: Option<(UVec2, wgpu::TextureView)>,
-    /// The domain and time of the last picture, on which its legend depends.
-    drawn: (Domain, f64),
+    /// Of the last picture.
+    legend: Option<Legend>,
 }
 
 impl Landscape {
@@ -62,11 +65,11 @@ impl Landscape {
             tiled: gpu.linear_sampler(AddressMode::Repeat),
             survey: None,
             seen: None,
-            drawn: (Domain::new(UVec2::ONE, Vec2::ONE, 9.81), 0.0),
+            legend: None,
         })
     }
 
-    /// `water` binds `domain`, `ground`, `state` and `peaks`, which are only read.
+    /// `water` binds `domain`, `ground`, `state` and `peaks`, which are only read, and any `tracers`.
     #[expect(clippy::too_many_arguments, reason = "each has a different owner")]
     pub(crate) fn draw(
         &mut self,
@@ -82,10 +85,14 @@ impl Landscape {
         let layout = Layout::new(gpu, domain);
         let rays = if gpu.class() == Class::Discrete { 4 } else { 1 };
         gpu.write(&self.look, &Look { rays, ..Look::new(domain, relief, params, layout, time) });
-        self.drawn = (*domain, time);
+        self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
         viewport.begin(commands, Backdrop::Night)?;
         viewport.clear_solids(commands);
         let bindings = viewport.bind(water).with("look", &self.look);
+        if params.has_tracers() {
+            let streaks = gpu.kernel(&Source::new("sims/shallow/view/streaks.wgsl"), "draw_streaks")?;
+            commands.run(&streaks.bind(gpu, "tracers", &bindings)?.threads(TRACERS));
+        }
         if is_map {
             return viewport.develop(commands, "sims/shallow/view/map.wgsl", bindings);
         }
@@ -113,8 +120,7 @@ impl Landscape {
         viewport.develop(commands, "sims/shallow/view/soften.wgsl", bindings)
     }
 
-    pub(crate) fn legend(&self, relief: &Relief, params: &ViewParams) -> Option<Legend> {
-        let (domain, time) = &self.drawn;
-        Scale::new(domain, relief, params, *time).map(Scale::legend)
+    pub(crate) fn legend(&self) -> Option<Legend> {
+        self.legend.clone()
     }
 }

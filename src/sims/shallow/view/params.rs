@@ -43,5 +43,15 @@ params! {
             .control(LOOK, "Contours").help("Draws lines of equal height on the land, and at each tenth of the legend on the water."),
         arrows: bool = Param::switch("view.arrows", false).shown(is_map)
             .control(LOOK, "Arrows").help("Draws arrows along the flow, longer where it is faster."),
+        tracers: bool = Param::switch("view.tracers", false).shown(is_map)
+            .control(LOOK, "Tracers").help("Draws specks that drift with the water."),
+        labels: bool = Param::switch("view.labels", true)
+            .control(LOOK, "Labels").help("Marks the gauges, sections, springs and faults in the picture."),
+    }
+}
+
+impl ViewParams {
+    pub(crate) fn has_tracers(&self) -> bool {
+        self.tracers && self.show != Show::Landscape
     }
 }

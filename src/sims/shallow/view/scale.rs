@@ -1,7 +1,10 @@
 //! The sizes to expect of a flow, and the range of a map's colours.
 //!
-//! They come from how a run starts, so colours keep their meaning while it goes on.
+//! They come from how a run starts, so colours keep their meaning while it goes on. A range grows
+//! only when the water outgrows it, as rain or a spring may.
 
+use super::super::ledger::Totals;
+use super::super::setup::BedOutline;
 use super::{Domain, Show, ViewParams};
 use crate::render::{Legend, Palette};
 
@@ -15,9 +18,40 @@ pub(crate) struct Relief {
     pub(crate) deepest: f32,
     /// The range of the water's level over wet cells; the bed's when all is dry.
     pub(crate) surface: [f32; 2],
+    /// How far below `lowest` the bed has since been dug.
+    pub(super) dug: f32,
+    /// The most that the usual depth and speed have since come to.
+    pub(super) seen_depth: f32,
+    pub(super) seen_speed: f32,
 }
 
 impl Relief {
+    /// `levels` are not finite where it is dry.
+    pub(crate) fn new(bed: &BedOutline, levels: &[f32], depths: &[f32]) -> Self {
+        let wet = levels.iter().filter(|level| level.is_finite()).map(|&level| [level; 2]);
+        Self {
+            lowest: bed.lowest,
+            highest: bed.highest,
+            deepest: depths.iter().copied().fold(0.0, f32::max),
+            surface: wet.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([bed.lowest, bed.highest]),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn dug_to(&mut self, lowest: f32) {
+        self.dug = (self.lowest - lowest).max(0.0);
+    }
+
+    pub(crate) fn note(&mut self, totals: &Totals) {
+        self.seen_depth = self.seen_depth.max(totals.usual_depth);
+        self.seen_speed = self.seen_speed.max(totals.usual_speed);
+    }
+
+    /// The top of a map's range. On land that started dry, what was seen replaces the guess.
+    fn map_top(&self, expected: f32, seen: f32) -> f32 {
+        if self.deepest == 0.0 && seen > 0.0 { 2.0 * seen } else { expected.max(seen) }
+    }
+
     pub(super) fn top(&self) -> f32 {
         self.highest.max(self.surface[1])
     }
@@ -33,7 +67,7 @@ impl Relief {
     }
 
     /// A depth that counts as deep. On dry land it is a guess at what rain or a spring will make.
-    pub(super) fn deep(&self, domain: &Domain) -> f32 {
+    pub(crate) fn deep(&self, domain: &Domain) -> f32 {
         let length = (domain.size.as_vec2() * domain.cell).max_element();
         if self.deepest > 0.0 { self.deepest } else { (0.01 * length).min(2.0) }
     }
@@ -74,10 +108,12 @@ impl Scale {
         let about = |middle: f32, amount: f32| [middle - round_up(amount), middle + round_up(amount)];
         let length = (domain.size.as_vec2() * domain.cell).max_element();
         let (deep, fast) = (relief.deep(domain), relief.fast(domain));
+        let [depths, speeds] = [(deep, relief.seen_depth), (fast, relief.seen_speed)]
+            .map(|(expected, seen)| up_to(relief.map_top(expected, seen)));
         let (title, palette, range) = match (params.show, relief.sea_level()) {
             (Show::Landscape, _) => return None,
-            (Show::Depth, _) => ("Depth (m)", Palette::Depth, up_to(deep)),
-            (Show::MaxDepth, _) => ("Greatest depth so far (m)", Palette::Depth, up_to(deep)),
+            (Show::Depth, _) => ("Depth (m)", Palette::Depth, depths),
+            (Show::MaxDepth, _) => ("Greatest depth so far (m)", Palette::Depth, depths),
             (Show::Level, Some(sea)) => ("Water level (m)", Palette::Diverging, about(sea, relief.swell())),
             (Show::Level, None) => {
                 let top = relief.surface[1].max(relief.lowest + deep);
@@ -88,7 +124,7 @@ impl Scale {
                     [(relief.lowest / step).floor() * step, (top / step).ceil() * step],
                 )
             }
-            (Show::Speed, _) => ("Speed (m/s)", Palette::Amount, up_to(fast)),
+            (Show::Speed, _) => ("Speed (m/s)", Palette::Amount, speeds),
             (Show::Froude, _) => ("Froude number (over 1 is supercritical)", Palette::Diverging, [0.0, 2.0]),
             (Show::Vorticity, _) => {
                 ("Vorticity, anticlockwise (1/s)", Palette::Diverging, about(0.0, 25.0 * fast / length))

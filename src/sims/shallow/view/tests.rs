@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::{Vec3, uvec2, vec2};
+use glam::{Vec2, Vec3, uvec2, vec2};
 
 use super::*;
 use crate::formats::png::Picture;
@@ -42,7 +42,8 @@ impl Basin {
             gpu.storage_from("state", &[plane(2.0, 0.0), plane(6.0, 0.0), plane(0.0, 0.0)].concat()),
             gpu.storage_from("peaks", &[plane(3.0, 0.0), plane(5.0, -1.0)].concat()),
         ];
-        let relief = Relief { lowest: 1000.0, highest: 1002.5, deepest: 2.0, surface: [1002.0; 2] };
+        let relief =
+            Relief { lowest: 1000.0, highest: 1002.5, deepest: 2.0, surface: [1002.0; 2], ..Relief::default() };
         Self {
             gpu: gpu.clone(),
             domain,
@@ -119,7 +120,7 @@ fn every_map_gives_water_the_colour_that_its_legend_does_and_leaves_land_grey() 
             for range in ["", "fixed_range=on low=-1 high=7"] {
                 let params = params(&format!("show={} contours=off {range}", show.name));
                 let [wet, dry] = basin.wet_and_dry(&params);
-                let legend = basin.landscape.legend(&basin.relief, &params).unwrap();
+                let legend = basin.landscape.legend().unwrap();
                 let [low, high] = [0, 2].map(|end| legend.labels[end].parse::<f32>().unwrap());
                 let stop = (255.0 * ((value - low) / (high - low)).clamp(0.0, 1.0)).round() as usize;
                 let [red, green, blue, _] = legend.palette.stops::<256>()[stop];
@@ -141,7 +142,7 @@ fn the_landscape_has_blue_water_and_green_land_where_they_are() {
         let place = format!("{}: {wet:?}, {dry:?}", basin.domain.size);
         assert!(wet[2] > wet[0] + 30 && wet[0] < 130, "{place}");
         assert!(basin.domain.cells == 1 || dry[1] > dry[2] + 15, "{place}");
-        assert_eq!(basin.landscape.legend(&basin.relief, &params), None);
+        assert_eq!(basin.landscape.legend(), None);
     }
 }
 

@@ -1,0 +1,27 @@
+// Carries the tracers through one step.
+
+#include "gpu/thread.wgsl"
+#include "sims/shallow/flow.wgsl"
+#include "sims/shallow/view/tracer.wgsl"
+
+const THREADS = 64u;
+
+@group(0) @binding(5) var<uniform> step: Step;
+
+@compute @workgroup_size(THREADS)
+fn drift(thread: Thread) {
+    let number = thread_index(thread, THREADS);
+    if number >= arrayLength(&tracers) {
+        return;
+    }
+    // Long enough for a wave to cross most of the grid.
+    let lifetime = 3u * max(domain.size.x, domain.size.y);
+    let age = step.number + hash(vec3(number)).x % lifetime;
+    var tracer = tracers[number];
+    if tracer.life != age / lifetime {
+        tracer = Tracer(vec2(0.0), age / lifetime, 1.0);
+    }
+    tracer.drifted += step.dt * current_at(place_of(number, tracer));
+    tracer.faded = abs(2.0 * f32(age % lifetime) / f32(lifetime) - 1.0);
+    tracers[number] = tracer;
+}

@@ -1,0 +1,91 @@
+//! The strip of full-sized charts under the picture: sections, and gauges against time.
+
+use egui::{Align, Color32, Layout, RichText, Ui};
+use egui_plot::{Corner, Legend, Line, LineStyle, Plot, PlotUi};
+
+use super::theme;
+use crate::playback::Playback;
+use crate::sims::{Chart, Curve, Role};
+
+const GROUND: Color32 = Color32::from_rgb(112, 88, 62);
+const WATER: Color32 = Color32::from_rgb(70, 170, 240);
+/// More would be too narrow to read, so only the newest are shown.
+const MOST_CHARTS: usize = 4;
+
+pub(super) fn gather(playback: &Playback) -> Vec<Chart> {
+    let mut charts: Vec<Chart> = Vec::new();
+    for (column, measure) in playback.simulation.measures().into_iter().enumerate() {
+        let Some(charted) = measure.charted else { continue };
+        let axes = ["Time (s)", charted.axis];
+        let index = charts.iter().position(|chart| chart.axes == axes).unwrap_or(charts.len());
+        if index == charts.len() {
+            charts.push(Chart { title: "Gauges".into(), axes, curves: Vec::new(), note: String::new() });
+        }
+        let points = playback.history(column);
+        // A record may run far longer than the scene has.
+        let (start, end) = (
+            points.first().map_or(0.0, |point| point[0]),
+            playback.scene().common().duration.unwrap_or(0.0).max(playback.time()),
+        );
+        let measured: Vec<[f64; 2]> =
+            charted.measured.iter().copied().filter(|point| (start..=end).contains(&point[0])).collect();
+        if !measured.is_empty() {
+            let label = format!("{}, measured", measure.label);
+            charts[index].curves.push(Curve { label, role: Role::Measured(charted.colour), points: measured });
+        }
+        charts[index].curves.push(Curve { label: measure.label, role: Role::Computed(charted.colour), points });
+    }
+    let sections = playback.simulation.charts();
+    let hidden = (sections.len() + charts.len()).saturating_sub(MOST_CHARTS);
+    sections.into_iter().skip(hidden).chain(charts).collect()
+}
+
+pub(super) fn show(ui: &mut Ui, charts: Vec<Chart>) {
+    ui.add_space(4.0);
+    ui.columns(charts.len(), |columns| columns.iter_mut().zip(charts).for_each(|(ui, chart)| show_chart(ui, chart)));
+}
+
+fn show_chart(ui: &mut Ui, chart: Chart) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(&chart.title).strong());
+        ui.label(
+            RichText::new(format!("{} against {}", chart.axes[1], chart.axes[0].to_lowercase()))
+                .small()
+                .color(theme::QUIET),
+        );
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(RichText::new(&chart.note).size(16.0).color(theme::ACCENT))
+        });
+    });
+    let lowest =
+        chart.curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(f64::INFINITY, f64::min);
+    let highest =
+        chart.curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(f64::NEG_INFINITY, f64::max);
+    let floor = lowest - 0.08 * (highest - lowest);
+    let mut plot = Plot::new((&chart.title, chart.axes))
+        .legend(Legend::default().position(Corner::RightTop).background_alpha(0.6).text_style(egui::TextStyle::Small))
+        .set_margin_fraction(egui::vec2(0.0, 0.08))
+        .y_axis_min_width(34.0)
+        .allow_scroll(false);
+    if lowest == highest {
+        plot = plot.include_y(lowest - 0.01).include_y(lowest + 0.01);
+    }
+    let shown = plot.show(ui, |plot| chart.curves.into_iter().for_each(|curve| draw(plot, curve, floor as f32)));
+    shown
+        .response
+        .on_hover_text_at_pointer("Drag to move, Ctrl+scroll or pinch to zoom, and double-click to see it all.");
+}
+
+fn draw(plot: &mut PlotUi<'_>, curve: Curve, floor: f32) {
+    let colour = |[red, green, blue]: [u8; 3]| Color32::from_rgb(red, green, blue);
+    let line = Line::new(curve.label, curve.points).width(2.0_f32);
+    plot.line(match curve.role {
+        Role::Ground => line.color(GROUND).fill(floor).fill_alpha(1.0_f32),
+        Role::Water => line.color(WATER).fill(floor).fill_alpha(0.3_f32),
+        Role::Reference => line.color(Color32::WHITE).width(1.6_f32).style(LineStyle::dashed_loose()),
+        Role::Computed(own) => line.color(colour(own)),
+        Role::Measured(own) => {
+            line.color(colour(own).gamma_multiply(0.75)).width(1.2_f32).style(LineStyle::dashed_dense())
+        }
+    });
+}

@@ -1,0 +1,44 @@
+//! Charts as plain data.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Chart {
+    pub(crate) title: String,
+    /// The labels of x and y, with their units.
+    pub(crate) axes: [&'static str; 2],
+    /// Later ones are drawn over earlier ones.
+    pub(crate) curves: Vec<Curve>,
+    /// A live figure, such as an error.
+    pub(crate) note: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Curve {
+    pub(crate) label: String,
+    pub(crate) role: Role,
+    pub(crate) points: Vec<[f64; 2]>,
+}
+
+/// What a curve stands for, which decides how it looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Ground,
+    Water,
+    /// The exact or published answer.
+    Reference,
+    Computed([u8; 3]),
+    /// From a laboratory or the field, in the colour of what it is compared with.
+    Measured([u8; 3]),
+}
+
+/// How a measure is charted against time. Measures with the same axis share a chart.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Charted {
+    pub(crate) axis: &'static str,
+    /// Where it is taken. Moved elsewhere, its history no longer holds.
+    pub(crate) place: [f64; 2],
+    pub(crate) colour: [u8; 3],
+    /// Times and values to draw beside it.
+    pub(crate) measured: Arc<[[f64; 2]]>,
+}

@@ -1,0 +1,97 @@
+//! Between a terrain's own coordinates, metres from its south-west corner, and its cells.
+
+use glam::{DVec2, UVec2};
+
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::terrain::Terrain;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Grid {
+    pub(crate) size: UVec2,
+    /// A cell's sides in metres.
+    pub(crate) cell: DVec2,
+    origin: DVec2,
+    /// A cell's sides in the terrain's coordinates.
+    step: DVec2,
+}
+
+/// A number with no digits finer than `resolution` needs, as a person would have typed it.
+pub(crate) fn tidy(number: f64, resolution: f64) -> f64 {
+    let decimals = (-resolution.log10()).ceil().clamp(-9.0, 12.0) as i32;
+    // Dividing by a whole power of ten, or multiplying by one, gives the float nearest to the decimal.
+    let power = 10f64.powi(decimals.abs());
+    if decimals < 0 { (number / power).round() * power } else { (number * power).round() / power }
+}
+
+impl Grid {
+    pub(crate) fn of(terrain: &Terrain) -> Self {
+        let Terrain { size, cell, origin, step, .. } = *terrain;
+        Self { size: size.into(), cell: cell.into(), origin: origin.into(), step: step.into() }
+    }
+
+    pub(crate) fn cells(&self) -> usize {
+        self.size.element_product() as usize
+    }
+
+    /// In metres.
+    pub(crate) fn extent(&self) -> DVec2 {
+        self.size.as_dvec2() * self.cell
+    }
+
+    pub(crate) fn metres(&self, coordinates: [f64; 2]) -> DVec2 {
+        (DVec2::from(coordinates) - self.origin) / self.step * self.cell
+    }
+
+    /// To a hundredth of a cell, and never outside.
+    pub(crate) fn coordinates(&self, place: DVec2) -> [f64; 2] {
+        let cells = (place / self.cell).clamp(DVec2::splat(0.02), self.size.as_dvec2() - 0.02);
+        (self.origin + cells * self.step).map(|value| tidy(value, 0.01 * self.step.min_element())).into()
+    }
+
+    /// As round as they can be within a hundredth of the terrain, for a person to start from.
+    pub(crate) fn rough_coordinates(&self, place: DVec2) -> [f64; 2] {
+        let (exact, span) = (self.origin + place / self.cell * self.step, self.size.as_dvec2() * self.step);
+        let rough = DVec2::new(tidy(exact.x, 0.01 * span.x), tidy(exact.y, 0.01 * span.y));
+        if self.locate(rough.into(), "").is_ok() { rough.into() } else { self.coordinates(place) }
+    }
+
+    /// The place of coordinates that must lie on the terrain. `what` names their owner.
+    pub(crate) fn locate(&self, coordinates: [f64; 2], what: &str) -> Result<DVec2> {
+        let cells = (DVec2::from(coordinates) - self.origin) / self.step;
+        match (0..2).find(|&axis| !(-1e-6..=f64::from(self.size[axis]) + 1e-6).contains(&cells[axis])) {
+            None => Ok(cells * self.cell),
+            Some(axis) => {
+                Err(bad_input!("{what} is outside the terrain. Give it {} {}", ["an x", "a y"][axis], self.span(axis)))
+            }
+        }
+    }
+
+    /// The coordinates along an axis, in words.
+    pub(crate) fn span(&self, axis: usize) -> String {
+        let [start, end] = [0, self.size[axis]]
+            .map(|cells| tidy(self.origin[axis] + f64::from(cells) * self.step[axis], 1e-4 * self.step[axis]));
+        format!("from {start} to {end}")
+    }
+
+    fn column_and_row(&self, place: DVec2) -> UVec2 {
+        (place / self.cell).as_uvec2().min(self.size - 1)
+    }
+
+    /// The cell that holds a place, or the nearest.
+    pub(crate) fn index(&self, place: DVec2) -> usize {
+        let cell = self.column_and_row(place);
+        (cell.y * self.size.x + cell.x) as usize
+    }
+
+    pub(crate) fn middle(&self, index: usize) -> DVec2 {
+        (UVec2::new(index as u32 % self.size.x, index as u32 / self.size.x).as_dvec2() + 0.5) * self.cell
+    }
+
+    /// The index and middle of every cell that a rectangle may reach.
+    pub(crate) fn within(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = (usize, DVec2)> + use<> {
+        let (grid, first, last) = (*self, self.column_and_row(low), self.column_and_row(high));
+        let row = move |y: u32| (first.x..=last.x).map(move |x| (y * grid.size.x + x) as usize);
+        (first.y..=last.y).flat_map(row).map(move |index| (index, grid.middle(index)))
+    }
+}

@@ -1,0 +1,92 @@
+//! A gauge, which records the water in one cell.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3};
+
+use super::super::grid::Grid;
+use super::super::works::COORDINATES;
+use crate::Result;
+use crate::formats::{file, series};
+use crate::scene::{EditKind, Param, choices, params};
+use crate::sims::{Charted, Measure, Scale};
+
+choices! {
+    pub(crate) enum Quantity {
+        Level = ("level", "Water level"),
+        Depth = ("depth", "Depth"),
+        Speed = ("speed", "Speed"),
+    }
+}
+
+fn coordinate(key: &'static str) -> Param {
+    Param::number(key, 0.0, COORDINATES).help("Where it stands, in the terrain's coordinates.")
+}
+
+params! {
+    pub(crate) struct Gauge {
+        name: Option<String> = Param::text("name").label("Name").help("Its column in series.csv; g1, g2 and so on if unset."),
+        x: f64 = coordinate("x"),
+        y: f64 = coordinate("y"),
+        records: Quantity = Param::choice("records", Quantity::Level).label("Records").help("What it measures and plots."),
+        measured: Option<PathBuf> = Param::file("measured").label("Measured series")
+            .help("A file of times and values that were measured here, to plot beside it."),
+        measured_column: Option<u32> = Param::whole("measured_column", None, 1..=10_000).label("Its column")
+            .shown(|settings| Gauge::read(settings).measured.is_some())
+            .help("Which column of that file holds the values, counted from 1; the one after the time if unset."),
+        measured_scale: f64 = Param::number("measured_scale", 1.0, -1e9..=1e9).label("Its scale")
+            .shown(|settings| Gauge::read(settings).measured.is_some())
+            .help("Multiplies the measured values: 0.01 for a file in centimetres."),
+    }
+}
+
+pub(crate) const GAUGE: EditKind = EditKind { name: "gauge", params: Gauge::declared };
+
+#[derive(Clone)]
+pub(crate) struct PlacedGauge {
+    pub(super) keys: Gauge,
+    pub(crate) name: String,
+    pub(crate) place: DVec2,
+    pub(crate) colour: [u8; 3],
+    measured: Arc<[[f64; 2]]>,
+}
+
+impl PlacedGauge {
+    /// `earlier` gauges spare a measured series from being read again.
+    pub(super) fn new(keys: Gauge, name: String, number: usize, grid: &Grid, earlier: &[Self]) -> Result<Self> {
+        let measured = match (earlier.iter().find(|other| other.keys == keys), &keys.measured) {
+            (Some(other), _) => Arc::clone(&other.measured),
+            (None, None) => Arc::default(),
+            (None, Some(path)) => {
+                let rows = series::decode_column(&file::read(path)?, keys.measured_column)
+                    .map_err(|error| error.at(path.display()))?;
+                rows.into_iter().map(|[time, value]| [time, value * keys.measured_scale]).collect()
+            }
+        };
+        let place = grid.locate([keys.x, keys.y], &format!("gauge \"{name}\""))?;
+        Ok(Self { keys, name, place, colour: crate::render::distinct_colour(number), measured })
+    }
+
+    pub(crate) fn measure(&self) -> Measure {
+        let (axis, help) = match self.keys.records {
+            Quantity::Level => {
+                ("Water level (m)", "The water's level at this gauge, in metres; the bed's where it is dry.")
+            }
+            Quantity::Depth => ("Depth (m)", "The water's depth at this gauge, in metres."),
+            Quantity::Speed => ("Speed (m/s)", "The water's speed at this gauge, in metres a second."),
+        };
+        let charted =
+            Charted { axis, place: self.place.into(), colour: self.colour, measured: Arc::clone(&self.measured) };
+        Measure { charted: Some(charted), ..Measure::new(&self.name, &self.name, Scale::Fitted, help) }
+    }
+
+    /// `water` is the depth and the velocity.
+    pub(super) fn value(&self, bed: f32, water: Vec3) -> f64 {
+        match self.keys.records {
+            Quantity::Level => f64::from(bed) + f64::from(water.x),
+            Quantity::Depth => water.x.into(),
+            Quantity::Speed => water.y.hypot(water.z).into(),
+        }
+    }
+}

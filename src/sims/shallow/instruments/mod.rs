@@ -1,0 +1,135 @@
+//! Gauges and sections, and the kernel that reads their cells.
+
+mod gauge;
+mod section;
+
+use glam::Vec3;
+
+use self::gauge::Gauge;
+pub(crate) use self::gauge::{GAUGE, PlacedGauge};
+use self::section::Section;
+pub(crate) use self::section::{PlacedSection, SECTION};
+use super::grid::Grid;
+use super::solver::Solver;
+use crate::Result;
+use crate::error::bad_input;
+use crate::gpu::{Commands, Gpu, ReadbackRing, Source};
+use crate::primitives::Clock;
+use crate::scene::Edit;
+use crate::sims::Instrument;
+
+/// Names that `series.csv` and `summary.json` use for other things.
+const TAKEN: [&str; 8] = ["format", "simulation", "steps", "time", "adapter", "cell_size", "volume", "energy"];
+
+pub(crate) struct Instruments {
+    pub(crate) gauges: Vec<PlacedGauge>,
+    pub(crate) sections: Vec<PlacedSection>,
+    /// Of the gauges, then of the sections' stations.
+    cells: Vec<u32>,
+    cell_list: wgpu::Buffer,
+    /// The depth and velocity in each.
+    readings: wgpu::Buffer,
+    glances: ReadbackRing<()>,
+    /// The time of the latest readings, and each section as it then lay, with its depths.
+    pub(crate) latest: (f64, Vec<(PlacedSection, Vec<f64>)>),
+}
+
+impl Instruments {
+    /// `own` is a section that the simulation adds before the scene's.
+    pub(crate) fn new(
+        gpu: &Gpu,
+        grid: &Grid,
+        edits: &[Edit],
+        own: Option<PlacedSection>,
+        earlier: &[PlacedGauge],
+    ) -> Result<Self> {
+        let mut gauges: Vec<PlacedGauge> = Vec::new();
+        for (number, keys) in GAUGE.among(edits).map(Gauge::read).enumerate() {
+            let is_free = |name: &String| gauges.iter().all(|other| other.name != *name);
+            let name = keys.name.clone().or_else(|| (number + 1..).map(|number| format!("g{number}")).find(is_free));
+            let gauge = PlacedGauge::new(keys, name.unwrap_or_default(), number, grid, earlier)?;
+            if TAKEN.contains(&gauge.name.as_str()) || gauges.iter().any(|other| other.name == gauge.name) {
+                return Err(bad_input!("the name \"{}\" is taken. Give the gauge another", gauge.name));
+            }
+            gauges.push(gauge);
+        }
+        let placed = SECTION
+            .among(edits)
+            .enumerate()
+            .map(|(number, keys)| PlacedSection::read(&Section::read(keys), number, grid));
+        let sections = own.map(Ok).into_iter().chain(placed).collect::<Result<Vec<_>>>()?;
+        let stations = sections.iter().flat_map(|section| &section.stations).map(|&(_, cell)| cell);
+        let cells: Vec<u32> =
+            gauges.iter().map(|gauge| grid.index(gauge.place)).chain(stations).map(|cell| cell as u32).collect();
+        Ok(Self {
+            gauges,
+            sections,
+            cell_list: gpu.storage_from("the instruments' cells", &cells)?,
+            // The kernel reads a cell for every entry of the list, which has been rounded up.
+            readings: gpu
+                .storage::<Vec3>("the instruments' readings", cells.len().max(1).next_multiple_of(4) as u32)?,
+            cells,
+            glances: ReadbackRing::default(),
+            latest: Default::default(),
+        })
+    }
+
+    /// Leaves the readings in [`Self::readings`].
+    pub(crate) fn read(&self, commands: &mut Commands<'_>, solver: &Solver) -> Result<()> {
+        let bindings = solver.bindings().with("cells", &self.cell_list).with("readings", &self.readings);
+        let kernel = commands.gpu.kernel(&Source::new("sims/shallow/read_cells.wgsl"), "read_cells")?;
+        commands.run(&kernel.bind(commands.gpu, "instruments", &bindings)?.threads(self.cells.len() as u32));
+        Ok(())
+    }
+
+    pub(crate) fn readings(&self) -> Instrument<'_> {
+        (&self.readings, 0..(self.cells.len() * size_of::<Vec3>()) as u64)
+    }
+
+    /// Each gauge's value.
+    pub(crate) fn values(&self, readings: &[f32], bed: &[f32]) -> Vec<f64> {
+        let cells = self.cells.iter().zip(readings.chunks_exact(3));
+        self.gauges
+            .iter()
+            .zip(cells)
+            .map(|(gauge, (&cell, water))| gauge.value(bed[cell as usize], Vec3::from_slice(water)))
+            .collect()
+    }
+
+    /// The depths along each section, which are kept if they are the latest.
+    pub(crate) fn note_depths(&mut self, readings: &[f32], time: f64) -> Vec<Vec<f64>> {
+        let mut depths = readings.iter().step_by(3).skip(self.gauges.len()).map(|&depth| f64::from(depth));
+        let depths: Vec<Vec<f64>> =
+            self.sections.iter().map(|section| depths.by_ref().take(section.stations.len()).collect()).collect();
+        if time >= self.latest.0 {
+            self.latest = (time, self.sections.iter().cloned().zip(depths.clone()).collect());
+        }
+        depths
+    }
+
+    /// Reads the sections for a picture. Measurements come too seldom for them to move smoothly.
+    pub(crate) fn glance(&mut self, commands: &mut Commands<'_>, solver: &Solver) -> Result<()> {
+        self.collect_glances()?;
+        if self.sections.is_empty() {
+            return Ok(());
+        }
+        self.read(commands, solver)?;
+        let pieces = [(&self.readings, self.readings().1), solver.clock.reading()];
+        self.glances.gather(commands, &pieces, ())
+    }
+
+    fn collect_glances(&mut self) -> Result<()> {
+        while let Some(((), readings)) = self.glances.take::<f32>()? {
+            self.note_depths(&readings, Clock::at_end_of(&readings).time());
+        }
+        Ok(())
+    }
+
+    /// Shows what `earlier` last read until new readings come, so that a dragged section never blinks.
+    pub(crate) fn carry_on_from(&mut self, earlier: &mut Self) -> Result<()> {
+        earlier.collect_glances()?;
+        self.latest = std::mem::take(&mut earlier.latest);
+        self.latest.1.truncate(self.sections.len());
+        Ok(())
+    }
+}

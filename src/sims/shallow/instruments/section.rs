@@ -1,0 +1,69 @@
+//! A cross-section: the bed and the water along a straight line.
+
+use glam::DVec2;
+
+use super::super::grid::Grid;
+use super::super::works::COORDINATES;
+use crate::Result;
+use crate::error::bad_input;
+use crate::scene::{EditKind, Param, params};
+use crate::sims::{Chart, Curve, Role};
+
+/// More than a plot has pixels for.
+const MOST_STATIONS: f64 = 2048.0;
+
+params! {
+    pub(crate) struct Section {
+        from: Option<[f64; 2]> = Param::pair("from", COORDINATES).label("From").help("Where it starts, as x and y in the terrain's coordinates."),
+        to: Option<[f64; 2]> = Param::pair("to", COORDINATES).label("To").help("Where it ends."),
+    }
+}
+
+pub(crate) const SECTION: EditKind = EditKind { name: "section", params: Section::declared };
+
+#[derive(Clone)]
+pub(crate) struct PlacedSection {
+    pub(crate) name: String,
+    pub(crate) ends: [DVec2; 2],
+    /// About one for each cell that it crosses: the metres from its start, and the cell.
+    pub(crate) stations: Vec<(f64, usize)>,
+}
+
+impl PlacedSection {
+    pub(super) fn read(keys: &Section, number: usize, grid: &Grid) -> Result<Self> {
+        let name = format!("Section {}", number + 1);
+        let ends = keys.from.zip(keys.to).filter(|(from, to)| from != to);
+        let (from, to) =
+            ends.ok_or_else(|| bad_input!("a section needs two different ends, as from = [x, y] and to = [x, y]"))?;
+        let what = format!("an end of {}", name.to_lowercase());
+        Ok(Self::new(name, [grid.locate(from, &what)?, grid.locate(to, &what)?], grid))
+    }
+
+    pub(crate) fn new(name: String, ends @ [from, to]: [DVec2; 2], grid: &Grid) -> Self {
+        let count = ((to - from) / grid.cell).abs().max_element().round().clamp(2.0, MOST_STATIONS);
+        let station = |number: u32| {
+            let share = (f64::from(number) + 0.5) / count;
+            (share * from.distance(to), grid.index(from.lerp(to, share)))
+        };
+        Self { name, ends, stations: (0..count as u32).map(station).collect() }
+    }
+
+    /// The curve of a surface with these depths at the stations.
+    pub(crate) fn surface(&self, label: &str, role: Role, bed: &[f32], depths: impl IntoIterator<Item = f64>) -> Curve {
+        let points =
+            self.stations.iter().zip(depths).map(|(&(along, cell), depth)| [along, f64::from(bed[cell]) + depth]);
+        Curve { label: label.to_owned(), role, points: points.collect() }
+    }
+
+    pub(crate) fn chart(&self, bed: &[f32], depths: &[f64]) -> Chart {
+        Chart {
+            title: self.name.clone(),
+            axes: ["Distance (m)", "Height (m)"],
+            curves: vec![
+                self.surface("Water", Role::Water, bed, depths.iter().copied()),
+                self.surface("Bed", Role::Ground, bed, std::iter::repeat(0.0)),
+            ],
+            note: String::new(),
+        }
+    }
+}

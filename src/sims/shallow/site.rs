@@ -1,0 +1,85 @@
+//! The land as the pointer and the marks see it.
+
+use glam::{DVec2, Vec3};
+
+use super::instruments::Instruments;
+use super::view::Frame;
+use super::works::Works;
+use crate::render::{Mark, Ray};
+
+const SECTION_COLOUR: [u8; 3] = [255, 255, 255];
+const INFLOW_COLOUR: [u8; 3] = [150, 225, 255];
+pub(super) const FAULT_COLOUR: [u8; 3] = [255, 120, 90];
+/// The pieces that a straight line is cut into, so that it lies on the land.
+const PIECES: u32 = 48;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub(crate) works: &'a Works,
+    /// The water's level in each cell at the start, or minus infinity. Only the GPU knows it now.
+    pub(crate) levels: &'a [f32],
+    pub(crate) frame: Frame,
+    pub(crate) is_map: bool,
+    /// A depth that counts as deep.
+    pub(crate) deep: f64,
+    pub(crate) gravity: f64,
+}
+
+impl Site<'_> {
+    /// The height of the land or the water.
+    pub(super) fn top(&self, bed: &[f32], place: DVec2) -> f32 {
+        let cell = self.works.grid.index(place);
+        bed[cell].max(self.levels[cell])
+    }
+
+    fn drawn(&self, bed: &[f32], place: DVec2) -> Vec3 {
+        let z = if self.is_map { 0.0 } else { self.frame.z(self.top(bed, place)) };
+        (place.as_vec2() * self.frame.stretch.truncate()).extend(z)
+    }
+
+    /// The place under a ray, and how far along the ray it is. One that misses gets the nearest
+    /// place at sea level, so that a stroke may start and end outside.
+    pub(super) fn under(&self, ray: &Ray, bed: &[f32]) -> Option<(DVec2, f32)> {
+        let (grid, extent) = (&self.works.grid, self.frame.extent);
+        let place_at = |distance: f32| (ray.at(distance).truncate() / self.frame.stretch.truncate()).as_dvec2();
+        let [near, far] =
+            [glam::Vec2::ZERO, extent].map(|corner| (corner - ray.origin.truncate()) / ray.direction.truncate());
+        let (enters, leaves) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(4.0 * ray.focus));
+        let steps = 4 * grid.size.max_element().min(2048);
+        let mut distances = (0..=steps).map(|step| enters + (leaves - enters) * step as f32 / steps as f32);
+        let is_below = |&distance: &f32| ray.at(distance).z <= self.drawn(bed, place_at(distance)).z;
+        let hit = if enters < leaves && !self.is_map { distances.find(is_below) } else { None };
+        let distance = hit.unwrap_or(-ray.origin.z / ray.direction.z);
+        (distance.is_finite() && distance > 0.0)
+            .then(|| (place_at(distance).clamp(DVec2::ZERO, grid.extent()), distance))
+    }
+
+    /// A pin, or a line that lies on the land.
+    pub(super) fn mark(&self, path: &[DVec2], label: &str, colour: [u8; 3]) -> Mark {
+        let pieces = path
+            .windows(2)
+            .flat_map(|ends| (0..PIECES).map(|piece| ends[0].lerp(ends[1], f64::from(piece) / f64::from(PIECES))));
+        let points = pieces.chain(path.last().copied()).map(|place| self.drawn(&self.works.bed, place));
+        Mark { points: points.collect(), label: label.to_owned(), colour }
+    }
+
+    /// For everything that would not otherwise show.
+    pub(crate) fn marks(&self, instruments: &Instruments) -> Vec<Mark> {
+        let grid = &self.works.grid;
+        let faults = self.works.faults.iter().map(|(fault, _)| {
+            let [start, end, ..] = fault.corners(grid).map(|corner| corner.clamp(DVec2::ZERO, grid.extent()));
+            self.mark(&[start, end], "Fault", FAULT_COLOUR)
+        });
+        let inflows = self.works.shapes.iter().filter(|(shape, _)| shape.inflow.is_some()).map(|(shape, cover)| {
+            let middle = cover.iter().map(|&(cell, _)| grid.middle(cell as usize)).sum::<DVec2>() / cover.len() as f64;
+            self.mark(&[middle], shape.title(), INFLOW_COLOUR)
+        });
+        let sections = instruments
+            .sections
+            .iter()
+            .filter(|_| grid.size.y > 1)
+            .map(|section| self.mark(&section.ends, &section.name, SECTION_COLOUR));
+        let gauges = instruments.gauges.iter().map(|gauge| self.mark(&[gauge.place], &gauge.name, gauge.colour));
+        faults.chain(inflows).chain(sections).chain(gauges).collect()
+    }
+}

@@ -1,0 +1,308 @@
+//! What the pointer does to land and water. Lasting changes are ordinary shapes, faults and instruments.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::grid::{Grid, tidy};
+use super::instruments::{GAUGE, SECTION};
+use super::site::{FAULT_COLOUR, Site};
+use super::uniforms::Touch;
+use super::works::{Cover, FAULT, SHAPE, near_path};
+use crate::Result;
+use crate::render::{Mark, Ray};
+use crate::scene::{Edit, Param, Value, params};
+use crate::sims::Tool;
+
+/// The brush's radius as a share of its distance from the eye, so that it follows the zoom.
+const REACH: f64 = 0.014;
+/// Manning's n for mangroves or dense woodland.
+const WOODLAND: f64 = 0.15;
+
+params! {
+    pub(crate) struct Brush {
+        size: f64 = Param::number("brush.size", 1.0, 0.01..=100.0).unit("times").log_slider(0.25..=4.0)
+            .control("Tools", "Brush size").help("How wide the pointer's tools are; zooming in also makes them finer."),
+        strength: f64 = Param::number("brush.strength", 1.0, 0.01..=100.0).unit("times").log_slider(0.1..=4.0)
+            .control("Tools", "Brush strength").help("How high, deep or fast the pointer's tools work."),
+    }
+}
+
+/// In the order of [`TOOLS`].
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Stone,
+    Pour,
+    Drain,
+    Raise,
+    Dig,
+    Wall,
+    Break,
+    Roughen,
+    Waves,
+    Spring,
+    Outlet,
+    Quake,
+    Gauge,
+    Section,
+}
+
+macro_rules! tools {
+    ($($action:ident, $held:literal, $help:literal;)*) => {
+        pub(crate) const TOOLS: &[Tool] = &[$(Tool { name: stringify!($action), held: $held, help: $help },)*];
+        const ACTIONS: &[Action] = &[$(Action::$action,)*];
+    };
+}
+
+tools! {
+    Stone, false, "Click the water to drop a stone in.";
+    Pour, true, "Hold the button down to pour water.";
+    Drain, true, "Hold the button down to suck water away.";
+    Raise, true, "Drag to heap up the ground.";
+    Dig, true, "Drag to dig a channel.";
+    Wall, true, "Drag to build a wall. Its top is level, and its height is taken where you start.";
+    Break, true, "Click or drag over a wall or a dam to cut it down to the ground beside it.";
+    Roughen, true, "Drag to plant mangroves or woods, which slow the water.";
+    Waves, true, "Click the water for rings of waves, or drag a line for straight ones.";
+    Spring, false, "Click to place a spring that keeps flowing.";
+    Outlet, false, "Click to place a drain that stays open.";
+    Quake, true, "Drag along a fault, and let go: the ground to the right of the drag heaves up.";
+    Gauge, false, "Click to place a gauge, and plot the water there.";
+    Section, true, "Drag a line, and plot the bed and the water along it.";
+}
+
+/// The pointer while its button is down.
+struct Stroke {
+    action: Action,
+    /// As it was at the start, so that a growing wall does not catch the ray.
+    bed: Arc<Vec<f32>>,
+    /// The last is where the pointer is now.
+    path: Vec<DVec2>,
+    /// The brush's radius, and the height that suits it, in metres.
+    reach: f64,
+    height: f64,
+    strength: f64,
+    /// What it has added to the scene so far.
+    placed: Option<Edit>,
+}
+
+#[derive(Default)]
+pub(crate) struct Hand {
+    stroke: Option<Stroke>,
+}
+
+impl Hand {
+    /// Moves a tool along a ray, or with `None` lets go. Returns what it does at once to the water.
+    pub(crate) fn act(
+        &mut self,
+        tool: Option<(&str, Ray)>,
+        site: &Site<'_>,
+        brush: &Brush,
+        edits: &mut Vec<Edit>,
+    ) -> Result<Vec<Touch>> {
+        let Some((name, ray)) = tool else {
+            // A fault moves the whole grid, so it waits for the end of its stroke.
+            let quake = self.stroke.take().filter(|stroke| stroke.action == Action::Quake);
+            edits.extend(quake.map(|stroke| stroke.fault(site)).transpose()?);
+            return Ok(Vec::new());
+        };
+        let bed = self.stroke.as_ref().map_or(&site.works.bed, |stroke| &stroke.bed);
+        let (Some(index), Some((place, distance))) =
+            (TOOLS.iter().position(|tool| tool.name == name), site.under(&ray, bed))
+        else {
+            return Ok(Vec::new());
+        };
+        self.stroke.take_if(|stroke| stroke.action != ACTIONS[index] || !TOOLS[index].held);
+        let stroke = self.stroke.get_or_insert_with(|| Stroke::new(ACTIONS[index], place, distance, site, brush));
+        stroke.extend(place);
+        if let Some(edit) = stroke.edit(site)? {
+            edits.pop_if(|last| Some(&*last) == stroke.placed.as_ref());
+            edits.push(edit.clone());
+            stroke.placed = Some(edit);
+        }
+        Ok(if stroke.action == Action::Stone { stroke.splash(site) } else { Vec::new() })
+    }
+
+    /// The cubic metres a second that are being poured, and where.
+    pub(crate) fn pouring(&self, site: &Site<'_>) -> Option<(f64, Cover)> {
+        let stroke = self.stroke.as_ref()?;
+        let times = match stroke.action {
+            Action::Pour => 1.0,
+            Action::Drain => -4.0,
+            _ => return None,
+        };
+        Some((
+            times * stroke.discharge(site),
+            near_path(&site.works.grid, &stroke.ends()[1..], 1.5 * stroke.reach, true),
+        ))
+    }
+
+    pub(crate) fn mark(&self, site: &Site<'_>) -> Option<Mark> {
+        let stroke = self.stroke.as_ref().filter(|stroke| stroke.action == Action::Quake)?;
+        Some(site.mark(&stroke.ends(), "", FAULT_COLOUR))
+    }
+}
+
+/// To two significant digits.
+fn amount(number: f64) -> Value {
+    Value::Number(tidy(number, 0.1 * number.abs().max(1e-12)))
+}
+
+fn points(grid: &Grid, path: &[DVec2]) -> Value {
+    Value::Points(path.iter().map(|&place| grid.coordinates(place)).collect())
+}
+
+impl Stroke {
+    fn new(action: Action, place: DVec2, distance: f32, site: &Site<'_>, brush: &Brush) -> Self {
+        let reach = (REACH * brush.size * f64::from(distance)).max(1.5 * site.works.grid.cell.x);
+        let height = 0.6 * brush.strength * REACH * f64::from(distance / site.frame.stretch.z);
+        Self {
+            action,
+            bed: Arc::clone(&site.works.bed),
+            path: vec![place],
+            reach,
+            height,
+            strength: brush.strength,
+            placed: None,
+        }
+    }
+
+    /// Keeps a point only every half a brush, so that a scene file stays readable.
+    fn extend(&mut self, place: DVec2) {
+        if matches!(self.path[..], [.., kept, last] if kept.distance(last) < 0.5 * self.reach) {
+            self.path.pop();
+        }
+        if self.path.last() != Some(&place) {
+            self.path.push(place);
+        }
+    }
+
+    fn ends(&self) -> [DVec2; 2] {
+        [self.path[0], self.path[self.path.len() - 1]]
+    }
+
+    /// Where it started; on what was dry land, a guess.
+    fn depth(&self, site: &Site<'_>) -> f64 {
+        let depth = site.top(&self.bed, self.path[0]) - self.bed[site.works.grid.index(self.path[0])];
+        if depth > 0.0 { depth.into() } else { 0.3 * site.deep }
+    }
+
+    /// That of a weir as wide as the brush, so that it looks alike at any scale.
+    fn discharge(&self, site: &Site<'_>) -> f64 {
+        2.0 * self.reach * (site.gravity * (0.25 * self.height).powi(3)).sqrt()
+    }
+
+    /// A hollow with a raised rim, which together hold no water.
+    fn splash(&self, site: &Site<'_>) -> Vec<Touch> {
+        let (radius, height) = (1.5 * self.reach, (1.5 * self.height).min(0.6 * self.strength * self.depth(site)));
+        let touch = |(cell, middle): (usize, DVec2)| {
+            let squared = middle.distance_squared(self.path[0]) / (radius * radius);
+            // In a flume the rim is two banks and not a ring, so it must be higher.
+            let rim = if site.works.grid.size.y == 1 { 2.0 } else { 1.0 };
+            Touch { added: (height * (rim * squared - 1.0) * (-squared).exp()) as f32, ..site.works.touch(cell) }
+        };
+        site.works.grid.within(self.path[0] - 3.5 * radius, self.path[0] + 3.5 * radius).map(touch).collect()
+    }
+
+    fn edit(&self, site: &Site<'_>) -> Result<Option<Edit>> {
+        let (grid, ends) = (&site.works.grid, self.ends());
+        let ([from, to], length) = (ends.map(|end| grid.coordinates(end)), ends[0].distance(ends[1]));
+        let height_of = |height: f64| Value::Number(tidy(height, 0.03 * self.height));
+        let line = |path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| {
+            let form = [
+                ("form", Value::Choice("line")),
+                ("points", points(grid, path)),
+                ("width", amount(reaches * self.reach)),
+            ];
+            SHAPE.with(form.into_iter().chain(keys.iter().cloned()))
+        };
+        let circle = |times: f64| {
+            let form =
+                [("form", Value::Choice("circle")), ("centre", Value::Pair(from)), ("radius", amount(self.reach))];
+            SHAPE.with(form.into_iter().chain([("inflow", amount(times * self.discharge(site)))]))
+        };
+        let soft = ("soft", Value::Switch(true));
+        Some(match self.action {
+            Action::Stone | Action::Pour | Action::Drain | Action::Quake => return Ok(None),
+            Action::Section if length < self.reach => return Ok(None),
+            Action::Raise => line(&self.path, 5.0, &[("raise", amount(self.height)), soft]),
+            Action::Dig => line(&self.path, 4.0, &[("raise", amount(-0.7 * self.height)), soft]),
+            Action::Wall => {
+                line(&self.path, 0.6, &[("crest", height_of(f64::from(site.top(&self.bed, ends[0])) + self.height))])
+            }
+            Action::Break => {
+                let beside = near_path(grid, &self.path[..1], 1.5 * self.reach, false)
+                    .into_iter()
+                    .map(|(cell, _)| self.bed[cell as usize]);
+                line(&self.path, 2.0, &[("cut", height_of(beside.fold(f32::INFINITY, f32::min).into()))])
+            }
+            Action::Roughen => line(&self.path, 4.0, &[("manning", amount((WOODLAND * self.strength).min(1.0)))]),
+            Action::Waves => {
+                let (depth, wavelength) = (self.depth(site), (8.0 * self.reach).max(16.0 * grid.cell.x));
+                let (celerity, amplitude) =
+                    ((site.gravity * depth).sqrt(), (0.2 * self.strength * depth).min(0.4 * self.height));
+                // A line sends a wave each way. A point is like a line of a good part of a wavelength.
+                let inflow = 2.0 * celerity * amplitude * length.max(0.5 * wavelength).min(grid.extent().max_element());
+                let path = &ends[..if length < self.reach { 1 } else { 2 }];
+                line(
+                    path,
+                    0.4 * wavelength / self.reach,
+                    &[("inflow", amount(inflow)), ("period", amount(wavelength / celerity)), soft],
+                )
+            }
+            Action::Spring => circle(0.25),
+            Action::Outlet => circle(-1.0),
+            Action::Gauge => GAUGE.with([("x", Value::Number(from[0])), ("y", Value::Number(from[1]))]),
+            Action::Section => SECTION.with([("from", Value::Pair(from)), ("to", Value::Pair(to))]),
+        })
+        .transpose()
+    }
+
+    fn fault(&self, site: &Site<'_>) -> Result<Edit> {
+        let [start, end] = self.ends();
+        let along =
+            Some(end - start).filter(|along| along.length() > self.reach).unwrap_or(DVec2::Y * 16.0 * self.reach);
+        // A thrust lifts the ground by about half its slip.
+        thrust(&site.works.grid, start.midpoint(end), along, 2.0 * (0.25 * self.strength * site.deep).min(self.height))
+    }
+}
+
+fn thrust(grid: &Grid, middle: DVec2, along: DVec2, slip: f64) -> Result<Edit> {
+    let ([x, y], length) = (grid.coordinates(middle), along.length());
+    let place = [("x", x), ("y", y), ("strike", along.x.atan2(along.y).to_degrees().round())]
+        .map(|(key, number)| (key, Value::Number(number)));
+    let size =
+        [("length", length), ("width", 0.5 * length), ("depth", (0.06 * length).max(1e-3)), ("slip", slip.min(1e3))];
+    FAULT.with(place.into_iter().chain(size.map(|(key, number)| (key, amount(number)))))
+}
+
+/// One of each thing that can be typed in, near the middle and of a size that shows.
+pub(crate) fn templates(site: &Site<'_>) -> Result<Vec<(&'static str, Edit)>> {
+    let (grid, extent) = (&site.works.grid, site.works.grid.extent());
+    let at = |x: f64, y: f64| grid.rough_coordinates(extent * DVec2::new(x, y));
+    let (size, height) = (0.1 * extent.max_element(), 0.03 * extent.max_element() / f64::from(site.frame.stretch.z));
+    let over = |base: f32, share: f64| Value::Number(tidy(f64::from(base) + share * height, 0.3 * height));
+    let (top, bed) = (site.top(&site.works.bed, 0.5 * extent), site.works.bed[grid.index(0.5 * extent)]);
+    let corners = |from, to| [("from", Value::Pair(from)), ("to", Value::Pair(to))];
+    let circle = |radius: f64| {
+        [("form", Value::Choice("circle")), ("centre", Value::Pair(at(0.5, 0.5))), ("radius", amount(radius))]
+    };
+    let ramp = [("form", Value::Choice("ramp")), ("bed", over(bed, 0.0)), ("bed_to", over(top, 1.0))];
+    let triangle =
+        [("form", Value::Choice("polygon")), ("points", Value::Points(vec![at(0.4, 0.5), at(0.6, 0.3), at(0.6, 0.7)]))];
+    let inflow = ("inflow", amount(0.2 * size * (site.gravity * (0.25 * height).powi(3)).sqrt()));
+    Ok(vec![
+        ("Box", SHAPE.with(corners(at(0.4, 0.4), at(0.6, 0.6)).into_iter().chain([("bed", over(top, 1.0))]))?),
+        ("Ramp", SHAPE.with(corners(at(0.6, 0.0), at(1.0, 1.0)).into_iter().chain(ramp))?),
+        ("Circle", SHAPE.with(circle(size).into_iter().chain([("bed", over(top, 1.0))]))?),
+        ("Polygon", SHAPE.with(triangle.into_iter().chain([("bed", over(top, 1.0))]))?),
+        (
+            "Block of water",
+            SHAPE.with(corners(at(0.0, 0.0), at(0.2, 1.0)).into_iter().chain([("level", over(top, 1.0))]))?,
+        ),
+        ("Spring", SHAPE.with(circle(0.2 * size).into_iter().chain([inflow]))?),
+        ("Fault", thrust(grid, extent * DVec2::new(0.2, 0.5), DVec2::Y * 6.0 * size, 0.5 * site.deep)?),
+        ("Gauge", GAUGE.with(["x", "y"].into_iter().zip(at(0.5, 0.5).map(Value::Number)))?),
+        ("Section", SECTION.with(corners(at(0.0, 0.5), at(1.0, 0.5)))?),
+    ])
+}

@@ -1,0 +1,40 @@
+//! Specks that drift with the water, step by step. Mirrors `tracer.wgsl`.
+
+use super::super::solver::Solver;
+use crate::Result;
+use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
+
+/// Over the whole grid; those on dry land wait unseen.
+pub(super) const TRACERS: u32 = 9000;
+
+pub(crate) struct Tracers {
+    buffer: wgpu::Buffer,
+    drift: [Dispatch; 2],
+}
+
+impl Tracers {
+    pub(crate) fn new(gpu: &Gpu, solver: &Solver) -> Result<Self> {
+        let buffer = gpu.storage::<[f32; 4]>("the tracers", TRACERS)?;
+        let kernel = gpu.kernel(&Source::new("sims/shallow/view/drift.wgsl"), "drift")?;
+        let drift = solver.for_each_side(|bindings| {
+            Ok(kernel.bind(gpu, "tracers", &bindings.with("tracers", &buffer))?.threads(TRACERS))
+        })?;
+        Ok(Self { buffer, drift })
+    }
+
+    /// Follows a step.
+    pub(crate) fn drift(&self, commands: &mut Commands<'_>, solver: &Solver) {
+        commands.run(&self.drift[solver.side()]);
+    }
+
+    /// How far each has drifted, and which of its lives it is in.
+    #[cfg(test)]
+    pub(crate) fn read(&self, gpu: &Gpu) -> Vec<(glam::Vec2, u32)> {
+        let tracers = gpu.read::<[f32; 4]>(&self.buffer, TRACERS).unwrap();
+        tracers.into_iter().map(|[x, y, life, _]| (glam::vec2(x, y), life.to_bits())).collect()
+    }
+
+    pub(crate) fn bind<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        bindings.with("tracers", &self.buffer)
+    }
+}

@@ -1,0 +1,113 @@
+//! What the water tells of itself: its budget, its sections and its files.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::exact::{self, Station};
+use super::{Water, load};
+use crate::Result;
+use crate::formats::file;
+use crate::formats::npy::Array;
+use crate::sims::shallow::instruments::PlacedSection;
+use crate::sims::shallow::setup::Side;
+use crate::sims::{Chart, Fact, Role};
+use crate::words::rounded;
+
+pub(super) fn stations(section: &PlacedSection, bed: &[f32], depth: impl Fn(usize) -> f32) -> Vec<Station> {
+    section.stations.iter().map(|&(along, cell)| [along, bed[cell].into(), depth(cell).into()]).collect()
+}
+
+impl Water {
+    /// Each line's key in `summary.json`, its label, its help and its cubic metres.
+    fn budget_lines(&self) -> [(&'static str, &'static str, &'static str, f64); 6] {
+        let (start, now) = (self.start_volume, &self.totals);
+        let unexplained = now.volume - start - now.rain - now.through_sides - now.poured;
+        [
+            ("start", "At the start", "The water that the scene began with.", start),
+            ("rain", "Rain", "All the rain that has fallen.", now.rain),
+            ("sides", "Through the sides", "What came in at the sides, less what left.", now.through_sides),
+            (
+                "sources",
+                "Springs and tools",
+                "What springs and tools added, less what drains, tools and new ground took.",
+                now.poured,
+            ),
+            ("now", "Here now", "All the water on the grid.", now.volume),
+            (
+                "unexplained",
+                "Unexplained",
+                "What is here, less the four lines above: rounding, unless the steps are too long.",
+                unexplained,
+            ),
+        ]
+    }
+
+    pub(super) fn budget_as_json(&self) -> Value {
+        self.budget_lines().into_iter().map(|(key, .., volume)| (key.to_owned(), json!(volume))).collect()
+    }
+
+    pub(super) fn budget(&self) -> Vec<Fact> {
+        self.budget_lines()
+            .map(|(_, label, help, volume)| Fact { label, value: rounded(volume), help, colour: None })
+            .into()
+    }
+
+    /// Along the first section, which is then the whole flume.
+    pub(super) fn exact_depths(&self, time: f64) -> Option<Vec<f64>> {
+        let stations = || stations(&self.instruments.sections[0], &self.works.bed, |_| 0.0);
+        self.exact.as_ref()?.depths(&stations(), &self.solver.method, time)
+    }
+
+    pub(super) fn section_charts(&self) -> Vec<Chart> {
+        let ((time, latest), bed) = (&self.instruments.latest, &self.works.bed);
+        let mut charts: Vec<Chart> = latest.iter().map(|(section, depths)| section.chart(bed, depths)).collect();
+        if let (Some(solution), Some(exact), Some((section, depths))) =
+            (&self.exact, self.exact_depths(*time), latest.first())
+        {
+            charts[0].note = format!("Error of depth: {} %", rounded(100.0 * exact::error(depths, &exact)));
+            charts[0].curves.push(section.surface(solution.name(), Role::Reference, bed, exact));
+        }
+        charts
+    }
+
+    pub(super) fn write_files(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
+        for (name, map) in fields.iter().filter(|(name, _)| ["depth", "max_depth", "arrival_time"].contains(name)) {
+            file::write(&folder.join(format!("{name}.tif")), |out| self.terrain.encode_geotiff(&map.values, out))?;
+        }
+        let (time, latest) = &self.instruments.latest;
+        for (number, (section, depths)) in latest.iter().enumerate() {
+            let exact = self.exact_depths(*time).filter(|_| number == 0);
+            let heading =
+                ["distance", "bed", "depth", "level"].into_iter().chain(exact.as_ref().map(|_| "exact_depth"));
+            let row = |(index, (&(along, cell), &depth)): (usize, (&(f64, usize), &f64))| {
+                let (bed, exact) = (f64::from(self.works.bed[cell]), exact.as_ref().map(|exact| exact[index]));
+                [along, bed, depth, bed + depth]
+                    .into_iter()
+                    .chain(exact)
+                    .map(|value| (value as f32).to_string())
+                    .collect()
+            };
+            let rows = section.stations.iter().zip(depths).enumerate().map(row);
+            let name = format!("{}.csv", section.name.to_lowercase().replace(' ', "_"));
+            file::write_csv(&folder.join(name), std::iter::once(heading.map(str::to_owned).collect()).chain(rows))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let sides = self.solver.method.sides.iter().zip(self.solver.still_levels()).zip(load::SIDE_NAMES);
+        let heights_for_levels = sides.filter_map(|((side, still), name)| match side {
+            Side::Wave(series) if 2.0 * series[0][1].abs() < f64::from(still).abs() && (series[0][1] - f64::from(still)).abs() > 0.01 => Some(format!(
+                "The wave on the {name} side starts at a level of {} m, and the water there stands at {} m. A wave's series gives levels, not heights above still water.",
+                rounded(series[0][1]),
+                rounded(still.into())
+            )),
+            _ => None,
+        });
+        let inexact = self.exact.is_some() && (self.params.manning > 0.0 || self.params.rain > 0.0);
+        let inexact =
+            inexact.then(|| "The exact solution has no friction and no rain, so the two will differ.".to_owned());
+        self.terrain.notices.iter().cloned().chain(heights_for_levels).chain(inexact).collect()
+    }
+}
