@@ -1,10 +1,13 @@
 //! The water solver against exact solutions and laboratory data: the table of `docs/validation.md`.
-//! Each test prints its figure, which `--nocapture` shows.
+//! Each test prints its figure, which `--nocapture` shows, and leaves its plots in `target/tmp/validation`.
+
+mod plot;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use npyz::WriterBuilder;
+use plot::{Style, plot};
 use shoal::{Error, Gpu, GpuOptions, Playback, Scene};
 
 const G: f64 = 9.81;
@@ -63,6 +66,20 @@ fn relative_error(found: &[f64], exact: &[f64]) -> f64 {
 fn assert_under(case: &str, figure: f64, limit: f64) {
     println!("{case}: {figure:.2e} (limit {limit:.1e})");
     assert!(figure < limit, "{case}: {figure} is not under {limit}");
+}
+
+/// Plots the surface along a flume beside the exact one, and returns the error of depth.
+fn compare(case: &str, length: f64, bed: &[f64], found: &[f64], exact: &[f64]) -> f64 {
+    let along = |depths: &[f64]| {
+        centres(bed.len(), length).into_iter().zip(bed.iter().zip(depths).map(|(bed, depth)| bed + depth)).collect()
+    };
+    let curves = [
+        ("Shoal", Style::Computed, along(found)),
+        ("Exact", Style::Reference, along(exact)),
+        ("Bed", Style::Bed, along(&vec![0.0; bed.len()])),
+    ];
+    plot(case, ["x (m)", "Height (m)"], &curves);
+    relative_error(found, exact)
 }
 
 /// Heights from -1.6 to 1.6, rough from cell to cell.
@@ -152,16 +169,33 @@ fn the_first_order_schemes_smear_a_dry_dam_break_more() {
         .iter()
         .map(|x| (2.0 * celerity - ((x - 5.0) / 6.0).clamp(-celerity, 2.0 * celerity)).powi(2) / (9.0 * G))
         .collect();
+    let along = |depths: &[f64]| {
+        centres(400, 10.0).into_iter().zip(depths.iter().map(|depth| 1e3 * depth)).skip(130).take(200).collect()
+    };
+    let mut curves = Vec::new();
     let errors = ["kp07", "kp07-split", "hll", "lax-friedrichs"].map(|scheme| {
         let mut water = dam_break(&format!("scheme = '{scheme}'"), 0.0);
         water.advance_to(6.0).unwrap();
+        curves.push((scheme, Style::Computed, along(&field(&water, "depth"))));
         relative_error(&field(&water, "depth"), &exact)
     });
+    curves.push(("Exact", Style::Reference, along(&exact)));
+    plot("ritter_by_scheme", ["x (m)", "Depth (mm)"], &curves);
     println!("Ritter with kp07, kp07-split, hll and lax-friedrichs: {errors:.4?}");
     assert!(
         errors[0] < 0.005 && errors[1] < 0.005 && 2.0 * errors[0] < errors[2] && errors[2] < errors[3],
         "{errors:?}"
     );
+}
+
+#[test]
+fn the_built_in_flumes_follow_their_exact_solutions() {
+    for (name, until, limit) in [("stoker", 6.0, 0.005), ("ritter", 6.0, 0.005), ("thacker", 1.3, 0.02)] {
+        let mut water = Playback::new(&GPU, Scene::open(name).unwrap()).unwrap();
+        water.advance_to(until).unwrap();
+        let (key, error) = water.measurements().unwrap().pop().unwrap();
+        assert_under(&format!("{name}, {key}"), error, limit);
+    }
 }
 
 #[test]
@@ -195,12 +229,12 @@ fn dam_breaks_and_the_bowl_match_their_exact_solutions() {
     for (case, downstream) in [("stoker", 0.001), ("ritter", 0.0)] {
         let mut water = dam_break("", downstream);
         water.advance_to(6.0).unwrap();
-        assert_under(case, relative_error(&field(&water, "depth"), &swashes(case)[0]), 0.005);
+        assert_under(case, compare(case, 10.0, &[0.0; 400], &field(&water, "depth"), &swashes(case)[0]), 0.005);
     }
     let [exact, bed] = swashes("thacker_1d");
     let mut bowl = flume("", 4.0, &bed, &exact);
     bowl.advance_to(10.0303).unwrap();
-    assert_under("thacker_1d", relative_error(&field(&bowl, "depth"), &exact), 0.02);
+    assert_under("thacker_1d", compare("thacker_1d", 4.0, &bed, &field(&bowl, "depth"), &exact), 0.02);
 }
 
 #[test]
@@ -239,6 +273,7 @@ fn steady_flows_match_their_exact_solutions() {
         );
         water.advance_to(duration).unwrap();
         let mut found = field(&water, "depth");
+        compare(case, length, &bed, &found, &exact);
         if case == "bump_shock" {
             // The table repeats a depth in the row at the jump.
             found.remove(186);
@@ -277,15 +312,25 @@ fn the_monai_tsunami_peaks_as_it_did_in_the_laboratory() {
         "manning = 0.01\nterrain = {{ file = {bed:?}, positive = 'down' }}\ninitial.level = 0\nboundary.west.wave = {wave:?}\n{gauges}"
     );
     let mut tank = start(&keys, 1, &[]);
-    let mut peaks = [(0.0, 0.0); 3];
+    let mut records = [const { Vec::new() }; 3];
     for time in (1400..2250).step_by(2).map(|hundredths| f64::from(hundredths) / 100.0) {
         tank.advance_to(time).unwrap();
         let levels = tank.measurements().unwrap().into_iter().filter(|(key, _)| key.starts_with('g'));
-        peaks
-            .iter_mut()
-            .zip(levels)
-            .filter(|(peak, (_, level))| *level > peak.0)
-            .for_each(|(peak, (_, level))| *peak = (level, time));
+        records.iter_mut().zip(levels).for_each(|(record, (_, level))| record.push((time, level)));
+    }
+    let peaks = records.each_ref().map(|record| {
+        record.iter().map(|&(time, level)| (level, time)).fold((0.0, 0.0), |a, b| if b.0 > a.0 { b } else { a })
+    });
+    let laboratory = rows("water/monai/MonaiValley_WaveGages.txt");
+    for (gauge, record) in (1..).zip(records) {
+        let measured =
+            laboratory.iter().filter(|row| (14.0..22.5).contains(&row[0])).map(|row| (row[0], row[gauge])).collect();
+        let computed = record.into_iter().step_by(2).map(|(time, level)| (time, 100.0 * level)).collect();
+        plot(
+            &format!("monai_gauge_{gauge}"),
+            ["Time (s)", "Level (cm)"],
+            &[("Shoal", Style::Computed, computed), ("Measured", Style::Reference, measured)],
+        );
     }
     for (gauge, ((level, time), (measured, when))) in
         (1..).zip(peaks.into_iter().zip([(0.03694, 18.35), (0.03895, 17.0), (0.04535, 16.85)]))

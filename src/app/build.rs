@@ -36,6 +36,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
                     session.typing_over = None;
                 }
             });
+        if is_open && header.openness < 1.0 {
+            ui.scroll_to_cursor(None);
+        }
         if header.header_response.clicked() {
             session.typing_over = (!is_open).then_some(index);
         }

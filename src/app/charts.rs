@@ -1,12 +1,13 @@
 //! The strip of full-sized charts under the picture: sections, and gauges against time.
 
 use egui::{Align, Color32, Layout, RichText, Ui};
-use egui_plot::{Corner, Legend, Line, LineStyle, Plot, PlotUi};
+use egui_plot::{Corner, GridInput, GridMark, Legend, Line, LineStyle, Plot, PlotUi};
 
 use super::theme;
 use crate::playback::Playback;
 use crate::sims::{Chart, Curve, Role};
 
+const GRID: Color32 = Color32::from_rgb(44, 49, 66);
 const GROUND: Color32 = Color32::from_rgb(112, 88, 62);
 const WATER: Color32 = Color32::from_rgb(70, 170, 240);
 /// More would be too narrow to read, so only the newest are shown.
@@ -66,6 +67,12 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
         .legend(Legend::default().position(Corner::RightTop).background_alpha(0.6).text_style(egui::TextStyle::Small))
         .set_margin_fraction(egui::vec2(0.0, 0.08))
         .y_axis_min_width(34.0)
+        .x_grid_spacer(|input| round_marks(input, 70.0))
+        .y_grid_spacer(|input| round_marks(input, 30.0))
+        .grid_spacing(1.0..=2.0)
+        .grid_color(GRID)
+        .x_axis_formatter(|mark, _| label(mark))
+        .y_axis_formatter(|mark, _| label(mark))
         .allow_scroll(false);
     if lowest == highest {
         plot = plot.include_y(lowest - 0.01).include_y(lowest + 0.01);
@@ -88,4 +95,18 @@ fn draw(plot: &mut PlotUi<'_>, curve: Curve, floor: f32) {
             line.color(colour(own).gamma_multiply(0.75)).width(1.2_f32).style(LineStyle::dashed_dense())
         }
     });
+}
+
+/// Marks at one round interval, at least this many points apart.
+fn round_marks(input: GridInput, points: f64) -> Vec<GridMark> {
+    let (least, (low, high)) = (points * input.base_step_size, input.bounds);
+    let decade = 10f64.powf(least.log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    let numbers = ((low / step_size).ceil() as i64..=(high / step_size).floor() as i64).take(200);
+    numbers.map(|number| GridMark { value: number as f64 * step_size, step_size }).collect()
+}
+
+fn label(mark: GridMark) -> String {
+    format!("{:.*}", (-mark.step_size.log10() - 1e-9).ceil() as usize, mark.value)
 }

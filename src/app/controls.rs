@@ -127,7 +127,7 @@ fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value) -> (Re
         }
         let hint = if param.default == Value::Unset { "not set" } else { "" };
         let field = TextEdit::singleline(&mut text).hint_text(hint).suffix(param.unit);
-        ui.add(field.desired_width(ui.available_width() - 8.0))
+        ui.add(field.desired_width(ui.available_width()))
     });
     let response = response.inner;
     if response.has_focus() {

@@ -204,7 +204,9 @@ impl Session {
             scene.set_all(assignments.iter().map(|(key, value)| (*key, value.as_str())))
         })?;
         self.settling = SETTLING_FRAMES;
-        self.meter.settings_changed();
+        if !assignments.is_empty() {
+            self.meter.settings_changed();
+        }
         if !self.pacer.playing {
             // No step will come to bring the times, the plots and the colours up to date.
             self.meter.step = PassTimes::default();

@@ -31,6 +31,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     if session.drawing {
         painter.image(session.picture, picture, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         session.playback.annotate(&painter, picture, &session.viewport.camera);
+        let typed_over = session.typing_over.and_then(|index| session.playback.scene().edits.get(index));
+        let marks = typed_over.into_iter().flat_map(|edit| session.playback.simulation.edit_marks(edit));
+        marks.for_each(|mark| mark.paint(&painter, picture, &session.viewport.camera));
     } else {
         painter.rect_filled(picture, 0.0, ui.visuals().extreme_bg_color);
         painter.text(
@@ -70,8 +73,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
     let to_glam = |vector: egui::Vec2| Vec2::new(vector.x, vector.y);
     let (size, drag) = (to_glam(response.rect.size()), to_glam(response.drag_delta()));
-    let (modifiers, scroll, pinch, primary_down) = ui
-        .input(|input| (input.modifiers, input.smooth_scroll_delta, input.zoom_delta(), input.pointer.primary_down()));
+    let (modifiers, scroll, pinch) = ui.input(|input| (input.modifiers, input.smooth_scroll_delta, input.zoom_delta()));
     let tool = session.tool.filter(|_| modifiers.is_none());
     let camera = &mut session.viewport.camera;
 
@@ -99,10 +101,7 @@ fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
     let ray = |point: Pos2| camera.ray(to_glam(point - response.rect.min), size);
     match tool {
         Some(tool) if tool.held => {
-            let held = primary_down.then_some(pointer);
-            session
-                .requests
-                .extend(ui.input(stroke).into_iter().chain(held).map(|point| Request::UseTool(tool, ray(point))));
+            session.requests.extend(ui.input(stroke).into_iter().map(|point| Request::UseTool(tool, ray(point))))
         }
         Some(tool) => session.requests.extend(response.clicked().then(|| Request::UseTool(tool, ray(pointer)))),
         None => session.requests.extend(response.clicked().then(|| Request::Probe(Some(ray(pointer))))),
@@ -111,17 +110,23 @@ fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
 
 /// Where the pointer has been in this frame with its button down. A slow frame may hold a whole stroke.
 fn stroke(input: &InputState) -> Vec<Pos2> {
-    let pointer = &input.pointer;
-    let mut is_down = (pointer.primary_down() || pointer.primary_released()) && !pointer.primary_pressed();
-    let point = |event: &Event| match *event {
-        Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
-            is_down = pressed;
-            Some(pos)
-        }
-        Event::PointerMoved(pos) if is_down => Some(pos),
+    let button = |event: &Event| match *event {
+        Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => Some((pos, pressed)),
         _ => None,
     };
-    input.events.iter().filter_map(point).collect()
+    let mut is_down =
+        input.events.iter().find_map(button).map_or(input.pointer.primary_down(), |(_, pressed)| !pressed);
+    let mut points = Vec::new();
+    for event in &input.events {
+        match (button(event), event) {
+            (Some((end, false)), _) => return [points, vec![end]].concat(),
+            (Some((start, true)), _) => (points, is_down) = (vec![start], true),
+            (_, &Event::PointerMoved(point)) if is_down => points.push(point),
+            _ => {}
+        }
+    }
+    points.extend(input.pointer.latest_pos().filter(|_| is_down));
+    points
 }
 
 fn tools(ui: &mut Ui, session: &mut Session, most_width: f32) {

@@ -10,7 +10,7 @@ use super::{Opening, theme};
 use crate::gpu::testing::own_gpu;
 use crate::playback::Speed;
 use crate::render::{PICTURE_FORMAT, UiRenderer};
-use crate::scene::{Kind, Scene};
+use crate::scene::{Edit, Kind, Scene};
 use crate::sims::REGISTRY;
 
 /// The harness also fails on any character that has no glyph.
@@ -24,6 +24,10 @@ const MIDDLE: Pos2 = pos2(560.0, 630.0);
 
 impl Window {
     fn open(keys: &str) -> Self {
+        Self::open_scene("classic", keys)
+    }
+
+    fn open_scene(scene: &str, keys: &str) -> Self {
         let gpu = own_gpu(true);
         let assignments = keys
             .split_whitespace()
@@ -31,7 +35,7 @@ impl Window {
             .map(|(key, value)| (key.into(), value.into()))
             .collect();
         let mut renderer = UiRenderer::new(&gpu, PICTURE_FORMAT);
-        let session = Session::new(&gpu, &Opening { scene: "classic".into(), assignments }, &mut renderer).unwrap();
+        let session = Session::new(&gpu, &Opening { scene: scene.into(), assignments }, &mut renderer).unwrap();
         // Tall, so that nothing needs scrolling to, and coarse, so that pictures are quick.
         let builder = Harness::builder()
             .with_size(vec2(790.0, 1300.0))
@@ -75,6 +79,20 @@ impl Window {
         self.harness.get_all_by_role_and_label(Role::ComboBox, list).next().expect(list).click();
         self.frames(3);
         self.click(option);
+    }
+
+    fn type_in(&mut self, label: &str, text: &str) {
+        self.harness.get_all_by_role_and_label(Role::TextInput, label).next().expect(label).focus();
+        self.frames(1);
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.into()));
+        self.frames(1);
+        self.press(Key::Enter);
+        self.frames(1);
+    }
+
+    fn edits(&self) -> &[Edit] {
+        &self.session().playback.scene().edits
     }
 
     fn press(&mut self, key: Key) {
@@ -199,6 +217,54 @@ fn the_pointer_moves_the_camera_follows_a_boid_and_places_obstacles() {
 }
 
 #[test]
+fn a_basin_is_built_by_typing_and_painting_then_undone_saved_and_opened_again() {
+    let mut window = Window::open_scene("basin", "terrain.resolution=30 view.show=depth");
+    window.click("Pause");
+    window.type_in("Length, width", "30, 20");
+    window.click("+ Box");
+    window.type_in("To corner", "20, 15");
+    window.type_in("Bed", "2,5");
+    let built = |window: &Window| window.session().playback.field("bed").unwrap().values.iter().sum::<f32>();
+    assert_eq!(built(&window), 8.0 * 7.0 * 2.5);
+    window.type_in("Bed", "high");
+    assert!(window.harness.query_by_label_contains("bed cannot be").is_some() && built(&window) == 140.0);
+
+    window.click("Wall");
+    window.drag(PointerButton::Primary, MIDDLE - vec2(180.0, 120.0), MIDDLE - vec2(180.0, -120.0));
+    assert!(window.edits().len() == 2 && built(&window) > 145.0);
+    let (folder, walled) = (tempfile::tempdir().unwrap(), built(&window));
+    window.harness.state_mut().requests.push(Request::Save(folder.path().join("flume")));
+    window.frames(2);
+    window.click("Undo");
+    assert_eq!(built(&window), 140.0, "one undo takes a whole stroke");
+    window.click("Remove");
+    window.click("Undo");
+    assert_eq!(built(&window), 140.0, "a removal can be undone");
+
+    window.harness.state_mut().requests.push(Request::Open(folder.path().join("flume.toml")));
+    window.frames(3);
+    assert!(window.edits().len() == 2 && built(&window) == walled);
+}
+
+#[test]
+fn sides_are_chosen_from_a_list_and_instruments_get_charts() {
+    let mut window = Window::open_scene("basin", "terrain.resolution=30 view.show=depth");
+    window.click("Sides");
+    window.choose("West", "Periodic");
+    assert_eq!(window.value("boundary.east"), "periodic");
+    window.choose("West", "Held level");
+    window.type_in("Held level", "1.5");
+    assert_eq!([window.value("boundary.west.level"), window.value("boundary.east")], ["1.5", "wall"]);
+    for name in ["Section", "Gauge"] {
+        window.click(name);
+        window.drag(PointerButton::Primary, MIDDLE, MIDDLE + vec2(if name == "Gauge" { 0.0 } else { 90.0 }, 0.0));
+    }
+    window.frames(3);
+    assert!(["Section 1", "Gauges"].iter().all(|title| window.harness.query_by_label(title).is_some()));
+    assert_eq!(window.session().message, None);
+}
+
+#[test]
 fn any_size_and_every_scene_can_be_shown() {
     let mut window = Window::open("count=50");
     for (name, scene) in window.session().gallery.clone() {
@@ -217,7 +283,9 @@ fn any_size_and_every_scene_can_be_shown() {
 fn every_control_has_words_that_can_be_shown_and_a_slider_within_its_range() {
     let window = Window::open("count=1");
     for entry in REGISTRY {
-        for (param, _) in Scene::defaults(&entry.schema).settings.iter() {
+        let (scene, edits) =
+            (Scene::defaults(&entry.schema), entry.schema.edits.iter().flat_map(|kind| (kind.params)()));
+        for param in scene.settings.iter().map(|(param, _)| param).chain(edits) {
             let words = [param.label, param.help, param.unit].concat();
             assert!(
                 window.harness.ctx.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::proportional(14.0), &words)),

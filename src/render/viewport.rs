@@ -173,7 +173,7 @@ impl Viewport {
 
     /// Stands in for `draw_solids` in a picture that has none, and spares it the multisampling.
     pub(crate) fn clear_solids(&self, commands: &mut Commands<'_>) {
-        commands.render("no solids", attachment(&self.targets.solids), None);
+        commands.render("clear", attachment(&self.targets.solids), None);
     }
 
     /// Combines the layers into the picture. The file at `behind_splats` draws over the backdrop.

@@ -99,6 +99,11 @@ pub(crate) trait Simulation {
         None
     }
 
+    /// Points out an edit that is being typed over.
+    fn edit_marks(&self, _edit: &Edit) -> Vec<Mark> {
+        Vec::new()
+    }
+
     /// Uses the named tool along a ray, or with `None` lets go. A lasting change is made to `edits`,
     /// which then come back through [`Self::apply`].
     fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()>;

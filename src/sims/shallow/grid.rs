@@ -43,10 +43,14 @@ impl Grid {
         (DVec2::from(coordinates) - self.origin) / self.step * self.cell
     }
 
-    /// To a hundredth of a cell, and never outside.
+    /// The coordinates of a place, to a hundredth of a cell.
+    pub(crate) fn anywhere(&self, place: DVec2) -> [f64; 2] {
+        (self.origin + place / self.cell * self.step).map(|value| tidy(value, 0.01 * self.step.min_element())).into()
+    }
+
+    /// The same, but never outside.
     pub(crate) fn coordinates(&self, place: DVec2) -> [f64; 2] {
-        let cells = (place / self.cell).clamp(DVec2::splat(0.02), self.size.as_dvec2() - 0.02);
-        (self.origin + cells * self.step).map(|value| tidy(value, 0.01 * self.step.min_element())).into()
+        self.anywhere(place.clamp(0.02 * self.cell, self.extent() - 0.02 * self.cell))
     }
 
     /// As round as they can be within a hundredth of the terrain, for a person to start from.

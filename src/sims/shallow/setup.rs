@@ -100,7 +100,6 @@ pub(crate) struct BedOutline {
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     pub(super) bed: BedOutline,
-    /// For each side, the mean level of its water, or else its lowest bed.
     pub(super) still_level: [f32; 4],
     /// Of the bed or the water.
     pub(super) highest: f32,
@@ -141,22 +140,22 @@ impl Basin {
         &self.water[..self.bed.len()]
     }
 
+    /// For each side, the mean level of its water, or else its lowest bed.
+    pub(crate) fn still_levels(&self) -> [f32; 4] {
+        side_cells(self.size).map(|side| {
+            let wet = side.clone().filter(|&index| self.water[index] > 0.0);
+            let levels: Vec<f64> = wet.map(|index| f64::from(self.bed[index]) + f64::from(self.water[index])).collect();
+            let lowest = side.map(|index| self.bed[index]).fold(f32::INFINITY, f32::min);
+            if levels.is_empty() { lowest } else { (levels.iter().sum::<f64>() / levels.len() as f64) as f32 }
+        })
+    }
+
     pub(super) fn outline(&self) -> Outline {
-        let (bed, depth, sides) =
-            (BedOutline::of(&self.bed, self.size, self.cell), self.depth(), side_cells(self.size));
-        let still_level = std::array::from_fn(|side| {
-            let levels: Vec<f64> = sides[side]
-                .clone()
-                .filter(|&index| depth[index] > 0.0)
-                .map(|index| f64::from(self.bed[index]) + f64::from(depth[index]))
-                .collect();
-            let mean = levels.iter().sum::<f64>() / levels.len() as f64;
-            if levels.is_empty() { bed.lowest_at_side[side] } else { mean as f32 }
-        });
+        let (bed, depth) = (BedOutline::of(&self.bed, self.size, self.cell), self.depth());
         let discharges = self.water[depth.len()..].iter().zip(depth.iter().cycle());
         Outline {
             bed,
-            still_level,
+            still_level: self.still_levels(),
             highest: self.bed.iter().zip(depth).map(|(bed, depth)| bed + depth).fold(f32::NEG_INFINITY, f32::max),
             fastest: largest(discharges.map(|(discharge, depth)| discharge.abs() / depth.max(1e-5))),
         }

@@ -1,10 +1,12 @@
 //! The land as the pointer and the marks see it.
 
+use std::f64::consts::TAU;
+
 use glam::{DVec2, Vec3};
 
 use super::instruments::Instruments;
 use super::view::Frame;
-use super::works::Works;
+use super::works::{Form, Shape, Works};
 use crate::render::{Mark, Ray};
 
 const SECTION_COLOUR: [u8; 3] = [255, 255, 255];
@@ -63,12 +65,34 @@ impl Site<'_> {
         Mark { points: points.collect(), label: label.to_owned(), colour }
     }
 
+    /// A shape's outline, with the coordinates of its first and last points.
+    pub(crate) fn outline(&self, shape: &Shape) -> Vec<Mark> {
+        let grid = &self.works.grid;
+        let Ok(path) = shape.path(grid) else { return Vec::new() };
+        let (first, last) = (path[0], path[path.len() - 1]);
+        let around =
+            |radius: f64| (0..=24).map(|k| first + radius * DVec2::from_angle(f64::from(k) * TAU / 24.0)).collect();
+        let outline: Vec<DVec2> = match shape.form {
+            Form::Box | Form::Ramp => {
+                vec![first, DVec2::new(last.x, first.y), last, DVec2::new(first.x, last.y), first]
+            }
+            Form::Circle => around(shape.radius.unwrap_or_default()),
+            Form::Polygon => [&path[..], &[first]].concat(),
+            Form::Line => path,
+        };
+        let pin = |place: DVec2| {
+            let [x, y] = grid.anywhere(place);
+            self.mark(&[place], &format!("{x}, {y}"), SECTION_COLOUR)
+        };
+        vec![self.mark(&outline, "", SECTION_COLOUR), pin(first), pin(last)]
+    }
+
     /// For everything that would not otherwise show.
     pub(crate) fn marks(&self, instruments: &Instruments) -> Vec<Mark> {
         let grid = &self.works.grid;
-        let faults = self.works.faults.iter().map(|(fault, _)| {
+        let faults = self.works.faults.iter().flat_map(|(fault, _)| {
             let [start, end, ..] = fault.corners(grid).map(|corner| corner.clamp(DVec2::ZERO, grid.extent()));
-            self.mark(&[start, end], "Fault", FAULT_COLOUR)
+            [self.mark(&[start, end], "", FAULT_COLOUR), self.mark(&[start.midpoint(end)], "Fault", FAULT_COLOUR)]
         });
         let inflows = self.works.shapes.iter().filter(|(shape, _)| shape.inflow.is_some()).map(|(shape, cover)| {
             let middle = cover.iter().map(|&(cell, _)| grid.middle(cell as usize)).sum::<DVec2>() / cover.len() as f64;

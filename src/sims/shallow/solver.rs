@@ -137,6 +137,12 @@ impl Solver {
         self.prime()
     }
 
+    /// Gives the levels that waves ride on at the sides, where those at the start are not at rest.
+    pub(crate) fn rest_at(&mut self, still_levels: [f32; 4]) -> Result<()> {
+        self.outline.still_level = still_levels;
+        self.prime()
+    }
+
     /// Replaces every spring and drain. No cell may be listed twice.
     pub(crate) fn set_inflows(&mut self, inflows: &[Inflow]) -> Result<()> {
         let (gpu, mut springs) = (&self.gpu, None);

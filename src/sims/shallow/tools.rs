@@ -240,7 +240,7 @@ impl Stroke {
             Action::Waves => {
                 let (depth, wavelength) = (self.depth(site), (8.0 * self.reach).max(16.0 * grid.cell.x));
                 let (celerity, amplitude) =
-                    ((site.gravity * depth).sqrt(), (0.2 * self.strength * depth).min(0.4 * self.height));
+                    ((site.gravity * depth).sqrt(), (0.1 * self.strength * depth).min(0.4 * self.height));
                 // A line sends a wave each way. A point is like a line of a good part of a wavelength.
                 let inflow = 2.0 * celerity * amplitude * length.max(0.5 * wavelength).min(grid.extent().max_element());
                 let path = &ends[..if length < self.reach { 1 } else { 2 }];

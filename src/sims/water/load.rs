@@ -29,6 +29,8 @@ pub(super) struct Start {
     pub(super) terrain: Terrain,
     pub(super) works: Works,
     pub(super) basin: Basin,
+    /// At the sides, before any fault slipped.
+    pub(super) still_levels: [f32; 4],
 }
 
 impl Start {
@@ -38,7 +40,10 @@ impl Start {
         let (mut terrain, mut basin) = basin(gpu, &params)?;
         let works = Works::none(Grid::of(&terrain), std::mem::take(&mut terrain.heights)).with(&scene.edits)?;
         works.build_on(&mut basin, params.level);
-        Ok(Self { params, method, terrain, works, basin })
+        let still_levels = basin.still_levels();
+        // The faults lift ground and water together.
+        basin.bed.clone_from(&works.bed);
+        Ok(Self { params, method, terrain, works, basin, still_levels })
     }
 }
 

@@ -83,17 +83,15 @@ fn flume(params: &Params, grid: &Grid) -> Option<PlacedSection> {
 }
 
 impl Water {
-    fn start(
-        gpu: &Gpu,
-        scene: &Scene,
-        load::Start { params, method, terrain, works, basin }: load::Start,
-    ) -> Result<Self> {
+    fn start(gpu: &Gpu, scene: &Scene, start: load::Start) -> Result<Self> {
+        let load::Start { params, method, terrain, works, basin, still_levels } = start;
         let (look, flume) = (ViewParams::read(&scene.settings), flume(&params, &works.grid));
         let stations = flume.as_ref().map(|flume| report::stations(flume, &basin.bed, |cell| basin.water[cell]));
         let exact = stations.map_or(Ok(None), |stations| Solution::new(params.exact, &stations, &method))?;
         let instruments = Instruments::new(gpu, &works.grid, &scene.edits, flume, &[])?;
         let mut solver = Solver::new(gpu, &basin, method, params.arrival_depth)?;
-        if !works.shapes.is_empty() {
+        if !scene.edits.is_empty() {
+            solver.rest_at(still_levels)?;
             solver.touch(&works.painted(), works.outline())?;
             solver.set_inflows(&works.inflows(None))?;
         }
@@ -304,6 +302,10 @@ impl Simulation for Water {
 
     fn edit_title(&self, edit: &Edit) -> Option<&'static str> {
         (edit.kind == SHAPE.name).then(|| Shape::read(&edit.settings).title())
+    }
+
+    fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
+        if edit.kind == SHAPE.name { self.site().outline(&Shape::read(&edit.settings)) } else { Vec::new() }
     }
 
     fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {

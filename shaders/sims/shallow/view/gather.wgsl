@@ -41,25 +41,45 @@ fn foam_at(node: vec2i, depth: f32, speed: f32) -> f32 {
     return min(violence, 1.0) * smoothstep(0.03, 0.22, speed / look.fast);
 }
 
-// Whether dead level ground ends in a sheer drop this way.
-fn drops(node: vec2i, way: vec2i, bed: f32) -> bool {
+// A fault tilts even a roof a little.
+fn is_level(one: f32, next: f32) -> bool {
+    return abs(next - one) <= 3e-3 * domain.cell.x * f32(look.stride.x);
+}
+
+// The nodes over which dead level ground goes on this way before a sheer drop, or -1 if there is no drop.
+fn to_drop(node: vec2i, way: vec2i, bed: f32) -> i32 {
+    var last = bed;
     var other = bed;
-    for (var k = 1; k <= WIDEST_ROOF && other == bed; k++) {
-        other = ground[index_of(node + k * way)];
+    var nodes = 0;
+    while nodes < WIDEST_ROOF && is_level(last, other) {
+        nodes++;
+        last = other;
+        other = ground[index_of(node + nodes * way)];
     }
-    return bed - other > 0.25 * length(vec2f(way * vec2i(look.stride)) * domain.cell);
+    return select(-1, nodes - 1, bed - other > 0.25 * length(vec2f(way * vec2i(look.stride)) * domain.cell));
 }
 
 // Buildings are only bed to the solver. Nature makes nothing dead level with a drop on both sides.
 fn built_at(node: vec2i, bed: f32) -> f32 {
     let ahead = vec2(ground[index_of(node + vec2(1, 0))], ground[index_of(node + vec2(0, 1))]);
     let behind = vec2(ground[index_of(node - vec2(1, 0))], ground[index_of(node - vec2(0, 1))]);
-    if all(vec4(ahead, behind) != vec4(bed)) {
+    let level = vec4(is_level(bed, ahead.x), is_level(bed, ahead.y), is_level(bed, behind.x), is_level(bed, behind.y));
+    // One neighbour may be nearly level by chance.
+    if all(vec4(ahead, behind) != vec4(bed)) && dot(vec4f(level), vec4(1.0)) < 2.0 {
         return 0.0;
     }
-    let along = drops(node, vec2(1, 0), bed) && drops(node, vec2(-1, 0), bed);
-    let across = drops(node, vec2(0, 1), bed) && drops(node, vec2(0, -1), bed);
-    return select(WALL * f32(along || across), ROOF + 0.99 * fract(7.3 * bed), along && across);
+    let high = vec2(to_drop(node, vec2(1, 0), bed), to_drop(node, vec2(0, 1), bed));
+    let low = vec2(to_drop(node, vec2(-1, 0), bed), to_drop(node, vec2(0, -1), bed));
+    let ends = min(low, high) >= vec2(0);
+    // A slanting wall ends both ways too, but a house is just the rectangle between its ends.
+    var is_house = all(ends);
+    for (var k = 0; k < 4 && is_house; k++) {
+        let outwards = 2 * vec2(k % 2, k / 2) - 1;
+        let corner = node + select(-low, high, outwards > vec2(0));
+        let drops = vec3(ground[index_of(corner)], ground[index_of(corner + vec2(outwards.x, 0))], ground[index_of(corner + vec2(0, outwards.y))]) - bed;
+        is_house = is_level(0.0, 0.1 * drops.x) && !is_level(0.0, 0.1 * drops.y) && !is_level(0.0, 0.1 * drops.z);
+    }
+    return select(WALL * f32(any(ends)), ROOF + 0.99 * fract(1.3 * bed), is_house);
 }
 
 @compute @workgroup_size(THREADS)

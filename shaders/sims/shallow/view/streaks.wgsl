@@ -16,7 +16,7 @@ fn draw_streaks(thread: Thread) {
     }
     var place = place_of(number, tracers[number]);
     let shown = 1.0 - smoothstep(0.8, 1.0, tracers[number].faded);
-    let scale = max(camera.size.y / 720.0, 1.0);
+    let scale = max(camera.size.y / 800.0, 0.5);
     // Beads on fast water lie a pixel or two apart.
     let seconds = 2.0 * scale * camera.distance / (camera.focal * look.fast);
     for (var bead = 0u; bead < BEADS; bead++) {

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use self::fault::{FAULT, Fault};
-pub(crate) use self::shape::{COORDINATES, Cover, SHAPE, Shape, near_path};
+pub(crate) use self::shape::{COORDINATES, Cover, Form, SHAPE, Shape, near_path};
 use super::grid::Grid;
 use super::setup::{Basin, BedOutline};
 use super::solver::UNSET;
@@ -91,14 +91,14 @@ impl Works {
     }
 
     /// Builds on a basin that has the terrain's bed. Its water keeps its level, and `sea` floods
-    /// what is dug below it; then the faults lift ground and water together.
+    /// what is dug below it. The faults have yet to slip.
     pub(crate) fn build_on(&self, basin: &mut Basin, sea: Option<f64>) {
         let cells = self.grid.cells();
         for cell in (0..cells).filter(|&cell| self.bed[cell] != self.terrain[cell]) {
             let (before, built) = (basin.water[cell], self.bed[cell] - self.lift(cell));
             let kept = if before > 0.0 { before - (built - self.terrain[cell]) } else { 0.0 };
             let after = sea.map_or(kept, |sea| (sea - f64::from(built)) as f32).max(0.0);
-            basin.water[cell] = after;
+            (basin.bed[cell], basin.water[cell]) = (built, after);
             (1..3).for_each(|plane| {
                 basin.water[plane * cells + cell] *= if after < before { after / before } else { 1.0 }
             });
@@ -106,10 +106,9 @@ impl Works {
         for (cell, depth) in self.fillings(|_| true) {
             (basin.water[cell], basin.water[cells + cell], basin.water[2 * cells + cell]) = (depth, 0.0, 0.0);
         }
-        basin.bed.clone_from(&self.bed);
     }
 
-    /// What a solver that started from [`Self::build_on`] still lacks.
+    /// What a solver that started from this bed still lacks.
     pub(crate) fn painted(&self) -> Vec<Touch> {
         (0..self.manning.len()).map(|cell| self.touch(cell)).filter(|touch| touch.manning != UNSET).collect()
     }

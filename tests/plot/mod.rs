@@ -1,0 +1,59 @@
+//! The plots of `docs/validation.md`.
+
+use std::path::Path;
+
+use plotters::prelude::*;
+
+#[derive(Clone, Copy)]
+pub enum Style {
+    Computed,
+    Reference,
+    Bed,
+}
+
+pub type Curve<'a> = (&'a str, Style, Vec<(f64, f64)>);
+
+/// Of Okabe and Ito.
+const COLOURS: [RGBColor; 4] =
+    [RGBColor(0, 114, 178), RGBColor(86, 180, 233), RGBColor(230, 159, 0), RGBColor(204, 121, 167)];
+
+pub fn plot(name: &str, [x_label, y_label]: [&str; 2], curves: &[Curve<'_>]) {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("validation/{name}.svg"));
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let range = |part: fn(&(f64, f64)) -> f64| {
+        let values = || curves.iter().flat_map(|(.., points)| points).map(part);
+        values().fold(f64::MAX, f64::min)..values().fold(f64::MIN, f64::max)
+    };
+    let (x, y) = (range(|point| point.0), range(|point| point.1));
+    let margin = 0.05 * (y.end - y.start);
+    let sheet = SVGBackend::new(&path, (560, 320)).into_drawing_area();
+    sheet.fill(&WHITE).unwrap();
+    let mut chart = ChartBuilder::on(&sheet);
+    chart.caption(name.replace('_', " "), ("sans-serif", 20)).margin(10).x_label_area_size(40).y_label_area_size(62);
+    let mut chart = chart.build_cartesian_2d(x, y.start - margin..y.end + 5.0 * margin).unwrap();
+    chart
+        .configure_mesh()
+        .disable_mesh()
+        .y_labels(6)
+        .x_desc(x_label)
+        .y_desc(y_label)
+        .label_style(("sans-serif", 15))
+        .draw()
+        .unwrap();
+    for (index, (label, style, points)) in curves.iter().enumerate() {
+        let pen = match style {
+            Style::Computed => COLOURS[index].stroke_width(3),
+            Style::Reference => BLACK.stroke_width(1),
+            Style::Bed => RGBColor(140, 100, 60).stroke_width(2),
+        };
+        let line = chart.draw_series(LineSeries::new(points.iter().copied(), pen)).unwrap();
+        line.label(*label).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], pen));
+    }
+    chart
+        .configure_series_labels()
+        .position(SeriesLabelPosition::UpperRight)
+        .label_font(("sans-serif", 15))
+        .draw()
+        .unwrap();
+    sheet.present().unwrap();
+}
