@@ -22,6 +22,7 @@ Examples:
   shoal                                   open the window
   shoal classic --set count=50000         open a built-in scene, with one key changed
   shoal run boids --steps 600 --screenshot flock.png
+  shoal run water --until 60 --video flood.mp4 --orbit 45
   shoal run my-scene.toml --until 100 --out results
   shoal bench --sweep search=naive,scattered,coherent --sweep count=1000,10000 --out bench";
 
@@ -88,6 +89,10 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 fn picture_size(text: &str) -> Result<[u32; 2], &'static str> {
     width_by_height(text, 1..=u32::MAX).ok_or("write it as WIDTHxHEIGHT in pixels, such as 1920x1080")
+}
+
+fn angle(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|degrees: &f32| degrees.is_finite()).ok_or("give a number of degrees, such as 90")
 }
 
 fn time_span(text: &str) -> Result<f64, &'static str> {

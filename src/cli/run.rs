@@ -1,11 +1,14 @@
 //! `shoal run`: a scene without a window, and its results as files.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use super::{Overrides, picture_size, positive, progress_bar, say, time_span};
+use super::{Overrides, angle, picture_size, positive, progress_bar, say, time_span};
+use crate::capture::{Film, Shot};
 use crate::error::bad_input;
 use crate::formats::file;
 use crate::gpu::{Gpu, GpuOptions};
@@ -16,6 +19,8 @@ use crate::{Result, capture};
 /// The version of `summary.json`.
 const FORMAT: u32 = 1;
 const BAR_LENGTH: u64 = 10_000;
+/// How long filming goes on between updates of the bar.
+const FILM_BUDGET: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -38,7 +43,19 @@ pub(super) struct Options {
     /// Write a picture of the end
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
-    /// The picture's size
+    /// Film the run: as MP4, as GIF, or as numbered PNG files in a folder
+    #[arg(long, value_name = "FILE.mp4|FILE.gif|DIR/")]
+    video: Option<PathBuf>,
+    /// Spread this many frames evenly over the run [default: as many as play at the scene's pace]
+    #[arg(long, value_name = "N", requires = "video")]
+    frames: Option<NonZeroU32>,
+    /// The video's frames a second
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "video")]
+    fps: u32,
+    /// Take the camera this far round in the course of the video, anticlockwise from above
+    #[arg(long, value_name = "DEGREES", value_parser = angle, allow_negative_numbers = true, requires = "video")]
+    orbit: Option<f32>,
+    /// The size of the picture and the video
     #[arg(long, value_name = "WxH", value_parser = picture_size, default_value = "1920x1080")]
     size: [u32; 2],
 }
@@ -71,6 +88,16 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
         .as_ref()
         .map(|_| Viewport::new(&gpu, options.size, playback.opening_camera()))
         .transpose()?;
+    let end = options.steps.map_or(Goal::Time(until.unwrap_or_default()), Goal::Steps);
+    let shot = Shot {
+        camera: playback.opening_camera(),
+        size: options.size,
+        fps: options.fps,
+        end,
+        frames: options.frames,
+        orbit: options.orbit.unwrap_or_default().to_radians(),
+    };
+    let mut film = options.video.as_ref().map(|path| Film::start(&gpu, &mut playback, path, shot)).transpose()?;
     options
         .out
         .as_deref()
@@ -79,17 +106,35 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
         .try_for_each(file::make_folder)?;
     playback.simulation.notices().iter().for_each(|notice| eprintln!("warning: {notice}"));
 
-    let end = options.steps.map_or(Goal::Time(until.unwrap_or_default()), Goal::Steps);
     let bar = progress_bar(BAR_LENGTH).with_message("Running");
     let progress = |playback: &Playback| bar.set_position((BAR_LENGTH as f64 * end.fraction_done(playback)) as u64);
-    playback.keep_series();
-    if let Some((interval, folder)) = options.every.zip(options.out.as_deref()) {
-        let leftover = write_at_intervals(&gpu, &mut playback, end, interval, folder, &progress)?;
+    let warn_of = |leftover: PathBuf, kind: &str| {
         if leftover.exists() {
             bar.suspend(|| {
-                eprintln!("warning: {} and any later folders are left from an earlier run", leftover.display())
+                eprintln!("warning: {} and any later {kind} are left from an earlier run", leftover.display())
             });
         }
+    };
+    playback.keep_series();
+    if let Some((interval, folder)) = options.every.zip(options.out.as_deref()) {
+        let run_to = |playback: &mut Playback, due| {
+            while let Some(film) = &mut film
+                && !film.shoot(playback, due, FILM_BUDGET)?
+            {
+                progress(playback);
+            }
+            playback.pursue(&[end, due], &progress)
+        };
+        warn_of(write_at_intervals(&gpu, &mut playback, interval, folder, run_to)?, "folders");
+    }
+    if let Some(mut film) = film {
+        let clip = loop {
+            match film.advance(&mut playback, FILM_BUDGET)? {
+                Some(clip) => break clip,
+                None => bar.set_position((BAR_LENGTH as f64 * film.progress()) as u64),
+            }
+        };
+        warn_of(capture::frame_path(&clip.path, clip.frames), "frames");
     }
     playback.pursue(&[end], &progress)?;
     let summary = summary(&gpu, &mut playback)?;
@@ -109,20 +154,20 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
     say(format_args!("{:#}", Value::Object(summary)))
 }
 
-/// Returns the first numbered folder that it did not write.
+/// `run_to` advances to a time, unless the run ends first. Returns the first numbered folder that
+/// was not written.
 fn write_at_intervals(
     gpu: &Gpu,
     playback: &mut Playback,
-    end: Goal,
     interval: f64,
     folder: &Path,
-    progress: &dyn Fn(&Playback),
+    mut run_to: impl FnMut(&mut Playback, Goal) -> Result<()>,
 ) -> Result<PathBuf> {
     let interval = interval.max(playback.fixed_step().unwrap_or_default());
     let mut number = 0u64;
     loop {
         let (due, numbered) = (Goal::Time(number as f64 * interval), folder.join(format!("{number:04}")));
-        playback.pursue(&[end, due], progress)?;
+        run_to(playback, due)?;
         if !playback.has_reached(due) {
             return Ok(numbered);
         }

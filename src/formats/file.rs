@@ -5,8 +5,8 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::Result;
-use crate::error::{bad_input, failure};
+use crate::error::bad_input;
+use crate::{Error, Result};
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path)
@@ -20,19 +20,33 @@ pub(crate) fn make_folder(folder: &Path) -> Result<()> {
     })
 }
 
+/// A file that takes its name only when it is committed. Until then, the old file stays.
+pub(crate) type Draft = BufWriter<AtomicWriteFile>;
+
+pub(crate) fn draft(path: &Path) -> io::Result<Draft> {
+    AtomicWriteFile::open(path).map(BufWriter::new)
+}
+
+pub(crate) fn commit(draft: Draft) -> io::Result<()> {
+    draft.into_inner()?.commit()
+}
+
+/// The message for a write that failed.
+pub(crate) fn cannot_write(path: &Path, cause: &io::Error) -> String {
+    format!(
+        "cannot write {}: {cause}. Check that its folder can be written to and that the disk has room",
+        path.display()
+    )
+}
+
 /// Writes a file whole or not at all: until `fill` has succeeded, the old file stays.
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {
-        let mut writer = BufWriter::new(AtomicWriteFile::open(path)?);
+        let mut writer = draft(path)?;
         fill(&mut writer)?;
-        writer.into_inner()?.commit()
+        commit(writer)
     };
-    attempt().map_err(|cause| {
-        failure!(
-            "cannot write {}: {cause}. Check that its folder can be written to and that the disk has room",
-            path.display()
-        )
-    })
+    attempt().map_err(|cause| Error::Failure(cannot_write(path, &cause)))
 }
 
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<()> {

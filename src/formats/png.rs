@@ -11,7 +11,12 @@ pub(crate) struct Picture {
 
 impl Picture {
     pub(crate) fn encode(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.encode_with(out, png::Compression::Balanced)
+    }
+
+    pub(crate) fn encode_with(&self, out: &mut dyn Write, compression: png::Compression) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
+        encoder.set_compression(compression);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut writer = encoder.write_header()?;

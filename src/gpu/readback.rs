@@ -86,6 +86,10 @@ impl<Tag> ReadbackRing<Tag> {
         Ok(Some((tag, values)))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     /// Waits until the GPU is idle and every read-back, all of which must be submitted, has arrived.
     pub(crate) fn settle(&self, gpu: &Gpu) -> Result<()> {
         gpu.wait(None)?;

@@ -1,0 +1,57 @@
+//! Numbered PNG files in a folder.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Encoder;
+use crate::formats::file;
+use crate::formats::png::Picture;
+
+struct Frames {
+    folder: PathBuf,
+    png: Vec<u8>,
+    /// The frames that are to be removed unless the video is finished.
+    written: u64,
+}
+
+pub(crate) fn frame_path(folder: &Path, number: u64) -> PathBuf {
+    folder.join(format!("{number:05}.png"))
+}
+
+pub(super) fn open(folder: &Path) -> io::Result<Box<dyn Encoder>> {
+    // Finds out now whether the folder can be written to.
+    file::draft(&frame_path(folder, 0))?;
+    Ok(Box::new(Frames { folder: folder.to_owned(), png: Vec::new(), written: 0 }))
+}
+
+/// Removes the first frames, and the folder if they were all that it held.
+pub(super) fn remove(folder: &Path, frames: u64) {
+    (0..frames).for_each(|number| drop(std::fs::remove_file(frame_path(folder, number))));
+    drop(std::fs::remove_dir(folder));
+}
+
+impl Encoder for Frames {
+    fn load(&mut self, picture: Picture) -> io::Result<()> {
+        self.png.clear();
+        picture.encode_with(&mut self.png, png::Compression::Fast)
+    }
+
+    fn write_frame(&mut self) -> io::Result<()> {
+        let mut draft = file::draft(&frame_path(&self.folder, self.written))?;
+        draft.write_all(&self.png)?;
+        file::commit(draft)?;
+        self.written += 1;
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        self.written = 0;
+        Ok(())
+    }
+}
+
+impl Drop for Frames {
+    fn drop(&mut self) {
+        remove(&self.folder, self.written);
+    }
+}

@@ -1,0 +1,111 @@
+//! The formats of a video, and what each can hold.
+
+mod frames;
+mod gif;
+#[cfg(feature = "mp4")]
+mod mp4;
+
+use std::io;
+use std::ops::RangeInclusive;
+use std::path::{Path, is_separator};
+
+pub(crate) use frames::frame_path;
+
+use crate::error::bad_input;
+use crate::formats::file;
+use crate::formats::png::Picture;
+use crate::{Error, Result};
+
+/// Writes a video a frame at a time. One that is dropped unfinished leaves no file.
+pub(super) trait Encoder: Send {
+    /// Takes the picture that the next frames show.
+    fn load(&mut self, picture: Picture) -> io::Result<()>;
+
+    fn write_frame(&mut self) -> io::Result<()>;
+
+    fn finish(self: Box<Self>) -> io::Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Mp4,
+    Gif,
+    /// Numbered PNG files in a folder.
+    Frames,
+}
+
+impl Format {
+    pub(super) fn of(path: &Path) -> Result<Self> {
+        if path.to_string_lossy().ends_with(is_separator) || path.is_dir() {
+            return Ok(Self::Frames);
+        }
+        let extension = path.extension().unwrap_or_default();
+        let formats = [Self::Mp4, Self::Gif, Self::Frames];
+        formats.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())).ok_or_else(|| {
+            bad_input!(
+                "cannot write a video named {}. Give a name that ends in .mp4 or .gif, or in / for a folder of PNG frames",
+                path.display()
+            )
+        })
+    }
+
+    pub(super) fn extension(self) -> &'static str {
+        match self {
+            Self::Mp4 => "mp4",
+            Self::Gif => "gif",
+            Self::Frames => "",
+        }
+    }
+
+    pub(crate) fn frame_rates(self) -> RangeInclusive<u32> {
+        match self {
+            // Browsers show a delay under two hundredths of a second as a tenth.
+            Self::Gif => 1..=50,
+            Self::Mp4 | Self::Frames => 1..=240,
+        }
+    }
+
+    /// Checks the settings and opens the file, so that what can be refused is refused now.
+    pub(super) fn open(self, path: &Path, size: [u32; 2], fps: u32) -> Result<Box<dyn Encoder>> {
+        let (name, smallest, largest) = match self {
+            Self::Mp4 => ("an MP4", 16, [3840, 2160]),
+            Self::Gif => ("a GIF", 1, [u16::MAX.into(); 2]),
+            Self::Frames => ("a PNG video", 1, [u16::MAX.into(); 2]),
+        };
+        let [width, height] = size;
+        if width.min(height) < smallest || width.max(height) > largest[0] || width.min(height) > largest[1] {
+            return Err(bad_input!(
+                "{name} cannot be {width}x{height}. Choose a size from {smallest}x{smallest} to {}x{}",
+                largest[0],
+                largest[1]
+            ));
+        }
+        let rates = self.frame_rates();
+        if !rates.contains(&fps) {
+            return Err(bad_input!(
+                "{name} cannot have {fps} frames a second. Choose from {} to {}",
+                rates.start(),
+                rates.end()
+            ));
+        }
+        let draft = || path.parent().map_or(Ok(()), file::make_folder).map(|()| file::draft(path));
+        let opened = match self {
+            #[cfg(feature = "mp4")]
+            Self::Mp4 => draft()?.and_then(|draft| mp4::open(draft, size, fps)),
+            #[cfg(not(feature = "mp4"))]
+            Self::Mp4 => {
+                return Err(bad_input!(
+                    "this build of Shoal cannot write MP4. Record a GIF or PNG frames, or build it with the feature mp4"
+                ));
+            }
+            Self::Gif => draft()?.and_then(|draft| gif::open(draft, size, fps)),
+            Self::Frames => file::make_folder(path).map(|()| frames::open(path))?,
+        };
+        opened.map_err(|cause| Error::Input(file::cannot_write(path, &cause)))
+    }
+}
+
+/// Takes back a finished video, as far as the disk allows.
+pub(super) fn remove(path: &Path, frames: u64) {
+    if path.is_dir() { frames::remove(path, frames) } else { drop(std::fs::remove_file(path)) }
+}

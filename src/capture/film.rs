@@ -1,0 +1,186 @@
+//! A video made offline: the simulation waits for each frame, so it is smooth on any GPU.
+
+use std::num::NonZeroU32;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::still::Annotator;
+use super::{Clip, Recorder};
+use crate::Result;
+use crate::gpu::Gpu;
+use crate::playback::{Goal, Playback};
+use crate::render::{Camera, Viewport};
+
+/// Steps a second where the pace is unknown, as in the window.
+const STEP_RATE: f64 = 60.0;
+/// The length of a film whose pace and steps are both unknown.
+const FALLBACK_SECONDS: f64 = 10.0;
+/// The most slices of work between two looks at the clock.
+const LONGEST_STRIDE: u32 = 1024;
+
+/// What to film.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shot {
+    pub(crate) camera: Camera,
+    pub(crate) size: [u32; 2],
+    pub(crate) fps: u32,
+    /// The first frame shows the present state, and the last shows this point of the run.
+    pub(crate) end: Goal,
+    /// With none, as many as play at the scene's pace.
+    pub(crate) frames: Option<NonZeroU32>,
+    /// How far the camera goes round, anticlockwise from above, in radians.
+    pub(crate) orbit: f32,
+}
+
+/// A film being made. Dropping it keeps the frames so far.
+pub(crate) struct Film {
+    gpu: Gpu,
+    shot: Shot,
+    frames: u64,
+    /// The steps and time at the first frame.
+    start: (u64, f64),
+    /// Slices of work that take a fraction of the budget.
+    stride: u32,
+    viewport: Viewport,
+    annotator: Annotator,
+    recorder: Recorder,
+}
+
+/// The seconds that the window takes to reach `end` at normal speed.
+fn seconds_to(playback: &Playback, end: Goal) -> f64 {
+    let steps = |end: u64| end.saturating_sub(playback.steps()) as f64;
+    match (end, playback.scene().common().pace, playback.fixed_step()) {
+        (Goal::Steps(end), Some(pace), Some(step)) => steps(end) * step / pace,
+        (Goal::Steps(end), ..) => steps(end) / STEP_RATE,
+        (Goal::Time(end), Some(pace), _) => (end - playback.time()) / pace,
+        (Goal::Time(end), None, Some(step)) => (end - playback.time()) / step / STEP_RATE,
+        (Goal::Time(_), None, None) if playback.has_reached(end) => 0.0,
+        (Goal::Time(_), None, None) => FALLBACK_SECONDS,
+    }
+}
+
+/// Steps that do not pass a goal. A time is approached by halves, since adaptive steps may grow.
+fn steps_towards(playback: &Playback, goal: Goal) -> u64 {
+    match goal {
+        Goal::Steps(steps) => steps.saturating_sub(playback.steps()),
+        Goal::Time(_) if playback.step_length() == 0.0 => 1,
+        Goal::Time(time) => ((0.5 * (time - playback.time()) / playback.step_length()) as u64).max(1),
+    }
+}
+
+impl Film {
+    pub(crate) fn start(gpu: &Gpu, playback: &mut Playback, path: &Path, shot: Shot) -> Result<Self> {
+        // The time of adaptive steps is otherwise a few frames old.
+        playback.finish()?;
+        let at_pace = ((seconds_to(playback, shot.end) * f64::from(shot.fps)).round() as u32).saturating_add(1);
+        Ok(Self {
+            gpu: gpu.clone(),
+            shot,
+            frames: shot.frames.map_or(at_pace, NonZeroU32::get).into(),
+            start: (playback.steps(), playback.time()),
+            stride: 1,
+            viewport: Viewport::new(gpu, shot.size, shot.camera)?,
+            annotator: Annotator::new(gpu),
+            recorder: Recorder::start(gpu, path, shot.size, shot.fps)?,
+        })
+    }
+
+    /// From 0 to 1.
+    pub(crate) fn progress(&self) -> f64 {
+        self.recorder.frames() as f64 / self.frames.max(1) as f64
+    }
+
+    /// The last frame, for the window to show.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn picture(&self) -> &wgpu::TextureView {
+        self.viewport.picture()
+    }
+
+    /// Works for about `budget`, and gives the clip once it is on the disk.
+    pub(crate) fn advance(&mut self, playback: &mut Playback, budget: Duration) -> Result<Option<Clip>> {
+        let began = Instant::now();
+        if !self.shoot(playback, self.shot.end, budget)? {
+            return Ok(None);
+        }
+        self.recorder.stop(began);
+        self.recorder.poll(budget.saturating_sub(began.elapsed()))
+    }
+
+    /// Works for about `budget`, going no further than `pause`. Says whether every frame up to it is taken.
+    pub(crate) fn shoot(&mut self, playback: &mut Playback, pause: Goal, budget: Duration) -> Result<bool> {
+        let began = Instant::now();
+        while self.recorder.frames() < self.frames {
+            let (due, lag) = self.next_frame(playback);
+            if playback.has_reached(due) {
+                if self.recorder.has_room(budget.saturating_sub(began.elapsed()))? {
+                    self.take_frame(playback, lag)?;
+                }
+            } else if playback.has_reached(pause) {
+                break;
+            } else {
+                self.step(playback, due, pause, budget)?;
+            }
+            if began.elapsed() >= budget {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Where the run must be for the next frame, and once it is there, how far behind it the frame lies.
+    fn next_frame(&self, playback: &Playback) -> (Goal, f64) {
+        let fraction = if self.frames == 1 { 1.0 } else { self.recorder.frames() as f64 / (self.frames - 1) as f64 };
+        // Adaptive steps cannot be drawn part of the way.
+        let step = playback.fixed_step().unwrap_or_default();
+        match self.shot.end {
+            Goal::Steps(end) => {
+                let steps = fraction * end.saturating_sub(self.start.0) as f64;
+                // A whole number may have come out a little over.
+                let whole = (steps * (1.0 - 4.0 * f64::EPSILON)).ceil();
+                (Goal::Steps(self.start.0 + whole as u64), (whole - steps).max(0.0) * step)
+            }
+            Goal::Time(end) => {
+                let time = (1.0 - fraction) * self.start.1 + fraction * end;
+                (Goal::Time(time), (playback.time() - time).clamp(0.0, step))
+            }
+        }
+    }
+
+    fn take_frame(&mut self, playback: &mut Playback, lag: f64) -> Result<()> {
+        // One frame short of the whole angle, so that a full turn loops.
+        self.viewport.camera.yaw = self.shot.camera.yaw + self.shot.orbit * self.progress() as f32;
+        self.annotator.draw(playback, &mut self.viewport, lag)?;
+        self.recorder.add(self.viewport.picture().texture())?;
+        self.gpu.wait(None)
+    }
+
+    fn step(&mut self, playback: &mut Playback, due: Goal, pause: Goal, budget: Duration) -> Result<()> {
+        let began = Instant::now();
+        let steps = steps_towards(playback, due).min(steps_towards(playback, pause)).min(self.stride.into());
+        if playback.fixed_step().is_some() {
+            playback.work(steps, self.stride)?;
+            playback.finish()?;
+        } else {
+            // A step is cut short only where it would be with no film, so a frame is a count of steps.
+            playback.pursue(&[self.shot.end, pause, Goal::Steps(playback.steps() + steps)], &|_| ())?;
+        }
+        if began.elapsed() > budget / 2 {
+            self.stride = self.stride.div_ceil(2);
+        } else if steps == u64::from(self.stride) {
+            self.stride = LONGEST_STRIDE.min(2 * self.stride);
+        }
+        Ok(())
+    }
+
+    /// Ends the film at the frames so far. [`Self::advance`] then gives the clip.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn stop(&mut self) {
+        self.frames = self.recorder.frames();
+    }
+
+    /// Stops, and leaves no file.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn cancel(self) {
+        self.recorder.cancel();
+    }
+}

@@ -1,0 +1,72 @@
+//! Where the window saves its captures.
+
+use std::path::PathBuf;
+
+use super::encoder::Format;
+use crate::Result;
+use crate::error::failure;
+use crate::formats::file;
+
+/// At four bytes each, these and a number fit any file system's 255.
+const MOST_CHARACTERS: usize = 48;
+
+/// A free name for a screenshot of a scene, in a folder that now exists.
+#[expect(dead_code)]
+pub(crate) fn picture_path(scene: &str) -> Result<PathBuf> {
+    free_path(dirs::picture_dir(), scene, "png")
+}
+
+/// A free name for a video of a scene. The name stays free until the video is finished.
+#[expect(dead_code)]
+pub(crate) fn video_path(scene: &str, format: Format) -> Result<PathBuf> {
+    free_path(dirs::video_dir(), scene, format.extension())
+}
+
+fn free_path(library: Option<PathBuf>, scene: &str, extension: &str) -> Result<PathBuf> {
+    let library = library.or_else(dirs::home_dir);
+    let folder = library.ok_or_else(|| failure!("there is no home folder to save in. Set HOME to one"))?.join("Shoal");
+    file::make_folder(&folder)?;
+    let name = safe_name(scene);
+    let (mut path, mut number) = (folder.join(&name).with_extension(extension), 1);
+    while path.symlink_metadata().is_ok() {
+        number += 1;
+        path = folder.join(format!("{name} {number}")).with_extension(extension);
+    }
+    Ok(path)
+}
+
+/// The name's words, joined by hyphens.
+fn safe_name(scene: &str) -> String {
+    let words: Vec<_> = scene
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let name: String = words.join("-").chars().take(MOST_CHARACTERS).collect();
+    // Windows takes these for devices, whatever their extension.
+    let is_device = matches!(
+        name.to_ascii_lowercase().as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    if name.is_empty() || is_device { format!("scene{name}") } else { name }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_safe_and_never_those_of_earlier_captures() {
+        let names = ["dam-break", "../a/b: c?.v2", "Mývatn 湖", "...", "NUL"].map(safe_name);
+        assert_eq!(names, ["dam-break", "a-b-c-v2", "Mývatn-湖", "scene", "sceneNUL"]);
+
+        let home = tempfile::tempdir().unwrap();
+        let save = |scene: &str, extension| {
+            let path = free_path(Some(home.path().to_owned()), scene, extension).unwrap();
+            file::write_text(&path, "").unwrap();
+            path.strip_prefix(home.path().join("Shoal")).unwrap().to_str().unwrap().to_owned()
+        };
+        let saved = ["mp4", "mp4", "", "mp4", ""].map(|extension| save("dam break", extension));
+        assert_eq!(saved, ["dam-break.mp4", "dam-break 2.mp4", "dam-break", "dam-break 3.mp4", "dam-break 2"]);
+        save(&"𠮷".repeat(300), "mp4");
+    }
+}

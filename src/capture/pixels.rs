@@ -1,0 +1,96 @@
+//! Getting a texture's pixels off the GPU.
+
+use wgpu::TextureFormat;
+
+use crate::Result;
+use crate::error::failure;
+use crate::formats::png::Picture;
+use crate::gpu::{Commands, Gpu, ReadbackRing};
+
+/// Rows are copied in bands of about this many bytes, which any adapter can stage.
+const BAND_BYTES: u32 = 32 << 20;
+const BLACK: [u8; 4] = [0, 0, 0, 255];
+
+/// How some rows of a texture lie in a read-back.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    size: [u32; 2],
+    blue_first: bool,
+}
+
+fn row_bytes(width: u32) -> u64 {
+    (4 * u64::from(width)).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT.into())
+}
+
+pub(super) fn padded_bytes([width, height]: [u32; 2]) -> u64 {
+    row_bytes(width).saturating_mul(height.into())
+}
+
+impl Layout {
+    pub(super) fn of(texture: &wgpu::Texture) -> Result<Self> {
+        let blue_first = match texture.format().remove_srgb_suffix() {
+            TextureFormat::Rgba8Unorm => false,
+            TextureFormat::Bgra8Unorm => true,
+            other => {
+                return Err(failure!("cannot capture pixels of the format {other:?}. Capture without the controls"));
+            }
+        };
+        Ok(Self { size: [texture.width(), texture.height()], blue_first })
+    }
+
+    /// Asks for the rows from `top` down.
+    pub(super) fn request<Tag>(
+        self,
+        ring: &mut ReadbackRing<Tag>,
+        commands: &mut Commands<'_>,
+        texture: &wgpu::Texture,
+        top: u32,
+        tag: Tag,
+    ) -> Result<()> {
+        let [width, height] = self.size;
+        ring.request_with(commands, padded_bytes(self.size), tag, |encoder, buffer| {
+            let source =
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: top, z: 0 }, ..texture.as_image_copy() };
+            let layout =
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(width) as u32), ..Default::default() };
+            encoder.copy_texture_to_buffer(
+                source,
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            );
+        })
+    }
+
+    /// A read-back in the middle of a picture of `size`: cropped where it is larger, and framed in
+    /// black where it is smaller.
+    pub(super) fn picture(self, padded: &[[u8; 4]], size: [u32; 2]) -> Picture {
+        let margins =
+            |outer: [u32; 2], inner: [u32; 2]| [0, 1].map(|axis| outer[axis].saturating_sub(inner[axis]) as usize / 2);
+        let (cropped, framed) = (margins(self.size, size), margins(size, self.size));
+        let mut pixels = vec![BLACK; size[0] as usize * size[1] as usize];
+        let rows = padded.chunks(row_bytes(self.size[0]) as usize / 4).skip(cropped[1]);
+        for (from, to) in rows.zip(pixels.chunks_mut(size[0] as usize).skip(framed[1])) {
+            for (&[first, green, third, _], to) in
+                from[cropped[0]..self.size[0] as usize].iter().zip(&mut to[framed[0]..])
+            {
+                *to = if self.blue_first { [third, green, first, 255] } else { [first, green, third, 255] };
+            }
+        }
+        Picture { size, pixels }
+    }
+}
+
+/// Waits for the pixels of an RGBA8 or BGRA8 texture that has `COPY_SRC`.
+pub(crate) fn read_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Picture> {
+    let whole = Layout::of(texture)?;
+    let [width, height] = whole.size;
+    let rows = BAND_BYTES / row_bytes(width) as u32;
+    let (mut ring, mut commands) = (ReadbackRing::default(), Commands::new(gpu));
+    let mut pixels = Vec::new();
+    for top in (0..height).step_by(rows as usize) {
+        let band = Layout { size: [width, rows.min(height - top)], ..whole };
+        band.request(&mut ring, &mut commands, texture, top, ())?;
+        pixels.extend(band.picture(&ring.wait_for(&mut commands)?, band.size).pixels);
+    }
+    Ok(Picture { size: whole.size, pixels })
+}

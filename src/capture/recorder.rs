@@ -1,0 +1,252 @@
+//! Textures in, a video out. Frames come back from the GPU through a ring, and a worker encodes them.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::encoder::{self, Encoder, Format};
+use super::pixels::{Layout, padded_bytes};
+use crate::error::{bad_input, failure};
+use crate::formats::file;
+use crate::gpu::{Commands, Gpu, ReadbackRing};
+use crate::{Error, Result};
+
+/// The pictures that may be on their way, on the GPU and to the worker together. It bounds the memory.
+pub(super) const MOST_QUEUED: usize = 6;
+/// How early a live picture may be for its frame, in frames. A monitor at one or two times the
+/// video's rate then never refreshes on the edge between two.
+const EARLINESS: f64 = 0.25;
+
+/// A finished video.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Clip {
+    pub(crate) path: PathBuf,
+    pub(crate) frames: u64,
+}
+
+/// The last picture lasts until frame `number`, which shows this one. The end has no picture.
+struct Cue {
+    number: u64,
+    picture: Option<(Layout, Vec<[u8; 4]>)>,
+}
+
+/// Records one video. Dropping it finishes the file.
+pub(crate) struct Recorder {
+    gpu: Gpu,
+    path: PathBuf,
+    fps: u32,
+    /// The video's length so far.
+    frames: u64,
+    /// When the first live picture was taken.
+    started: Option<Instant>,
+    stopped: bool,
+    ring: ReadbackRing<(u64, Layout)>,
+    /// The numbers of the pictures that are not yet written.
+    queued: VecDeque<u64>,
+    state: State,
+}
+
+enum State {
+    Working(Worker),
+    Over(Result<Clip>),
+}
+
+struct Worker {
+    /// Hanging up finishes the video.
+    cues: Option<Sender<Cue>>,
+    /// The count of frames written, as it grows. Hanging up cancels the video.
+    written: Receiver<u64>,
+    thread: JoinHandle<io::Result<u64>>,
+}
+
+/// The worker. Returns the number of frames in the file, and with zero leaves none.
+fn encode(mut encoder: Box<dyn Encoder>, size: [u32; 2], cues: Receiver<Cue>, written: Sender<u64>) -> io::Result<u64> {
+    let mut frames = 0;
+    let mut write_until = |encoder: &mut dyn Encoder, end: u64| {
+        while frames < end {
+            encoder.write_frame()?;
+            frames += 1;
+            written.send(frames).map_err(io::Error::other)?;
+        }
+        io::Result::Ok(())
+    };
+    for Cue { number, picture } in cues {
+        write_until(&mut *encoder, number)?;
+        if let Some((layout, padded)) = picture {
+            encoder.load(layout.picture(&padded, size))?;
+            write_until(&mut *encoder, number + 1)?;
+        }
+    }
+    if frames > 0 && written.send(frames).is_ok() { encoder.finish().map(|()| frames) } else { Ok(0) }
+}
+
+impl Recorder {
+    /// Starts an MP4, a GIF, or for a folder numbered PNG files.
+    pub(crate) fn start(gpu: &Gpu, path: &Path, size: [u32; 2], fps: u32) -> Result<Self> {
+        let format = Format::of(path)?;
+        if padded_bytes(size) > gpu.limits.max_buffer_size {
+            return Err(bad_input!(
+                "a video of {}x{} does not fit {}. Choose a smaller size",
+                size[0],
+                size[1],
+                gpu.name()
+            ));
+        }
+        Self::with_encoder(gpu, path, size, fps, format.open(path, size, fps)?)
+    }
+
+    pub(super) fn with_encoder(
+        gpu: &Gpu,
+        path: &Path,
+        size: [u32; 2],
+        fps: u32,
+        encoder: Box<dyn Encoder>,
+    ) -> Result<Self> {
+        let ((cues, cued), (report, written)) = (mpsc::channel(), mpsc::channel());
+        let thread = std::thread::Builder::new()
+            .name("video encoder".into())
+            .spawn(move || encode(encoder, size, cued, report))
+            .map_err(|cause| failure!("cannot start the video encoder: {cause}. Close other programs"))?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            path: path.to_owned(),
+            fps,
+            frames: 0,
+            started: None,
+            stopped: false,
+            ring: ReadbackRing::default(),
+            queued: VecDeque::new(),
+            state: State::Working(Worker { cues: Some(cues), written, thread }),
+        })
+    }
+
+    /// The video's length so far.
+    pub(crate) fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// Adds a frame from an RGBA8 or BGRA8 texture that has `COPY_SRC`, waiting if the queue is full.
+    pub(crate) fn add(&mut self, texture: &wgpu::Texture) -> Result<()> {
+        while !self.has_room(Duration::MAX)? {}
+        self.queue(texture, self.frames)
+    }
+
+    /// Adds what is on show at `now`, and never waits. A picture that comes too soon after the last,
+    /// or finds the queue full, is dropped; each lasts until the next, so the video keeps true time.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn add_live(&mut self, texture: &wgpu::Texture, now: Instant) -> Result<()> {
+        let number = self.frame_at(now);
+        if self.has_room(Duration::ZERO)? && number >= self.frames {
+            self.queue(texture, number)?;
+            self.started.get_or_insert(now);
+        }
+        Ok(())
+    }
+
+    fn frame_at(&self, now: Instant) -> u64 {
+        self.started
+            .map_or(self.frames, |started| ((now - started).as_secs_f64() * f64::from(self.fps) + EARLINESS) as u64)
+    }
+
+    /// Whether a frame can be added at once. If not, waits up to `patience` for the worker.
+    pub(super) fn has_room(&mut self, patience: Duration) -> Result<bool> {
+        self.poll(if self.queued.len() < MOST_QUEUED { Duration::ZERO } else { patience })?;
+        Ok(self.queued.len() < MOST_QUEUED)
+    }
+
+    fn queue(&mut self, texture: &wgpu::Texture, number: u64) -> Result<()> {
+        if !self.stopped {
+            let (layout, mut commands) = (Layout::of(texture)?, Commands::new(&self.gpu));
+            layout.request(&mut self.ring, &mut commands, texture, 0, (number, layout))?;
+            commands.submit();
+            self.queued.push_back(number);
+            self.frames = number + 1;
+        }
+        Ok(())
+    }
+
+    /// Takes no more frames, and holds the last live one until `now`. [`Self::poll`] then gives the clip.
+    pub(crate) fn stop(&mut self, now: Instant) {
+        if !std::mem::replace(&mut self.stopped, true) {
+            self.frames = self.frames.max(self.frame_at(now));
+        }
+    }
+
+    /// Moves frames along, and gives the worker's error or, once it is on the disk, the clip. With
+    /// no `patience` it never waits; with any, it waits for the GPU, and that long for the worker.
+    pub(crate) fn poll(&mut self, mut patience: Duration) -> Result<Option<Clip>> {
+        let worker = match &mut self.state {
+            State::Working(worker) => worker,
+            State::Over(outcome) => return outcome.clone().map(Some),
+        };
+        if patience.is_zero() { self.gpu.poll() } else { self.ring.settle(&self.gpu) }?;
+        // A worker that has stopped listening is noticed below.
+        while let Some(cues) = &worker.cues
+            && let Some(((number, layout), padded)) = self.ring.take()?
+        {
+            cues.send(Cue { number, picture: Some((layout, padded)) }).ok();
+        }
+        if let Some(cues) = worker.cues.take_if(|_| self.stopped && self.ring.is_empty()) {
+            cues.send(Cue { number: self.frames, picture: None }).ok();
+        }
+        loop {
+            match worker.written.recv_timeout(std::mem::take(&mut patience)) {
+                Ok(written) => self.queued.retain(|&number| number >= written),
+                Err(RecvTimeoutError::Timeout) => return Ok(None),
+                Err(RecvTimeoutError::Disconnected) => return self.join().map(Some),
+            }
+        }
+    }
+
+    /// Gives the worker no more, and waits for it.
+    fn join(&mut self) -> Result<Clip> {
+        let broken = failure!("the encoder of {} broke down. Try another size or format", self.path.display());
+        let outcome = match std::mem::replace(&mut self.state, State::Over(Err(broken.clone()))) {
+            State::Over(outcome) => outcome,
+            State::Working(Worker { cues, written: _listening, thread }) => {
+                drop(cues);
+                match thread.join() {
+                    Ok(Ok(0)) => Err(bad_input!("the recording has no frames, so nothing is saved. Record for longer")),
+                    Ok(Ok(frames)) => Ok(Clip { path: self.path.clone(), frames }),
+                    Ok(Err(cause)) => Err(Error::Failure(file::cannot_write(&self.path, &cause))),
+                    Err(_) => Err(broken),
+                }
+            }
+        };
+        self.state = State::Over(outcome.clone());
+        outcome
+    }
+
+    /// Stops, and waits for the file.
+    pub(crate) fn finish(&mut self) -> Result<Clip> {
+        self.stop(Instant::now());
+        loop {
+            if let Some(clip) = self.poll(Duration::MAX)? {
+                return Ok(clip);
+            }
+        }
+    }
+
+    /// Stops, and leaves no file.
+    pub(crate) fn cancel(mut self) {
+        if let State::Working(worker) = &mut self.state {
+            (_, worker.written) = mpsc::channel();
+        }
+        if let Ok(clip) = self.join() {
+            encoder::remove(&clip.path, clip.frames);
+        }
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        // A lost device panics when it is polled. What the worker already has is saved even so.
+        if !std::thread::panicking() {
+            self.finish().ok();
+        }
+        self.join().ok();
+    }
+}

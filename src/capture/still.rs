@@ -1,0 +1,51 @@
+//! One picture of a playback, with its legend and marks.
+
+use super::read_picture;
+use crate::Result;
+use crate::formats::png::Picture;
+use crate::gpu::Gpu;
+use crate::playback::Playback;
+use crate::render::{Camera, PICTURE_FORMAT, UiRenderer, Viewport, new_context};
+
+/// Draws pictures with what the window paints over them. It keeps its fonts from one to the next.
+pub(super) struct Annotator {
+    gpu: Gpu,
+    context: egui::Context,
+    renderer: UiRenderer,
+}
+
+impl Annotator {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), context: new_context(), renderer: UiRenderer::new(gpu, PICTURE_FORMAT) }
+    }
+
+    pub(super) fn draw(&mut self, playback: &mut Playback, viewport: &mut Viewport, lag: f64) -> Result<()> {
+        playback.draw(viewport, lag, None)?;
+        let [width, height] = viewport.size();
+        let picture = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
+        let input = egui::RawInput { screen_rect: Some(picture), ..Default::default() };
+        let mut output = self.context.run_ui(input, |ui| playback.annotate(ui.painter(), picture, &viewport.camera));
+        self.renderer.draw(&self.gpu, &self.context, &mut output, viewport.picture());
+        Ok(())
+    }
+}
+
+/// Draws the present state into `viewport`, and waits for the picture.
+pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut Viewport) -> Result<Picture> {
+    Annotator::new(gpu).draw(playback, viewport, 0.0)?;
+    read_picture(gpu, viewport.picture().texture())
+}
+
+/// Waits for a picture of any size that the adapter allows. `lag` is that of [`Playback::draw`].
+#[cfg_attr(not(test), expect(dead_code))]
+pub(crate) fn screenshot_from(
+    gpu: &Gpu,
+    playback: &mut Playback,
+    camera: Camera,
+    size: [u32; 2],
+    lag: f64,
+) -> Result<Picture> {
+    let mut viewport = Viewport::new(gpu, size, camera)?;
+    Annotator::new(gpu).draw(playback, &mut viewport, lag)?;
+    read_picture(gpu, viewport.picture().texture())
+}
