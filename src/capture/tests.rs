@@ -251,3 +251,20 @@ fn a_film_that_is_stopped_keeps_its_frames_and_one_that_is_cancelled_does_not() 
     let clip = std::iter::repeat_with(|| film.advance(&mut playback, Duration::MAX).unwrap()).flatten().next().unwrap();
     assert_eq!((clip.frames, levels(&clip.path, 10).len(), playback.steps()), (3, 3, 4));
 }
+
+#[test]
+fn frames_of_adaptive_steps_are_each_within_a_step_of_their_time() {
+    let mut scene = Scene::open("pond").unwrap();
+    scene.set_all([("terrain.resolution", "32"), ("view.show", "depth")]).unwrap();
+    let (folder, mut pond) = (tempfile::tempdir().unwrap(), Playback::new(&gpu(), scene).unwrap());
+    let shot = shot(&pond, Goal::Time(2.0), 5);
+    let mut film = Film::start(&gpu(), &mut pond, folder.path(), shot).unwrap();
+    for frame in 0..5 {
+        while film.progress() <= f64::from(frame) / 5.0 {
+            film.advance(&mut pond, Duration::ZERO).unwrap();
+        }
+        let late = pond.time() - 0.5 * f64::from(frame);
+        assert!((0.0..=pond.step_length()).contains(&late), "frame {frame} is {late} s late");
+    }
+    assert!(pond.time() == 2.0 && pond.steps() > 20);
+}

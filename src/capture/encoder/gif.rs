@@ -3,7 +3,7 @@
 use std::io;
 
 use quantette::deps::palette::Srgb;
-use quantette::{ImageRef, PaletteSize, Pipeline};
+use quantette::{ImageRef, PaletteSize, Pipeline, QuantizeMethod};
 
 use super::Encoder;
 use crate::formats::file::{self, Draft};
@@ -45,7 +45,10 @@ impl Encoder for Gif {
         let colours: Vec<_> = pixels.iter().map(|&[red, green, blue, _]| Srgb::new(red, green, blue)).collect();
         let image =
             ImageRef::new(size[0], size[1], &colours).map_err(|_| io::Error::other("the picture is too large"))?;
-        let pipeline = Pipeline::new().palette_size(PaletteSize::from_u8_clamped(UNCHANGED));
+        // The default method sorts colours into bins too coarse for a sky.
+        let pipeline = Pipeline::new()
+            .palette_size(PaletteSize::from_u8_clamped(UNCHANGED))
+            .quantize_method(QuantizeMethod::kmeans());
         let (palette, mut indices) = pipeline.input_image(image).output_srgb8_indexed_image().into_parts();
         for (index, (now, before)) in indices.iter_mut().zip(pixels.iter().zip(&self.pixels)) {
             if now == before {
