@@ -1,7 +1,8 @@
 # Sourced by the other scripts: installs what Shoal needs on Debian or Ubuntu.
 
-# A linker, a Vulkan driver that works without a GPU too, and the libraries that a window loads.
-RUN_PACKAGES=(build-essential libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
+# Compilers, an assembler that doubles the speed of H.264, a Vulkan driver that works without a GPU too,
+# and the libraries that a window loads.
+RUN_PACKAGES=(build-essential nasm libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 
 install_packages() {
     if ! command -v apt-get >/dev/null; then
