@@ -1,19 +1,37 @@
 // The sides of the grid, numbered west, east, south, north.
 
-// Every side is a wall or periodic, so the rest can be left out of the kernel.
+// Every side is a wall or periodic. What lies outside is then an image of the grid, which the
+// kernels load and step like any other water, with no test for a side.
 override CLOSED: bool;
+
+// Where to load a place from, and the signs that its discharges take.
+struct Origin {
+    index: u32,
+    signs: vec2f,
+}
 
 fn has_ends(axis: u32) -> bool {
     return flow.sides[2u * axis] != PERIODIC;
 }
 
-// The cell to load for a place up to eight cells outside the grid. Beyond an end, it is the last.
-fn inside(axis: u32, place: i32) -> u32 {
-    let size = i32(domain.size[axis]);
-    if has_ends(axis) || u32(place) < u32(size) {
-        return u32(clamp(place, 0, size - 1));
+// The row or column to load for a place up to eight cells outside the grid, and 1 if a wall mirrors
+// it. Beyond the end of a grid that is not closed, it is the last.
+fn inside(axis: u32, place: i32) -> vec2u {
+    let size = domain.size[axis];
+    if !CLOSED && has_ends(axis) {
+        return vec2(u32(clamp(place, 0, i32(size) - 1)), 0u);
     }
-    return u32(place + 8 * size) % u32(size);
+    if u32(place) < size {
+        return vec2(u32(place), 0u);
+    }
+    // Between two walls, the grid and its mirror image repeat together.
+    let period = select(size, 2u * size, has_ends(axis));
+    let wrapped = (u32(place) + 8u * period) % period;
+    return select(vec2(wrapped, 0u), vec2(period - 1u - wrapped, 1u), wrapped >= size);
+}
+
+fn origin_at(column: vec2u, row: vec2u) -> Origin {
+    return Origin(cell_index(vec2(column.x, row.x)), select(vec2(1.0), vec2(-1.0), vec2(column.y, row.y) == vec2(1u)));
 }
 
 // Whether a block of cells, with this margin round it, reaches a side.
@@ -21,16 +39,16 @@ fn nears_side(corner: vec2u, size: vec2u, margin: u32) -> bool {
     return any(corner <= vec2(margin)) || any(corner + size + margin >= domain.size);
 }
 
-fn index_inside(place: vec2i, may_be_outside: bool) -> u32 {
+fn origin_of(place: vec2i, may_be_outside: bool) -> Origin {
     if may_be_outside {
-        return cell_index(vec2(inside(X, place.x), inside(Y, place.y)));
+        return origin_at(inside(X, place.x), inside(Y, place.y));
     }
-    return cell_index(vec2u(place));
+    return Origin(cell_index(vec2u(place)), vec2(1.0));
 }
 
 // The depth and velocities just outside a side, given the water just inside it.
 fn beyond(side: u32, moment: u32, inner: Cell) -> vec3f {
-    if CLOSED || flow.sides[side] == WALL {
+    if flow.sides[side] == WALL {
         return vec3(inner.x, -inner.y, inner.z);
     }
     let g = domain.gravity;
@@ -63,7 +81,7 @@ fn beyond(side: u32, moment: u32, inner: Cell) -> vec3f {
 
 // A wall passes exactly nothing, and an inflow exactly its discharge.
 fn mass_through(side: u32, moment: u32, computed: f32) -> f32 {
-    if CLOSED || flow.sides[side] == WALL {
+    if flow.sides[side] == WALL {
         return 0.0;
     }
     let value = step.drives[moment][side];

@@ -12,13 +12,16 @@ fn store_water(index: u32, water: vec3f) {
     next[2u * domain.cells + index] = water.z;
 }
 
-// `greatest` is the cell's greatest depth so far. Until the water arrives, the arrival plane holds
-// minus the depth that will count as its arrival.
-fn track_peaks(index: u32, depth: f32, greatest: f32) {
-    if depth > greatest {
+// A cell's greatest depth so far, and its arrival time. Until the water arrives, that is minus the
+// depth that will count as its arrival.
+fn peaks_at(index: u32) -> vec2f {
+    return vec2(peaks[index], peaks[domain.cells + index]);
+}
+
+fn track_peaks(index: u32, depth: f32, so_far: vec2f) {
+    if depth > so_far.x {
         peaks[index] = depth;
-        let arrival = peaks[domain.cells + index];
-        if arrival < 0.0 && depth > -arrival {
+        if so_far.y < 0.0 && depth > -so_far.y {
             peaks[domain.cells + index] = step.end_time;
         }
     }

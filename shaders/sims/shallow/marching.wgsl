@@ -11,17 +11,19 @@ override WIDTH: u32;
 override HEIGHT: u32;
 const HALO = 4u;
 override THREADS = WIDTH + 2u * HALO;
-override SLOTS = 2u * THREADS;
 
+// These are only read. But NVIDIA's compiler moves a load from a read-only buffer down to its first
+// use, and each row would then wait for memory.
+@group(0) @binding(3) var<storage, read_write> ground: array<f32>;
+@group(0) @binding(4) var<storage, read_write> state: array<f32>;
 // For each strip, the launch from which it can be skipped as dry land with no water near. Zero
 // means that it has not been looked at.
 @group(0) @binding(8) var<storage, read_write> asleep_from: array<atomic<u32>>;
 
-// Along x a cell needs its neighbours' values, then their faces, then their fluxes. Three successive
-// rows pass one of each, so that one barrier serves them all. Each stage has its own half.
-var<workgroup> shared_cells: array<Cell, SLOTS>;
-var<workgroup> shared_faces: array<Face, SLOTS>;
-var<workgroup> shared_fluxes: array<Flux, SLOTS>;
+// Along x a cell needs its neighbours' values, then their faces, then their fluxes.
+var<workgroup> shared_cells: array<Cell, THREADS>;
+var<workgroup> shared_faces: array<Face, THREADS>;
+var<workgroup> shared_fluxes: array<Flux, THREADS>;
 var<workgroup> is_awake: u32;
 
 // The rows that this thread finishes: the first, and one past the last.
@@ -31,55 +33,63 @@ fn owns(row: i32) -> bool {
     return row >= own_rows.x && row < own_rows.y;
 }
 
+// A cell on its way through a stage, with its change in depth and its discharges so far.
+struct Pending {
+    cell: Cell,
+    sum: vec3f,
+}
+
 // What a stage remembers of the last row that it was given, and of the one before.
 struct Column {
-    last: Cell,
-    last_discharge: vec2f,
-    last_faces: Faces,
-    last_west_bed: f32,
-    before: Cell,
-    before_discharge: vec2f,
+    last: Pending,
+    before: Pending,
     before_north: Face,
-    before_west_flux: Flux,
-    before_gain: vec3f,
+}
+
+// What a cell gains through its west and east faces. Every lane must call this. Passing three rows at
+// once would save two barriers, but holding them takes so many registers that fewer workgroups fit.
+fn across_row(stage: u32, lane: u32, place: vec2i, cell: Cell, near_side: bool) -> vec3f {
+    let spot = Spot(X, place.x, stage, near_side);
+    let west = max(lane, 1u) - 1u;
+    let east = min(lane + 1u, THREADS - 1u);
+    shared_cells[lane] = cell;
+    workgroupBarrier();
+    let west_cell = shared_cells[west];
+    let faces = faces_of(spot, west_cell, cell, shared_cells[east]);
+    shared_faces[lane] = faces.high;
+    workgroupBarrier();
+    let west_flux = flux_at(spot, shared_faces[west], faces.low, vec2(west_cell.w, cell.w));
+    shared_fluxes[lane] = west_flux;
+    workgroupBarrier();
+    let east_flux = shared_fluxes[east];
+    if near_side && owns(place.y) {
+        note_crossing(X, false, place, west_flux.x, 0.5);
+        note_crossing(X, true, place, -east_flux.x, 0.5);
+    }
+    return gain(west_flux, faces) - loss(east_flux);
 }
 
 // Takes in the cell at `place`, and returns an Euler step of the one two rows south, with its bed.
 fn march(column: ptr<function, Column>, stage: u32, lane: u32, place: vec2i, water: vec3f, bed: f32, near_side: bool) -> vec4f {
-    let was = *column;
+    let last = (*column).last;
+    let before = (*column).before;
     let cell = as_cell(water, bed);
-    let own = stage * THREADS + lane;
-    let west = stage * THREADS + max(lane, 1u) - 1u;
-    let east = stage * THREADS + min(lane + 1u, THREADS - 1u);
-    shared_cells[own] = cell;
-    shared_faces[own] = was.last_faces.high;
-    shared_fluxes[own] = was.before_west_flux;
-    workgroupBarrier();
+    let pace = step.dt / domain.cell;
+    let sum = vec3(0.0, water.yz) + pace.x * across_row(stage, lane, place, cell, near_side);
 
-    let along_x = Spot(X, place.x, stage, near_side);
-    let along_y = Spot(Y, place.y - 1, stage, near_side);
-    let west_cell = shared_cells[west];
-    let faces = faces_of(along_x, west_cell, cell, shared_cells[east]);
-    let west_flux = flux_at(along_x, shared_faces[west], was.last_faces.low, vec2(was.last_west_bed, was.last.w));
-    let upright = faces_of(along_y, was.before.xzyw, was.last.xzyw, cell.xzyw);
-    let south_flux = flux_at(along_y, was.before_north, upright.low, vec2(was.before.w, was.last.w));
-
+    let spot = Spot(Y, place.y - 1, stage, near_side);
+    let faces = faces_of(spot, before.cell.xzyw, last.cell.xzyw, cell.xzyw);
+    let flux = flux_at(spot, (*column).before_north, faces.low, vec2(before.cell.w, last.cell.w));
     if near_side && owns(place.y - 1) {
-        note_crossing(X, false, place - vec2(0, 1), west_flux.x, 0.5);
-        note_crossing(Y, false, place - vec2(0, 1), south_flux.x, 0.5);
+        note_crossing(Y, false, place - vec2(0, 1), flux.x, 0.5);
     }
     if near_side && owns(place.y - 2) {
-        note_crossing(X, true, place - vec2(0, 2), -shared_fluxes[east].x, 0.5);
-        note_crossing(Y, true, place - vec2(0, 2), -south_flux.x, 0.5);
+        note_crossing(Y, true, place - vec2(0, 2), -flux.x, 0.5);
     }
+    *column = Column(Pending(cell, sum), Pending(last.cell, last.sum + pace.y * gain(flux, faces).xzy), faces.high);
 
-    let per_metre = 1.0 / domain.cell;
-    let last_gain = gain(west_flux, was.last_faces) * per_metre.x + gain(south_flux, upright).xzy * per_metre.y;
-    *column = Column(cell, water.yz, faces, west_cell.w, was.last, was.last_discharge, upright.high, west_flux, last_gain);
-
-    let rate = was.before_gain - loss(shared_fluxes[east]) * per_metre.x - loss(south_flux).xzy * per_metre.y;
-    let stepped = vec3(was.before.x, was.before_discharge) + step.dt * rate;
-    return vec4(stepped.x, stepped.yz * kept_by_friction(was.before, place - vec2(0, 2), near_side), was.before.w);
+    let whole = before.sum - pace.y * loss(flux).xzy;
+    return vec4(before.cell.x + whole.x, whole.yz * kept_by_friction(before.cell, place - vec2(0, 2), near_side), before.cell.w);
 }
 
 // Water moves at most four cells a step, so it can reach only these. Each then runs twice more,
@@ -105,7 +115,7 @@ fn may_get_water(strip: vec2u, strips: vec2u) -> bool {
 // Steps one strip, and returns the fastest signals in this thread's column.
 fn walk_north(strip: vec2u, lane: u32, near_side: bool) -> vec2u {
     let x = i32(strip.x * WIDTH + lane) - i32(HALO);
-    let column = select(u32(x), inside(X, x), near_side);
+    let column = select(vec2(u32(x), 0u), inside(X, x), near_side);
     let finishes = lane - HALO < WIDTH && u32(x) < domain.size.x;
     let south = i32(strip.y * HEIGHT);
     let north = min(south + i32(HEIGHT), i32(domain.size.y));
@@ -115,29 +125,25 @@ fn walk_north(strip: vec2u, lane: u32, near_side: bool) -> vec2u {
     var first_stage = Column();
     var second_stage = Column();
     var speeds = vec2(0u);
-    var loaded = index_inside(vec2(x, south - i32(HALO)), near_side);
-    var coming = vec4(water_at(loaded), ground[loaded]);
-    for (var rows = south - i32(HALO); rows < north + i32(HALO); rows += 2) {
-        #unroll 2
-        for (var k = 0u; k < 2u; k++) {
-            let y = rows + i32(k);
-            let arrived = coming;
-            // Asked for now, so that they have arrived when they are needed.
-            loaded = cell_index(vec2(column, select(u32(y + 1), inside(Y, y + 1), near_side)));
-            coming = vec4(water_at(loaded), ground[loaded]);
-            let done = y - i32(HALO);
-            let index = cell_index(vec2(column, u32(clamp(done, south, north - 1))));
-            let first = water_at(index);
-            let greatest = peaks[index];
+    var origin = origin_of(vec2(x, south - i32(HALO)), near_side);
+    var coming = load(origin.index);
+    for (var y = south - i32(HALO); y < north + i32(HALO); y++) {
+        let arrived = coming * vec4(1.0, origin.signs, 1.0);
+        // Asked for now, so that they have arrived when they are needed.
+        origin = origin_at(column, select(vec2(u32(y + 1), 0u), inside(Y, y + 1), near_side));
+        coming = load(origin.index);
+        let done = y - i32(HALO);
+        let index = cell_index(vec2(column.x, u32(max(done, south))));
+        let first = water_at(index);
+        let so_far = peaks_at(index);
 
-            let predicted = march(&first_stage, 0u, lane, vec2(x, y), arrived.xyz, arrived.w, near_side);
-            let corrected = march(&second_stage, 1u, lane, vec2(x, y - 2), settled(predicted.xyz), predicted.w, near_side);
-            if owns(done) {
-                let result = settled(first + 0.5 * (corrected.xyz - first)) + vec3(step.rain, 0.0, 0.0);
-                store_water(index, result);
-                track_peaks(index, result.x, greatest);
-                speeds = max(speeds, signal_speeds(result));
-            }
+        let predicted = march(&first_stage, 0u, lane, vec2(x, y), arrived.xyz, arrived.w, near_side);
+        let corrected = march(&second_stage, 1u, lane, vec2(x, y - 2), settled(predicted.xyz), predicted.w, near_side);
+        if owns(done) {
+            let result = settled(first + 0.5 * (corrected.xyz - first)) + vec3(step.rain, 0.0, 0.0);
+            store_water(index, result);
+            track_peaks(index, result.x, so_far);
+            speeds = max(speeds, signal_speeds(result));
         }
     }
     return speeds;
@@ -156,8 +162,9 @@ fn step_strip(thread: Thread) {
     }
 
     var speeds: vec2u;
-    // The margin allows for the rows that are loaded ahead.
-    if nears_side(strip * vec2(WIDTH, HEIGHT), vec2(WIDTH, HEIGHT), 2u * HALO) {
+    // A closed grid's sides cost so little that one path serves every strip. The margin allows for
+    // the row that is loaded ahead.
+    if CLOSED || nears_side(strip * vec2(WIDTH, HEIGHT), vec2(WIDTH, HEIGHT), 2u * HALO) {
         speeds = walk_north(strip, thread.lane, true);
     } else {
         speeds = walk_north(strip, thread.lane, false);

@@ -23,6 +23,8 @@ override THREADS = WIDTH * HEIGHT;
 override PITCH = WIDTH + 4u;
 override LOADED = PITCH * (HEIGHT + 4u);
 
+@group(0) @binding(3) var<storage, read> ground: array<f32>;
+@group(0) @binding(4) var<storage, read> state: array<f32>;
 @group(0) @binding(8) var<storage, read> start: array<f32>;
 
 var<workgroup> tile: array<Cell, LOADED>;
@@ -81,21 +83,21 @@ fn stage(thread: Thread) {
     if TWELFTHS < 12u {
         first = at_start(index);
     }
-    var greatest = 0.0;
+    var so_far = vec2(0.0);
     if ENDS_STEP {
-        greatest = peaks[index];
+        so_far = peaks_at(index);
     }
 
     let near_side = nears_side(corner, vec2(WIDTH, HEIGHT), 2u);
     // Two at a time, so that their loads wait for memory together.
     for (var at = thread.lane; at < LOADED; at += 2u * THREADS) {
         let slots = min(vec2(at, at + THREADS), vec2(LOADED - 1u));
-        let one = index_inside(vec2i(corner + vec2(slots.x % PITCH, slots.x / PITCH)) - 2, near_side);
-        let two = index_inside(vec2i(corner + vec2(slots.y % PITCH, slots.y / PITCH)) - 2, near_side);
-        let loaded = mat2x4(vec4(water_at(one), ground[one]), vec4(water_at(two), ground[two]));
-        tile[at] = as_cell(loaded[0].xyz, loaded[0].w);
+        let one = origin_of(vec2i(corner + vec2(slots.x % PITCH, slots.x / PITCH)) - 2, near_side);
+        let two = origin_of(vec2i(corner + vec2(slots.y % PITCH, slots.y / PITCH)) - 2, near_side);
+        let loaded = mat2x4(load(one.index), load(two.index));
+        tile[at] = as_cell(loaded[0].xyz * vec3(1.0, one.signs), loaded[0].w);
         if at + THREADS < LOADED {
-            tile[at + THREADS] = as_cell(loaded[1].xyz, loaded[1].w);
+            tile[at + THREADS] = as_cell(loaded[1].xyz * vec3(1.0, two.signs), loaded[1].w);
         }
     }
     clear_speeds(thread.lane);
@@ -105,7 +107,7 @@ fn stage(thread: Thread) {
     if all(place < domain.size) {
         let at = (within.y + 2u) * PITCH + within.x + 2u;
         var result: vec3f;
-        if near_side {
+        if near_side && !CLOSED {
             result = euler_step(vec2i(place), at, water, true);
         } else {
             result = euler_step(vec2i(place), at, water, false);
@@ -117,7 +119,7 @@ fn stage(thread: Thread) {
         result = settled(result);
         if ENDS_STEP {
             result.x += step.rain;
-            track_peaks(index, result.x, greatest);
+            track_peaks(index, result.x, so_far);
             speeds = signal_speeds(result);
         }
         store_water(index, result);

@@ -10,11 +10,11 @@ use crate::error::bad_input;
 use crate::gpu::{Class, Commands, Dispatch, Gpu, Source};
 
 const TILE: UVec2 = uvec2(32, 8);
-/// With its halo, 96 threads: the kernel needs many registers, and small groups pack better.
-const STRIP_WIDTH: u32 = 88;
-/// Taller strips waste less on their halo, but a small grid needs short ones to fill the card.
-const STRIP_HEIGHTS: [u32; 4] = [64, 32, 16, 8];
-const STRIPS_TO_FILL_A_CARD: u32 = 1024;
+/// With its halo, 128 threads.
+const STRIP_WIDTH: u32 = 120;
+/// Taller strips waste less on their halo. Shorter ones fill the card on a small grid, and fit a flood more closely.
+const STRIP_HEIGHTS: &[u32] = &[48, 32, 16, 8, 4];
+const STRIPS_TO_FILL_A_CARD: u32 = 300;
 
 pub(super) struct Passes {
     /// The stages of a step, for the water on each side.
@@ -63,12 +63,7 @@ impl Passes {
     }
 
     fn marching(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
-        // A processor has few cores to fill, and pays for every idle thread.
-        let (width, enough) =
-            if gpu.class() == Class::Software { (56, 8) } else { (STRIP_WIDTH, STRIPS_TO_FILL_A_CARD) };
-        let mut shapes = STRIP_HEIGHTS.into_iter().map(|height| uvec2(width, height));
-        let block =
-            method.block.or_else(|| shapes.find(|&block| blocks(domain, block) >= enough)).unwrap_or(uvec2(width, 8));
+        let block = method.block.unwrap_or_else(|| strip_shape(gpu, domain));
         let kernel = gpu.kernel(&Self::source("sims/shallow/marching.wgsl", domain, method, block), "step_strip")?;
 
         let asleep_from = gpu.storage::<u32>("the strips", blocks(domain, block))?;
@@ -123,6 +118,17 @@ impl Passes {
         };
         Ok(Self { stages: [step(0)?, step(1)?], swaps: sweep_swaps && sweeps.len() == 1, asleep_from: None })
     }
+}
+
+/// The tallest strips that keep the adapter busy, or else the shortest.
+fn strip_shape(gpu: &Gpu, domain: &Domain) -> UVec2 {
+    let (width, heights, enough): (u32, &[u32], u32) = match gpu.class() {
+        // A processor has few cores to fill, and pays for every idle thread.
+        Class::Software => (56, &[64, 32, 16, 8], 8),
+        Class::Discrete | Class::Integrated => (STRIP_WIDTH, STRIP_HEIGHTS, STRIPS_TO_FILL_A_CARD),
+    };
+    let tallest = heights.iter().find(|&&height| blocks(domain, uvec2(width, height)) >= enough);
+    uvec2(width, *tallest.unwrap_or(&heights[heights.len() - 1]))
 }
 
 fn blocks(domain: &Domain, block: UVec2) -> u32 {

@@ -125,6 +125,8 @@ fn both_kernels_match_the_twin_for_every_kind_of_side_at_awkward_sizes() {
     let all_sides = [
         walls(),
         std::array::from_fn(|_| Side::Periodic),
+        [Side::Periodic, Side::Periodic, Side::Wall, Side::Wall],
+        [Side::Wall, Side::Wall, Side::Periodic, Side::Periodic],
         driven(),
         [discharge.clone(), open.clone(), level.clone(), wave.clone()],
         [level, wave.clone(), Side::Periodic, Side::Periodic],
@@ -156,11 +158,13 @@ fn every_scheme_and_integrator_matches_the_twin() {
 #[test]
 fn every_block_shape_matches_the_twin() {
     for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
-        for block in [uvec2(1, 1), uvec2(7, 5), uvec2(16, 16), uvec2(120, 2)] {
+        let closed = [uvec2(1, 1), uvec2(7, 5), uvec2(16, 16), uvec2(120, 2)].map(|block| (block, walls()));
+        // Where the grid is not closed, blocks far from its sides take a path of their own.
+        for (block, sides) in closed.into_iter().chain([(uvec2(7, 5), driven())]) {
             assert_matches_twin(
                 &gpu(),
                 &basin(uvec2(131, 35)),
-                &Method { block: Some(block), ..method(kernel, walls()) },
+                &Method { block: Some(block), ..method(kernel, sides) },
             );
         }
     }
@@ -172,10 +176,23 @@ fn painted_roughness_matches_the_twin() {
     for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
         for size in [uvec2(131, 35), uvec2(2, 3)] {
             let painted: Vec<usize> = (0..size.element_product() as usize).filter(|cell| cell % 7 < 3).collect();
-            let sides = [Side::Periodic, Side::Periodic, wave.clone(), level.clone()];
-            let method = Method { block: Some(uvec2(16, 8)), ..method(kernel, sides) };
-            assert_painted_matches_twin(&portable_gpu(), &basin(size), &method, &painted);
+            for sides in [walls(), [Side::Periodic, Side::Periodic, wave.clone(), level.clone()]] {
+                let method = Method { block: Some(uvec2(16, 8)), ..method(kernel, sides) };
+                assert_painted_matches_twin(&portable_gpu(), &basin(size), &method, &painted);
+            }
         }
+    }
+}
+
+#[test]
+fn walls_hold_the_water_that_sloshes_against_them() {
+    let gpu = portable_gpu();
+    for kernel in [KernelChoice::Tiled, KernelChoice::Marching] {
+        let frictionless = Method { manning: 0.0, ..method(kernel, walls()) };
+        let mut solver = Solver::new(&gpu, &basin(uvec2(9, 7)), frictionless, 0.01).unwrap();
+        let start = totals(&gpu, &solver);
+        take_steps(&gpu, &mut solver, 2000);
+        assert_budget_closes(&start, &totals(&gpu, &solver), &format!("{kernel:?}"));
     }
 }
 
