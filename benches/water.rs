@@ -9,12 +9,18 @@ use std::path::Path;
 use npyz::WriterBuilder;
 
 const SIDE: u32 = 4096;
+const SCENE: &str = "basin.toml";
+/// The steps that `shoal bench` takes before it starts timing.
+const WARM_UP: u32 = 10;
 
 const WORKLOADS: [table::Workload; 3] = [
     ("tiled", 1.0, 300, "kernel=tiled initial.depth=wet.npy"),
     ("marching", 0.58, 300, "kernel=marching initial.depth=wet.npy"),
     ("marching, mostly dry", 0.15, 300, "kernel=marching initial.depth=dry.npy"),
 ];
+
+/// Its target is in simulated seconds a second.
+const PACE: table::Workload = ("pace, courant 0.9", 130.0, 300, "kernel=marching initial.depth=wet.npy courant=0.9");
 
 /// `value` is given x and y from 0 to 1.
 fn write_grid(path: &Path, value: impl Fn(f32, f32) -> f32) -> std::io::Result<()> {
@@ -24,6 +30,26 @@ fn write_grid(path: &Path, value: impl Fn(f32, f32) -> f32) -> std::io::Result<(
         (0..SIDE * SIDE).map(|cell| value((cell % SIDE) as f32 / SIDE as f32, (cell / SIDE) as f32 / SIDE as f32)),
     )?;
     writer.finish()
+}
+
+/// Prints how fast simulated time passes over the steps that are timed.
+fn print_pace(folder: &Path) -> Result<(), Box<dyn Error>> {
+    let (name, target, steps, keys) = PACE;
+    let seconds_after = |steps: u32| -> Result<f64, Box<dyn Error>> {
+        let summary = table::shoal("run", SCENE, folder, steps, keys).output()?.stdout;
+        Ok(serde_json::from_slice::<serde_json::Value>(&summary)?["time"].as_f64().ok_or("the run gave no time")?)
+    };
+    let Some([milliseconds, ..]) = table::time(SCENE, folder, &PACE)? else {
+        println!("{name:<22}did not run");
+        return Ok(());
+    };
+    let step = (seconds_after(WARM_UP + steps)? - seconds_after(WARM_UP)?) / f64::from(steps);
+    let pace = 1e3 * step / milliseconds;
+    println!(
+        "{name:<22}{milliseconds:>10.4} for steps of {step:.4} s: {pace:.1} simulated seconds a second, target {target}  {}",
+        if pace >= target { "met" } else { "missed" }
+    );
+    Ok(())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -36,8 +62,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         if (x - 0.5).hypot(y - 0.5).powi(2) < 0.1 / std::f32::consts::PI { depth(x, y) } else { 0.0 }
     })?;
     std::fs::write(
-        folder.path().join("basin.toml"),
+        folder.path().join(SCENE),
         "simulation = 'water'\nmanning = 0.03\nterrain = { file = 'bed.npy', cell_size = 2.0 }",
     )?;
-    table::print("basin.toml", folder.path(), &WORKLOADS)
+    table::print(SCENE, folder.path(), &WORKLOADS)?;
+    if table::is_wanted(PACE.0) { print_pace(folder.path()) } else { Ok(()) }
 }
