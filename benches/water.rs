@@ -32,6 +32,18 @@ fn write_grid(path: &Path, value: impl Fn(f32, f32) -> f32) -> std::io::Result<(
     writer.finish()
 }
 
+/// Gives each run a process of its own. Loading the grids takes far longer than a mostly dry run, and
+/// a few seconds into a process that leaves it so idle, the card lowers its clock.
+fn time(folder: &Path, workload: &table::Workload) -> table::Times {
+    let mut runs = Vec::new();
+    for _ in 0..table::RUNS {
+        let Some([milliseconds, ..]) = table::time(SCENE, folder, workload, 1)? else { return Ok(None) };
+        runs.push(milliseconds);
+    }
+    runs.sort_by(f64::total_cmp);
+    Ok(Some([runs[runs.len() / 2], runs[0], runs[runs.len() - 1]]))
+}
+
 /// Prints how fast simulated time passes over the steps that are timed.
 fn print_pace(folder: &Path) -> Result<(), Box<dyn Error>> {
     let (name, target, steps, keys) = PACE;
@@ -39,7 +51,7 @@ fn print_pace(folder: &Path) -> Result<(), Box<dyn Error>> {
         let summary = table::shoal("run", SCENE, folder, steps, keys).output()?.stdout;
         Ok(serde_json::from_slice::<serde_json::Value>(&summary)?["time"].as_f64().ok_or("the run gave no time")?)
     };
-    let Some([milliseconds, ..]) = table::time(SCENE, folder, &PACE)? else {
+    let Some([milliseconds, ..]) = time(folder, &PACE)? else {
         println!("{name:<22}did not run");
         return Ok(());
     };
@@ -65,6 +77,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         folder.path().join(SCENE),
         "simulation = 'water'\nmanning = 0.03\nterrain = { file = 'bed.npy', cell_size = 2.0 }",
     )?;
-    table::print(SCENE, folder.path(), &WORKLOADS)?;
+    table::print_timed_by(&WORKLOADS, |workload| time(folder.path(), workload))?;
     if table::is_wanted(PACE.0) { print_pace(folder.path()) } else { Ok(()) }
 }

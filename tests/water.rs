@@ -321,20 +321,16 @@ fn the_monai_tsunami_peaks_as_it_did_in_the_laboratory() {
     let peaks = records.each_ref().map(|record| {
         record.iter().map(|&(time, level)| (level, time)).fold((0.0, 0.0), |a, b| if b.0 > a.0 { b } else { a })
     });
-    let laboratory = rows("water/monai/MonaiValley_WaveGages.txt");
-    for (gauge, record) in (1..).zip(records) {
-        let measured =
-            laboratory.iter().filter(|row| (14.0..22.5).contains(&row[0])).map(|row| (row[0], row[gauge])).collect();
+    let laboratory = [(0.03694, 18.35), (0.03895, 17.0), (0.04535, 16.85)];
+    for (gauge, (record, (level, time))) in (1..).zip(records.into_iter().zip(laboratory)) {
         let computed = record.into_iter().step_by(2).map(|(time, level)| (time, 100.0 * level)).collect();
         plot(
             &format!("monai_gauge_{gauge}"),
             ["Time (s)", "Level (cm)"],
-            &[("Shoal", Style::Computed, computed), ("Measured", Style::Reference, measured)],
+            &[("Shoal", Style::Computed, computed), ("Measured peak", Style::Published, vec![(time, 100.0 * level)])],
         );
     }
-    for (gauge, ((level, time), (measured, when))) in
-        (1..).zip(peaks.into_iter().zip([(0.03694, 18.35), (0.03895, 17.0), (0.04535, 16.85)]))
-    {
+    for (gauge, ((level, time), (measured, when))) in (1..).zip(peaks.into_iter().zip(laboratory)) {
         assert_under(&format!("Monai gauge {gauge}, peak of {level:.5} m"), (level / measured - 1.0f64).abs(), 0.05);
         assert_under(&format!("Monai gauge {gauge}, at {time} s"), (time - when).abs(), 0.3);
     }

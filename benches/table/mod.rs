@@ -4,6 +4,8 @@ use std::error::Error;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+pub const RUNS: u32 = 5;
+
 /// Name, target in milliseconds a step, steps, and keys. One whose name ends in "drawn" is drawn.
 pub type Workload = (&'static str, f64, u32, &'static str);
 
@@ -21,14 +23,13 @@ pub fn shoal(command: &str, scene: &str, folder: &Path, steps: u32, keys: &str) 
     shoal
 }
 
-/// The median, least and greatest milliseconds a step, unless it did not run. Leaves its results in `folder`.
-pub fn time(
-    scene: &str,
-    folder: &Path,
-    &(name, _, steps, keys): &Workload,
-) -> Result<Option<[f64; 3]>, Box<dyn Error>> {
+/// The median, least and greatest milliseconds a step, unless it did not run.
+pub type Times = Result<Option<[f64; 3]>, Box<dyn Error>>;
+
+/// Times some runs in one process, and leaves its results in `folder`.
+pub fn time(scene: &str, folder: &Path, &(name, _, steps, keys): &Workload, runs: u32) -> Times {
     let mut bench = shoal("bench", scene, folder, steps, keys);
-    bench.args(["--repeats", "5", "--out", "."]).args(name.ends_with("drawn").then_some("--render"));
+    bench.args(["--repeats", &runs.to_string(), "--out", "."]).args(name.ends_with("drawn").then_some("--render"));
     if !bench.stdout(Stdio::null()).status()?.success() {
         return Ok(None);
     }
@@ -39,10 +40,15 @@ pub fn time(
 }
 
 /// Runs in `folder`, and leaves the last results there.
+#[allow(dead_code, reason = "not every bench that includes this file uses it")]
 pub fn print(scene: &str, folder: &Path, workloads: &[Workload]) -> Result<(), Box<dyn Error>> {
+    print_timed_by(workloads, |workload| time(scene, folder, workload, RUNS))
+}
+
+pub fn print_timed_by(workloads: &[Workload], time: impl Fn(&Workload) -> Times) -> Result<(), Box<dyn Error>> {
     println!("{:<22}{:>10}{:>10}{:>10}{:>9}", "workload", "ms a step", "fastest", "slowest", "target");
     for workload @ &(name, target, ..) in workloads.iter().filter(|workload| is_wanted(workload.0)) {
-        let Some([time, fastest, slowest]) = time(scene, folder, workload)? else {
+        let Some([time, fastest, slowest]) = time(workload)? else {
             println!("{name:<22}did not run");
             continue;
         };

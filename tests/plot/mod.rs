@@ -9,6 +9,8 @@ pub enum Style {
     Computed,
     Reference,
     Bed,
+    /// Points that are not joined.
+    Published,
 }
 
 pub type Curve<'a> = (&'a str, Style, Vec<(f64, f64)>);
@@ -45,6 +47,11 @@ pub fn plot(name: &str, [x_label, y_label]: [&str; 2], curves: &[Curve<'_>]) {
             Style::Computed => COLOURS[index].stroke_width(3),
             Style::Reference => BLACK.stroke_width(1),
             Style::Bed => RGBColor(140, 100, 60).stroke_width(2),
+            Style::Published => {
+                let dots = chart.draw_series(points.iter().map(|&point| Circle::new(point, 4, BLACK.filled()))).unwrap();
+                dots.label(*label).legend(|(x, y)| Circle::new((x + 9, y), 4, BLACK.filled()));
+                continue;
+            }
         };
         let line = chart.draw_series(LineSeries::new(points.iter().copied(), pen)).unwrap();
         line.label(*label).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], pen));

@@ -70,7 +70,7 @@ fn across_row(stage: u32, lane: u32, place: vec2i, cell: Cell, near_side: bool) 
 }
 
 // Takes in the cell at `place`, and returns an Euler step of the one two rows south, with its bed.
-fn march(column: ptr<function, Column>, stage: u32, lane: u32, place: vec2i, water: vec3f, bed: f32, near_side: bool) -> vec4f {
+fn march(column: ptr<private, Column>, stage: u32, lane: u32, place: vec2i, water: vec3f, bed: f32, near_side: bool) -> vec4f {
     let last = (*column).last;
     let before = (*column).before;
     let cell = as_cell(water, bed);
@@ -112,41 +112,54 @@ fn may_get_water(strip: vec2u, strips: vec2u) -> bool {
     return from_outside || flow.rain + flow.pouring > 0.0 || min(WIDTH, HEIGHT) < HALO || step.launch < atomicLoad(&asleep_from[index]);
 }
 
-// Steps one strip, and returns the fastest signals in this thread's column.
-fn walk_north(strip: vec2u, lane: u32, near_side: bool) -> vec2u {
+// What a thread carries up its column: each stage's memory, the next row's cell with the signs that
+// its discharges take, and the fastest signals so far.
+var<private> first_stage: Column;
+var<private> second_stage: Column;
+var<private> coming: vec4f;
+var<private> coming_signs: vec2f;
+var<private> own_speeds: vec2u;
+
+// Takes in the cell at `place`, and finishes the one four rows south. `column` is `inside` for its x.
+fn take_row(lane: u32, place: vec2i, column: vec2u, near_side: bool) {
+    let arrived = coming * vec4(1.0, coming_signs, 1.0);
+    // Asked for now, so that they have arrived when they are needed.
+    let origin = origin_at(column, select(vec2(u32(place.y + 1), 0u), inside(Y, place.y + 1), near_side));
+    coming = load(origin.index);
+    coming_signs = origin.signs;
+    let done = place.y - i32(HALO);
+    let index = cell_index(vec2(column.x, u32(clamp(done, own_rows.x, i32(domain.size.y) - 1))));
+    let first = water_at(index);
+    let so_far = peaks_at(index);
+
+    let predicted = march(&first_stage, 0u, lane, place, arrived.xyz, arrived.w, near_side);
+    let corrected = march(&second_stage, 1u, lane, place - vec2(0, 2), settled(predicted.xyz), predicted.w, near_side);
+    if owns(done) {
+        let result = settled(first + 0.5 * (corrected.xyz - first)) + vec3(step.rain, 0.0, 0.0);
+        store_water(index, result);
+        track_peaks(index, result.x, so_far);
+        own_speeds = max(own_speeds, signal_speeds(result));
+    }
+}
+
+fn walk_north(strip: vec2u, lane: u32, near_side: bool) {
     let x = i32(strip.x * WIDTH + lane) - i32(HALO);
     let column = select(vec2(u32(x), 0u), inside(X, x), near_side);
     let finishes = lane - HALO < WIDTH && u32(x) < domain.size.x;
     let south = i32(strip.y * HEIGHT);
     let north = min(south + i32(HEIGHT), i32(domain.size.y));
-
     own_rows = vec2(south, select(south, north, finishes));
 
-    var first_stage = Column();
-    var second_stage = Column();
-    var speeds = vec2(0u);
-    var origin = origin_of(vec2(x, south - i32(HALO)), near_side);
-    var coming = load(origin.index);
-    for (var y = south - i32(HALO); y < north + i32(HALO); y++) {
-        let arrived = coming * vec4(1.0, origin.signs, 1.0);
-        // Asked for now, so that they have arrived when they are needed.
-        origin = origin_at(column, select(vec2(u32(y + 1), 0u), inside(Y, y + 1), near_side));
-        coming = load(origin.index);
-        let done = y - i32(HALO);
-        let index = cell_index(vec2(column.x, u32(max(done, south))));
-        let first = water_at(index);
-        let so_far = peaks_at(index);
-
-        let predicted = march(&first_stage, 0u, lane, vec2(x, y), arrived.xyz, arrived.w, near_side);
-        let corrected = march(&second_stage, 1u, lane, vec2(x, y - 2), settled(predicted.xyz), predicted.w, near_side);
-        if owns(done) {
-            let result = settled(first + 0.5 * (corrected.xyz - first)) + vec3(step.rain, 0.0, 0.0);
-            store_water(index, result);
-            track_peaks(index, result.x, so_far);
-            speeds = max(speeds, signal_speeds(result));
+    let origin = origin_of(vec2(x, south - i32(HALO)), near_side);
+    coming = load(origin.index);
+    coming_signs = origin.signs;
+    // Two rows a turn save moving values between registers. With the code for sides, one is faster.
+    for (var y = south - i32(HALO); y < north + i32(HALO); y += select(1, 2, CLOSED)) {
+        take_row(lane, vec2(x, y), column, near_side);
+        if CLOSED {
+            take_row(lane, vec2(x, y + 1), column, near_side);
         }
     }
-    return speeds;
 }
 
 @compute @workgroup_size(THREADS)
@@ -161,15 +174,14 @@ fn step_strip(thread: Thread) {
         return;
     }
 
-    var speeds: vec2u;
     // A closed grid's sides cost so little that one path serves every strip. The margin allows for
     // the row that is loaded ahead.
     if CLOSED || nears_side(strip * vec2(WIDTH, HEIGHT), vec2(WIDTH, HEIGHT), 2u * HALO) {
-        speeds = walk_north(strip, thread.lane, true);
+        walk_north(strip, thread.lane, true);
     } else {
-        speeds = walk_north(strip, thread.lane, false);
+        walk_north(strip, thread.lane, false);
     }
-    if report_speeds(thread.lane, speeds) {
+    if report_speeds(thread.lane, own_speeds) {
         wake_neighbours(strip, strips);
     }
 }

@@ -226,7 +226,7 @@ fn a_touch_changes_its_cells_and_wakes_dry_land() {
     take_steps(&gpu, &mut solver, 6);
     let touches = [
         Touch { fill: 2.0, ..untouched(&land, far) },
-        Touch { added: 0.5, ..untouched(&land, far + 1) },
+        Touch { fill: 0.5, ..untouched(&land, far + 1) },
         Touch { bed: 3.0, added: -3.0, ..untouched(&land, far + 61) },
     ];
     solver.touch(&touches, land.outline().bed).unwrap();
