@@ -21,6 +21,17 @@ pub(crate) fn rounded(number: f64) -> String {
     }
 }
 
+/// A typed value, with its thousands grouped if it is a whole number.
+pub(crate) fn number_or_word(value: &str) -> String {
+    value.parse::<u64>().map_or_else(|_| value.to_owned(), grouped)
+}
+
+/// Each item once, in the order of first appearance.
+pub(crate) fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = std::collections::HashSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
+}
+
 /// The two sides of a size such as "1920x1080", if both are within `range`.
 pub(crate) fn width_by_height(text: &str, range: std::ops::RangeInclusive<u32>) -> Option<[u32; 2]> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| range.contains(side));

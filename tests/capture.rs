@@ -185,10 +185,7 @@ fn a_disk_that_fills_ends_the_run_with_a_message_and_keeps_the_old_file() {
 fn memory_stays_flat_over_five_thousand_frames() {
     for name in ["a.mp4", "a.gif"] {
         let folder = tempfile::tempdir().unwrap();
-        // Water, since Mesa 22.3's software driver leaks at every launch of some of the boids' kernels.
-        let arguments = format!(
-            "{POND} --set view.show=depth --steps 4999 --frames 5000 --orbit 3600 --size 320x180 --video {name}"
-        );
+        let arguments = format!("{FLOCK} --steps 4999 --frames 5000 --orbit 3600 --size 320x180 --video {name}");
         let mut child = command(folder.path(), SHOAL, &arguments).stdout(std::process::Stdio::null()).spawn().unwrap();
         let resident = |id: u32| {
             let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;

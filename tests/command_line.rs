@@ -184,6 +184,27 @@ fn a_sweep_times_what_fits_and_says_why_the_rest_was_skipped() {
 }
 
 #[test]
+fn a_report_has_charts_and_tables_and_its_results_can_be_overlaid() {
+    let folder = Folder::new();
+    assert!(folder.shoal("report --list").contains("water-grid"));
+    assert!(folder.shoal("report sort --minutes 0.1 --out r").trim().ends_with("report.md"));
+    let (report, results) = (folder.text("r/report.md"), folder.json("r/sort/results.json"));
+    assert!(
+        report.contains(results["adapter"].as_str().unwrap()) && report.contains("| 1,000 | counting |"),
+        "{report}"
+    );
+    let links: Vec<&str> = report.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()).collect();
+    assert!(links.len() == 5 && links.iter().all(|link| folder.path("r").join(link).is_file()), "{links:?}");
+    let first = &results["results"][0];
+    assert!(first["workgroups"] == 8 && first["candidates"].as_f64() >= first["neighbours"].as_f64(), "{first}");
+
+    std::fs::write(folder.path("laptop.json"), include_str!("fixtures/results-format-1.json")).unwrap();
+    folder.shoal("chart r/sort laptop.json --show rate --y-scale linear --out both.svg");
+    assert!(folder.text("both.svg").contains("search = naive, laptop (Example GPU)"));
+    folder.command("chart laptop.json --show speed").assert().code(2);
+}
+
+#[test]
 fn keys_and_info_describe_the_program() {
     let folder = Folder::new();
     let keys = folder.shoal("keys boids");

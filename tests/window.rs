@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -45,6 +46,26 @@ impl Screen {
         std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap()
     }
 
+    /// The RGB of a rectangle, given as WIDTH:HEIGHT:X:Y.
+    fn crop(&self, rectangle: &str) -> Vec<u8> {
+        let copy = self.folder.path().join("screen.xwd");
+        std::fs::write(&copy, self.pixels()).unwrap();
+        decode(&copy, rectangle)
+    }
+
+    /// Opens a small flock, which saves under `home`, and gives its window's number.
+    fn open(&self, home: &Path) -> (Running, String) {
+        let mut shoal = Command::new(env!("CARGO_BIN_EXE_shoal"));
+        shoal.args(["classic", "--set", "count=500", "--set", "half_width=20"]).env("DISPLAY", &self.name);
+        let shoal = Running(
+            shoal.env("HOME", home).env_remove("XDG_CONFIG_HOME").env_remove("WAYLAND_DISPLAY").spawn().unwrap(),
+        );
+        let find = || self.xdotool("search --onlyvisible --name ^Shoal$");
+        wait_until("the window opens", || !find().is_empty());
+        wait_until("the flock moves", || (0..5).all(|_| self.is_moving()));
+        (shoal, find())
+    }
+
     /// Whether the screen changes within a second.
     fn is_moving(&self) -> bool {
         let before = self.pixels();
@@ -53,6 +74,12 @@ impl Screen {
             self.pixels() != before
         })
     }
+}
+
+fn decode(file: &Path, rectangle: &str) -> Vec<u8> {
+    let filters = format!("format=rgb24,crop={rectangle}");
+    let ffmpeg = Command::new("ffmpeg").arg("-i").arg(file).args(["-vf", &filters, "-f", "rawvideo", "-"]).output();
+    ffmpeg.expect("ffmpeg is needed: scripts/test installs it").stdout
 }
 
 fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
@@ -66,17 +93,7 @@ fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
 #[test]
 fn the_window_moves_survives_any_resize_and_pauses() {
     let screen = Screen::new();
-    let mut shoal = Command::new(env!("CARGO_BIN_EXE_shoal"));
-    shoal
-        .args(["classic", "--set", "count=500", "--set", "half_width=20"])
-        .env("DISPLAY", &screen.name)
-        .env_remove("WAYLAND_DISPLAY");
-    let mut shoal = Running(shoal.spawn().unwrap());
-    let find = || screen.xdotool("search --onlyvisible --name ^Shoal$");
-    wait_until("the window opens", || !find().is_empty());
-    let window = find();
-    wait_until("the flock moves", || (0..5).all(|_| screen.is_moving()));
-
+    let (mut shoal, window) = screen.open(screen.folder.path());
     for size in ["1 1", "3 700", "2500 2", "333 41", "640 480"] {
         screen.xdotool(&format!("windowsize {window} {size} sleep 0.3"));
     }
@@ -86,4 +103,32 @@ fn the_window_moves_survives_any_resize_and_pauses() {
     screen.xdotool("key space");
     wait_until("the flock stops", || !screen.is_moving() && !screen.is_moving());
     assert!(shoal.0.try_wait().unwrap().is_none(), "the window has closed");
+}
+
+#[test]
+fn a_screenshot_has_the_windows_pixels_and_closing_saves_the_recording() {
+    let (screen, home) = (Screen::new(), tempfile::tempdir().unwrap());
+    let (mut shoal, window) = screen.open(home.path());
+    screen.xdotool(&format!("windowmove {window} 0 0 windowsize {window} 701 401 windowfocus {window} key space"));
+    screen.xdotool("mousemove 799 499");
+    wait_until("the flock stops", || !screen.is_moving() && !screen.is_moving());
+
+    // The picture lies to the right of the panel. This part has the legend, and none of the tools.
+    let (shown, file) = (screen.crop("369:300:332:60"), home.path().join("Shoal/classic.png"));
+    screen.xdotool("key p");
+    wait_until("the picture is saved", || file.exists());
+    assert!(shown.len() == 3 * 369 * 300 && decode(&file, "369:300:0:60") == shown);
+
+    screen.xdotool("key l");
+    wait_until("the message has gone", || (0..13).all(|_| !screen.is_moving()));
+    let (shown, file) = (screen.crop("701:401:0:0"), home.path().join("Shoal/classic 2.png"));
+    screen.xdotool("key p");
+    wait_until("the whole window is saved", || file.exists());
+    assert!(decode(&file, "iw:ih:0:0") == shown);
+
+    screen.xdotool(&format!("key l sleep 0.5 key space key m sleep 3 windowquit {window}"));
+    wait_until("the window closes", || shoal.0.try_wait().unwrap().is_some());
+    let name = if cfg!(feature = "mp4") { "Shoal/classic.mp4" } else { "Shoal/classic.gif" };
+    let frames = decode(&home.path().join(name), "16:16:0:0").len() / (3 * 16 * 16);
+    assert!(frames > 1, "{frames} frames");
 }

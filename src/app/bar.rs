@@ -4,7 +4,7 @@ use egui::{Align, Button, Key, Layout, Modifiers, RichText, Slider, Ui, vec2};
 
 use super::dialog::Question;
 use super::session::{Request, Session};
-use super::theme;
+use super::{studio, theme};
 use crate::playback::Speed;
 use crate::words::{grouped, rounded};
 
@@ -16,6 +16,13 @@ pub(super) fn take_shortcuts(context: &egui::Context, session: &mut Session) {
         return;
     }
     let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    studio::take_shortcuts(context, session);
+    if pressed(Key::L) && !session.lab.is_running() && !session.studio.is_filming() {
+        session.lab.is_open ^= true;
+    }
+    if session.lab.is_open {
+        return;
+    }
     let factor = match session.pacer.speed {
         Speed::Times(factor) => factor,
         Speed::FlatOut => FASTEST,
@@ -59,30 +66,35 @@ pub(super) fn take_shortcuts(context: &egui::Context, session: &mut Session) {
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        let play = Button::new(if session.pacer.playing { "Pause" } else { "Play" }).min_size(vec2(62.0, 0.0));
-        session.pacer.playing ^= ui.add(play).on_hover_text("Stop or go on (Space).").clicked();
-        if ui.button("Step").on_hover_text("Pause, and take one step (right arrow).").clicked() {
-            session.pacer.single_step();
-        }
-        if ui.button("Reset").on_hover_text("Start again, with the present settings (R).").clicked() {
-            session.requests.push(Request::Restart);
-        }
+        let is_free = !session.studio.is_filming();
+        ui.add_enabled_ui(is_free, |ui| transport(ui, session));
         ui.separator();
-        speed(ui, &mut session.pacer.speed);
+        studio::show_buttons(ui, session);
         ui.separator();
-        ui.checkbox(&mut session.drawing, "Draw")
-            .on_hover_text("Turn the picture off to time the simulation alone (D).");
-        ui.checkbox(&mut session.vsync, "Vsync")
-            .on_hover_text("Turn off to let frames come faster than the screen shows them (V).");
+        let lab = ui.add_enabled(is_free, Button::new("Lab"));
+        session.lab.is_open |= lab.on_hover_text("Time the simulation over any settings, and chart it (L).").clicked();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| rates(ui, session));
     });
     ui.add_space(2.0);
 }
 
+fn transport(ui: &mut Ui, session: &mut Session) {
+    let play = Button::new(if session.pacer.playing { "Pause" } else { "Play" }).min_size(vec2(62.0, 0.0));
+    session.pacer.playing ^= ui.add(play).on_hover_text("Stop or go on (Space).").clicked();
+    if ui.button("Step").on_hover_text("Pause, and take one step (right arrow).").clicked() {
+        session.pacer.single_step();
+    }
+    if ui.button("Reset").on_hover_text("Start again, with the present settings (R).").clicked() {
+        session.requests.push(Request::Restart);
+    }
+    ui.separator();
+    speed(ui, &mut session.pacer.speed);
+}
+
 fn speed(ui: &mut Ui, speed: &mut Speed) {
     let mut factor = if let Speed::Times(factor) = *speed { factor } else { FASTEST };
     let label = ui.label("Speed");
-    ui.spacing_mut().slider_width = 96.0;
+    ui.spacing_mut().slider_width = 72.0;
     let slider = ui
         .add(Slider::new(&mut factor, SLOWEST..=FASTEST).logarithmic(true).max_decimals(2).suffix("×"))
         .labelled_by(label.id);
@@ -97,7 +109,7 @@ fn speed(ui: &mut Ui, speed: &mut Speed) {
 
 /// From the right, for as long as there is room.
 fn rates(ui: &mut Ui, session: &Session) {
-    let (meter, playing) = (&session.meter, session.pacer.playing);
+    let (meter, playing) = (&session.meter, session.pacer.playing && !session.studio.is_filming());
     let behind = if session.pacer.overloaded {
         "The GPU cannot keep up with this speed, so simulated time runs slower."
     } else {

@@ -12,11 +12,15 @@ pub(super) enum Question {
     Save(String),
     /// For a key of the scene, or of one of its edits.
     Key(Option<usize>, &'static str),
+    /// Benchmark results to overlay.
+    Results,
+    /// With a name to suggest, whose ending says what to write.
+    Export(String),
 }
 
 pub(super) struct Dialog {
     question: Question,
-    answer: JoinHandle<Option<rfd::FileHandle>>,
+    answer: JoinHandle<Vec<PathBuf>>,
 }
 
 impl Dialog {
@@ -27,6 +31,11 @@ impl Dialog {
             Question::Save(name) => wait(dialog.set_title("Save the scene").set_file_name(name).save_file()),
             Question::Open => wait(dialog.set_title("Open a scene or a terrain").pick_file()),
             Question::Key(..) => wait(dialog.set_title("Choose a file").pick_file()),
+            Question::Export(name) => wait(dialog.set_title("Export").set_file_name(name).save_file()),
+            Question::Results => {
+                let files = dialog.set_title("Choose results to compare").add_filter("Results", &["json"]).pick_files();
+                wait(async { files.await.unwrap_or_default() })
+            }
         };
         Self { question, answer }
     }
@@ -35,18 +44,33 @@ impl Dialog {
         self.answer.is_finished()
     }
 
-    /// What to do with the answer, unless the user cancelled.
-    pub(super) fn request(self) -> Option<Request> {
-        let path = PathBuf::from(self.answer.join().ok()??);
-        Some(match self.question {
-            Question::Open => Request::Open(path),
+    /// What to do with the answer: nothing if the user cancelled.
+    pub(super) fn requests(self) -> Vec<Request> {
+        let request = |mut path: PathBuf| match &self.question {
+            Question::Open | Question::Results => Request::Open(path),
             Question::Save(_) => Request::Save(path),
             Question::Key(None, key) => Request::Set(key, path.to_string_lossy().into_owned()),
-            Question::Key(Some(edit), key) => Request::SetEdit(edit, key, path.to_string_lossy().into_owned()),
-        })
+            Question::Key(Some(edit), key) => Request::SetEdit(*edit, key, path.to_string_lossy().into_owned()),
+            Question::Export(suggested) => {
+                add_missing_ending(&mut path, suggested);
+                Request::Export(path)
+            }
+        };
+        self.answer.join().unwrap_or_default().into_iter().map(request).collect()
     }
 }
 
-fn wait<T: Send + 'static>(answer: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
-    std::thread::spawn(|| pollster::block_on(answer))
+/// Gives a bare name the ending of `like`. The dialog asked before overwriting only the name that was typed.
+pub(super) fn add_missing_ending(path: &mut PathBuf, like: &str) {
+    let ended = path.with_extension(like.rsplit('.').next().unwrap_or_default());
+    if path.extension().is_none() && !ended.exists() {
+        *path = ended;
+    }
+}
+
+fn wait<Files>(answer: impl Future<Output = Files> + Send + 'static) -> JoinHandle<Vec<PathBuf>>
+where
+    Files: IntoIterator<Item = rfd::FileHandle>,
+{
+    std::thread::spawn(|| pollster::block_on(answer).into_iter().map(PathBuf::from).collect())
 }

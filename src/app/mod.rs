@@ -6,12 +6,15 @@ mod build;
 mod charts;
 mod controls;
 mod dialog;
+mod folders;
+mod lab;
 mod meter;
 mod opening;
 mod panel;
 mod plots;
 mod session;
 mod stage;
+mod studio;
 #[cfg(test)]
 mod tests;
 mod theme;

@@ -111,7 +111,13 @@ fn scene_picker(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-fn pass_times(ui: &mut Ui, session: &Session) {
+fn pass_times(ui: &mut Ui, session: &mut Session) {
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut session.drawing, "Draw")
+            .on_hover_text("Turn the picture off to time the simulation alone (D).");
+        ui.checkbox(&mut session.vsync, "Vsync")
+            .on_hover_text("Turn off to let frames come faster than the screen shows them (V).");
+    });
     let meter = &session.meter;
     ui.spacing_mut().item_spacing = vec2(16.0, 1.0);
     ui.columns(2, |columns| {

@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::dialog::{Dialog, Question};
+use super::dialog::{Dialog, Question, add_missing_ending};
+use super::folders::Folders;
+use super::lab::{self, Lab};
 use super::meter::Meter;
 use super::opening::{Loading, Opening};
+use super::studio::Studio;
 use super::{bar, charts, panel, stage};
 use crate::gpu::{Gpu, PassTimes};
 use crate::playback::{Pacer, Playback};
@@ -18,7 +21,7 @@ const MOST_SAMPLES: usize = 2000;
 /// Frames drawn after a change while paused, by which time its read-backs have arrived.
 const SETTLING_FRAMES: u32 = 6;
 /// Seconds for which a refusal is shown.
-const MESSAGE_TIME: f64 = 12.0;
+pub(super) const MESSAGE_TIME: f64 = 12.0;
 
 pub(super) enum Request {
     Open(PathBuf),
@@ -32,6 +35,8 @@ pub(super) enum Request {
     Probe(Option<Ray>),
     Ask(Question),
     Save(PathBuf),
+    /// The lab's results or chart.
+    Export(PathBuf),
 }
 
 /// Something that the user is told, for a while.
@@ -72,6 +77,9 @@ pub(super) struct Session {
     stroke_is_noted: bool,
     /// The edit whose keys are unfolded.
     pub(super) typing_over: Option<usize>,
+    pub(super) lab: Lab,
+    pub(super) studio: Studio,
+    pub(super) folders: Folders,
     pub(super) vsync: bool,
     pub(super) drawing: bool,
     /// What the picture was last drawn for.
@@ -104,6 +112,9 @@ impl Session {
             earlier_edits: Vec::new(),
             stroke_is_noted: false,
             typing_over: None,
+            lab: Lab::new()?,
+            studio: Studio::default(),
+            folders: Folders::of_user(),
             vsync: true,
             drawing: true,
             drawn: None,
@@ -115,15 +126,26 @@ impl Session {
         bar::take_shortcuts(ui.ctx(), self);
         let dropped = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
         self.requests.extend(dropped.map(Request::Open));
+        if self.dialog.is_some() {
+            ui.ctx().request_repaint_after_secs(0.1);
+        }
+        self.studio.hand_over_clipboard(ui.ctx());
+        if self.lab.is_open {
+            lab::show(ui, self);
+        } else {
+            self.show_scene(ui);
+        }
+    }
+
+    fn show_scene(&mut self, ui: &mut egui::Ui) {
         egui::Panel::bottom("bar").resizable(false).show(ui, |ui| bar::show(ui, self));
-        egui::Panel::left("panel").resizable(false).exact_size(panel::WIDTH).show(ui, |ui| panel::show(ui, self));
+        egui::Panel::left("panel").resizable(false).exact_size(panel::WIDTH).show(ui, |ui| {
+            ui.add_enabled_ui(!self.studio.is_filming(), |ui| panel::show(ui, self));
+        });
         let charts = charts::gather(&self.playback);
         if !charts.is_empty() {
             let strip = egui::Panel::bottom("charts").resizable(true).default_size(0.32 * ui.available_height());
             strip.min_size(90.0).show(ui, |ui| charts::show(ui, charts));
-        }
-        if self.dialog.is_some() {
-            ui.ctx().request_repaint_after_secs(0.1);
         }
         egui::CentralPanel::no_frame().show(ui, |ui| stage::show(ui, self));
     }
@@ -134,16 +156,45 @@ impl Session {
             message.seconds_left -= elapsed;
             message.seconds_left <= 0.0
         });
-        let outcomes =
-            [self.carry_out_requests(), self.take_over(), self.advance(elapsed), self.draw(elapsed, renderer)];
-        for error in outcomes.into_iter().filter_map(Result::err) {
-            let is_fault = matches!(error, Error::Failure(_));
-            self.pacer.playing &= !is_fault;
-            let seconds_left = if is_fault { f64::INFINITY } else { MESSAGE_TIME };
-            self.message = Some(Message { text: error.to_string(), is_bad: true, seconds_left });
+        let mut outcomes = vec![self.carry_out_requests(), self.take_over()];
+        if !self.lab.is_open && !self.studio.is_filming() {
+            outcomes.extend([self.advance(elapsed), self.draw(elapsed, renderer)]);
+        }
+        outcomes.into_iter().for_each(|outcome| self.report(outcome));
+        let is_working = self.work_on_jobs();
+        if let Some(frame) = self.studio.film_frame() {
+            renderer.replace(&self.gpu, self.picture, frame, true);
+            self.drawn = None;
         }
         self.settling = self.settling.saturating_sub(1);
-        self.pacer.is_busy() || self.settling > 0 || self.glide.is_some() || self.loading.is_some()
+        let is_moving = self.pacer.is_busy() || self.settling > 0 || self.glide.is_some();
+        is_working || self.loading.is_some() || (is_moving && !self.lab.is_open)
+    }
+
+    /// Advances sweeps and captures, which go on even while the window is hidden. Says whether any is left.
+    pub(super) fn work_on_jobs(&mut self) -> bool {
+        let mut news = vec![self.lab.work()];
+        news.extend(self.work_on_captures());
+        for item in news {
+            match item {
+                Ok(Some(text)) => self.tell(text),
+                Ok(None) => {}
+                // A file that could not be written is no reason to stop the scene.
+                Err(error) => self.warn(&error, f64::INFINITY),
+            }
+        }
+        self.lab.is_running() || self.studio.is_busy()
+    }
+
+    fn report(&mut self, outcome: Result<()>) {
+        let Err(error) = outcome else { return };
+        let is_fault = matches!(error, Error::Failure(_));
+        self.pacer.playing &= !is_fault;
+        self.warn(&error, if is_fault { f64::INFINITY } else { MESSAGE_TIME });
+    }
+
+    pub(super) fn warn(&mut self, error: &Error, seconds_left: f64) {
+        self.message = Some(Message { text: error.to_string(), is_bad: true, seconds_left });
     }
 
     pub(super) fn tell(&mut self, text: String) {
@@ -152,7 +203,11 @@ impl Session {
 
     fn carry_out_requests(&mut self) -> Result<()> {
         let mut requests = std::mem::take(&mut self.requests);
-        requests.extend(self.dialog.take_if(|dialog| dialog.is_answered()).and_then(Dialog::request));
+        requests.extend(self.dialog.take_if(|dialog| dialog.is_answered()).into_iter().flat_map(Dialog::requests));
+        if self.studio.is_filming() {
+            // The film owns the run until it is over.
+            return Ok(());
+        }
         let (mut assignments, mut edits) = (Vec::new(), self.playback.scene().edits.clone());
         let is_stroke = requests.iter().any(|request| matches!(request, Request::UseTool(..)));
         if !is_stroke {
@@ -163,6 +218,11 @@ impl Session {
         for request in requests {
             self.settling = SETTLING_FRAMES;
             match request {
+                Request::Open(path) if lab::is_results(&path) => self.lab.overlay(&path)?,
+                Request::Export(path) => {
+                    self.lab.export(&path)?;
+                    self.tell(format!("Saved {}", path.display()));
+                }
                 Request::Open(scene) => {
                     self.loading = Some(Loading::begin(&self.gpu, Opening { scene, assignments: Vec::new() }))
                 }
@@ -227,10 +287,7 @@ impl Session {
     }
 
     fn save(&mut self, mut path: PathBuf) -> Result<()> {
-        // The dialog asked before overwriting only the name that was typed.
-        if path.extension().is_none() && !path.with_extension("toml").exists() {
-            path.set_extension("toml");
-        }
+        add_missing_ending(&mut path, "toml");
         self.playback.scene().save(&path)?;
         self.tell(format!("Saved the scene as {}", path.display()));
         Ok(())
@@ -238,7 +295,9 @@ impl Session {
 
     /// Starts the scene that was being loaded, once it is ready.
     fn take_over(&mut self) -> Result<()> {
-        let Some(loading) = self.loading.take_if(|loading| loading.is_ready()) else { return Ok(()) };
+        let Some(loading) = self.loading.take_if(|loading| loading.is_ready() && !self.studio.is_filming()) else {
+            return Ok(());
+        };
         let scene = loading.opening.scene.clone();
         self.playback = loading.start(&self.gpu)?;
         (self.opened, self.tool, self.message, self.typing_over) = (scene, None, None, None);
@@ -284,7 +343,7 @@ impl Session {
         Ok(())
     }
 
-    fn draw(&mut self, elapsed: f64, renderer: &mut UiRenderer) -> Result<()> {
+    pub(super) fn draw(&mut self, elapsed: f64, renderer: &mut UiRenderer) -> Result<()> {
         self.move_camera(elapsed)?;
         if !self.drawing {
             (self.meter.drawing, self.drawn) = (PassTimes::default(), None);
@@ -294,10 +353,9 @@ impl Session {
         if self.drawn == wanted && self.settling == 0 {
             return Ok(());
         }
-        self.drawn = wanted;
-        if self.viewport.size() != self.picture_size {
+        if std::mem::replace(&mut self.drawn, wanted).is_none() || self.viewport.size() != self.picture_size {
             self.viewport.resize(self.picture_size)?;
-            renderer.replace(&self.gpu, self.picture, self.viewport.picture());
+            renderer.replace(&self.gpu, self.picture, self.viewport.picture(), false);
         }
         let lag = self.pacer.lag(&self.playback);
         self.meter.draw(&mut self.playback, &mut self.viewport, lag)

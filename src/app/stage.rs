@@ -11,6 +11,8 @@ use super::session::{Message, Request, Session};
 use super::theme;
 use crate::sims::Inspection;
 
+/// All of a texture.
+pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 /// The zoom for one point of scrolling, as a logarithm.
 const ZOOM_PER_POINT: f32 = 0.0035;
 
@@ -25,11 +27,19 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     }
     let response = ui.allocate_rect(picture, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Picture"));
-    use_pointer(ui, &response, session);
+    if !session.studio.is_filming() {
+        use_pointer(ui, &response, session);
+    }
 
     let painter = ui.painter_at(picture);
-    if session.drawing {
-        painter.image(session.picture, picture, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    if let Some(frame) = session.studio.film_frame().map(wgpu::TextureView::texture) {
+        let size = vec2(frame.width() as f32, frame.height() as f32);
+        painter.rect_filled(picture, 0.0, Color32::BLACK);
+        let fitted = Rect::from_center_size(picture.center(), size * (picture.size() / size).min_elem());
+        painter.image(session.picture, fitted, WHOLE, Color32::WHITE);
+        return;
+    } else if session.drawing {
+        painter.image(session.picture, picture, WHOLE, Color32::WHITE);
         session.playback.annotate(&painter, picture, &session.viewport.camera);
         let typed_over = session.typing_over.and_then(|index| session.playback.scene().edits.get(index));
         let marks = typed_over.into_iter().flat_map(|edit| session.playback.simulation.edit_marks(edit));
@@ -45,12 +55,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         );
     }
 
-    let card = |name: &str, corner: Align2| {
-        Area::new(Id::unique(name))
-            .pivot(corner)
-            .fixed_pos(corner.pos_in_rect(&picture.shrink(10.0)))
-            .constrain_to(picture)
-    };
+    let card = |name: &str, corner: Align2| card(name, corner, picture);
     card("tools", Align2::LEFT_TOP)
         .show(ui.ctx(), |ui| theme::card().inner_margin(5).show(ui, |ui| tools(ui, session, picture.width() - 30.0)));
     if let Some(inspection) = &session.inspection {
@@ -62,9 +67,17 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         let text = format!("Opening {}", loading.opening.scene.display());
         card("loading", Align2::CENTER_CENTER).show(ui.ctx(), |ui| theme::card().show(ui, |ui| ui.heading(text)));
     }
+    show_message(ui, session, picture);
+}
+
+fn card(name: &str, corner: Align2, over: Rect) -> Area {
+    Area::new(Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&over.shrink(10.0))).constrain_to(over)
+}
+
+pub(super) fn show_message(ui: &Ui, session: &mut Session, over: Rect) {
     if let Some(told) = &session.message {
         ui.ctx().request_repaint_after_secs(told.seconds_left.min(1.0) as f32);
-        let dismissed = card("message", Align2::RIGHT_BOTTOM)
+        let dismissed = card("message", Align2::RIGHT_BOTTOM, over)
             .show(ui.ctx(), |ui| theme::card().show(ui, |ui| message(ui, told)).inner);
         session.message.take_if(|_| dismissed.inner);
     }

@@ -1,11 +1,11 @@
 //! The look of the panels.
 
-use egui::{Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, vec2};
+use egui::{Color32, CornerRadius, FontId, Frame, Margin, Response, Stroke, TextStyle, Ui, vec2};
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 176, 102);
 pub(super) const QUIET: Color32 = Color32::from_rgb(158, 166, 184);
 pub(super) const WARNING: Color32 = Color32::from_rgb(255, 140, 130);
-const PANEL: Color32 = Color32::from_rgb(22, 25, 35);
+pub(super) const PANEL: Color32 = Color32::from_rgb(22, 25, 35);
 
 pub(super) fn apply(context: &egui::Context) {
     context.all_styles_mut(|style| {
@@ -45,4 +45,11 @@ pub(super) fn apply(context: &egui::Context) {
 /// A panel that floats over the picture.
 pub(super) fn card() -> Frame {
     Frame::new().fill(PANEL.gamma_multiply(0.88)).corner_radius(8).inner_margin(Margin::symmetric(10, 8))
+}
+
+/// A row of a grid: a label, and the control that it names and explains.
+pub(super) fn row(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mut Ui) -> Response) {
+    let label = ui.label(label).on_hover_text(help);
+    ui.horizontal(control).inner.labelled_by(label.id).on_hover_text(help);
+    ui.end_row();
 }

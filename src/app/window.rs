@@ -191,7 +191,9 @@ impl Display {
 
     /// Draws a frame, and says how soon the next is wanted.
     fn frame(&mut self) -> Result<Duration> {
-        let Some(target) = self.acquire()? else { return Ok(RETRY) };
+        let Some(target) = self.acquire()? else {
+            return Ok(if self.session.work_on_jobs() { Duration::from_millis(1) } else { RETRY });
+        };
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         let context = self.input.egui_ctx().clone();
         let mut input = self.input.take_egui_input(&self.window);
@@ -203,7 +205,8 @@ impl Display {
         let mut output = context.run_ui(input, |ui| self.session.show(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let busy = self.session.update(elapsed.as_secs_f64(), &mut self.renderer);
-        self.renderer.draw(&self.gpu, &context, &mut output, &target.texture.create_view(&Default::default()));
+        let view = target.texture.create_view(&Default::default());
+        self.session.paint(&context, &mut output, &mut self.renderer, &view);
         self.window.pre_present_notify();
         self.gpu.queue.present(target);
 
@@ -211,6 +214,6 @@ impl Display {
             .viewport_output
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        Ok(if busy { Duration::ZERO } else { wanted })
+        Ok(if busy || self.session.studio.is_busy() { Duration::ZERO } else { wanted })
     }
 }

@@ -2,18 +2,25 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Method, chart};
+use super::chart::{Chart, Look, Quantity};
+use super::{Method, Plan};
 use crate::Result;
-use crate::formats::file;
+use crate::error::bad_input;
+use crate::formats::{self, file};
 use crate::gpu::{Gpu, PassTimes};
-use crate::scene::Scene;
+use crate::words::{distinct, grouped, number_or_word, rounded};
 
 /// The version of `results.json`.
 const FORMAT: u32 = 1;
+const PASS_SUFFIX: &str = "_ms";
+/// The columns that are neither swept keys, passes nor measurements.
+const COLUMNS: [&str; 8] =
+    ["ms_per_step", "steps_per_second", "ms_min", "ms_max", "workgroups", "steps", "repeats", "status"];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Timing {
     /// The median of the repeats.
     pub(crate) ms_per_step: f64,
@@ -21,27 +28,40 @@ pub(crate) struct Timing {
     pub(crate) slowest: f64,
     pub(crate) passes: PassTimes,
     pub(crate) passes_by_wall_time: bool,
+    /// Of the step's main kernel.
+    pub(crate) workgroups: Option<u64>,
+    /// The simulation's own, at the end of a run.
+    pub(crate) measurements: Vec<(String, f64)>,
+    /// The steps and repeats that were taken, where they were fitted to a budget.
+    pub(crate) fitted: Option<(u64, u64)>,
     /// How the run differed from what its keys say.
     pub(crate) notices: Vec<String>,
 }
 
 impl Timing {
     /// From the milliseconds per step of at least one repeat.
-    pub(super) fn new(mut repeats: Vec<f64>, passes: PassTimes, passes_by_wall_time: bool) -> Self {
+    pub(super) fn new(mut repeats: Vec<f64>) -> Self {
         repeats.sort_by(f64::total_cmp);
         let last = repeats.len() - 1;
         let ms_per_step = repeats[last / 2].midpoint(repeats[last.div_ceil(2)]);
-        Self {
-            ms_per_step,
-            fastest: repeats[0],
-            slowest: repeats[last],
-            passes,
-            passes_by_wall_time,
-            notices: Vec::new(),
-        }
+        Self { ms_per_step, fastest: repeats[0], slowest: repeats[last], ..Self::default() }
+    }
+
+    /// The range of the repeats, in percent of their median.
+    pub(crate) fn spread(&self) -> f64 {
+        100.0 * (self.slowest - self.fastest) / self.ms_per_step
+    }
+
+    pub(crate) fn measurement(&self, key: &str) -> Option<f64> {
+        self.measurements
+            .iter()
+            .find(|(name, _)| name == key)
+            .map(|&(_, value)| value)
+            .filter(|value| value.is_finite())
     }
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Row {
     /// One for each swept key.
     pub(crate) values: Vec<String>,
@@ -49,87 +69,41 @@ pub(crate) struct Row {
     pub(crate) outcome: Result<Timing, String>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Results {
+    /// What tells these apart from others in one chart.
+    pub(crate) name: String,
+    pub(crate) title: Option<String>,
     pub(crate) adapter: String,
-    driver: String,
-    scene: Scene,
+    pub(crate) driver: String,
+    simulation: String,
+    scene: String,
     pub(crate) method: Method,
     pub(crate) keys: Vec<String>,
     pub(crate) rows: Vec<Row>,
 }
 
-impl Results {
-    pub(crate) fn new(gpu: &Gpu, scene: Scene, method: Method, keys: Vec<String>) -> Self {
-        Self { adapter: gpu.name().to_owned(), driver: gpu.driver(), scene, method, keys, rows: Vec::new() }
-    }
+/// `results.json`.
+#[derive(Serialize, Deserialize)]
+struct Document {
+    format: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    adapter: String,
+    driver: String,
+    simulation: String,
+    method: Method,
+    pass_clock: String,
+    swept: Vec<String>,
+    results: Vec<Map<String, Value>>,
+    scene: String,
+}
 
-    /// Every pass that some row has, in the order of first appearance.
-    fn passes(&self) -> Vec<String> {
-        let mut all = PassTimes::default();
-        self.rows
-            .iter()
-            .flat_map(|row| &row.outcome)
-            .flat_map(|timing| &timing.passes.0)
-            .for_each(|(label, _)| all.add(label, 0.0));
-        all.0.into_iter().map(|(label, _)| label).collect()
-    }
-
-    /// Each row by column name. A skipped point's times are null.
-    fn records(&self) -> Vec<Map<String, Value>> {
-        let passes = self.passes();
-        let record = |row: &Row| {
-            let typed = |value: &String| {
-                serde_json::from_str::<Value>(value)
-                    .ok()
-                    .filter(|json| json.is_number() || json.is_boolean())
-                    .unwrap_or_else(|| json!(value))
-            };
-            let mut record: Map<String, Value> = self.keys.iter().cloned().zip(row.values.iter().map(typed)).collect();
-            let timing = row.outcome.as_ref().ok();
-            let mut put = |name: &str, time: Option<f64>| record.insert(name.to_owned(), json!(time.map(six_digits)));
-            put("ms_per_step", timing.map(|timing| timing.ms_per_step));
-            put("steps_per_second", timing.map(|timing| 1e3 / timing.ms_per_step));
-            put("ms_min", timing.map(|timing| timing.fastest));
-            put("ms_max", timing.map(|timing| timing.slowest));
-            for pass in &passes {
-                put(&format!("{}_ms", pass.replace(' ', "_")), timing.and_then(|timing| timing.passes.get(pass)));
-            }
-            record.insert("status".into(), json!(row.outcome.as_ref().map_or_else(String::as_str, |_| "ok")));
-            record
-        };
-        self.rows.iter().map(record).collect()
-    }
-
-    pub(crate) fn passes_by_wall_time(&self) -> bool {
-        self.rows.iter().flat_map(|row| &row.outcome).any(|timing| timing.passes_by_wall_time)
-    }
-
-    /// Writes `results.csv`, `results.json` and `chart.svg`.
-    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
-        let records = self.records();
-        let heading = records.first().map(|record| record.keys().cloned().collect());
-        let cell = |value: &Value| match value {
-            Value::Null => String::new(),
-            Value::String(text) => text.clone(),
-            other => other.to_string(),
-        };
-        file::write_csv(
-            &folder.join("results.csv"),
-            heading.into_iter().chain(records.iter().map(|record| record.values().map(cell).collect())),
-        )?;
-        let document = json!({
-            "format": FORMAT,
-            "adapter": self.adapter,
-            "driver": self.driver,
-            "simulation": self.scene.simulation(),
-            "method": self.method,
-            "pass_clock": if self.passes_by_wall_time() { "wall time" } else { "timestamps" },
-            "swept": self.keys,
-            "results": records,
-            "scene": self.scene.to_toml(),
-        });
-        file::write_json(&folder.join("results.json"), &document)?;
-        file::write_text(&folder.join("chart.svg"), &chart::svg(self)?)
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     }
 }
 
@@ -137,13 +111,208 @@ fn six_digits(number: f64) -> f64 {
     format!("{number:.5e}").parse().unwrap_or(number)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl Results {
+    pub(super) fn new(gpu: &Gpu, plan: &Plan) -> Self {
+        Self {
+            name: gpu.name().to_owned(),
+            title: plan.title.clone(),
+            adapter: gpu.name().to_owned(),
+            driver: gpu.driver(),
+            simulation: plan.scene.simulation().to_owned(),
+            scene: plan.scene.to_toml(),
+            method: plan.method.clone(),
+            keys: plan.sweeps.iter().map(|sweep| sweep.key.clone()).collect(),
+            rows: Vec::new(),
+        }
+    }
 
-    #[test]
-    fn the_time_is_the_median_of_the_repeats() {
-        let median = |repeats: &[f64]| Timing::new(repeats.to_vec(), PassTimes::default(), false).ms_per_step;
-        assert_eq!([median(&[3.0]), median(&[9.0, 1.0, 2.0]), median(&[9.0, 1.0, 2.0, 4.0])], [3.0, 2.0, 3.0]);
+    fn timings(&self) -> impl Iterator<Item = &Timing> {
+        self.rows.iter().flat_map(|row| &row.outcome)
+    }
+
+    /// Every pass that some row has, in the order of first appearance.
+    pub(super) fn passes(&self) -> Vec<&str> {
+        distinct(self.timings().flat_map(|timing| &timing.passes.0).map(|(label, _)| label.as_str()))
+    }
+
+    /// Every measurement that some row has, unless its name would be taken for another column's.
+    pub(crate) fn measures(&self) -> Vec<&str> {
+        let keys = self.timings().flat_map(|timing| &timing.measurements).map(|(key, _)| key.as_str());
+        distinct(keys.filter(|key| self.is_measure(key)))
+    }
+
+    fn is_measure(&self, column: &str) -> bool {
+        !COLUMNS.contains(&column) && !column.ends_with(PASS_SUFFIX) && !self.keys.iter().any(|key| key == column)
+    }
+
+    pub(crate) fn passes_by_wall_time(&self) -> bool {
+        self.timings().any(|timing| timing.passes_by_wall_time)
+    }
+
+    /// Such as "count = 100, search = naive".
+    pub(super) fn name_of(&self, values: &[String]) -> String {
+        self.keys.iter().zip(values).map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Each row by column name. A skipped point's figures are null.
+    fn records(&self) -> Vec<Map<String, Value>> {
+        let (passes, measures) = (self.passes(), self.measures());
+        let typed = |value: &String| {
+            let json = serde_json::from_str::<Value>(value).ok();
+            json.filter(|json| json.is_number() || json.is_boolean()).unwrap_or_else(|| json!(value))
+        };
+        let record = |row: &Row| {
+            let mut record: Map<String, Value> = self.keys.iter().cloned().zip(row.values.iter().map(typed)).collect();
+            let timing = row.outcome.as_ref().ok();
+            let mut put = |name: &str, value: Value| record.insert(name.to_owned(), value);
+            let figure = |pick: &dyn Fn(&Timing) -> Option<f64>| json!(timing.and_then(pick).map(six_digits));
+            put("ms_per_step", figure(&|timing| Some(timing.ms_per_step)));
+            put("steps_per_second", figure(&|timing| Some(1e3 / timing.ms_per_step)));
+            put("ms_min", figure(&|timing| Some(timing.fastest)));
+            put("ms_max", figure(&|timing| Some(timing.slowest)));
+            for pass in &passes {
+                put(&(pass.replace(' ', "_") + PASS_SUFFIX), figure(&|timing| timing.passes.get(pass)));
+            }
+            put("workgroups", json!(timing.and_then(|timing| timing.workgroups)));
+            for key in &measures {
+                put(key, figure(&|timing| timing.measurement(key)));
+            }
+            if self.method.fit {
+                let (steps, repeats) = timing.and_then(|timing| timing.fitted).unzip();
+                put("steps", json!(steps));
+                put("repeats", json!(repeats));
+            }
+            put("status", json!(row.outcome.as_ref().map_or_else(String::as_str, |_| "ok")));
+            record
+        };
+        self.rows.iter().map(record).collect()
+    }
+
+    pub(crate) fn write_csv(&self, path: &Path) -> Result<()> {
+        let records = self.records();
+        let heading = records.first().map(|record| record.keys().cloned().collect());
+        file::write_csv(
+            path,
+            heading.into_iter().chain(records.iter().map(|record| record.values().map(cell).collect())),
+        )
+    }
+
+    pub(crate) fn write_json(&self, path: &Path) -> Result<()> {
+        let Self { title, adapter, driver, simulation, scene, method, keys: swept, .. } = self.clone();
+        let pass_clock = if self.passes_by_wall_time() { "wall time" } else { "timestamps" }.to_owned();
+        let results = self.records();
+        let document =
+            Document { format: FORMAT, title, adapter, driver, simulation, method, pass_clock, swept, results, scene };
+        file::write_json(path, &document)
+    }
+
+    /// Writes `results.csv`, `results.json` and `chart.svg`.
+    pub(super) fn write(&self, folder: &Path, look: &Look) -> Result<()> {
+        file::make_folder(folder)?;
+        self.write_csv(&folder.join("results.csv"))?;
+        self.write_json(&folder.join("results.json"))?;
+        Chart::new(&[self], look).write(&folder.join("chart.svg"))
+    }
+
+    /// Writes the charts that are too slow to redraw after every point.
+    pub(super) fn write_pictures(&self, folder: &Path, look: &Look) -> Result<()> {
+        Chart::new(&[self], look).write(&folder.join("chart.png"))?;
+        let passes = Look { quantity: Quantity::Passes, ..Look::default() };
+        Chart::new(&[self], &passes).write(&folder.join("passes.svg"))
+    }
+
+    /// Reads a `results.json`, or the one in a folder.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let file = if path.is_dir() { path.join("results.json") } else { path.to_owned() };
+        let mut results = Self::parse(&formats::text(&file::read(&file)?)).map_err(|error| error.at(file.display()))?;
+        let whole = std::path::absolute(&file).unwrap_or(file);
+        let stem = whole.file_stem().filter(|stem| *stem != "results").or_else(|| whole.parent()?.file_name());
+        results.name = format!("{} ({})", stem.unwrap_or_default().to_string_lossy(), results.adapter);
+        Ok(results)
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let foreign = |cause: &dyn std::fmt::Display| {
+            bad_input!("these are not Shoal's benchmark results ({cause}). Choose the results.json that a sweep wrote")
+        };
+        let json: Value = serde_json::from_str(text).map_err(|cause| foreign(&cause))?;
+        if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            return Err(bad_input!(
+                "these results have format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"
+            ));
+        }
+        let Document {
+            title,
+            adapter,
+            driver,
+            simulation,
+            method,
+            pass_clock,
+            swept: keys,
+            results: records,
+            scene,
+            ..
+        } = serde_json::from_value(json).map_err(|cause| foreign(&cause))?;
+        let mut results =
+            Self { name: adapter.clone(), title, adapter, driver, simulation, scene, method, keys, rows: Vec::new() };
+        for (number, record) in (1..).zip(&records) {
+            let row = results.read_row(record, pass_clock == "wall time");
+            results.rows.push(
+                row.ok_or_else(|| foreign(&format_args!("row {number} lacks a swept key, its status or its times")))?,
+            );
+        }
+        Ok(results)
+    }
+
+    fn read_row(&self, record: &Map<String, Value>, passes_by_wall_time: bool) -> Option<Row> {
+        let values = self.keys.iter().map(|key| record.get(key).map(cell)).collect::<Option<_>>()?;
+        let status = record.get("status")?.as_str()?;
+        if status != "ok" {
+            return Some(Row { values, outcome: Err(status.to_owned()) });
+        }
+        let time = |name: &str| record.get(name)?.as_f64().filter(|time| (1e-9..1e12).contains(time));
+        let whole = |name: &str| record.get(name)?.as_u64();
+        let figures = || record.iter().filter_map(|(column, value)| Some((column, value.as_f64()?)));
+        let passes =
+            figures().filter_map(|(column, time)| Some((column.strip_suffix(PASS_SUFFIX)?.replace('_', " "), time)));
+        let measurements = figures().filter(|(column, _)| self.is_measure(column));
+        let timing = Timing {
+            ms_per_step: time("ms_per_step")?,
+            fastest: time("ms_min")?,
+            slowest: time("ms_max")?,
+            passes: PassTimes(passes.filter(|(_, time)| (0.0..1e12).contains(time)).collect()),
+            passes_by_wall_time,
+            workgroups: whole("workgroups"),
+            measurements: measurements.map(|(key, value)| (key.clone(), value)).collect(),
+            fitted: whole("steps").zip(whole("repeats")),
+            notices: Vec::new(),
+        };
+        Some(Row { values, outcome: Ok(timing) })
+    }
+
+    /// The rows as people read them, under a heading. A skipped row ends with its reason.
+    pub(crate) fn table(&self) -> Vec<Vec<String>> {
+        let measures = self.measures();
+        let fitted = ["steps", "repeats"].into_iter().filter(|_| self.method.fit);
+        let figures =
+            ["ms a step", "steps/s", "spread", "workgroups"].into_iter().chain(measures.iter().copied()).chain(fitted);
+        let heading = self.keys.iter().cloned().chain(figures.map(str::to_owned)).collect();
+        let row = |row: &Row| {
+            let mut cells: Vec<String> = row.values.iter().map(|value| number_or_word(value)).collect();
+            match &row.outcome {
+                Err(reason) => cells.push(reason.clone()),
+                Ok(timing) => {
+                    cells.extend([timing.ms_per_step, 1e3 / timing.ms_per_step].map(rounded));
+                    cells.extend([
+                        format!("{:.1}%", timing.spread()),
+                        timing.workgroups.map(grouped).unwrap_or_default(),
+                    ]);
+                    cells.extend(measures.iter().map(|key| timing.measurement(key).map(rounded).unwrap_or_default()));
+                    cells.extend(timing.fitted.into_iter().flat_map(|(steps, repeats)| [steps, repeats]).map(grouped));
+                }
+            }
+            cells
+        };
+        std::iter::once(heading).chain(self.rows.iter().map(row)).collect()
     }
 }

@@ -8,11 +8,9 @@ use super::still::Annotator;
 use super::{Clip, Recorder};
 use crate::Result;
 use crate::gpu::Gpu;
-use crate::playback::{Goal, Playback};
+use crate::playback::{DEFAULT_STEP_RATE, Goal, Playback};
 use crate::render::{Camera, Viewport};
 
-/// Steps a second where the pace is unknown, as in the window.
-const STEP_RATE: f64 = 60.0;
 /// The length of a film whose pace and steps are both unknown.
 const FALLBACK_SECONDS: f64 = 10.0;
 /// The most slices of work between two looks at the clock.
@@ -51,9 +49,9 @@ fn seconds_to(playback: &Playback, end: Goal) -> f64 {
     let steps = |end: u64| end.saturating_sub(playback.steps()) as f64;
     match (end, playback.scene().common().pace, playback.fixed_step()) {
         (Goal::Steps(end), Some(pace), Some(step)) => steps(end) * step / pace,
-        (Goal::Steps(end), ..) => steps(end) / STEP_RATE,
+        (Goal::Steps(end), ..) => steps(end) / DEFAULT_STEP_RATE,
         (Goal::Time(end), Some(pace), _) => (end - playback.time()) / pace,
-        (Goal::Time(end), None, Some(step)) => (end - playback.time()) / step / STEP_RATE,
+        (Goal::Time(end), None, Some(step)) => (end - playback.time()) / step / DEFAULT_STEP_RATE,
         (Goal::Time(_), None, None) if playback.has_reached(end) => 0.0,
         (Goal::Time(_), None, None) => FALLBACK_SECONDS,
     }
@@ -91,7 +89,6 @@ impl Film {
     }
 
     /// The last frame, for the window to show.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn picture(&self) -> &wgpu::TextureView {
         self.viewport.picture()
     }
@@ -173,13 +170,11 @@ impl Film {
     }
 
     /// Ends the film at the frames so far. [`Self::advance`] then gives the clip.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn stop(&mut self) {
         self.frames = self.recorder.frames();
     }
 
     /// Stops, and leaves no file.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn cancel(self) {
         self.recorder.cancel();
     }

@@ -136,14 +136,17 @@ impl Recorder {
 
     /// Adds what is on show at `now`, and never waits. A picture that comes too soon after the last,
     /// or finds the queue full, is dropped; each lasts until the next, so the video keeps true time.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn add_live(&mut self, texture: &wgpu::Texture, now: Instant) -> Result<()> {
-        let number = self.frame_at(now);
-        if self.has_room(Duration::ZERO)? && number >= self.frames {
-            self.queue(texture, number)?;
+        if self.wants_picture(now)? {
+            self.queue(texture, self.frame_at(now))?;
             self.started.get_or_insert(now);
         }
         Ok(())
+    }
+
+    /// Whether [`Self::add_live`] would keep a picture.
+    pub(crate) fn wants_picture(&mut self, now: Instant) -> Result<bool> {
+        Ok(self.has_room(Duration::ZERO)? && self.frame_at(now) >= self.frames && !self.stopped)
     }
 
     fn frame_at(&self, now: Instant) -> u64 {

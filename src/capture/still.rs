@@ -25,7 +25,7 @@ impl Annotator {
         let picture = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
         let input = egui::RawInput { screen_rect: Some(picture), ..Default::default() };
         let mut output = self.context.run_ui(input, |ui| playback.annotate(ui.painter(), picture, &viewport.camera));
-        self.renderer.draw(&self.gpu, &self.context, &mut output, viewport.picture());
+        self.renderer.draw(&self.gpu, &self.context, &mut output, viewport.picture(), None);
         Ok(())
     }
 }
@@ -37,7 +37,6 @@ pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut View
 }
 
 /// Waits for a picture of any size that the adapter allows. `lag` is that of [`Playback::draw`].
-#[cfg_attr(not(test), expect(dead_code))]
 pub(crate) fn screenshot_from(
     gpu: &Gpu,
     playback: &mut Playback,

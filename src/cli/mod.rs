@@ -24,7 +24,8 @@ Examples:
   shoal run boids --steps 600 --screenshot flock.png
   shoal run water --until 60 --video flood.mp4 --orbit 45
   shoal run my-scene.toml --until 100 --out results
-  shoal bench --sweep search=naive,scattered,coherent --sweep count=1000,10000 --out bench";
+  shoal bench --sweep search=naive,scattered,coherent --sweep count=1000,10000 --out bench
+  shoal report                            every chart of a flocking report, in about five minutes";
 
 /// GPU simulations, live, for a classroom. With no command, opens the window.
 #[derive(Parser)]
@@ -50,6 +51,10 @@ enum Command {
     Run(run::Options),
     /// Time a scene, over any sweep of its keys
     Bench(bench::Options),
+    /// Run ready experiments, and write a report with charts and tables
+    Report(bench::ReportOptions),
+    /// Chart the results of sweeps, such as those of several machines together
+    Chart(bench::ChartOptions),
     /// List the built-in scenes
     List {
         /// As a JSON array of name, simulation and title
@@ -137,6 +142,8 @@ impl Cli {
             }
             Some(Command::Run(options)) => run::run(&options, &gpu),
             Some(Command::Bench(options)) => bench::bench(&options, &gpu),
+            Some(Command::Report(options)) => bench::report(&options, &gpu),
+            Some(Command::Chart(options)) => bench::chart(&options),
             Some(Command::List { json }) => describe::list(json),
             Some(Command::Keys { simulation }) => describe::keys(&simulation),
             Some(Command::Info) => describe::info(&gpu),

@@ -96,7 +96,7 @@ impl Gpu {
 
     /// A uniform buffer that holds `value`.
     pub(crate) fn uniform<T: Pod>(&self, label: &str, value: &T) -> Result<wgpu::Buffer> {
-        let buffer = self.buffer(label, size_of::<T>() as u64, Usage::UNIFORM | Usage::COPY_DST)?;
+        let buffer = self.buffer(label, size_of::<T>() as u64, Usage::UNIFORM | Usage::STORAGE | Usage::COPY_DST)?;
         self.write(&buffer, value);
         Ok(buffer)
     }

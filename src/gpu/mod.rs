@@ -108,6 +108,14 @@ impl Gpu {
         Class::of(&self.info)
     }
 
+    /// Mesa's software driver compiles a kernel afresh at every launch if it branches on a uniform,
+    /// and never frees the old one. Storage buffers are spared that, where there are enough of them.
+    fn avoids_uniforms(&self) -> bool {
+        self.class() == Class::Software
+            && self.limits.max_storage_buffers_per_shader_stage >= 16
+            && std::env::var("U").is_err()
+    }
+
     /// The back end, the driver and its version.
     pub fn driver(&self) -> String {
         format!("{:?}, {} {}", self.info.backend, self.info.driver, self.info.driver_info).trim_end().to_owned()

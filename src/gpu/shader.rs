@@ -143,6 +143,7 @@ impl Program {
         let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
             .validate(&ir)
             .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
+        let text = if gpu.avoids_uniforms() { text.replace("var<uniform>", "var<storage, read>") } else { text };
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(path),
             source: wgpu::ShaderSource::Wgsl(text.into()),

@@ -18,6 +18,14 @@ impl PassTimes {
         }
     }
 
+    /// Of the laps that were timed.
+    pub(crate) fn mean(laps: &[Self]) -> Self {
+        let timed = laps.iter().filter(|lap| !lap.0.is_empty()).count() as f64;
+        let mut mean = Self::default();
+        laps.iter().flat_map(|lap| &lap.0).for_each(|(label, milliseconds)| mean.add(label, milliseconds / timed));
+        mean
+    }
+
     pub(crate) fn total(&self) -> f64 {
         self.0.iter().map(|(_, milliseconds)| milliseconds).sum()
     }

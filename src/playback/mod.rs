@@ -6,7 +6,7 @@ mod timeline;
 
 use std::collections::VecDeque;
 
-pub(crate) use pacer::{Pacer, Speed};
+pub(crate) use pacer::{DEFAULT_STEP_RATE, Pacer, Speed};
 pub(crate) use timeline::Goal;
 use timeline::Timeline;
 
@@ -199,11 +199,13 @@ impl Playback {
     }
 
     /// Works towards `steps` more steps, and any samples that fall due, for at most `slices` slices.
-    pub(crate) fn work(&mut self, steps: u64, slices: u32) -> Result<()> {
+    /// Returns how many it did.
+    pub(crate) fn work(&mut self, steps: u64, slices: u32) -> Result<u32> {
         let (gpu, end) = (self.gpu.clone(), self.steps().saturating_add(steps));
         let mut commands = Commands::new(&gpu);
         let (mut unsubmitted_slices, mut unsubmitted_work) = (0, 0);
-        for _ in 0..slices {
+        let mut done = 0;
+        while done < slices {
             let work = if self.next_sample.is_some_and(|due| self.has_reached(due)) && !self.mid_step {
                 self.sample(&mut commands)?
             } else if self.steps() < end {
@@ -211,6 +213,7 @@ impl Playback {
             } else {
                 break;
             };
+            done += 1;
             (unsubmitted_slices, unsubmitted_work) = (unsubmitted_slices + 1, unsubmitted_work + work);
             // The next slice is likely to be as long as this one.
             if unsubmitted_slices == SLICES_PER_SUBMISSION || unsubmitted_work + work > gpu.submission_work {
@@ -218,7 +221,7 @@ impl Playback {
                 (unsubmitted_slices, unsubmitted_work) = (0, 0);
             }
         }
-        if unsubmitted_slices > 0 { self.submit(&mut commands) } else { self.collect() }
+        if unsubmitted_slices > 0 { self.submit(&mut commands) } else { self.collect() }.map(|()| done)
     }
 
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<u64> {
@@ -321,6 +324,10 @@ impl Playback {
 
     pub(crate) fn take_step_times(&mut self) -> Option<PassTimes> {
         self.stopwatch.take_lap()
+    }
+
+    pub(crate) fn has_blown_up(&self) -> bool {
+        self.timeline.has_fault()
     }
 
     pub(crate) fn is_mid_step(&self) -> bool {

@@ -1,10 +1,10 @@
 //! Keeping simulated time in step with the wall clock, whatever the monitor's rate.
 
-use super::Playback;
+use super::{Goal, Playback};
 use crate::Result;
 
 /// Steps a second at normal speed, where a scene sets no pace.
-const DEFAULT_STEP_RATE: f64 = 60.0;
+pub(crate) const DEFAULT_STEP_RATE: f64 = 60.0;
 /// A longer frame was a stall, and is not made up for.
 const LONGEST_FRAME: f64 = 0.25;
 /// The GPU time that steps may take in a frame, in seconds, unless drawing takes longer.
@@ -85,7 +85,16 @@ impl Pacer {
         let (before, slices) = (playback.steps(), if playback.is_mid_step() { 2 } else { 2 * steps as u32 + 1 });
         let worked = playback.work(steps, slices);
         self.owed -= (playback.steps() - before) as f64;
-        worked
+        worked.map(drop)
+    }
+
+    /// Where the run would be after this many seconds, if the GPU kept up.
+    pub(crate) fn goal_after(&self, playback: &Playback, seconds: f64) -> Goal {
+        let seconds = seconds * if let Speed::Times(factor) = self.speed { factor } else { 1.0 };
+        match playback.scene().common().pace {
+            Some(pace) => Goal::Time(playback.time() + pace * seconds),
+            None => Goal::Steps(playback.steps() + (DEFAULT_STEP_RATE * seconds).round() as u64),
+        }
     }
 
     /// How far the picture should be behind the last step, in simulated time.

@@ -10,6 +10,7 @@ pub(crate) fn new_context() -> egui::Context {
 }
 
 pub(crate) struct UiRenderer {
+    pub(crate) format: wgpu::TextureFormat,
     renderer: egui_wgpu::Renderer,
 }
 
@@ -17,7 +18,7 @@ impl UiRenderer {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         // The picture is dithered already, and must reach the window unchanged.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        Self { renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
+        Self { format, renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
     }
 
     /// Lets egui show a texture of sRGB values, pixel for pixel.
@@ -25,17 +26,20 @@ impl UiRenderer {
         self.renderer.register_native_texture(&gpu.device, view, wgpu::FilterMode::Nearest)
     }
 
-    pub(crate) fn replace(&mut self, gpu: &Gpu, id: egui::TextureId, view: &wgpu::TextureView) {
-        self.renderer.update_egui_texture_from_wgpu_texture(&gpu.device, view, wgpu::FilterMode::Nearest, id);
+    /// With `is_scaled` it is smoothed, since it will not be shown pixel for pixel.
+    pub(crate) fn replace(&mut self, gpu: &Gpu, id: egui::TextureId, view: &wgpu::TextureView, is_scaled: bool) {
+        let filter = if is_scaled { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+        self.renderer.update_egui_texture_from_wgpu_texture(&gpu.device, view, filter, id);
     }
 
-    /// Draws one pass of `context` over what `view` holds.
+    /// Draws one pass of `context` over what `view` holds, and again over its `copy`, which has the same size.
     pub(crate) fn draw(
         &mut self,
         gpu: &Gpu,
         context: &egui::Context,
         output: &mut egui::FullOutput,
         view: &wgpu::TextureView,
+        copy: Option<&wgpu::TextureView>,
     ) {
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, id, change));
@@ -47,8 +51,10 @@ impl UiRenderer {
         // Only paint callbacks give command buffers back, and there are none.
         self.renderer.update_buffers(&gpu.device, &gpu.queue, commands.encoder(), &jobs, &screen);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let colour = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-        self.renderer.render(&mut commands.render("interface", colour, None), &jobs, &screen);
+        for view in std::iter::once(view).chain(copy) {
+            let colour = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+            self.renderer.render(&mut commands.render("interface", colour, None), &jobs, &screen);
+        }
         commands.submit();
         output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
     }

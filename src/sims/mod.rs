@@ -30,6 +30,9 @@ pub(crate) trait Simulation {
 
     fn stepping(&self) -> Stepping<'_>;
 
+    /// How many workgroups the main kernel of a step has.
+    fn workgroups(&self) -> u32;
+
     /// Why the run has blown up, once its clock reports a fault.
     fn diagnosis(&self) -> String {
         String::new()

@@ -48,7 +48,8 @@ pub fn plot(name: &str, [x_label, y_label]: [&str; 2], curves: &[Curve<'_>]) {
             Style::Reference => BLACK.stroke_width(1),
             Style::Bed => RGBColor(140, 100, 60).stroke_width(2),
             Style::Published => {
-                let dots = chart.draw_series(points.iter().map(|&point| Circle::new(point, 4, BLACK.filled()))).unwrap();
+                let dots =
+                    chart.draw_series(points.iter().map(|&point| Circle::new(point, 4, BLACK.filled()))).unwrap();
                 dots.label(*label).legend(|(x, y)| Circle::new((x + 9, y), 4, BLACK.filled()));
                 continue;
             }

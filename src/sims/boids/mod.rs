@@ -217,6 +217,10 @@ impl Simulation for Boids {
         Stepping::Fixed(self.setup.params.dt)
     }
 
+    fn workgroups(&self) -> u32 {
+        self.state.count.div_ceil(self.setup.params.block_size)
+    }
+
     fn measures(&self) -> Vec<Measure> {
         measure::measures()
     }

@@ -21,6 +21,7 @@ pub(super) struct Passes {
     pub(super) stages: [Vec<Dispatch>; 2],
     /// Whether a step leaves the water on the other side.
     pub(super) swaps: bool,
+    pub(super) workgroups: u32,
     /// What the marching kernel remembers of dry land.
     asleep_from: Option<wgpu::Buffer>,
 }
@@ -71,7 +72,12 @@ impl Passes {
             let bindings = buffers.bind(side).with("next", &buffers.states[1 - side]).with("asleep_from", &asleep_from);
             Ok(vec![kernel.bind(gpu, "flow", &bindings)?.groups(blocks(domain, block))])
         };
-        Ok(Self { stages: [step(0)?, step(1)?], swaps: true, asleep_from: Some(asleep_from) })
+        Ok(Self {
+            stages: [step(0)?, step(1)?],
+            swaps: true,
+            workgroups: blocks(domain, block),
+            asleep_from: Some(asleep_from),
+        })
     }
 
     fn tiled(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
@@ -116,7 +122,12 @@ impl Passes {
             }
             Ok(dispatches)
         };
-        Ok(Self { stages: [step(0)?, step(1)?], swaps: sweep_swaps && sweeps.len() == 1, asleep_from: None })
+        Ok(Self {
+            stages: [step(0)?, step(1)?],
+            swaps: sweep_swaps && sweeps.len() == 1,
+            workgroups: blocks(domain, block),
+            asleep_from: None,
+        })
     }
 }
 

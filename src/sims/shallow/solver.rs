@@ -258,6 +258,10 @@ impl Solver {
         Ok([bind(self.buffers.bind(0))?, bind(self.buffers.bind(1))?])
     }
 
+    pub(crate) fn workgroups(&self) -> u32 {
+        self.passes.workgroups
+    }
+
     pub(crate) fn side(&self) -> usize {
         self.current
     }

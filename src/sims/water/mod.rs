@@ -179,6 +179,10 @@ impl Simulation for Water {
         Stepping::Adaptive(&self.solver.clock)
     }
 
+    fn workgroups(&self) -> u32 {
+        self.solver.workgroups()
+    }
+
     fn diagnosis(&self) -> String {
         let cure = if self.params.courant > 0.45 {
             "Lower it to 0.45"

@@ -3,8 +3,9 @@
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
+use super::folders::Folders;
 use super::session::{Request, Session};
 use super::{Opening, theme};
 use crate::gpu::testing::own_gpu;
@@ -13,10 +14,15 @@ use crate::render::{PICTURE_FORMAT, UiRenderer};
 use crate::scene::{Edit, Kind, Scene};
 use crate::sims::REGISTRY;
 
+mod capture;
+mod lab;
+
 /// The harness also fails on any character that has no glyph.
 struct Window {
     harness: Harness<'static, Session>,
     renderer: UiRenderer,
+    /// Stands for all the user's folders.
+    home: tempfile::TempDir,
 }
 
 /// The middle of the picture.
@@ -35,15 +41,21 @@ impl Window {
             .map(|(key, value)| (key.into(), value.into()))
             .collect();
         let mut renderer = UiRenderer::new(&gpu, PICTURE_FORMAT);
-        let session = Session::new(&gpu, &Opening { scene: scene.into(), assignments }, &mut renderer).unwrap();
+        let mut session = Session::new(&gpu, &Opening { scene: scene.into(), assignments }, &mut renderer).unwrap();
+        let home = tempfile::tempdir().unwrap();
+        let folder = || Some(home.path().to_owned());
+        session.folders = Folders { pictures: folder(), videos: folder(), documents: folder() };
         // Tall, so that nothing needs scrolling to, and coarse, so that pictures are quick.
         let builder = Harness::builder()
             .with_size(vec2(790.0, 1300.0))
             .with_pixels_per_point(0.5)
             .with_step_dt(1.0 / 60.0)
             .with_context_setup(theme::apply);
-        let mut window =
-            Self { harness: builder.build_ui_state(|ui, session: &mut Session| session.show(ui), session), renderer };
+        let mut window = Self {
+            harness: builder.build_ui_state(|ui, session: &mut Session| session.show(ui), session),
+            renderer,
+            home,
+        };
         window.frames(2);
         window
     }
@@ -60,6 +72,22 @@ impl Window {
             }
         }
         busy
+    }
+
+    /// Runs until the user is told something, and gives that.
+    fn await_message(&mut self) -> String {
+        while self.session().message.is_none() {
+            assert!(self.frames(1) || self.session().message.is_some(), "the window has nothing left to do");
+        }
+        self.frames(2);
+        self.harness.state_mut().message.take().unwrap().text
+    }
+
+    fn saved(&self) -> Vec<String> {
+        let files = std::fs::read_dir(self.home.path().join("Shoal")).unwrap();
+        let mut names: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     fn session(&self) -> &Session {
@@ -82,7 +110,8 @@ impl Window {
     }
 
     fn type_in(&mut self, label: &str, text: &str) {
-        self.harness.get_all_by_role_and_label(Role::TextInput, label).next().expect(label).focus();
+        let is_field = |role| [Role::TextInput, Role::MultilineTextInput, Role::SpinButton].contains(&role);
+        self.harness.get_all_by_label(label).find(|node| is_field(node.accesskit_node().role())).expect(label).focus();
         self.frames(1);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.into()));

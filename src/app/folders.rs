@@ -1,8 +1,7 @@
-//! Where the window saves its captures.
+//! Where the window saves what it makes without asking for a name.
 
 use std::path::PathBuf;
 
-use super::encoder::Format;
 use crate::Result;
 use crate::error::failure;
 use crate::formats::file;
@@ -10,20 +9,23 @@ use crate::formats::file;
 /// At four bytes each, these and a number fit any file system's 255.
 const MOST_CHARACTERS: usize = 48;
 
-/// A free name for a screenshot of a scene, in a folder that now exists.
-#[expect(dead_code)]
-pub(crate) fn picture_path(scene: &str) -> Result<PathBuf> {
-    free_path(dirs::picture_dir(), scene, "png")
+/// The user's own folders, where the system names them.
+#[derive(Clone)]
+pub(super) struct Folders {
+    pub(super) pictures: Option<PathBuf>,
+    pub(super) videos: Option<PathBuf>,
+    pub(super) documents: Option<PathBuf>,
 }
 
-/// A free name for a video of a scene. The name stays free until the video is finished.
-#[expect(dead_code)]
-pub(crate) fn video_path(scene: &str, format: Format) -> Result<PathBuf> {
-    free_path(dirs::video_dir(), scene, format.extension())
+impl Folders {
+    pub(super) fn of_user() -> Self {
+        Self { pictures: dirs::picture_dir(), videos: dirs::video_dir(), documents: dirs::document_dir() }
+    }
 }
 
-fn free_path(library: Option<PathBuf>, scene: &str, extension: &str) -> Result<PathBuf> {
-    let library = library.or_else(dirs::home_dir);
+/// A name that nothing has yet, in a folder that now exists.
+pub(super) fn free_path(library: &Option<PathBuf>, scene: &str, extension: &str) -> Result<PathBuf> {
+    let library = library.clone().or_else(dirs::home_dir);
     let folder = library.ok_or_else(|| failure!("there is no home folder to save in. Set HOME to one"))?.join("Shoal");
     file::make_folder(&folder)?;
     let name = safe_name(scene);
@@ -61,7 +63,7 @@ mod tests {
 
         let home = tempfile::tempdir().unwrap();
         let save = |scene: &str, extension| {
-            let path = free_path(Some(home.path().to_owned()), scene, extension).unwrap();
+            let path = free_path(&Some(home.path().to_owned()), scene, extension).unwrap();
             file::write_text(&path, "").unwrap();
             path.strip_prefix(home.path().join("Shoal")).unwrap().to_str().unwrap().to_owned()
         };

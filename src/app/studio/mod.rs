@@ -1,0 +1,256 @@
+//! Screenshots and recordings from the window.
+
+mod controls;
+mod mirror;
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+pub(super) use controls::{show_buttons, take_shortcuts};
+
+use super::folders::free_path;
+use super::session::Session;
+use crate::Result;
+use crate::capture::{self, Clip, Film, Format, LiveCamera, Recorder, Shot};
+use crate::error::{bad_input, failure};
+use crate::formats::file;
+use crate::formats::png::Picture;
+use crate::words::{grouped, width_by_height};
+
+/// The work on an offline film between two frames of the window.
+const FILM_SLICE: Duration = Duration::from_millis(60);
+/// A video that takes the window's size is scaled down to this, which the encoder can keep up with.
+const LARGEST_MP4: [u32; 2] = [1920, 1200];
+const LARGEST_GIF: [u32; 2] = [640, 480];
+
+/// What to tell the user, if anything.
+type News = Result<Option<String>>;
+
+struct Options {
+    with_controls: bool,
+    /// As typed. Empty means the window's.
+    size: String,
+    format: Format,
+    fps: u32,
+    offline: bool,
+    /// Of an offline film.
+    seconds: u32,
+    orbit_degrees: f32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let format = if cfg!(feature = "mp4") { Format::Mp4 } else { Format::Gif };
+        Self {
+            with_controls: false,
+            size: String::new(),
+            format,
+            fps: 30,
+            offline: false,
+            seconds: 10,
+            orbit_degrees: 0.0,
+        }
+    }
+}
+
+impl Options {
+    fn size(&self) -> Result<Option<[u32; 2]>> {
+        let typed = Some(self.size.trim()).filter(|typed| !typed.is_empty());
+        let refusal =
+            |typed| bad_input!("the size of a capture cannot be \"{typed}\". Write it in pixels, such as 1920x1080");
+        typed.map(|typed| width_by_height(typed, 1..=u32::MAX).ok_or_else(|| refusal(typed))).transpose()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Destination {
+    File,
+    Clipboard,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cue {
+    Start,
+    Stop,
+    Cancel,
+}
+
+enum Recording {
+    /// Without a camera it takes the whole window. It is still being written once it has `ended`.
+    Live {
+        recorder: Recorder,
+        camera: Option<LiveCamera>,
+        started: Instant,
+        ended: bool,
+    },
+    Offline(Film),
+}
+
+/// Dropping it finishes every file.
+#[derive(Default)]
+pub(super) struct Studio {
+    options: Options,
+    screenshot: Option<Destination>,
+    cue: Option<Cue>,
+    recording: Option<Box<Recording>>,
+    saving: Option<JoinHandle<Result<PathBuf>>>,
+    clipboard: Option<Picture>,
+    /// A copy of the window, since some systems do not let its own pixels be read.
+    mirror: Option<wgpu::TextureView>,
+    window_size: [u32; 2],
+}
+
+impl Studio {
+    /// Whether an offline film is driving the playback.
+    pub(super) fn is_filming(&self) -> bool {
+        self.film_frame().is_some()
+    }
+
+    pub(super) fn film_frame(&self) -> Option<&wgpu::TextureView> {
+        if let Some(Recording::Offline(film)) = self.recording.as_deref() { Some(film.picture()) } else { None }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.screenshot.is_some() || self.recording.is_some() || self.saving.is_some() || self.clipboard.is_some()
+    }
+
+    pub(super) fn hand_over_clipboard(&mut self, context: &egui::Context) {
+        if let Some(Picture { size, pixels }) = self.clipboard.take() {
+            context.copy_image(egui::ColorImage::from_rgba_premultiplied(
+                size.map(|side| side as usize),
+                pixels.as_flattened(),
+            ));
+        }
+    }
+
+    /// The screenshot that is wanted, unless the last is still being saved, and so has no name yet.
+    fn take_screenshot(&mut self) -> Option<Destination> {
+        self.screenshot.take_if(|_| self.saving.is_none())
+    }
+}
+
+impl Drop for Studio {
+    fn drop(&mut self) {
+        self.saving.take().map(JoinHandle::join);
+    }
+}
+
+fn saved(clip: &Clip) -> String {
+    format!("Saved {} frames as {}", grouped(clip.frames), clip.path.display())
+}
+
+/// Scaled down, if need be, to fit within `largest`.
+fn within(size: [u32; 2], largest: [u32; 2]) -> [u32; 2] {
+    let scale = [0, 1].map(|axis| f64::from(largest[axis]) / f64::from(size[axis])).into_iter().fold(1.0, f64::min);
+    size.map(|side| (f64::from(side) * scale).round() as u32)
+}
+
+impl Session {
+    pub(super) fn work_on_captures(&mut self) -> [News; 4] {
+        let finished = self.studio.saving.take_if(|worker| worker.is_finished()).map(|worker| {
+            let path =
+                worker.join().map_err(|_| failure!("the screenshot could not be encoded. Try a smaller size"))??;
+            Ok(format!("Saved the picture as {}", path.display()))
+        });
+        let news = [finished.transpose(), self.take_plain_screenshot(), self.follow_cue(), self.record()];
+        if news[3] != Ok(None) {
+            self.studio.recording = None;
+        }
+        news
+    }
+
+    /// The lab has no picture without its controls.
+    fn captures_controls(&self) -> bool {
+        self.studio.options.with_controls || self.lab.is_open
+    }
+
+    fn take_plain_screenshot(&mut self) -> News {
+        let destination = if self.captures_controls() { None } else { self.studio.take_screenshot() };
+        let Some(destination) = destination else { return Ok(None) };
+        let (size, lag) = (self.studio.options.size()?.unwrap_or(self.picture_size), self.pacer.lag(&self.playback));
+        let picture = capture::screenshot_from(&self.gpu, &mut self.playback, self.viewport.camera, size, lag)?;
+        Ok(self.deliver(picture, destination))
+    }
+
+    fn deliver(&mut self, picture: Picture, destination: Destination) -> Option<String> {
+        if destination == Destination::Clipboard {
+            self.studio.clipboard = Some(picture);
+            return Some("Copied the picture".to_owned());
+        }
+        let (library, name) = (self.folders.pictures.clone(), self.scene_name());
+        self.studio.saving = Some(std::thread::spawn(move || {
+            let path = free_path(&library, &name, "png")?;
+            file::write(&path, |out| picture.encode(out)).map(|()| path)
+        }));
+        None
+    }
+
+    fn follow_cue(&mut self) -> News {
+        match (self.studio.cue.take(), self.studio.recording.as_deref_mut()) {
+            (Some(Cue::Start), None) => self.studio.recording = Some(Box::new(self.start_recording()?)),
+            (Some(Cue::Stop), Some(Recording::Offline(film))) => film.stop(),
+            (Some(Cue::Stop), Some(Recording::Live { recorder, ended, .. })) => {
+                recorder.stop(Instant::now());
+                *ended = true;
+            }
+            (Some(Cue::Cancel), Some(_)) => {
+                match self.studio.recording.take().map(|recording| *recording) {
+                    Some(Recording::Live { recorder, .. }) => recorder.cancel(),
+                    Some(Recording::Offline(film)) => film.cancel(),
+                    None => {}
+                }
+                return Ok(Some("Cancelled the recording".to_owned()));
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn start_recording(&mut self) -> Result<Recording> {
+        let Options { format, offline, seconds, orbit_degrees, .. } = self.studio.options;
+        let fps = self.studio.options.fps.min(*format.frame_rates().end());
+        let largest = match format {
+            Format::Mp4 => LARGEST_MP4,
+            Format::Gif => LARGEST_GIF,
+            Format::Frames => [u32::MAX; 2],
+        };
+        let size = self.studio.options.size()?.unwrap_or_else(|| within(self.picture_size, largest));
+        let (gpu, camera) = (&self.gpu, self.viewport.camera);
+        let path = free_path(&self.folders.videos, &self.scene_name(), format.extension())?;
+        if offline && !self.lab.is_open {
+            let (end, frames) = (self.pacer.goal_after(&self.playback, seconds.into()), NonZeroU32::new(seconds * fps));
+            let shot = Shot { camera, size, fps, end, frames, orbit: orbit_degrees.to_radians() };
+            return Film::start(gpu, &mut self.playback, &path, shot).map(Recording::Offline);
+        }
+        let (size, camera) = if self.captures_controls() {
+            (self.studio.window_size, None)
+        } else {
+            (size, Some(LiveCamera::new(gpu, size, camera)?))
+        };
+        Ok(Recording::Live {
+            recorder: Recorder::start(gpu, &path, size, fps)?,
+            camera,
+            started: Instant::now(),
+            ended: false,
+        })
+    }
+
+    /// Any news is of the recording's end.
+    fn record(&mut self) -> News {
+        let clip = match self.studio.recording.as_deref_mut() {
+            None => None,
+            Some(Recording::Offline(film)) => film.advance(&mut self.playback, FILM_SLICE)?,
+            Some(Recording::Live { recorder, camera, .. }) => {
+                let now = Instant::now();
+                if let (Some(camera), true) = (camera, recorder.wants_picture(now)?) {
+                    let lag = self.pacer.lag(&self.playback);
+                    recorder.add_live(camera.shoot(&mut self.playback, self.viewport.camera, lag)?, now)?;
+                }
+                recorder.poll(Duration::ZERO)?
+            }
+        };
+        Ok(clip.as_ref().map(saved))
+    }
+}

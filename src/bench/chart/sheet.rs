@@ -1,0 +1,122 @@
+//! What every chart has: paper, colours, a title and a legend.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::bench::Results;
+
+pub(super) type Drawn<T = ()> = Result<T, Box<dyn std::error::Error>>;
+pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+/// Okabe and Ito's, then some of Tol's.
+const COLOURS: [[u8; 3]; 10] = [
+    [0, 114, 178],
+    [213, 94, 0],
+    [0, 158, 115],
+    [204, 121, 167],
+    [230, 159, 0],
+    [86, 180, 233],
+    [153, 153, 51],
+    [170, 68, 153],
+    [136, 136, 136],
+    [204, 51, 17],
+];
+pub(super) const TEXT_SIZE: i32 = 18;
+/// Of a character at that size, on the wide side.
+pub(super) const CHARACTER_WIDTH: i32 = 8;
+const MARGIN: i32 = 16;
+const LEGEND_ROW: i32 = 22;
+const SWATCH: i32 = 34;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Paper {
+    pub(crate) background: [u8; 3],
+    pub(crate) ink: [u8; 3],
+}
+
+impl Paper {
+    pub(in crate::bench) const WHITE: Self = Self { background: [255; 3], ink: [20; 3] };
+}
+
+/// How one line or one part of a bar looks.
+#[derive(Clone, Copy)]
+pub(super) struct Pen {
+    pub(super) colour: usize,
+    /// 0 is solid, 1 dashed and 2 dotted.
+    pub(super) dashes: usize,
+    pub(super) width: u32,
+}
+
+impl Pen {
+    pub(super) fn colour(self) -> RGBColor {
+        rgb(COLOURS[self.colour % COLOURS.len()])
+    }
+
+    /// Through points in the area's own pixels.
+    pub(super) fn stroke(self, area: &Area<'_>, points: Vec<(i32, i32)>) -> Drawn {
+        let style = self.colour().stroke_width(self.width);
+        match self.dashes {
+            0 => area.draw(&PathElement::new(points, style))?,
+            1 => area.draw(&plotters::element::DashedPathElement::new(points, 9, 6, style))?,
+            _ => area.draw(&plotters::element::DashedPathElement::new(points, 3, 4, style))?,
+        }
+        Ok(())
+    }
+}
+
+fn rgb([red, green, blue]: [u8; 3]) -> RGBColor {
+    RGBColor(red, green, blue)
+}
+
+pub(super) struct Sheet<'a> {
+    pub(super) whole: Area<'a>,
+    pub(super) ink: RGBColor,
+}
+
+pub(super) fn draw(
+    text: &mut String,
+    [width, height]: [u32; 2],
+    paper: Paper,
+    fill: impl FnOnce(&Sheet<'_>) -> Drawn,
+) -> Drawn {
+    let sheet =
+        Sheet { whole: SVGBackend::with_string(text, (width, height)).into_drawing_area(), ink: rgb(paper.ink) };
+    sheet.whole.fill(&rgb(paper.background))?;
+    fill(&sheet)?;
+    Ok(sheet.whole.present()?)
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn font(&self, side: HPos) -> TextStyle<'static> {
+        ("sans-serif", TEXT_SIZE).into_font().color(&self.ink).pos(Pos::new(side, VPos::Center))
+    }
+
+    /// Draws the title and, under it, the legend. Returns the room that is left.
+    pub(super) fn head(&self, title: &str, results: &[&Results], legend: &[(String, Pen)]) -> Drawn<Area<'a>> {
+        let (width, height) = self.whole.dim_in_pixel();
+        let heading = ("sans-serif", 26).into_font().color(&self.ink);
+        self.whole.draw_text(title, &heading, (MARGIN, MARGIN))?;
+        let mut y = MARGIN + 36;
+        if let [only] = results {
+            self.whole.draw_text(&only.adapter, &self.font(HPos::Left).color(&self.ink.mix(0.7)), (MARGIN, y))?;
+            y += LEGEND_ROW;
+        }
+        let longest = legend.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default() as i32;
+        let column = SWATCH + 24 + CHARACTER_WIDTH * longest.min(200);
+        for row in legend.chunks(((width as i32 - MARGIN) / column).max(1) as usize) {
+            // Past this there would be no room for the chart itself.
+            if y > height as i32 / 2 {
+                self.whole.draw_text("and more", &self.font(HPos::Left), (MARGIN, y))?;
+                y += LEGEND_ROW;
+                break;
+            }
+            for (x, (name, pen)) in (MARGIN..).step_by(column as usize).zip(row) {
+                pen.stroke(&self.whole, vec![(x, y), (x + SWATCH, y)])?;
+                self.whole.draw_text(name, &self.font(HPos::Left), (x + SWATCH + 6, y))?;
+            }
+            y += LEGEND_ROW;
+        }
+        Ok(self.whole.margin(y - 4, 8, 8, 28))
+    }
+}

@@ -1,0 +1,101 @@
+//! Ready experiments, from the files in `assets/experiments`. Each file is named after its simulation.
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+use super::chart::{Look, Quantity};
+use super::plan::{Method, Plan, Sweep, pairs};
+use crate::Result;
+use crate::error::{bad_input, failure};
+use crate::scene::Scene;
+use crate::words::nearest;
+
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/experiments");
+
+/// Small enough for a laptop's own screen.
+const PICTURE: [u32; 2] = [1280, 720];
+/// The seconds that a point may take where no report shares them out.
+const BUDGET: f64 = 6.0;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Experiment {
+    pub(crate) name: String,
+    #[serde(skip)]
+    pub(crate) simulation: &'static str,
+    pub(crate) title: String,
+    /// What is varied and what is held, without what to expect.
+    pub(crate) about: String,
+    pub(crate) scene: String,
+    #[serde(default)]
+    pub(super) set: Vec<(String, String)>,
+    pub(super) sweep: Vec<Sweep>,
+    #[serde(default)]
+    pub(super) run_up_with: Vec<(String, String)>,
+    rising: Option<String>,
+    steps: u64,
+    repeats: u32,
+    /// The quantity of its main chart.
+    shows: Quantity,
+}
+
+#[derive(Deserialize)]
+struct File {
+    experiment: Vec<Experiment>,
+}
+
+pub(crate) fn experiments() -> Result<Vec<Experiment>> {
+    let mut all = Vec::new();
+    for simulation in crate::sims::REGISTRY.iter().map(|entry| entry.schema.simulation) {
+        let Some(text) = FILES.get_file(format!("{simulation}.toml")).and_then(|file| file.contents_utf8()) else {
+            continue;
+        };
+        let file: File = toml::from_str(text).map_err(|cause| failure!("the experiments of {simulation}: {cause}"))?;
+        all.extend(file.experiment.into_iter().map(|experiment| Experiment { simulation, ..experiment }));
+    }
+    Ok(all)
+}
+
+impl Experiment {
+    /// Those that have these names, or are of these simulations.
+    pub(crate) fn named(names: &[String]) -> Result<Vec<Self>> {
+        let all = experiments()?;
+        let answers_to = |experiment: &Self, name: &String| {
+            [&experiment.name, experiment.simulation].iter().any(|own| own.eq_ignore_ascii_case(name))
+        };
+        if let Some(unknown) = names.iter().find(|name| !all.iter().any(|experiment| answers_to(experiment, name))) {
+            let likely =
+                nearest(unknown, all.iter().flat_map(|experiment| [experiment.name.as_str(), experiment.simulation]));
+            return Err(bad_input!(
+                "there is no experiment \"{unknown}\". Did you mean \"{}\"? `shoal report --list` shows them",
+                likely.unwrap_or_default()
+            ));
+        }
+        Ok(all.into_iter().filter(|experiment| names.iter().any(|name| answers_to(experiment, name))).collect())
+    }
+
+    pub(crate) fn plan(&self) -> Result<Plan> {
+        let mut scene = Scene::open(&self.scene)?;
+        scene.set_all(pairs(&self.set))?;
+        let render = self.sweep.iter().any(|sweep| sweep.key == "render").then_some(PICTURE);
+        let method = Method {
+            warm_up: Method::WARM_UP,
+            steps: self.steps,
+            repeats: self.repeats,
+            render,
+            budget: Some(BUDGET),
+            fit: true,
+        };
+        Ok(Plan {
+            title: Some(self.title.clone()),
+            fixed: self.set.clone(),
+            run_up_with: self.run_up_with.clone(),
+            rising: self.rising.clone(),
+            ..Plan::new(scene, self.sweep.clone(), method)
+        })
+    }
+
+    pub(crate) fn look(&self) -> Look {
+        Look { quantity: self.shows.clone(), ..Look::default() }
+    }
+}

@@ -1,0 +1,208 @@
+//! Sweeps under way. The command line advances a job in a loop, and the window between its frames.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::chart::Look;
+use super::experiment::Experiment;
+use super::plan::{Method, Plan, Point};
+use super::report;
+use super::results::{Results, Row};
+use super::trial::{FITTED_SHARE, RunUp, Trial, Verdict};
+use crate::formats::file;
+use crate::gpu::Gpu;
+use crate::{Error, Result};
+
+/// A longer gap between two advances was a sleep or a stall, and is not held against the job.
+const LONGEST_GAP: Duration = Duration::from_secs(1);
+/// However late a report is, a point has this many seconds to compile its kernels and run.
+const LEAST_BUDGET: f64 = 3.0;
+
+struct Part {
+    plan: Plan,
+    points: VecDeque<Point>,
+    folder: Option<PathBuf>,
+    /// The values of points that were too slow.
+    too_slow: Vec<Vec<String>>,
+}
+
+struct Report {
+    folder: PathBuf,
+    experiments: Vec<Experiment>,
+    seconds: f64,
+}
+
+pub(crate) struct Job {
+    gpu: Gpu,
+    parts: Vec<Part>,
+    /// Of each part that has been begun.
+    pub(crate) results: Vec<Results>,
+    report: Option<Report>,
+    trial: Option<Trial>,
+    run_up: Option<RunUp>,
+    total_points: usize,
+    spent: Duration,
+    last_advanced: Instant,
+}
+
+impl Job {
+    /// One sweep, which is saved to `folder` after every point.
+    pub(crate) fn sweep(gpu: &Gpu, plan: Plan, folder: Option<&Path>) -> Result<Self> {
+        Self::new(gpu, vec![(plan, folder.map(Path::to_owned))], None)
+    }
+
+    /// Experiments that share `time` among their points, and a report of them in `folder`.
+    pub(crate) fn report(gpu: &Gpu, experiments: Vec<Experiment>, time: Duration, folder: &Path) -> Result<Self> {
+        let plans = experiments.iter().map(|experiment| Ok((experiment.plan()?, Some(folder.join(&experiment.name)))));
+        let plans = plans.collect::<Result<_>>()?;
+        Self::new(gpu, plans, Some(Report { folder: folder.to_owned(), experiments, seconds: time.as_secs_f64() }))
+    }
+
+    fn new(gpu: &Gpu, plans: Vec<(Plan, Option<PathBuf>)>, report: Option<Report>) -> Result<Self> {
+        let part =
+            |(plan, folder): (Plan, _)| Ok(Part { points: plan.points()?.into(), plan, folder, too_slow: Vec::new() });
+        let parts = plans.into_iter().map(part).collect::<Result<Vec<_>>>()?;
+        parts.iter().take(1).filter_map(|part| part.folder.as_deref()).try_for_each(file::make_folder)?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            total_points: parts.iter().map(|part| part.points.len()).sum(),
+            results: parts.iter().take(1).map(|part| Results::new(gpu, &part.plan)).collect(),
+            parts,
+            report,
+            trial: None,
+            run_up: None,
+            spent: Duration::ZERO,
+            last_advanced: Instant::now(),
+        })
+    }
+
+    fn points_waiting(&self) -> usize {
+        self.parts.iter().map(|part| part.points.len()).sum()
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.trial.is_none() && self.points_waiting() == 0
+    }
+
+    /// From 0 to 1.
+    pub(crate) fn progress(&self) -> f64 {
+        let left = self.points_waiting() as f64 + self.trial.as_ref().map_or(0.0, |trial| 1.0 - trial.progress());
+        1.0 - left / self.total_points.max(1) as f64
+    }
+
+    /// A guess, once there is something to go by.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        let (progress, spent) = (self.progress(), self.spent.as_secs_f64());
+        let at_this_rate = spent * (1.0 - progress) / progress;
+        let allowed = match &self.report {
+            Some(report) => Some((report.seconds - spent).max(0.0)),
+            None => self.parts[0].plan.method.budget.map(|budget| budget * (self.points_waiting() + 1) as f64),
+        };
+        Duration::try_from_secs_f64(at_this_rate.min(allowed.unwrap_or(f64::INFINITY))).ok().filter(|_| spent > 1.0)
+    }
+
+    /// What is being timed, such as "count = 100, search = naive".
+    pub(crate) fn doing(&self) -> String {
+        let under_way = self.results.last().zip(self.trial.as_ref());
+        under_way.map(|(results, trial)| results.name_of(&trial.point.values)).unwrap_or_default()
+    }
+
+    /// Works for about `slice`, or until a point is finished, which it then gives.
+    pub(crate) fn advance(&mut self, slice: Duration) -> Result<Option<Row>> {
+        let began = Instant::now();
+        self.spent += (began - self.last_advanced).min(LONGEST_GAP);
+        let mut row = Ok(None);
+        while row == Ok(None) && !self.is_done() {
+            row = self.work(slice);
+            if 2 * began.elapsed() >= slice {
+                break;
+            }
+        }
+        (self.spent, self.last_advanced) = (self.spent + began.elapsed(), Instant::now());
+        if let Ok(Some(row)) = &row {
+            self.keep(row.clone())?;
+        }
+        row
+    }
+
+    fn work(&mut self, slice: Duration) -> Result<Option<Row>> {
+        let Some(mut trial) = self.trial.take() else { return Ok(self.begin_point()) };
+        let part = &mut self.parts[self.results.len() - 1];
+        let outcome = match trial.advance(slice) {
+            Ok(None) => {
+                self.trial = Some(trial);
+                return Ok(None);
+            }
+            Ok(Some(Verdict::Timed(timing))) => Ok(timing),
+            Ok(Some(Verdict::TooSlow(reason))) => {
+                part.too_slow.push(trial.point.values.clone());
+                Err(reason)
+            }
+            // In a sweep, a point that does not fit or blows up is a result. Alone, it is a mistake.
+            Err(error) if part.plan.sweeps.is_empty() => return Err(error),
+            Err(Error::Input(reason)) => Err(reason),
+            Err(Error::Failure(reason)) if trial.has_blown_up() => Err(reason),
+            Err(error) => return Err(error),
+        };
+        let row = Row { values: trial.point.values.clone(), outcome };
+        self.run_up = trial.into_run_up().filter(|_| row.outcome.is_ok() && !part.points.is_empty());
+        Ok(Some(row))
+    }
+
+    /// Starts the next point, or gives its row if it is not worth trying.
+    fn begin_point(&mut self) -> Option<Row> {
+        let share = self
+            .report
+            .as_ref()
+            .map(|report| (report.seconds - self.spent.as_secs_f64()) / self.points_waiting() as f64);
+        let (index, part) = self.parts.iter_mut().enumerate().find(|(_, part)| !part.points.is_empty())?;
+        if index == self.results.len() {
+            self.results.push(Results::new(&self.gpu, &part.plan));
+        }
+        let (point, keys) = (part.points.pop_front()?, &self.results[index].keys);
+        if let Some(rising) = keys.iter().position(|key| Some(key) == part.plan.rising.as_ref()) {
+            let is_same_line =
+                |earlier: &&Vec<String>| (0..keys.len()).all(|key| key == rising || earlier[key] == point.values[key]);
+            if let Some(earlier) = part.too_slow.iter().find(is_same_line) {
+                let reason =
+                    format!("not tried, since {} = {} was over the time budget", keys[rising], earlier[rising]);
+                return Some(Row { values: point.values, outcome: Err(reason) });
+            }
+        }
+        let budget = share.map(|share| (share / FITTED_SHARE).max(LEAST_BUDGET)).or(part.plan.method.budget);
+        let method = Method { budget, ..part.plan.method.clone() };
+        self.trial = Some(Trial::new(&self.gpu, point, keys, method, self.run_up.take()));
+        None
+    }
+
+    /// Saves after every row, so that an interrupted sweep keeps what it has.
+    fn keep(&mut self, row: Row) -> Result<()> {
+        let index = self.results.len() - 1;
+        self.results[index].rows.push(row);
+        if self.parts[index].points.is_empty() { self.wrap_up() } else { self.save_rows() }
+    }
+
+    fn look(&self) -> Look {
+        self.report.as_ref().map(|report| report.experiments[self.results.len() - 1].look()).unwrap_or_default()
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        self.parts[self.results.len() - 1].folder.as_deref()
+    }
+
+    fn save_rows(&self) -> Result<()> {
+        self.folder().zip(self.results.last()).map_or(Ok(()), |(folder, results)| results.write(folder, &self.look()))
+    }
+
+    /// Writes all that there is of the present sweep, and the report so far.
+    pub(crate) fn wrap_up(&self) -> Result<()> {
+        let Some((folder, results)) = self.folder().zip(self.results.last()) else { return Ok(()) };
+        self.save_rows()?;
+        results.write_pictures(folder, &self.look())?;
+        self.report.as_ref().map_or(Ok(()), |report| {
+            let text = report::markdown(&report.experiments, &self.results, self.spent);
+            file::write_text(&report.folder.join(report::FILE), &text)
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! A report in Markdown. It holds measurements, and leaves their explanation to the reader.
+
+use std::time::Duration;
+
+use super::{Experiment, Results};
+use crate::words::grouped;
+
+pub(crate) const FILE: &str = "report.md";
+
+/// Text that Markdown shows as it is.
+fn literal(text: &str) -> String {
+    let escaped = |character: char| "\\`*[]<>|".contains(character).then_some('\\').into_iter().chain([character]);
+    text.chars().flat_map(escaped).collect()
+}
+
+fn table(rows: &[Vec<String>]) -> String {
+    let line =
+        |cells: &[String]| format!("| {} |\n", cells.iter().map(|cell| literal(cell)).collect::<Vec<_>>().join(" | "));
+    let Some((heading, rows)) = rows.split_first() else { return String::new() };
+    let rule = "|---".repeat(heading.len()) + "|\n";
+    line(heading) + &rule + &rows.iter().map(|row| line(row)).collect::<String>()
+}
+
+fn section(experiment: &Experiment, results: &Results) -> String {
+    let Experiment { name, title, about, scene, .. } = experiment;
+    let keys = |keys: &[(String, String)]| {
+        keys.iter().map(|(key, value)| format!("`{key} = {value}`")).collect::<Vec<_>>().join(", ")
+    };
+    let mut setting = format!("The scene is `{scene}`");
+    if !experiment.set.is_empty() {
+        setting += &format!(", with {}", keys(&experiment.set));
+    }
+    if !experiment.run_up_with.is_empty() {
+        setting += &format!(". It runs to `start_step` with {}", keys(&experiment.run_up_with));
+    }
+    if let Some([width, height]) = results.method.render {
+        setting += &format!(". Pictures are {width} x {height}");
+    }
+    // Skipped points follow the table, where their reasons have room.
+    let mut rows = results.table().into_iter();
+    let heading = rows.next().into_iter();
+    let timed = rows.zip(&results.rows).filter(|(_, row)| row.outcome.is_ok()).map(|(cells, _)| cells);
+    let skipped = results.rows.iter().filter_map(|row| {
+        Some(format!("- {}: {}.\n", results.name_of(&row.values), literal(row.outcome.as_ref().err()?)))
+    });
+    let skipped = Some(skipped.collect::<String>()).filter(|list| !list.is_empty());
+    format!(
+        "## {title}\n\n{about} {setting}. A point has at most {} repeats of {} steps.\n\n\
+         ![{title}]({name}/chart.svg)\n\n![The time of each pass]({name}/passes.svg)\n\n{}\n{}\
+         Files: [CSV]({name}/results.csv), [JSON]({name}/results.json), [PNG]({name}/chart.png). \
+         To repeat it: `shoal report {name}`\n",
+        results.method.repeats,
+        grouped(results.method.steps),
+        table(&heading.chain(timed).collect::<Vec<_>>()),
+        skipped.map(|list| format!("Skipped:\n\n{list}\n")).unwrap_or_default(),
+    )
+}
+
+pub(super) fn markdown(experiments: &[Experiment], results: &[Results], took: Duration) -> String {
+    let Some(first) = results.first() else { return String::new() };
+    let pass_clock = if results.iter().any(Results::passes_by_wall_time) {
+        "This adapter has no usable timestamps, so each pass was submitted alone and timed by the wall clock."
+    } else {
+        "Passes are timed by the GPU's timestamps."
+    };
+    let machine = [
+        ["Adapter", &first.adapter],
+        ["Driver", &first.driver],
+        ["System", &format!("{}, {}", std::env::consts::OS, std::env::consts::ARCH)],
+        ["Shoal", env!("CARGO_PKG_VERSION")],
+        ["Time taken", &format!("{} s", took.as_secs())],
+    ];
+    let machine: Vec<Vec<String>> = machine.iter().map(|row| row.map(str::to_owned).to_vec()).collect();
+    let sections: Vec<String> =
+        experiments.iter().zip(results).map(|(experiment, results)| section(experiment, results)).collect();
+    format!(
+        "# Benchmark report\n\n{}\n## Method\n\n\
+         A run starts from the scene's start, takes up to {} steps to warm up, and is timed by the wall clock from its \
+         first submission until the GPU is idle. Nothing waits for the screen. A point's time is the median of its repeats, \
+         and its spread and error bars are their range. Where a point has a `start_step`, the scene first runs that far, and \
+         the repeats follow one another from there.\n\n\
+         A slow point takes fewer steps and repeats, which its row gives, and one that would still take too long is \
+         skipped. Passes are timed on up to 20 further steps, so their sum can differ from the step's time. {pass_clock} \
+         The workgroups are those of the step's main kernel, and the measurements are of the last step.\n\n{}",
+        table(&machine),
+        first.method.warm_up,
+        sections.join("\n"),
+    )
+}
