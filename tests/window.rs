@@ -126,7 +126,7 @@ fn a_screenshot_has_the_windows_pixels_and_closing_saves_the_recording() {
     wait_until("the whole window is saved", || file.exists());
     assert!(decode(&file, "iw:ih:0:0") == shown);
 
-    screen.xdotool(&format!("key l sleep 0.5 key space key m sleep 3 windowquit {window}"));
+    screen.xdotool("key l sleep 0.5 key space key m sleep 3 key ctrl+q");
     wait_until("the window closes", || shoal.0.try_wait().unwrap().is_some());
     let name = if cfg!(feature = "mp4") { "Shoal/classic.mp4" } else { "Shoal/classic.gif" };
     let frames = decode(&home.path().join(name), "16:16:0:0").len() / (3 * 16 * 16);

@@ -45,7 +45,8 @@ pub(super) fn take_shortcuts(context: &egui::Context, session: &mut Session) {
     session.vsync ^= pressed(Key::V);
     session.drawing ^= pressed(Key::D);
     session.requests.extend(pressed(Key::R).then_some(Request::Restart));
-    session.requests.extend(pressed(Key::Escape).then_some(Request::Probe(None)));
+    // Not consumed, since it also closes menus.
+    session.requests.extend(context.input(|input| input.key_pressed(Key::Escape)).then_some(Request::Probe(None)));
     let commanded = |key| context.input_mut(|input| input.consume_key(Modifiers::COMMAND, key));
     session.requests.extend(commanded(Key::Z).then_some(Request::UndoEdit));
     session.requests.extend(commanded(Key::O).then_some(Request::Ask(Question::Open)));

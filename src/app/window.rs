@@ -59,6 +59,7 @@ impl ApplicationHandler for Shell {
         let Some(display) = &mut self.display else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if display.wants_to_quit() => event_loop.exit(),
             WindowEvent::RedrawRequested => match display.frame() {
                 Ok(Duration::ZERO) => display.window.request_redraw(),
                 Ok(delay) => event_loop.set_control_flow(ControlFlow::wait_duration(delay)),
@@ -155,6 +156,11 @@ impl Display {
             window,
             last_frame: Instant::now(),
         })
+    }
+
+    fn wants_to_quit(&self) -> bool {
+        let is_quit = |event: &egui::Event| matches!(event, egui::Event::Key { key: egui::Key::Q, modifiers, .. } if modifiers.command);
+        self.input.egui_input().events.iter().any(is_quit)
     }
 
     /// The texture to draw this frame to, unless the window is minimised, hidden or changing.

@@ -108,12 +108,9 @@ impl Gpu {
         Class::of(&self.info)
     }
 
-    /// Mesa's software driver compiles a kernel afresh at every launch if it branches on a uniform,
-    /// and never frees the old one. Storage buffers are spared that, where there are enough of them.
-    fn avoids_uniforms(&self) -> bool {
-        self.class() == Class::Software
-            && self.limits.max_storage_buffers_per_shader_stage >= 16
-            && std::env::var("U").is_err()
+    /// See [`Source::branching_on_uniforms`], whose cure needs more storage buffers than WebGPU promises.
+    fn recompiles_for_uniforms(&self) -> bool {
+        self.class() == Class::Software && self.limits.max_storage_buffers_per_shader_stage >= 16
     }
 
     /// The back end, the driver and its version.

@@ -25,12 +25,13 @@ pub(crate) struct Source {
     path: &'static str,
     variants: Vec<(&'static str, &'static str)>,
     overrides: Vec<(&'static str, u32)>,
+    branches_on_uniforms: bool,
 }
 
 impl Source {
     /// `path` is relative to `shaders/`.
     pub(crate) fn new(path: &'static str) -> Self {
-        Self { path, variants: Vec::new(), overrides: Vec::new() }
+        Self { path, variants: Vec::new(), overrides: Vec::new(), branches_on_uniforms: false }
     }
 
     /// Fills `#include $slot` with the file at `path`.
@@ -43,6 +44,12 @@ impl Source {
     pub(crate) fn set(mut self, name: &'static str, value: impl Into<u32>) -> Self {
         self.overrides.push((name, value.into()));
         self
+    }
+
+    /// Mesa's software driver compiles a kernel afresh at every launch if much of it hangs on a uniform,
+    /// and never frees the old one. Such a kernel reads its uniforms there as storage, which slows others down.
+    pub(crate) fn branching_on_uniforms(self) -> Self {
+        Self { branches_on_uniforms: true, ..self }
     }
 
     pub(crate) fn constants(&self) -> Vec<(&'static str, f64)> {
@@ -143,7 +150,8 @@ impl Program {
         let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
             .validate(&ir)
             .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
-        let text = if gpu.avoids_uniforms() { text.replace("var<uniform>", "var<storage, read>") } else { text };
+        let as_storage = source.branches_on_uniforms && gpu.recompiles_for_uniforms();
+        let text = if as_storage { text.replace("var<uniform>", "var<storage, read>") } else { text };
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(path),
             source: wgpu::ShaderSource::Wgsl(text.into()),

@@ -64,7 +64,7 @@ fn screenshots_never_overwrite_and_a_refusal_leaves_the_scene_running() {
     window.harness.key_press_modifiers(Modifiers::SHIFT, Key::P);
     window.frames(2);
     let commands = &window.harness.output().platform_output.commands;
-    assert!(matches!(&commands[..], [egui::OutputCommand::CopyImage(image)] if image.size() == [33, 21]));
+    assert!(matches!(&commands[..], [egui::OutputCommand::CopyImage(image)] if image.resolution() == [33, 21]));
     assert_eq!(window.await_message(), "Copied the picture");
 
     let not_a_folder = Some(window.home.path().join("Shoal/classic.png"));
