@@ -24,6 +24,7 @@ mod formats;
 mod gpu;
 mod playback;
 mod primitives;
+mod random;
 mod render;
 mod scene;
 mod sims;

@@ -32,6 +32,11 @@ pub(crate) fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Ite
     items.filter(|item| seen.insert(item.clone())).collect()
 }
 
+/// Such as "64 x 32 x 32", or "64 x 32" if it is flat.
+pub(crate) fn extent([x, y, z]: [u32; 3]) -> String {
+    if z == 1 { format!("{x} x {y}") } else { format!("{x} x {y} x {z}") }
+}
+
 /// The two sides of a size such as "1920x1080", if both are within `range`.
 pub(crate) fn width_by_height(text: &str, range: std::ops::RangeInclusive<u32>) -> Option<[u32; 2]> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| range.contains(side));

@@ -1,22 +1,13 @@
 //! The water solver against exact solutions and laboratory data: the table of `docs/validation.md`.
 //! Each test prints its figure, which `--nocapture` shows, and leaves its plots in `target/tmp/validation`.
 
-mod plot;
-
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+mod validation;
 
 use npyz::WriterBuilder;
-use plot::{Style, plot};
-use shoal::{Error, Gpu, GpuOptions, Playback, Scene};
+use shoal::{Error, Playback, Scene};
+use validation::{GPU, Style, assert_under, data, field, plot};
 
 const G: f64 = 9.81;
-
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::default()).unwrap());
-
-fn data(name: &str) -> PathBuf {
-    Path::new(&std::env::var_os("SHOAL_DATA").expect("SHOAL_DATA must name the reference data")).join(name)
-}
 
 /// A scene with its grids in a folder of their own. Each grid is named by its key.
 fn start(keys: &str, columns: usize, grids: &[(&str, &[f64])]) -> Playback {
@@ -51,21 +42,12 @@ fn centres(cells: usize, length: f64) -> Vec<f64> {
     (0..cells).map(|cell| (cell as f64 + 0.5) * length / cells as f64).collect()
 }
 
-fn field(water: &Playback, name: &str) -> Vec<f64> {
-    water.field(name).unwrap().values.into_iter().map(f64::from).collect()
-}
-
 fn total_depth(water: &Playback) -> f64 {
     field(water, "depth").iter().sum()
 }
 
 fn relative_error(found: &[f64], exact: &[f64]) -> f64 {
     found.iter().zip(exact).map(|(found, exact)| (found - exact).abs()).sum::<f64>() / exact.iter().sum::<f64>()
-}
-
-fn assert_under(case: &str, figure: f64, limit: f64) {
-    println!("{case}: {figure:.2e} (limit {limit:.1e})");
-    assert!(figure < limit, "{case}: {figure} is not under {limit}");
 }
 
 /// Plots the surface along a flume beside the exact one, and returns the error of depth.

@@ -1,7 +1,7 @@
 //! The strip of full-sized charts under the picture: sections, and gauges against time.
 
 use egui::{Align, Color32, Layout, RichText, Ui};
-use egui_plot::{Corner, GridInput, GridMark, Legend, Line, LineStyle, Plot, PlotUi};
+use egui_plot::{Corner, GridInput, GridMark, Legend, Line, LineStyle, Plot, PlotUi, Points};
 
 use super::theme;
 use crate::playback::Playback;
@@ -50,7 +50,7 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(&chart.title).strong());
         ui.label(
-            RichText::new(format!("{} against {}", chart.axes[1], chart.axes[0].to_lowercase()))
+            RichText::new(format!("{} against {}", chart.axes[1], chart.axes[0].to_lowercase()).trim_start())
                 .small()
                 .color(theme::QUIET),
         );
@@ -85,11 +85,14 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
 
 fn draw(plot: &mut PlotUi<'_>, curve: Curve, floor: f32) {
     let colour = |[red, green, blue]: [u8; 3]| Color32::from_rgb(red, green, blue);
+    if curve.role == Role::Points {
+        return plot.points(Points::new(curve.label, curve.points).color(Color32::WHITE).radius(3.0_f32));
+    }
     let line = Line::new(curve.label, curve.points).width(2.0_f32);
     plot.line(match curve.role {
         Role::Ground => line.color(GROUND).fill(floor).fill_alpha(1.0_f32),
         Role::Water => line.color(WATER).fill(floor).fill_alpha(0.3_f32),
-        Role::Reference => line.color(Color32::WHITE).width(1.6_f32).style(LineStyle::dashed_loose()),
+        Role::Reference | Role::Points => line.color(Color32::WHITE).width(1.6_f32).style(LineStyle::dashed_loose()),
         Role::Computed(own) => line.color(colour(own)),
         Role::Measured(own) => {
             line.color(colour(own).gamma_multiply(0.75)).width(1.2_f32).style(LineStyle::dashed_dense())

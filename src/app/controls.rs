@@ -81,6 +81,7 @@ fn choice(
     word: &'static str,
 ) -> (Response, Vec<Request>) {
     let settings = owner.settings(playback);
+    let zero = |inner: &Param| if matches!(inner.kind, Kind::Triple(_)) { "0, 0, 0" } else { "0" };
     let mut options: Vec<((&'static str, &'static str), String)> = match &param.kind {
         _ if param.key == "quality" => {
             playback.scene().sizes().map(|(quality, summary)| ((param.key, quality.name()), summary)).collect()
@@ -90,9 +91,10 @@ fn choice(
         }
         _ => Vec::new(),
     };
-    options.extend(settings.alternatives(param.key).map(|(inner, _)| ((inner.key, "0"), inner.label.to_owned())));
+    options
+        .extend(settings.alternatives(param.key).map(|(inner, _)| ((inner.key, zero(inner)), inner.label.to_owned())));
     let replacement = settings.alternatives(param.key).find(|(_, value)| **value != Value::Unset);
-    let chosen = replacement.map_or((param.key, word), |(inner, _)| (inner.key, "0"));
+    let chosen = replacement.map_or((param.key, word), |(inner, _)| (inner.key, zero(inner)));
     let shown = options.iter().find(|(option, _)| *option == chosen).map_or(word, |(_, label)| label);
     let mut picked = chosen;
     let list =
@@ -104,16 +106,21 @@ fn choice(
         return (list.response, Vec::new());
     }
     let twin = param.twin.filter(|(shared, _)| [chosen.1, picked.1].contains(shared));
-    let twin = twin.map(|(shared, key)| {
-        owner.set(key, if picked.1 == shared { shared.to_owned() } else { param.default.to_string() })
-    });
+    // Any word but the shared one will do for the twin.
+    let other =
+        |shared: &str| options.iter().map(|((_, word), _)| *word).find(|word| *word != shared).unwrap_or_default();
+    let twin = twin.map(|(shared, key)| owner.set(key, if picked.1 == shared { shared } else { other(shared) }));
     (list.response, std::iter::once(owner.set(picked.0, picked.1)).chain(twin).collect())
 }
 
 /// Typed text, which is given when the user leaves it. Left empty, an optional key is unset.
 fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value) -> (Response, Vec<Request>) {
     let (written, held) = (value.to_string(), ui.scope_id().with("typed"));
-    let shown = if let Value::Pair(_) = value { written.trim_matches(['[', ']']) } else { &written };
+    let shown = if let Value::Pair(_) | Value::Triple(_) | Value::Extent(_) = value {
+        written.trim_matches(['[', ']'])
+    } else {
+        &written
+    };
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(held)).unwrap_or_else(|| shown.to_owned());
     let mut requests = Vec::new();
     let response = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -316,6 +316,13 @@ impl Session {
             self.settling = SETTLING_FRAMES;
         }
         self.meter.advance(&mut self.playback, &mut self.pacer, elapsed)?;
+        if self.playback.go_past_convergence() {
+            self.pacer.playing = false;
+            self.tell(format!(
+                "The flow has converged after {} steps, so it is paused.",
+                crate::words::grouped(self.playback.steps())
+            ));
+        }
         let surplus = self.playback.series.len().saturating_sub(MOST_SAMPLES);
         self.playback.series.drain(..surplus);
         Ok(())

@@ -112,6 +112,8 @@ impl Film {
                 if self.recorder.has_room(budget.saturating_sub(began.elapsed()))? {
                     self.take_frame(playback, lag)?;
                 }
+            } else if playback.has_converged() {
+                self.stop();
             } else if playback.has_reached(pause) {
                 break;
             } else {

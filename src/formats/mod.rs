@@ -4,8 +4,10 @@ pub(crate) mod file;
 pub(crate) mod npy;
 pub(crate) mod png;
 pub(crate) mod series;
+pub(crate) mod stl;
 pub(crate) mod table;
 pub(crate) mod terrain;
+pub(crate) mod vtk;
 
 use std::borrow::Cow;
 
@@ -16,7 +18,7 @@ pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
 
 /// A file of the reference data, which is not part of the repository.
 #[cfg(test)]
-fn reference_file(name: &str) -> Vec<u8> {
+pub(crate) fn reference_file(name: &str) -> Vec<u8> {
     let folder = std::env::var("SHOAL_DATA").expect("SHOAL_DATA names the folder of reference data");
     std::fs::read(std::path::Path::new(&folder).join(name)).expect(name)
 }

@@ -21,6 +21,11 @@ pub(crate) fn is_npy(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x93NUMPY")
 }
 
+/// How many axes the array in a file has.
+pub(crate) fn axes(mut bytes: &[u8]) -> Option<usize> {
+    is_npy(bytes).then(|| NpyHeader::from_reader(&mut bytes).ok()).flatten().map(|header| header.shape().len())
+}
+
 /// Reads an array of floats or whole numbers, in either byte order and either axis order.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Array> {
     let damaged = |cause: &dyn std::fmt::Display| {
@@ -52,11 +57,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Array> {
     let values = match (scalar.type_char(), scalar.size_field()) {
         (TypeChar::Float, 4) => file.into_vec(),
         (TypeChar::Float, 8) => read!(f64),
+        (TypeChar::Bool, 1) => file.into_vec::<bool>().map(|values| values.into_iter().map(f32::from).collect()),
+        (TypeChar::Int, 1) => read!(i8),
         (TypeChar::Int, 2) => read!(i16),
         (TypeChar::Int, 4) => read!(i32),
         (TypeChar::Int, 8) => read!(i64),
         (TypeChar::Uint, 1) => read!(u8),
         (TypeChar::Uint, 2) => read!(u16),
+        (TypeChar::Uint, 4) => read!(u32),
         _ => return Err(unsupported()),
     };
     let values = values.map_err(|cause| damaged(&cause))?;

@@ -1,6 +1,16 @@
 //! PNG pictures.
 
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
+
+use crate::Result;
+use crate::error::bad_input;
+
+/// The most that deflate can shrink anything.
+const BEST_COMPRESSION: u64 = 1032;
+
+pub(crate) fn is_png(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x89PNG")
+}
 
 /// Opaque sRGB pixels, row by row from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,5 +32,59 @@ impl Picture {
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&self.pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>())?;
         Ok(writer.finish()?)
+    }
+}
+
+/// A picture's brightness, row by row from the top.
+pub(crate) struct Shades {
+    pub(crate) size: [u32; 2],
+    /// NaN where it is transparent.
+    pub(crate) values: Vec<f32>,
+    pub(crate) is_coloured: bool,
+}
+
+impl Shades {
+    /// `check` may refuse a size before anything is allocated. `scale` is given the size, and a brightness
+    /// from 0 to 1.
+    pub(crate) fn decode(
+        bytes: &[u8],
+        check: impl Fn([u32; 2]) -> Result<()>,
+        scale: impl Fn([u32; 2], f64) -> f64,
+    ) -> Result<Self> {
+        let damaged =
+            |cause: &dyn std::fmt::Display| bad_input!("this PNG is damaged ({cause}). Save or download it again");
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let header = decoder.read_header_info().map_err(|cause| damaged(&cause))?;
+        let size @ [width, height] = [header.width, header.height];
+        check(size)?;
+        if u64::from(width) * u64::from(height) / 8 * header.bits_per_pixel() as u64
+            > bytes.len() as u64 * BEST_COMPRESSION
+        {
+            return Err(damaged(&format_args!("{width} x {height} pixels cannot fit in its {} bytes", bytes.len())));
+        }
+        let mut reader = decoder.read_info().map_err(|cause| damaged(&cause))?;
+        let mut pixels = vec![0; reader.output_buffer_size().ok_or_else(|| damaged(&"it is too large"))?];
+        let frame = reader.next_frame(&mut pixels).map_err(|cause| damaged(&cause))?;
+        if [frame.width, frame.height] != size {
+            return Err(damaged(&"its first frame does not fill it"));
+        }
+
+        let sample_bytes = if frame.bit_depth == png::BitDepth::Sixteen { 2 } else { 1 };
+        let (channels, mut is_coloured) = (frame.color_type.samples(), false);
+        let shade = |pixel: &[u8]| {
+            // An 8-bit sample written twice is the same shade in 16 bits.
+            let channel = |index: usize| {
+                f64::from(u16::from_be_bytes([pixel[index * sample_bytes], pixel[(index + 1) * sample_bytes - 1]]))
+            };
+            if matches!(channels, 2 | 4) && channel(channels - 1) == 0.0 {
+                return f32::NAN;
+            }
+            let [red, green, blue] = if channels < 3 { [0; 3] } else { [0, 1, 2] }.map(channel);
+            is_coloured |= red != green || green != blue;
+            scale(size, (red + green + blue) / (3.0 * f64::from(u16::MAX))) as f32
+        };
+        let values = pixels.chunks_exact(channels * sample_bytes).map(shade).collect();
+        Ok(Self { size, values, is_coloured })
     }
 }

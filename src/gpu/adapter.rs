@@ -19,7 +19,7 @@ impl GpuOptions {
         if self.portable {
             (wgpu::Features::empty(), wgpu::Limits::default())
         } else {
-            (adapter.features() & wgpu::Features::TIMESTAMP_QUERY, adapter.limits())
+            (adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SHADER_F16), adapter.limits())
         }
     }
 }

@@ -70,8 +70,8 @@ impl Source {
         included.push(path.to_owned());
         for line in unrolled(&read(path)?).map_err(|error| error.at(path))?.lines() {
             let Some(target) = line.strip_prefix("#include ").map(str::trim) else {
-                text.push_str(line);
-                text.push('\n');
+                // WGSL wants these before anything else.
+                text.insert_str(if line.starts_with("enable ") { 0 } else { text.len() }, &format!("{line}\n"));
                 continue;
             };
             let file = match target.strip_prefix('$') {

@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use wgpu::naga;
 
 use super::{Gpu, GpuOptions, Program, Source};
+pub(crate) use crate::random::random_words;
 
 /// A device that no other test polls, for tests that count on when read-backs arrive.
 pub(crate) fn own_gpu(portable: bool) -> Gpu {
@@ -41,16 +42,6 @@ pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
         max_shrink_iters: 32,
         ..Default::default()
     }
-}
-
-/// Well-mixed numbers that repeat exactly (SplitMix64).
-pub(crate) fn random_words(seed: u64) -> impl Iterator<Item = u32> {
-    (1u64..).map(move |index| {
-        let mut z = seed.wrapping_add(index).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (z >> 32) as u32
-    })
 }
 
 /// A Rust struct with a WGSL struct of the same name.

@@ -10,9 +10,32 @@ impl Gpu {
     pub(crate) fn texture(
         &self,
         label: &str,
-        [width, height, layers]: [u32; 3],
+        size: [u32; 3],
         format: TextureFormat,
-        sample_count: u32,
+        samples: u32,
+        usage: TextureUsages,
+    ) -> Result<wgpu::TextureView> {
+        self.texture_in(
+            if size[2] > 1 { TextureDimension::D3 } else { TextureDimension::D2 },
+            label,
+            size,
+            (format, samples),
+            usage,
+        )
+    }
+
+    /// Four half floats a texel, for kernels to write and sample. It may have one layer.
+    pub(crate) fn volume(&self, label: &str, size: [u32; 3]) -> Result<wgpu::TextureView> {
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
+        self.texture_in(TextureDimension::D3, label, size, (TextureFormat::Rgba16Float, 1), usage)
+    }
+
+    fn texture_in(
+        &self,
+        dimension: TextureDimension,
+        label: &str,
+        [width, height, layers]: [u32; 3],
+        (format, sample_count): (TextureFormat, u32),
         usage: TextureUsages,
     ) -> Result<wgpu::TextureView> {
         let descriptor = wgpu::TextureDescriptor {
@@ -20,7 +43,7 @@ impl Gpu {
             size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
             mip_level_count: 1,
             sample_count,
-            dimension: if layers > 1 { TextureDimension::D3 } else { TextureDimension::D2 },
+            dimension,
             format,
             usage,
             view_formats: &[],

@@ -17,7 +17,7 @@ use crate::gpu::{Commands, Gpu, PassTimes, ReadbackRing, Stopwatch};
 use crate::primitives::Clock;
 use crate::render::{Camera, Viewport};
 use crate::scene::{Applies, Scene};
-use crate::sims::{self, Entry, Measure, Moment, Simulation, Start, Stepping};
+use crate::sims::{self, Ending, Entry, Measure, Moment, Simulation, Start, Stepping};
 use crate::words::rounded;
 
 /// Small submissions let the GPU start while later steps are still being recorded.
@@ -66,6 +66,8 @@ pub struct Playback {
     pub(crate) stopwatch: Stopwatch,
     /// Whether the next step, or the one under way, is timed pass by pass.
     timing: bool,
+    /// While it is set, no step is taken.
+    ending: Option<Ending>,
 }
 
 impl Playback {
@@ -90,6 +92,7 @@ impl Playback {
             samples: ReadbackRing::default(),
             stopwatch: Stopwatch::new(gpu),
             timing: false,
+            ending: None,
         })
     }
 
@@ -180,9 +183,11 @@ impl Playback {
         self.pursue(&[Goal::Time(time)], &|_| ())
     }
 
-    /// Advances until the first of the goals is reached, telling `progress` on the way.
+    /// Advances until the first of the goals is reached or the run converges, telling `progress` on the way.
     pub(crate) fn pursue(&mut self, goals: &[Goal], progress: &dyn Fn(&Self)) -> Result<()> {
-        while let Some(steps @ 1..) = goals.iter().map(|&goal| self.timeline.steps_to(goal)).min() {
+        while let Some(steps @ 1..) = goals.iter().map(|&goal| self.timeline.steps_to(goal)).min()
+            && !self.has_converged()
+        {
             if let Stepping::Adaptive(clock) = self.simulation.stepping() {
                 // How many steps a time takes is a guess, so the GPU stops on it and is then asked.
                 let clock = clock.clone();
@@ -207,8 +212,17 @@ impl Playback {
         let mut done = 0;
         while done < slices {
             let work = if self.next_sample.is_some_and(|due| self.has_reached(due)) && !self.mid_step {
-                self.sample(&mut commands)?
-            } else if self.steps() < end {
+                let work = self.sample(&mut commands)?;
+                if self.simulation.may_converge() {
+                    // Waiting makes the step that it stops at the same every time.
+                    self.submit(&mut commands)?;
+                    self.finish()?;
+                }
+                work
+            } else if self.steps() < end && self.has_blown_up() {
+                self.submit(&mut commands)?;
+                return Err(self.blow_up());
+            } else if self.steps() < end && !self.has_converged() {
                 self.step(&mut commands)?
             } else {
                 break;
@@ -278,14 +292,13 @@ impl Playback {
             self.thin_series();
             self.series.push_back(Sample { time, values: self.simulation.interpret(&readings, time) });
         }
-        if self.timeline.collect()? {
-            return Err(failure!(
-                "the run blew up at time {}, and has stopped. {}",
-                rounded(self.time()),
-                self.simulation.diagnosis()
-            ));
-        }
-        Ok(())
+        let ending = self.timeline.collect()?.then_some(Ending::BlownUp).or(self.simulation.take_ending());
+        self.ending = ending.or(self.ending);
+        if ending == Some(Ending::BlownUp) { Err(self.blow_up()) } else { Ok(()) }
+    }
+
+    fn blow_up(&self) -> crate::Error {
+        failure!("the run blew up at time {}, and has stopped. {}", rounded(self.time()), self.simulation.diagnosis())
     }
 
     /// Adaptive steps are sampled by their count, so an interval keeps only the first sample in each.
@@ -327,7 +340,16 @@ impl Playback {
     }
 
     pub(crate) fn has_blown_up(&self) -> bool {
-        self.timeline.has_fault()
+        self.ending == Some(Ending::BlownUp)
+    }
+
+    pub(crate) fn has_converged(&self) -> bool {
+        self.ending == Some(Ending::Converged)
+    }
+
+    /// Lets a run that has converged go on, and says whether it had.
+    pub(crate) fn go_past_convergence(&mut self) -> bool {
+        self.ending.take_if(|ending| *ending == Ending::Converged).is_some()
     }
 
     pub(crate) fn is_mid_step(&self) -> bool {

@@ -92,10 +92,6 @@ impl Timeline {
         }
     }
 
-    pub(super) fn has_fault(&self) -> bool {
-        matches!(&self.kind, Kind::Adaptive { clock, .. } if clock.fault != 0)
-    }
-
     /// Zero once the goal is reached. For a time and adaptive steps it is a guess.
     pub(super) fn steps_to(&self, goal: Goal) -> u64 {
         match (goal, &self.kind) {

@@ -1,7 +1,7 @@
 //! Sums over many items.
 
 use crate::Result;
-use crate::gpu::{Bindings, Commands, Gpu, Kernel, Source, shader_struct};
+use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Kernel, Source, shader_struct};
 
 /// Mirrors `primitives/reduce.wgsl`.
 const THREADS: u32 = 128;
@@ -31,10 +31,16 @@ pub(crate) struct Reduce {
 }
 
 impl Reduce {
+    pub(crate) const SHADER: &str = "primitives/reduce.wgsl";
+
     /// The file at `terms` defines `fn term(item: u32) -> Sums`.
     pub(crate) fn new(gpu: &Gpu, terms: &'static str, items: u32) -> Result<Self> {
+        Self::of(gpu, Source::new(Self::SHADER).variant("terms", terms), items)
+    }
+
+    /// For terms that have variants and overrides of their own.
+    pub(crate) fn of(gpu: &Gpu, source: Source, items: u32) -> Result<Self> {
         let groups = items.div_ceil(THREADS * ITEMS_PER_THREAD).clamp(1, MOST_GROUPS);
-        let source = Source::new("primitives/reduce.wgsl").variant("terms", terms);
         Ok(Self {
             total: gpu.storage::<Sums>("a sum", 1)?,
             groups,
@@ -47,15 +53,17 @@ impl Reduce {
 
     /// `bindings` are those that the terms read.
     pub(crate) fn run(&self, commands: &mut Commands<'_>, label: &'static str, bindings: &Bindings<'_>) -> Result<()> {
-        let gpu = commands.gpu;
-        let bindings = bindings
-            .clone()
-            .with("reduction", &self.reduction)
-            .with("partial_sums", &self.partial_sums)
-            .with("total", &self.total);
-        commands.run(&self.sum_terms.bind(gpu, label, &bindings)?.groups(self.groups));
-        commands.run(&self.sum_partial_sums.bind(gpu, label, &bindings)?);
+        commands.run_all(&self.dispatches(commands.gpu, label, &bindings.clone().with("total", &self.total))?);
         Ok(())
+    }
+
+    /// To be run again and again. `bindings` also say where the `total` goes.
+    pub(crate) fn dispatches(&self, gpu: &Gpu, label: &'static str, bindings: &Bindings<'_>) -> Result<[Dispatch; 2]> {
+        let bindings = bindings.clone().with("reduction", &self.reduction).with("partial_sums", &self.partial_sums);
+        Ok([
+            self.sum_terms.bind(gpu, label, &bindings)?.groups(self.groups),
+            self.sum_partial_sums.bind(gpu, label, &bindings)?,
+        ])
     }
 }
 

@@ -10,6 +10,8 @@ pub(crate) enum Palette {
     Depth,
     /// Blue through white to red, for values on either side of a middle one.
     Diverging,
+    /// Blue through black to orange, for the same in a dark picture.
+    Glow,
     /// Ends where it began, for directions. Opposite quarters differ in blue against orange, or
     /// in lightness.
     Cycle,
@@ -18,6 +20,8 @@ pub(crate) enum Palette {
 }
 
 const CYCLE: [[u8; 3]; 5] = [[255, 140, 50], [255, 244, 200], [50, 190, 255], [150, 80, 235], [255, 140, 50]];
+const GLOW: [[u8; 3]; 7] =
+    [[170, 235, 255], [40, 150, 240], [22, 62, 140], [10, 12, 24], [140, 44, 30], [240, 120, 30], [255, 230, 150]];
 const OKABE_ITO: [[u8; 3]; 7] =
     [[230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [0, 114, 178], [213, 94, 0], [204, 121, 167]];
 
@@ -35,6 +39,11 @@ impl Palette {
     /// `count` colours: evenly along a continuous map, or the kinds in turn.
     fn colours(&self, count: usize) -> impl Iterator<Item = Color32> {
         let colour = |[r, g, b]: [u8; 3]| Color32::from_rgb(r, g, b);
+        let between = move |stops: &[[u8; 3]], fraction: f32| {
+            let place = fraction * (stops.len() - 1) as f32;
+            let below = (place as usize).min(stops.len() - 2);
+            colour(stops[below]).lerp_to_gamma(colour(stops[below + 1]), place - below as f32)
+        };
         (0..count).map(move |index| {
             let fraction = index as f32 / (count - 1).max(1) as f32;
             match self {
@@ -46,10 +55,8 @@ impl Palette {
                 Self::Diverging => {
                     colour(colorous::RED_BLUE.eval_continuous(0.95 - 0.9 * f64::from(fraction)).as_array())
                 }
-                Self::Cycle => {
-                    let quarter = ((4.0 * fraction) as usize).min(3);
-                    colour(CYCLE[quarter]).lerp_to_gamma(colour(CYCLE[quarter + 1]), 4.0 * fraction - quarter as f32)
-                }
+                Self::Glow => between(&GLOW, fraction),
+                Self::Cycle => between(&CYCLE, fraction),
                 Self::Kinds(kinds) => colour(kinds[index % kinds.len()]),
             }
         })
@@ -92,7 +99,7 @@ impl Legend {
 
         let (blocks, continuous) = match &self.palette {
             Palette::Kinds(kinds) => (kinds.len(), false),
-            Palette::Amount | Palette::Depth | Palette::Diverging | Palette::Cycle => (128, true),
+            Palette::Amount | Palette::Depth | Palette::Diverging | Palette::Glow | Palette::Cycle => (128, true),
         };
         let along = |fraction: f32| egui::lerp(bar.x_range(), fraction);
         let mut mesh = egui::Mesh::default();

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Choices, Param, Settings, choices, params};
+use super::{Choices, Param, Settings, Value, choices, params};
 use crate::Result;
-use crate::words::grouped;
+use crate::words::{extent, grouped};
 
 choices! {
     /// Which of a scene's sizes to run.
@@ -48,14 +48,15 @@ pub(super) struct Size {
 impl Size {
     /// Such as "20,000 boids".
     pub(super) fn summary(&self, settings: &Settings) -> String {
-        let first = self
-            .keys
-            .first()
-            .and_then(|(key, typed)| Some((typed.parse::<u64>().ok()?, settings.get(key).ok()?.0.label)));
-        first.map_or_else(
-            || Quality::CHOICES[self.quality as usize].label.to_owned(),
-            |(amount, label)| format!("{} {}", grouped(amount), label.to_lowercase()),
-        )
+        let first = self.keys.first().and_then(|(key, typed)| {
+            let param = settings.get(key).ok()?.0;
+            match param.parse(typed, Path::new(".")).ok()? {
+                Value::Whole(amount) => Some(format!("{} {}", grouped(amount), param.label.to_lowercase())),
+                Value::Extent(sides) => Some(extent(sides)),
+                _ => None,
+            }
+        });
+        first.unwrap_or_else(|| Quality::CHOICES[self.quality as usize].label.to_owned())
     }
 
     pub(super) fn apply(&self, settings: &mut Settings) -> Result<()> {

@@ -177,9 +177,10 @@ impl Reader<'_> {
                 chosen.push(head);
             }
             let written = &self.text[leaf.span()];
-            let typed = self
-                .typed(leaf)
-                .or_else(|| matches!(param.kind, Kind::Pair(_) | Kind::Points(_)).then(|| written.to_owned()));
+            let typed = self.typed(leaf).or_else(|| {
+                matches!(param.kind, Kind::Pair(_) | Kind::Triple(_) | Kind::Extent(_) | Kind::Points(_))
+                    .then(|| written.to_owned())
+            });
             settings.set(key, &typed.ok_or_else(|| param.refusal(written))?, self.folder)
         })
     }

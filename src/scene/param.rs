@@ -34,6 +34,9 @@ pub(crate) enum Kind {
     Whole(RangeInclusive<u32>),
     Number(RangeInclusive<f64>),
     Pair(RangeInclusive<f64>),
+    Triple(RangeInclusive<f64>),
+    /// Cells along three axes.
+    Extent(RangeInclusive<u32>),
     /// One pair or more.
     Points(RangeInclusive<f64>),
     NumberOrFile(RangeInclusive<f64>),
@@ -89,6 +92,14 @@ impl Param {
 
     pub(crate) fn pair(key: &'static str, range: RangeInclusive<f64>) -> Self {
         Self::new(key, Kind::Pair(range), Value::Unset)
+    }
+
+    pub(crate) fn triple(key: &'static str, default: Option<[f64; 3]>, range: RangeInclusive<f64>) -> Self {
+        Self::new(key, Kind::Triple(range), default.map_or(Value::Unset, Value::Triple))
+    }
+
+    pub(crate) fn extent(key: &'static str, default: [u32; 3], range: RangeInclusive<u32>) -> Self {
+        Self::new(key, Kind::Extent(range), Value::Extent(default))
     }
 
     pub(crate) fn points(key: &'static str, range: RangeInclusive<f64>) -> Self {
@@ -171,6 +182,14 @@ impl Param {
             Kind::Pair(range) => {
                 format!("two numbers from {} to {}, as [a, b]", brief(*range.start()), brief(*range.end()))
             }
+            Kind::Triple(range) => {
+                format!("three numbers from {} to {}, as [x, y, z]", brief(*range.start()), brief(*range.end()))
+            }
+            Kind::Extent(range) => format!(
+                "three whole numbers from {} to {}, as [nx, ny, nz]",
+                grouped(*range.start()),
+                grouped(*range.end())
+            ),
             Kind::Points(_) => "pairs of numbers, as [[x, y], [x, y]]".into(),
             Kind::NumberOrFile(range) => {
                 format!("a number from {} to {}, or a file name", brief(*range.start()), brief(*range.end()))
@@ -206,12 +225,15 @@ impl Param {
             Kind::Number(range) | Kind::NumberOrFile(range) => {
                 number().filter(|number| range.contains(number)).map(Value::Number)
             }
-            Kind::Pair(range) => {
-                let part =
-                    |part: &str| part.trim().replace('_', "").parse().ok().filter(|number| range.contains(number));
-                word.trim_matches(['[', ']'])
-                    .split_once(',')
-                    .and_then(|(first, second)| Some(Value::Pair([part(first)?, part(second)?])))
+            Kind::Pair(range) => numbers(word, range).map(Value::Pair),
+            Kind::Triple(range) => numbers(word, range).map(Value::Triple),
+            Kind::Extent(range) => {
+                let (listed, within) =
+                    (word.replace(['x', 'X', '×'], ","), f64::from(*range.start())..=f64::from(*range.end()));
+                let sides = numbers(&listed, &within).or_else(|| numbers(&listed, &within).map(|[x, y]| [x, y, 1.0]));
+                sides
+                    .filter(|sides| sides.iter().all(|side| side.fract() == 0.0))
+                    .map(|sides| Value::Extent(sides.map(|side| side as u32)))
             }
             Kind::Points(range) => {
                 let pair = |pair: &toml::Value| pair.clone().try_into::<Vec<f64>>().ok()?.try_into().ok();
@@ -237,6 +259,18 @@ impl Param {
         let hint = if numeric && typed.contains(',') { ", written with a decimal point and no commas" } else { "" };
         bad_input!("{} cannot be \"{typed}\". It takes {}{hint}", self.key, self.accepts())
     }
+}
+
+/// So many numbers separated by commas, with or without brackets.
+fn numbers<const N: usize>(list: &str, range: &RangeInclusive<f64>) -> Option<[f64; N]> {
+    let number = |part: &str| part.trim().replace('_', "").parse().ok().filter(|number| range.contains(number));
+    list.trim_matches(['[', ']'])
+        .trim_end()
+        .split_terminator(',')
+        .map(number)
+        .collect::<Option<Vec<f64>>>()?
+        .try_into()
+        .ok()
 }
 
 /// Declares a struct of typed fields together with the [`Param`] of each.

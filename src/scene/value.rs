@@ -12,6 +12,8 @@ pub(crate) enum Value {
     Whole(u32),
     Number(f64),
     Pair([f64; 2]),
+    Triple([f64; 3]),
+    Extent([u32; 3]),
     Points(Vec<[f64; 2]>),
     Choice(&'static str),
     Text(String),
@@ -26,6 +28,8 @@ impl Value {
             Self::Whole(whole) => (*whole).into(),
             Self::Number(number) => (*number).into(),
             Self::Pair(pair) => pair.to_vec().into(),
+            Self::Triple(triple) => triple.to_vec().into(),
+            Self::Extent(sides) => sides.to_vec().into(),
             Self::Points(points) => points.iter().map(|point| point.to_vec()).collect::<Vec<_>>().into(),
             Self::Choice(_) | Self::Text(_) | Self::File(_) => self.to_string().into(),
         })
@@ -49,6 +53,8 @@ impl fmt::Display for Value {
             Self::Whole(whole) => whole.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Pair([first, second]) => write!(f, "[{first}, {second}]"),
+            Self::Triple([x, y, z]) => write!(f, "[{x}, {y}, {z}]"),
+            Self::Extent([x, y, z]) => write!(f, "[{x}, {y}, {z}]"),
             Self::Points(points) => {
                 write!(
                     f,
@@ -85,6 +91,8 @@ from_value! {
     f64: Value::Number(number) => *number,
     f32: Value::Number(number) => *number as f32,
     [f64; 2]: Value::Pair(pair) => *pair,
+    [f64; 3]: Value::Triple(triple) => *triple,
+    [u32; 3]: Value::Extent(sides) => *sides,
     Vec<[f64; 2]>: Value::Points(points) => points.clone(),
     String: Value::Text(text) => text.clone(),
     PathBuf: Value::File(path) => path.clone(),

@@ -27,6 +27,8 @@ pub(crate) enum Role {
     Water,
     /// The exact or published answer.
     Reference,
+    /// The same, at a few places.
+    Points,
     Computed([u8; 3]),
     /// From a laboratory or the field, in the colour of what it is compared with.
     Measured([u8; 3]),

@@ -2,6 +2,7 @@
 
 mod boids;
 mod chart;
+mod lattice;
 mod registry;
 mod shallow;
 mod water;
@@ -33,7 +34,17 @@ pub(crate) trait Simulation {
     /// How many workgroups the main kernel of a step has.
     fn workgroups(&self) -> u32;
 
-    /// Why the run has blown up, once its clock reports a fault.
+    /// Whether a measurement may yet find that the run has converged.
+    fn may_converge(&self) -> bool {
+        false
+    }
+
+    /// Why the run should stop, if the measurements have just shown that.
+    fn take_ending(&mut self) -> Option<Ending> {
+        None
+    }
+
+    /// Why the run has blown up, once its clock or its measurements say that it has.
     fn diagnosis(&self) -> String {
         String::new()
     }
@@ -128,6 +139,12 @@ pub(crate) struct Slice {
     /// Roughly, in the operations of `Gpu::submission_work`.
     pub(crate) work: u64,
     pub(crate) is_last: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Converged,
+    BlownUp,
 }
 
 /// How long a step is.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::{Simulation, Tool, boids, water};
+use super::{Simulation, Tool, boids, lattice, water};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::{self, file};
@@ -12,7 +12,7 @@ use crate::gpu::Gpu;
 use crate::scene::{Scene, Schema};
 use crate::words::nearest;
 
-pub(crate) static REGISTRY: &[&Entry] = &[&boids::ENTRY, &water::ENTRY];
+pub(crate) static REGISTRY: &[&Entry] = &[&boids::ENTRY, &water::ENTRY, &lattice::ENTRY];
 
 static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 
@@ -25,13 +25,16 @@ pub(crate) struct Entry {
     pub(crate) controls: &'static str,
     /// What a click with no tool does.
     pub(crate) probe_help: &'static str,
-    /// The key that takes a data file of this content, and the text of a scene to put round it.
-    pub(crate) opens: fn(&[u8]) -> Option<(&'static str, &'static str)>,
+    /// For a data file of this name and content. Later simulations in the registry are asked first.
+    pub(crate) opens: fn(&Path, &[u8]) -> Option<BareScene>,
     /// The largest sizes that fit an adapter, in words.
     pub(crate) capacity: fn(&Gpu) -> String,
     /// Does the slow part of starting that needs only the adapter's limits, such as reading a terrain.
     pub(crate) load: fn(&Gpu, &Scene) -> Result<Start>,
 }
+
+/// The key that takes a data file, and the text of a scene to put round it.
+type BareScene = (&'static str, &'static str);
 
 /// Starts a run on the GPU. It writes back the keys that files decide, such as a count.
 pub(crate) type Start = Box<dyn FnOnce(&Gpu, &mut Scene) -> Result<Box<dyn Simulation>> + Send>;
@@ -73,7 +76,7 @@ impl Scene {
             ));
         }
         let bytes = file::read(path)?;
-        if let Some((key, text)) = REGISTRY.iter().find_map(|entry| (entry.opens)(&bytes)) {
+        if let Some((key, text)) = REGISTRY.iter().rev().find_map(|entry| (entry.opens)(path, &bytes)) {
             let mut scene = Self::parse(text, Path::new("."))?;
             scene.set(key, &path.to_string_lossy())?;
             return Ok(scene);

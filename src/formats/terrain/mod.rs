@@ -99,7 +99,7 @@ pub(crate) fn decode(bytes: &[u8], options: &Options) -> Result<Terrain> {
         return Err(bad_input!("terrain.cell_size is {size}. Give a length in metres, above zero"));
     }
     let mut raster = read(bytes, options)?;
-    if options.height_range.is_some() && !picture::is_png(bytes) {
+    if options.height_range.is_some() && !super::png::is_png(bytes) {
         raster.notices.push("terrain.height_range is not used, because the file has heights of its own.".into());
     }
     gaps::mark(&mut raster.values);
@@ -114,7 +114,7 @@ pub(crate) fn decode(bytes: &[u8], options: &Options) -> Result<Terrain> {
 fn read(bytes: &[u8], options: &Options) -> Result<Raster> {
     if geotiff::is_tiff(bytes) {
         geotiff::decode(bytes)
-    } else if picture::is_png(bytes) {
+    } else if super::png::is_png(bytes) {
         picture::decode(bytes, options)
     } else if npy::is_npy(bytes) {
         array::decode(bytes)
@@ -137,7 +137,7 @@ fn read(bytes: &[u8], options: &Options) -> Result<Raster> {
 /// Whether a file is meant as terrain rather than as a scene, going by its start.
 pub(crate) fn is_terrain(bytes: &[u8]) -> bool {
     if geotiff::is_tiff(bytes)
-        || picture::is_png(bytes)
+        || super::png::is_png(bytes)
         || npy::is_npy(bytes)
         || FOREIGN.iter().any(|(start, ..)| bytes.starts_with(start))
     {

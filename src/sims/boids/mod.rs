@@ -38,7 +38,7 @@ pub(super) static ENTRY: Entry = Entry {
     tools: tools::TOOLS,
     controls: "count search cohesion.weight separation.weight alignment.weight view.colour",
     probe_help: "Click a boid to follow it and see its search.",
-    opens: |_| None,
+    opens: |_, _| None,
     capacity: |gpu| {
         format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup())
     },

@@ -42,7 +42,7 @@ pub(super) static ENTRY: Entry = Entry {
     tools: tools::TOOLS,
     controls: "quality view.show rain manning scheme view.exaggeration",
     probe_help: "",
-    opens: |bytes| {
+    opens: |_, bytes| {
         terrain::is_terrain(bytes).then_some(("terrain.file", include_str!("../../../assets/bare-terrain.toml")))
     },
     capacity: |gpu| format!("a grid of up to {0} x {0} cells", largest_grid(gpu).isqrt()),

@@ -1,10 +1,28 @@
-//! The plots of `docs/validation.md`.
+//! What the tests behind `docs/validation.md` share: their device, data, limits and plots.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use plotters::prelude::*;
+use shoal::{Gpu, GpuOptions, Playback};
+
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&GpuOptions::default()).unwrap());
+
+pub fn data(name: &str) -> PathBuf {
+    Path::new(&std::env::var_os("SHOAL_DATA").expect("SHOAL_DATA must name the reference data")).join(name)
+}
+
+pub fn field(playback: &Playback, name: &str) -> Vec<f64> {
+    playback.field(name).unwrap().values.into_iter().map(f64::from).collect()
+}
+
+pub fn assert_under(case: &str, figure: f64, limit: f64) {
+    println!("{case}: {figure:.2e} (limit {limit:.1e})");
+    assert!(figure < limit, "{case}: {figure} is not under {limit}");
+}
 
 #[derive(Clone, Copy)]
+#[allow(dead_code, reason = "not every test that includes this file uses each")]
 pub enum Style {
     Computed,
     Reference,
@@ -50,7 +68,9 @@ pub fn plot(name: &str, [x_label, y_label]: [&str; 2], curves: &[Curve<'_>]) {
             Style::Published => {
                 let dots =
                     chart.draw_series(points.iter().map(|&point| Circle::new(point, 4, BLACK.filled()))).unwrap();
-                dots.label(*label).legend(|(x, y)| Circle::new((x + 9, y), 4, BLACK.filled()));
+                if !label.is_empty() {
+                    dots.label(*label).legend(|(x, y)| Circle::new((x + 9, y), 4, BLACK.filled()));
+                }
                 continue;
             }
         };

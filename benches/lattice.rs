@@ -1,0 +1,20 @@
+//! `cargo bench --bench lattice`: the workloads of `docs/performance.md`, periodic and with BGK.
+//! Words after `--` choose workloads by name. The targets are for an NVIDIA H100.
+
+mod table;
+
+const SCENE: &str = "box.toml";
+
+/// Each run lasts a second or more. The targets are 18,000 and 32,000 million cells a second, and for
+/// 512 cells a side nine tenths of the first.
+const WORKLOADS: [table::Workload; 3] = [
+    ("f32", 0.932, 1200, "size=256x256x256"),
+    ("f16", 0.524, 2200, "size=256x256x256 precision=f16"),
+    ("512 a side", 8.285, 150, "size=512x512x512"),
+];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join(SCENE), "simulation = 'lattice'\ncollision = 'bgk'\ninitial = 'taylor-green'")?;
+    table::print(SCENE, folder.path(), &WORKLOADS)
+}

@@ -1,0 +1,40 @@
+// The settings that may change while it runs. Mirrored in `uniforms.rs`.
+
+const PERIODIC = 0u;
+const WALL = 1u;
+const SLIDING = 2u;
+const VELOCITY = 3u;
+const PRESSURE = 4u;
+const FLUX = 5u;
+
+struct Face {
+    // A sliding wall's velocity.
+    slide: vec3f,
+    kind: u32,
+    // The inward speed, the pressure or the flux.
+    value: f32,
+    // 1 along each axis across which an inflow is parabolic.
+    curved: vec3f,
+}
+
+struct Flow {
+    force: vec3f,
+    // The relaxation time less a half, which is three times the viscosity.
+    slack: f32,
+    size: vec3u,
+    // 18 sqrt 2 times the square of Smagorinsky's constant.
+    eddies: f32,
+    // The cells over which viscosity rises towards an outlet.
+    sponge: f32,
+    // West, east, south, north, bottom, top.
+    faces: array<Face, 6>,
+}
+
+@group(0) @binding(0) var<uniform> flow: Flow;
+
+// An inflow's speed over its mean.
+fn profile(face: Face, place: vec3i) -> f32 {
+    let share = (vec3f(place) + 0.5) / vec3f(flow.size);
+    let factors = mix(vec3(1.0), 6.0 * share * (1.0 - share), face.curved);
+    return factors.x * factors.y * factors.z;
+}

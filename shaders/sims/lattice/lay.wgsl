@@ -1,0 +1,112 @@
+// Marks each cell's held links, and fills in the populations that a start or a change of solids leaves unset.
+
+#include "gpu/maths.wgsl"
+#include "gpu/thread.wgsl"
+#include "sims/lattice/slab.wgsl"
+
+// Otherwise only links that have changed are filled in, with fluid at rest.
+override STARTS: bool;
+const THREADS = 64u;
+// The cells over which a sponge also calms an inlet.
+const INLET_SPONGE = 4.0;
+
+struct Start {
+    // A sideways puff that saves a symmetric wake from waiting for rounding errors.
+    puff: vec3f,
+    puff_radius: f32,
+    puff_centre: vec3f,
+    vortex_speed: f32,
+    // Starts as if this face's inflow went right through, unless it is past the last face.
+    inlet: u32,
+    inlet_speed: f32,
+}
+
+@group(0) @binding(7) var<uniform> start: Start;
+
+fn starting_fluid(place: vec3i) -> Fluid {
+    let share = (vec3f(place) + 0.5) / vec3f(flow.size);
+    // The Taylor-Green vortex, in a box that need not be square.
+    let sines = sin(TAU * (share.xy - 0.5));
+    let cosines = cos(TAU * (share.xy - 0.5));
+    let speeds = start.vortex_speed * vec2f(flow.size.xy) / f32(max(flow.size.x, flow.size.y));
+    var fluid = Fluid(vec3(speeds * sines * cosines.yx * vec2(1.0, -1.0), 0.0), 0.75 * dot(speeds * speeds, 2.0 * cosines * cosines - 1.0));
+
+    if start.inlet < 6u {
+        let offset = (vec3f(place) + 0.5 - start.puff_centre) / start.puff_radius;
+        fluid.velocity += vec3f(inward(start.inlet)) * start.inlet_speed * profile(flow.faces[start.inlet], place);
+        fluid.velocity += start.puff * exp(-dot(offset, offset));
+    }
+    // A pressure drop would otherwise take long to seep through a rock.
+    for (var axis = 0u; axis < 3u; axis++) {
+        let ends = array(flow.faces[2u * axis], flow.faces[2u * axis + 1u]);
+        let are_set = vec2(ends[0].kind, ends[1].kind) == vec2(PRESSURE);
+        let between = select(f32(are_set.y), f32(place[axis]) / f32(max(flow.size[axis] - 1u, 1u)), all(are_set));
+        if any(are_set) {
+            fluid.excess = 3.0 * mix(ends[0].value, ends[1].value, between);
+        }
+    }
+    return fluid;
+}
+
+fn is_held(neighbour: vec3i) -> bool {
+    let is_cut = any((vec3u(neighbour - slab.origin) >= vec3u(slab_size())) & (slab_size() != vec3i(flow.size)));
+    return is_cut || is_past_a_face(neighbour) || is_body(neighbour);
+}
+
+fn sponge_at(place: vec3i) -> u32 {
+    var depth = 0.0;
+    for (var side = 0u; side < 6u && flow.sponge > 0.0; side++) {
+        let axis = side / 2u;
+        let distance = f32(select(i32(flow.size[axis]) - 1 - place[axis], place[axis], side % 2u == 0u));
+        let kind = flow.faces[side].kind;
+        if kind >= VELOCITY {
+            depth = max(depth, 1.0 - distance / select(min(INLET_SPONGE, flow.sponge), flow.sponge, kind == PRESSURE));
+        }
+    }
+    return u32(255.0 * depth * depth + 0.5);
+}
+
+@compute @workgroup_size(THREADS)
+fn lay(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index >= PLACES {
+        return;
+    }
+    let place = slab.origin + within_slab(index);
+    let cell = cell_at(place);
+    if is_solid(place) {
+        if STORES_SOLIDS {
+            marks[cell] = SOLID;
+        }
+        return;
+    }
+    var now = sponge_at(place) << SPONGE_SHIFT;
+    #unroll 9
+    for (var p = 0u; p < PAIRS; p++) {
+        now |= (2u * u32(is_held(place - LINKS[p])) + 4u * u32(is_held(place + LINKS[p]))) << (2u * p);
+    }
+    let is_new = STARTS || (marks[cell] & SOLID) != 0u;
+    let changed = select(marks[cell] ^ now, ~0u, is_new);
+    marks[cell] = now;
+
+    var fluid = Fluid();
+    if STARTS {
+        fluid = starting_fluid(place);
+    }
+    // Half the force counts towards the velocity.
+    fluid.velocity -= 0.5 * flow.force / (1.0 + fluid.excess);
+    if is_new {
+        store(cell, equilibrium_parts(vec3(0), REST_WEIGHT, fluid).x);
+    }
+    #unroll 9
+    for (var p = 0u; p < PAIRS; p++) {
+        let pair = from_parts(equilibrium_parts(LINKS[p], weight(p), fluid));
+        let at = slots(cell, now, p, LINKS[p]);
+        if bits_of(p, changed).x {
+            store(at.x, pair.x);
+        }
+        if bits_of(p, changed).y {
+            store(at.y, pair.y);
+        }
+    }
+}

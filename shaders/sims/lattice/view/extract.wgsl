@@ -1,0 +1,78 @@
+// Lists the surface of the solids, or of the vortices, as surface nets do (Gibson, 1998): a quad across each
+// edge between texels that the surface cuts, with its corners in the four cubes round that edge.
+
+#include "gpu/maths.wgsl"
+#include "gpu/thread.wgsl"
+#include "sims/lattice/view/quad.wgsl"
+
+override VORTICES: bool;
+const THREADS = 64u;
+
+struct Quads {
+    // The arguments of an indirect draw.
+    vertices: atomic<u32>,
+    instances: u32,
+    firsts: vec2u,
+    list: array<Quad>,
+}
+
+@group(0) @binding(16) var<storage, read_write> quads: Quads;
+
+// Positive inside. A solid ends flat at the lattice's faces and just behind a cut.
+fn depth(texel: vec3i) -> f32 {
+    let inside = clamp(texel, vec3(0), look.texels - 1);
+    let solid = textureLoad(solidity, inside, 0).x - 0.5;
+    if VORTICES {
+        // A root evens out Q's peaks, which would make the surface blocky.
+        let q = textureLoad(swirl, inside, 0).y / look.vortex_level;
+        return select(sign(q) * sqrt(abs(q)) - 1.0, -1.0, any(inside != texel) || solid > -0.3);
+    }
+    let behind_cut = (look.slice - dot((vec3f(texel) + 0.5) * look.stride, look.facing)) / look.stride - 0.1;
+    let cut = select(solid, min(solid, 0.5 * behind_cut), look.is_cut != 0u);
+    return select(cut, -abs(cut), any(inside != texel));
+}
+
+// The mean of the crossings on the edges of the cube whose first corner is `first`.
+fn corner_in(first: vec3i) -> vec2u {
+    var depths: array<f32, 8>;
+    var gradient = vec3(0.0);
+    #unroll 8
+    for (var k = 0u; k < 8u; k++) {
+        depths[k] = depth(first + texel_of(k, vec3(2)));
+        gradient += depths[k] * (vec3f(texel_of(k, vec3(2))) - 0.5);
+    }
+    var sum = vec4(0.0);
+    #unroll 8
+    for (var k = 0u; k < 8u; k++) {
+        #unroll 3
+        for (var axis = 0u; axis < 3u; axis++) {
+            let ends = vec2(depths[k], depths[k | 1u << axis]);
+            if (ends.x > 0.0) != (ends.y > 0.0) {
+                sum += vec4(vec3f(texel_of(k, vec3(2))) + vec3f(texel_of(1u << axis, vec3(2))) * ends.x / (ends.x - ends.y), 1.0);
+            }
+        }
+    }
+    return pack_corner((vec3f(first) + sum.xyz / sum.w + 0.5) * look.stride, -unit(gradient));
+}
+
+@compute @workgroup_size(THREADS)
+fn extract(thread: Thread) {
+    let texel = texel_of(thread_index(thread, THREADS), look.texels + 1) - 1;
+    if texel.z >= look.texels.z {
+        return;
+    }
+    let is_within = depth(texel) > 0.0;
+    for (var axis = 0u; axis < 3u; axis++) {
+        let way = texel_of(1u << axis, vec3(2));
+        if is_within != (depth(texel + way) > 0.0) {
+            let index = atomicAdd(&quads.vertices, 6u) / 6u;
+            if index >= arrayLength(&quads.list) {
+                atomicSub(&quads.vertices, 6u);
+                return;
+            }
+            for (var corner = 0u; corner < 4u; corner++) {
+                quads.list[index][corner] = corner_in(texel - i32(corner & 1u) * way.yzx - i32(corner >> 1u) * way.zxy);
+            }
+        }
+    }
+}

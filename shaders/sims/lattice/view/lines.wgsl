@@ -1,0 +1,92 @@
+// Smoke and streamlines from the rake, and the outline of the lattice.
+
+#include "gpu/maths.wgsl"
+#include "gpu/thread.wgsl"
+#include "render/add_segment.wgsl"
+#include "sims/lattice/view/fields.wgsl"
+
+const THREADS = 64u;
+// Along each line. Mirrored in `lines.rs`.
+const BEADS = 640u;
+const GONE = -1e9;
+
+// Each line's beads in a ring: a position, and the moves since the bead left the rake.
+@group(0) @binding(16) var<storage, read_write> smoke: array<vec4f>;
+
+fn nozzle(line: u32) -> vec3f {
+    return mix(look.rake_start, look.rake_end, (f32(line) + 0.5) / f32(look.lines));
+}
+
+fn is_free(position: vec3f) -> bool {
+    return is_inside(position) && solidity_at(position) < 0.5;
+}
+
+fn velocity_at(position: vec3f) -> vec3f {
+    return motion_at(position).xyz * look.units.x;
+}
+
+// Lines on the slice are lifted clear of it.
+fn add_thread(start: vec3f, end: vec3f, colour: vec4f) {
+    let lift = look.facing * 0.002 * look.size.x * f32(is_flat() || look.shown != NOTHING);
+    add_segment(start + lift, end + lift, 2.0, colour);
+}
+
+// One bead of each line leaves the rake, and the rest drift by the midpoint rule.
+@compute @workgroup_size(THREADS)
+fn drift(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index >= look.lines * BEADS {
+        return;
+    }
+    var bead = smoke[index];
+    if bead.w == 0.0 {
+        bead = vec4(vec3(GONE), f32(BEADS - index % BEADS));
+    }
+    if bead.w >= f32(BEADS) {
+        bead = vec4(nozzle(index / BEADS), 0.0);
+    } else if is_inside(bead.xyz) {
+        let middle = bead.xyz + 0.5 * look.smoke_steps * velocity_at(bead.xyz);
+        bead += vec4(look.smoke_steps * velocity_at(middle), 0.0);
+    }
+    smoke[index] = bead + vec4(0.0, 0.0, 0.0, 1.0);
+}
+
+@compute @workgroup_size(THREADS)
+fn draw_smoke(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index >= look.lines * BEADS {
+        return;
+    }
+    let bead = smoke[index];
+    let younger = smoke[index - index % BEADS + (index + 1u) % BEADS];
+    let start = select(younger.xyz + look.smoke_age * velocity_at(younger.xyz), nozzle(index / BEADS), bead.w == 1.0);
+    let end = bead.xyz + look.smoke_age * velocity_at(bead.xyz);
+    // Smoke thins as it is drawn out, and as it ages.
+    let stretch = distance(start, end) / (look.smoke_steps * look.units.x);
+    let opacity = 0.85 * saturate(1.2 / stretch) * smoothstep(7.0, 4.0, stretch) * smoothstep(1.0, 0.7, bead.w / f32(BEADS));
+    if bead.w > 0.0 && opacity > 0.02 && is_free(start) && is_free(end) {
+        add_thread(start, end, vec4(1.0, 1.0, 1.0, opacity));
+    }
+}
+
+// Two threads a line: one goes downstream of the rake, and one upstream.
+@compute @workgroup_size(THREADS)
+fn draw_streamlines(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    let pace = select(1.0, -1.0, index % 2u == 1u) * max(3.0 * max(look.size.x, look.size.y) / f32(BEADS), 0.5);
+    var position = nozzle(index / 2u);
+    for (var bead = 0u; bead < BEADS / 2u && index < 2u * look.lines && is_free(position); bead++) {
+        let next = position + pace * unit(motion_at(position + 0.5 * pace * unit(motion_at(position).xyz)).xyz);
+        let is_plain = is_flat() || look.shown != NOTHING && look.is_cut == 0u;
+        let colour = select(pow(false_colour(position), vec3(1.0 / 2.2)), vec3(1.0), is_plain);
+        if is_inside(next) && any(next != position) {
+            add_thread(position, next, vec4(colour, select(1.0, 0.6, is_plain)));
+        }
+        position = next;
+    }
+}
+
+@compute @workgroup_size(1)
+fn draw_outline() {
+    add_box(vec3(0.0), look.size * vec3(1.0, 1.0, f32(!is_flat())), 1.5, vec4(0.55, 0.62, 0.75, 0.6));
+}

@@ -1,0 +1,28 @@
+// Blurs the solids so that they look smooth, while keeping every cell on its own side of the surface.
+
+#include "gpu/thread.wgsl"
+#include "sims/lattice/solids.wgsl"
+#include "sims/lattice/view/look.wgsl"
+
+const THREADS = 64u;
+const MARGIN = 0.03;
+
+@group(0) @binding(15) var written: texture_storage_3d<rgba16float, write>;
+
+fn is_solid_texel(texel: vec3i) -> bool {
+    let stride = i32(look.stride);
+    return is_solid(clamp(texel * stride + stride / 2, vec3(0), vec3i(flow.size) - 1));
+}
+
+@compute @workgroup_size(THREADS)
+fn round_off(thread: Thread) {
+    let texel = texel_of(thread_index(thread, THREADS), look.texels);
+    if texel.z >= look.texels.z {
+        return;
+    }
+    var blurred = 0.0;
+    for (var k = 0u; k < 27u; k++) {
+        blurred += f32(is_solid_texel(texel + texel_of(k, vec3(3)) - 1)) / 27.0;
+    }
+    textureStore(written, texel, vec4(select(min(blurred, 0.5 - MARGIN), max(blurred, 0.5 + MARGIN), is_solid_texel(texel))));
+}

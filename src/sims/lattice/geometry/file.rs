@@ -1,0 +1,170 @@
+//! Solids from a file: a mesh, a picture or a volume.
+
+use std::path::Path;
+
+use glam::{Affine3A, UVec3, uvec3};
+
+use super::{Solids, mesh};
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::stl::{self, Triangle};
+use crate::formats::{file, npy, png};
+use crate::sims::lattice::params::{Shade, Shapes};
+use crate::words::{extent, grouped};
+
+pub(crate) enum Source {
+    None,
+    /// Centred, with a longest side of 1.
+    Mesh(Vec<Triangle>),
+    Cells {
+        solids: Solids,
+        is_volume: bool,
+        notices: Vec<String>,
+    },
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
+/// A raw file can be told only by its name.
+pub(crate) fn is_volume(path: &Path, bytes: &[u8]) -> bool {
+    has_ending(path, "raw") || npy::axes(bytes) == Some(3)
+}
+
+/// The first NXxNYxNZ in a file's name.
+fn size_in_name(path: &Path) -> Option<UVec3> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let mut runs = name.split(|character: char| !character.is_ascii_digit() && character != 'x');
+    runs.find_map(|run| {
+        let sides: Vec<u32> = run.trim_matches('x').split('x').map(|side| side.parse().ok()).collect::<Option<_>>()?;
+        <[u32; 3]>::try_from(sides).ok().map(UVec3::from)
+    })
+}
+
+fn cells_of(size: UVec3) -> u128 {
+    size.to_array().map(u128::from).iter().product()
+}
+
+/// `asked` is the scene's size, unless it is left at its default.
+fn raw_size(path: &Path, bytes: usize, asked: Option<UVec3>, default: UVec3) -> Result<UVec3> {
+    let candidates = || asked.into_iter().chain(size_in_name(path)).chain([default]);
+    candidates().find(|&size| cells_of(size) == bytes as u128).ok_or_else(|| {
+        let size = candidates().next().unwrap_or(default);
+        let cure = match [2, 4].into_iter().find(|&width| width * cells_of(size) == bytes as u128) {
+            Some(width) => format!("It seems to have {width} bytes a cell: save it with one, or as .npy"),
+            None => "Set size, or put NXxNYxNZ in its name".to_owned(),
+        };
+        bad_input!(
+            "it has {} bytes, and a volume of {} needs one for each cell. {cure}",
+            grouped(bytes as u64),
+            extent(size.into())
+        )
+    })
+}
+
+/// Sorts values into solid and fluid. `usual` is the threshold where the scene has none.
+fn sort(size: UVec3, shapes: &Shapes, usual: f32, value: impl Fn(usize) -> f32) -> (Solids, Vec<String>) {
+    let threshold = shapes.threshold.unwrap_or(usual);
+    let (mut low, mut high, mut shades) = (f32::INFINITY, f32::NEG_INFINITY, Vec::new());
+    let solids = Solids::from_fn(size, |index| {
+        let value = value(index);
+        (low, high) = (low.min(value), high.max(value));
+        if shades.len() < 4 && !shades.contains(&value.to_bits()) {
+            shades.push(value.to_bits());
+        }
+        // What has no value, such as a transparent pixel, is neither dark nor bright.
+        if shapes.solid == Shade::Dark { value <= threshold } else { value > threshold }
+    });
+    let is_grey = shades.len() > 2 && shapes.threshold.is_none() && usual == 0.0;
+    let notice = is_grey.then(|| {
+        format!("The volume has more than two values, from {low} to {high}, and is split at 0. For a grey scan, set geometry.threshold and geometry.solid.")
+    });
+    (solids, notice.into_iter().collect())
+}
+
+impl Source {
+    /// `fits` refuses a size before anything is made for it.
+    pub(crate) fn read(
+        shapes: &Shapes,
+        asked: Option<UVec3>,
+        default: UVec3,
+        fits: &dyn Fn(UVec3) -> Result<()>,
+    ) -> Result<Self> {
+        let Some(path) = &shapes.file else { return Ok(Self::None) };
+        Self::decode(path, &file::read(path)?, shapes, asked, default, fits).map_err(|error| error.at(path.display()))
+    }
+
+    fn decode(
+        path: &Path,
+        bytes: &[u8],
+        shapes: &Shapes,
+        asked: Option<UVec3>,
+        default: UVec3,
+        fits: &dyn Fn(UVec3) -> Result<()>,
+    ) -> Result<Self> {
+        let is_picture = png::is_png(bytes);
+        let (solids, mut notices) = if is_picture {
+            let picture = png::Shades::decode(
+                bytes,
+                |[width, height]| fits(asked.unwrap_or(uvec3(width, height, 1))),
+                |_, brightness| 255.0 * brightness,
+            )?;
+            let [width, height] = picture.size;
+            let size = asked.unwrap_or(uvec3(width, height, 1));
+            let nearest = |cell: usize, cells: u32, pixels: u32| {
+                ((2 * cell as u64 + 1) * u64::from(pixels) / (2 * u64::from(cells))) as usize
+            };
+            sort(size, shapes, 127.5, |index| {
+                let (x, y) = (index % size.x as usize, index / size.x as usize % size.y as usize);
+                picture.values
+                    [nearest(x, size.x, width) + width as usize * (height as usize - 1 - nearest(y, size.y, height))]
+            })
+        } else if npy::is_npy(bytes) {
+            let array = npy::decode(bytes)?;
+            let size = match array.shape[..] {
+                [nz, ny, nx] if nx * ny * nz > 0 => [nx, ny, nz],
+                [ny, nx] if nx * ny > 0 => [nx, ny, 1],
+                _ => {
+                    return Err(bad_input!(
+                        "its shape is {:?}. Save an array of shape (nz, ny, nx) or (ny, nx)",
+                        array.shape
+                    ));
+                }
+            };
+            let size = UVec3::from(size.map(|side| side.try_into().unwrap_or(u32::MAX)));
+            fits(size)?;
+            sort(size, shapes, 0.0, |index| array.values[index])
+        } else if has_ending(path, "stl") || (!has_ending(path, "raw") && stl::is_stl(bytes)) {
+            return Ok(Self::Mesh(mesh::normalised(stl::decode(bytes)?)?));
+        } else {
+            let size = raw_size(path, bytes.len(), asked, default)?;
+            fits(size)?;
+            sort(size, shapes, 0.0, |index| bytes[index].into())
+        };
+        if let Some(asked) = asked.filter(|&asked| asked != solids.size) {
+            notices.push(format!(
+                "The file is {} cells, so size = {} is not used.",
+                extent(solids.size.into()),
+                extent(asked.into())
+            ));
+        }
+        Ok(Self::Cells { is_volume: !is_picture && solids.size.z > 1, solids, notices })
+    }
+
+    pub(crate) fn size(&self) -> Option<UVec3> {
+        if let Self::Cells { solids, .. } = self { Some(solids.size) } else { None }
+    }
+
+    pub(super) fn is_sample(&self) -> bool {
+        matches!(self, Self::Cells { is_volume: true, .. })
+    }
+
+    pub(super) fn solids(&self, size: UVec3, place: &Affine3A) -> Result<(Solids, Vec<String>)> {
+        match self {
+            Self::None => Ok((Solids::none(size), Vec::new())),
+            Self::Mesh(triangles) => mesh::fill(triangles, size, place),
+            Self::Cells { solids, notices, .. } => Ok((solids.clone(), notices.clone())),
+        }
+    }
+}

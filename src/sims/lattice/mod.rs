@@ -1,0 +1,389 @@
+//! Lattice Boltzmann flow on D3Q19: a wind tunnel, and the pores of rock.
+
+mod geometry;
+mod history;
+mod instruments;
+mod params;
+mod published;
+#[cfg(test)]
+mod reference;
+mod report;
+mod setup;
+mod solver;
+#[cfg(test)]
+pub(super) mod tests;
+mod tools;
+mod view;
+
+use std::path::Path;
+
+use glam::UVec3;
+
+use self::geometry::stroke::{RAKE, Rake, STROKE, Stroke};
+use self::geometry::{Geometry, Source};
+use self::history::History;
+use self::instruments::{Instruments, Reading};
+use self::params::{Params, Shapes, Storage};
+use self::published::Case;
+use self::setup::{Face, Setup, up_axis};
+use self::solver::Solver;
+use self::solver::layout::{self, Layout};
+use self::solver::uniforms::Start;
+use self::tools::{Brush, Hand};
+use self::view::{Lines, Look, Painter, Show, ViewParams, Volumes};
+use super::{Chart, Ending, Entry, Fact, Instrument, Measure, Moment, Simulation, Slice, Stepping};
+use crate::Result;
+use crate::formats::npy::Array;
+use crate::formats::{file, stl, vtk};
+use crate::gpu::{Commands, Gpu};
+use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::scene::{Edit, Scene, Schema, Value};
+
+pub(super) static ENTRY: Entry = Entry {
+    schema: Schema {
+        simulation: "lattice",
+        params: &[Params::declared, Shapes::declared, params::face_params, ViewParams::declared, Brush::declared],
+        edits: &[STROKE, RAKE],
+    },
+    title: "Wind tunnel and porous rock",
+    tools: tools::TOOLS,
+    controls: "quality reynolds viscosity geometry.body view.show view.position view.lines",
+    probe_help: "",
+    opens: |path, bytes| {
+        if geometry::is_volume(path, bytes) {
+            return Some(("geometry.file", include_str!("../../../assets/bare-volume.toml")));
+        }
+        let is_mesh = stl::is_stl(bytes) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("stl"));
+        is_mesh.then_some(("geometry.file", include_str!("../../../assets/bare-mesh.toml")))
+    },
+    capacity: |gpu| format!("a lattice of up to {0} x {0} x {0} cells", layout::largest_cube(gpu)),
+    load: |gpu, scene| {
+        let loaded = load(gpu, scene)?;
+        Ok(Box::new(|gpu, scene| Ok(Box::new(Lattice::start(gpu, scene, loaded)?))))
+    },
+};
+
+/// The part of starting that needs no GPU.
+fn load(gpu: &Gpu, scene: &Scene) -> Result<(Geometry, Setup, Layout)> {
+    let (params, shapes) = (Params::read(&scene.settings), Shapes::read(&scene.settings));
+    let (declared, given) = scene.settings.get("size")?;
+    let (size, fits) = (UVec3::from(params.size), |size| layout::check_size(gpu, size, &params));
+    let source = Source::read(&shapes, (*given != declared.default).then_some(size), size, &fits)?;
+    let size = source.size().unwrap_or(size);
+    fits(size)?;
+    let geometry = Geometry::new(source, size, shapes, &scene.edits)?;
+    let setup = Setup::new(&scene.settings, size, &geometry.outline)?;
+    let layout = Layout::new(gpu, &params, &setup, &geometry.solids)?;
+    Ok((geometry, setup, layout))
+}
+
+struct Lattice {
+    gpu: Gpu,
+    params: Params,
+    view: ViewParams,
+    brush: Brush,
+    voxel_size: Option<f64>,
+    edits: Vec<Edit>,
+    geometry: Geometry,
+    setup: Setup,
+    solver: Solver,
+    instruments: Instruments,
+    /// The latest, and its time.
+    reading: Reading,
+    time: f64,
+    drags: History,
+    lifts: History,
+    strouhals: History,
+    /// Of whatever decides that the flow has converged, and when the flow's settings last changed.
+    settling: History,
+    changed_at: f64,
+    has_converged: bool,
+    ending: Option<Ending>,
+    hand: Hand,
+    /// Made when smoke or a picture first needs them.
+    volumes: Option<Volumes>,
+    painter: Option<Painter>,
+}
+
+fn instruments(gpu: &Gpu, solver: &Solver, setup: &Setup, params: &Params) -> Result<Instruments> {
+    Instruments::new(gpu, &solver.memory, setup, matches!(params.reference, Case::Channel | Case::Cavity))
+}
+
+impl Lattice {
+    fn start(gpu: &Gpu, scene: &mut Scene, (geometry, setup, layout): (Geometry, Setup, Layout)) -> Result<Self> {
+        scene.set("size", &Value::Extent(setup.size.into()).to_string())?;
+        let params = Params::read(&scene.settings);
+        let solver = Solver::new(
+            gpu,
+            &layout,
+            &setup,
+            &geometry.solids,
+            &Start::new(params.initial, &setup, geometry.obstacle),
+        )?;
+        let mut lattice = Self {
+            gpu: gpu.clone(),
+            view: ViewParams::read(&scene.settings),
+            brush: Brush::read(&scene.settings),
+            voxel_size: Shapes::read(&scene.settings).voxel_size,
+            edits: scene.edits.clone(),
+            instruments: instruments(gpu, &solver, &setup, &params)?,
+            params,
+            geometry,
+            setup,
+            solver,
+            reading: Reading::default(),
+            time: 0.0,
+            drags: History::default(),
+            lifts: History::default(),
+            strouhals: History::default(),
+            settling: History::default(),
+            changed_at: 0.0,
+            has_converged: false,
+            ending: None,
+            hand: Hand::default(),
+            volumes: None,
+            painter: None,
+        };
+        lattice.refresh_volumes(false)?;
+        Ok(lattice)
+    }
+
+    fn has_diverged(&self) -> bool {
+        self.reading.runaway_cells > 0.0
+    }
+
+    /// A flow that has diverged is noise, so only its solids are shown.
+    fn shown(&self) -> ViewParams {
+        let solids_only = ViewParams { show: Show::Nothing, vortices: false, lines: Lines::None, ..self.view.clone() };
+        if self.has_diverged() { solids_only } else { self.view.clone() }
+    }
+
+    fn look(&self) -> Look {
+        Look::new(&self.gpu, &self.shown(), &self.setup, &self.edits, self.rms_speed())
+    }
+
+    /// Brings the volumes up to date with the settings, and makes them if smoke or a picture needs them.
+    fn refresh_volumes(&mut self, for_picture: bool) -> Result<()> {
+        let look = self.look();
+        match &mut self.volumes {
+            Some(volumes) => volumes.set_look(&self.gpu, Look { smoke_age: volumes.smoke_age(), ..look }),
+            None if for_picture || self.view.lines == Lines::Smoke => {
+                self.volumes = Some(Volumes::new(&self.gpu, &self.solver.memory, look)?)
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Gives the solver other faces, settings or solids. After a failure it carries on as it was.
+    fn reconfigure(&mut self, params: &Params, setup: &Setup, changed: Option<&Geometry>) -> Result<()> {
+        let (gpu, geometry) = (&self.gpu, changed.unwrap_or(&self.geometry));
+        if self.solver.can_follow(setup, changed.is_some()) {
+            let has_same_openings = setup.faces.map(Face::is_open) == self.setup.faces.map(Face::is_open);
+            let new_instruments =
+                (!has_same_openings).then(|| instruments(gpu, &self.solver, setup, params)).transpose()?;
+            self.solver.follow(setup, &geometry.solids, changed.is_some())?;
+            new_instruments.into_iter().for_each(|new| self.instruments = new);
+        } else {
+            let layout = Layout::new(gpu, params, setup, &geometry.solids)?;
+            let solver = Solver::new(
+                gpu,
+                &layout,
+                setup,
+                &geometry.solids,
+                &Start::new(params.initial, setup, geometry.obstacle),
+            )?;
+            (self.instruments, self.solver, self.volumes) = (instruments(gpu, &solver, setup, params)?, solver, None);
+        }
+        if changed.is_some() {
+            self.painter.iter_mut().for_each(Painter::solids_changed);
+            self.volumes.iter().try_for_each(|volumes| volumes.round_solids(gpu, &self.solver.memory))?;
+        }
+        (self.changed_at, self.has_converged) = (self.time, false);
+        Ok(())
+    }
+}
+
+impl Simulation for Lattice {
+    fn apply(&mut self, scene: &Scene) -> Result<()> {
+        let (params, shapes, view) =
+            (Params::read(&scene.settings), Shapes::read(&scene.settings), ViewParams::read(&scene.settings));
+        let (voxel_size, changed) = (shapes.voxel_size, self.geometry.changed(shapes, &scene.edits)?);
+        let setup = Setup::new(&scene.settings, self.setup.size, &changed.as_ref().unwrap_or(&self.geometry).outline)?;
+        if changed.is_some() || setup != self.setup {
+            self.reconfigure(&params, &setup, changed.as_ref())?;
+        }
+        if let Some(volumes) =
+            self.volumes.as_ref().filter(|_| (view.lines, view.line_count) != (self.view.lines, self.view.line_count))
+        {
+            volumes.clear_smoke(&self.gpu);
+        }
+        self.has_converged &= params.converge == self.params.converge;
+        changed.into_iter().for_each(|geometry| self.geometry = geometry);
+        (self.params, self.setup, self.view, self.voxel_size) = (params, setup, view, voxel_size);
+        (self.brush, self.edits) = (Brush::read(&scene.settings), scene.edits.clone());
+        self.refresh_volumes(false)
+    }
+
+    fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
+        let slice = self.solver.step(commands);
+        if let Some(volumes) = self.volumes.as_mut().filter(|_| self.view.lines == Lines::Smoke) {
+            volumes.carry_smoke(commands, self.solver.parity);
+        }
+        Ok(slice)
+    }
+
+    fn stepping(&self) -> Stepping<'_> {
+        Stepping::Fixed(1.0)
+    }
+
+    fn workgroups(&self) -> u32 {
+        self.solver.workgroups()
+    }
+
+    fn may_converge(&self) -> bool {
+        self.params.converge.is_some() && !self.has_converged
+    }
+
+    fn take_ending(&mut self) -> Option<Ending> {
+        self.ending.take()
+    }
+
+    fn diagnosis(&self) -> String {
+        let cure = if self.setup.speed.is_none() {
+            "Lower the force or the pressure drop, or raise the viscosity"
+        } else if self.setup.smagorinsky < 0.1 {
+            "Lower the Reynolds number, or set smagorinsky = 0.17 with collision = bgk"
+        } else {
+            "Lower the inflow, give the fluid more room round the solids, or add a sponge"
+        };
+        format!(
+            "Somewhere the fluid outran the lattice's speed of sound, which the method cannot follow. {cure}, and start again"
+        )
+    }
+
+    fn measures(&self) -> Vec<Measure> {
+        self.measured().into_iter().map(|(measure, _)| measure).collect()
+    }
+
+    fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
+        self.instruments.run(commands, self.solver.parity);
+        Ok(Slice { work: 0, is_last: true })
+    }
+
+    fn instruments(&self) -> Vec<Instrument<'_>> {
+        self.instruments.buffers()
+    }
+
+    fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
+        if !self.has_diverged() {
+            (self.reading, self.time) = (Reading::new(readings, self.setup.size), time);
+            if self.has_diverged() {
+                self.ending = Some(Ending::BlownUp);
+            } else {
+                self.remember();
+            }
+        }
+        if self.may_converge()
+            && !self.has_diverged()
+            && self.params.converge.is_some_and(|within| self.settling.has_settled(self.changed_at, within))
+        {
+            (self.has_converged, self.ending) = (true, Some(Ending::Converged));
+        }
+        self.measured().into_iter().map(|(_, value)| if self.has_diverged() { f64::NAN } else { value }).collect()
+    }
+
+    fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
+        self.summary()
+    }
+
+    fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
+        Some(("Lattice units", self.units()))
+    }
+
+    fn charts(&self) -> Vec<Chart> {
+        self.live_charts()
+    }
+
+    fn fields(&self) -> Result<Vec<(&'static str, Array)>> {
+        let (solids, cells) = (&self.geometry.solids, self.geometry.solids.cells() as usize);
+        let (mut velocity, mut density, mut pressure) =
+            (Vec::with_capacity(3 * cells), Vec::with_capacity(cells), Vec::with_capacity(cells));
+        instruments::read_fluid(&self.gpu, &self.solver.memory, self.solver.parity, |part| {
+            velocity.extend(part.iter().flat_map(|fluid| fluid.velocity.to_array()));
+            density.extend(part.iter().map(|fluid| 1.0 + fluid.excess));
+            pressure.extend(part.iter().map(|fluid| fluid.excess / 3.0));
+        })?;
+        let shape = [solids.size.z, solids.size.y, solids.size.x].map(|side| side as usize);
+        let scalar = |values| Array { shape: shape.to_vec(), values };
+        Ok(vec![
+            ("velocity", Array { shape: [&shape[..], &[3]].concat(), values: velocity }),
+            ("density", scalar(density)),
+            ("pressure", scalar(pressure)),
+            ("solid", scalar((0..cells).map(|cell| solids.at(cell).into()).collect())),
+        ])
+    }
+
+    fn export(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
+        file::write(&folder.join("flow.vti"), |out| vtk::write_image(out, fields, self.voxel_size.unwrap_or(1.0)))
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let restarted = self.params.storage == Storage::Compact && self.changed_at > 0.0;
+        let restarted = restarted.then(|| {
+            "In compact storage, a change to the solids or to which faces are periodic starts the flow afresh."
+                .to_owned()
+        });
+        self.geometry.notices.iter().cloned().chain(restarted).collect()
+    }
+
+    fn adapter_limit(&self, key: &str) -> Option<u32> {
+        (key == "block_size").then(|| self.gpu.largest_workgroup())
+    }
+
+    fn bounds(&self) -> Bounds {
+        view::bounds(self.setup.size)
+    }
+
+    fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, _: Moment) -> Result<()> {
+        self.refresh_volumes(true)?;
+        let (shown, painter) = (self.shown(), self.painter.take().map_or_else(|| Painter::new(&self.gpu), Ok)?);
+        let painter = self.painter.insert(painter);
+        self.volumes
+            .iter()
+            .try_for_each(|volumes| painter.draw(commands, viewport, volumes, &shown, self.solver.parity))
+    }
+
+    fn legend(&self) -> Option<Legend> {
+        self.look().legend(&self.shown())
+    }
+
+    fn marks(&self) -> Vec<Mark> {
+        let rake = RAKE.among(&self.edits).last().and_then(|rake| Rake::read(rake).ends());
+        rake.map(|ends| Mark { points: ends.to_vec(), label: String::new(), colour: [255; 3] }).into_iter().collect()
+    }
+
+    fn edit_title(&self, edit: &Edit) -> Option<&'static str> {
+        (edit.kind == STROKE.name).then(|| if Stroke::read(&edit.settings).erase { "Erased" } else { "Painted" })
+    }
+
+    fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
+        let line = (edit.kind == STROKE.name).then(|| Stroke::read(&edit.settings).line());
+        line.map(|points| Mark { points, label: "Stroke".into(), colour: [255; 3] }).into_iter().collect()
+    }
+
+    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
+        let Some((name, ray)) = tool else {
+            self.hand.let_go();
+            return Ok(());
+        };
+        let size = self.setup.size;
+        self.hand.draw(
+            name,
+            &ray,
+            self.view.plane(size),
+            (self.brush.radius * size[up_axis(size)] as f32).max(1.0),
+            edits,
+        )
+    }
+}

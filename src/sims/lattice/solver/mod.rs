@@ -1,0 +1,188 @@
+//! The lattice's buffers, and the passes of a step.
+
+pub(super) mod layout;
+mod memory;
+pub(super) mod uniforms;
+
+use self::layout::Layout;
+pub(super) use self::memory::{Memory, SUM_BYTES, Slab};
+use self::uniforms::{Flow, Start, kind};
+use super::geometry::Solids;
+use super::params::{Collision, Storage};
+use super::setup::{Face, Setup};
+use crate::Result;
+use crate::error::bad_input;
+use crate::gpu::{Bindings, Commands, Dispatch, Gpu};
+use crate::sims::Slice;
+
+/// In the units of `Gpu::submission_work`. A cell's time goes on memory, which this stands for.
+const OPERATIONS_PER_CELL: u64 = 200;
+
+/// All that decides which kernels a step runs.
+#[derive(Clone, Copy, PartialEq)]
+struct Plan {
+    kinds: [u32; 6],
+    collision: Collision,
+    is_forced: bool,
+    has_eddies: bool,
+    is_obstructed: bool,
+    block_size: u32,
+}
+
+impl Plan {
+    fn new(setup: &Setup, solids: &Solids, memory: &Memory) -> Self {
+        Self {
+            kinds: setup.faces.map(kind),
+            collision: setup.collision,
+            is_forced: setup.force != glam::DVec3::ZERO,
+            has_eddies: setup.smagorinsky > 0.0,
+            is_obstructed: memory.slabs.len() > 1
+                || setup.faces != [Face::Periodic; 6]
+                || solids.fluid_cells() < solids.cells(),
+            block_size: setup.block_size,
+        }
+    }
+}
+
+pub(super) struct Solver {
+    gpu: Gpu,
+    pub(super) memory: Memory,
+    plan: Plan,
+    sponge: u32,
+    /// For an even step and an odd one.
+    passes: [Vec<Dispatch>; 2],
+    /// Of the next step.
+    pub(super) parity: usize,
+}
+
+impl Solver {
+    pub(super) fn new(gpu: &Gpu, layout: &Layout, setup: &Setup, solids: &Solids, start: &Start) -> Result<Self> {
+        let memory = Memory::new(gpu, layout, solids)?;
+        let plan = Plan::new(setup, solids, &memory);
+        let passes = [passes(gpu, &memory, &plan, setup, 0)?, passes(gpu, &memory, &plan, setup, 1)?];
+        let solver = Self { gpu: gpu.clone(), memory, plan, sponge: setup.sponge, passes, parity: 0 };
+        gpu.write(&solver.memory.flow, &Flow::new(setup));
+        solver.submit(&solver.lay(Some(start))?);
+        Ok(solver)
+    }
+
+    fn lay(&self, start: Option<&Start>) -> Result<Vec<Dispatch>> {
+        let uniform = self.gpu.uniform("the start", start.unwrap_or(&Start::default()))?;
+        let lay = |slab: &Slab| {
+            let kernel = self
+                .gpu
+                .kernel(&self.memory.source("sims/lattice/lay.wgsl", slab).set("STARTS", start.is_some()), "lay")?;
+            Ok(kernel
+                .bind(&self.gpu, "lay", &self.memory.bind(slab, self.parity).with("start", &uniform))?
+                .threads(slab.places()))
+        };
+        self.memory.slabs.iter().map(lay).collect()
+    }
+
+    /// A submission each, since a slab can be long work.
+    fn submit(&self, dispatches: &[Dispatch]) {
+        let mut commands = Commands::new(&self.gpu);
+        for dispatch in dispatches {
+            commands.run(dispatch);
+            commands.submit();
+        }
+    }
+
+    /// Whether it can take these faces, and perhaps other solids, with the flow that it has.
+    pub(super) fn can_follow(&self, setup: &Setup, solids_changed: bool) -> bool {
+        let is_periodic = |kinds: [u32; 6]| kinds.map(|own| own == kind(Face::Periodic));
+        self.memory.storage == Storage::Full
+            || (!solids_changed && is_periodic(self.plan.kinds) == is_periodic(setup.faces.map(kind)))
+    }
+
+    /// Carries on with another setup. After a failure it carries on as it was.
+    pub(super) fn follow(&mut self, setup: &Setup, solids: &Solids, solids_changed: bool) -> Result<()> {
+        let (gpu, plan) = (&self.gpu, Plan::new(setup, solids, &self.memory));
+        let links_changed = solids_changed || (plan.kinds, setup.sponge) != (self.plan.kinds, self.sponge);
+        let lay = if links_changed { self.lay(None)? } else { Vec::new() };
+        if plan != self.plan {
+            self.passes = [passes(gpu, &self.memory, &plan, setup, 0)?, passes(gpu, &self.memory, &plan, setup, 1)?];
+        }
+        if solids_changed {
+            gpu.upload(&self.memory.solids, &solids.words)?;
+        }
+        gpu.write(&self.memory.flow, &Flow::new(setup));
+        (self.plan, self.sponge) = (plan, setup.sponge);
+        self.submit(&lay);
+        Ok(())
+    }
+
+    pub(super) fn step(&mut self, commands: &mut Commands<'_>) -> Slice {
+        let (collisions, rest) = self.passes[self.parity].split_at(self.memory.slabs.len());
+        let mut work = 0;
+        for (collision, slab) in collisions.iter().zip(&self.memory.slabs) {
+            if work > self.gpu.submission_work {
+                commands.submit();
+                work = 0;
+            }
+            commands.run(collision);
+            work += OPERATIONS_PER_CELL * u64::from(slab.cells);
+        }
+        commands.run_all(rest);
+        self.parity ^= 1;
+        Slice { work, is_last: true }
+    }
+
+    pub(super) fn workgroups(&self) -> u32 {
+        self.memory.slabs.iter().map(|slab| slab.cells.div_ceil(self.plan.block_size)).sum()
+    }
+}
+
+/// Each slab's collision, then the halos, then the faces. That leaves every cell with all that has come in.
+fn passes(gpu: &Gpu, memory: &Memory, plan: &Plan, setup: &Setup, parity: usize) -> Result<Vec<Dispatch>> {
+    if plan.block_size > gpu.largest_workgroup() {
+        return Err(bad_input!(
+            "block_size = {} is more than {} allows. The largest is {}",
+            plan.block_size,
+            gpu.name(),
+            gpu.largest_workgroup()
+        ));
+    }
+    let (slabs, mut passes) = (&memory.slabs, Vec::new());
+    for slab in slabs {
+        let source = memory
+            .unmarked_source("sims/lattice/collide.wgsl", slab)
+            .set("OBSTRUCTED", plan.is_obstructed)
+            .set("BLOCK_SIZE", plan.block_size)
+            .set("TWO_RATES", plan.collision == Collision::Trt)
+            .set("FORCED", plan.is_forced)
+            .set("SMAGORINSKY", plan.has_eddies);
+        passes.push(
+            gpu.kernel(&source, "collide")?.bind(gpu, "collide", &memory.bind(slab, parity))?.threads(slab.cells),
+        );
+    }
+    let next = 1 - parity;
+    for entry in ["pack", "unpack"].into_iter().filter(|_| slabs.len() > 1) {
+        for (number, slab) in slabs.iter().enumerate() {
+            let [below, above] = [slabs.len() - 1, 1].map(|onwards| &slabs[(number + onwards) % slabs.len()].packed);
+            let bindings = memory
+                .bind(slab, next)
+                .with("packed", &slab.packed)
+                .with("from_below", below)
+                .with("from_above", above);
+            let kernel =
+                gpu.kernel(&memory.source("sims/lattice/halo.wgsl", slab).set("AXIS", memory.axis as u32), entry)?;
+            passes.push(kernel.bind(gpu, "halos", &bindings)?.threads(2 * slab.side_cells(2 * memory.axis)));
+        }
+    }
+    // Open faces go last, so that they have the last word on an edge.
+    let sliding = (0..6).filter(|&side| matches!(setup.faces[side], Face::Sliding(_)));
+    for side in sliding.chain((0..6).filter(|&side| setup.faces[side].is_open())) {
+        let sums = gpu.buffer("a face's sums", SUM_BYTES * slabs.len() as u64, wgpu::BufferUsages::STORAGE)?;
+        if matches!(setup.faces[side], Face::Flux(_)) {
+            passes.extend(memory.sum(gpu, "flux", Some(side), next, (&sums, 0))?);
+        }
+        for slab in slabs.iter().filter(|slab| slab.touches(side, setup.size)) {
+            let source =
+                memory.source("sims/lattice/face.wgsl", slab).set("SIDE", side as u32).set("KIND", plan.kinds[side]);
+            let bindings: Bindings<'_> = memory.bind(slab, next).with("side_sums", &sums);
+            passes.push(gpu.kernel(&source, "set_face")?.bind(gpu, "faces", &bindings)?.threads(slab.side_cells(side)));
+        }
+    }
+    Ok(passes)
+}

@@ -1,0 +1,292 @@
+//! The kernels against their twin, and the lattice as the window drives it. `tests/lattice.rs` has the physics.
+
+use glam::{DVec3, Vec3};
+
+use super::reference::Twin;
+use super::solver::uniforms;
+use super::*;
+use crate::Playback;
+use crate::capture::screenshot_from;
+use crate::gpu::testing::{Mirrored, gpu, own_gpu, portable_gpu};
+use crate::render::Camera;
+
+const BALL: &str = "geometry = { body = 'sphere', scale = 0.6, along = 0.4 }";
+const PACK: &str = "geometry = { body = 'pack', porosity = 0.6 }";
+
+fn scene(keys: &str) -> Scene {
+    Scene::parse(&format!("simulation = 'lattice'\n{}", keys.replace("; ", "\n")), Path::new(".")).unwrap()
+}
+
+fn start(gpu: &Gpu, keys: &str) -> Lattice {
+    let mut scene = scene(keys);
+    let loaded = load(gpu, &scene).unwrap();
+    Lattice::start(gpu, &mut scene, loaded).unwrap()
+}
+
+impl Lattice {
+    fn take_steps(&mut self, steps: u32) {
+        let gpu = self.gpu.clone();
+        let mut commands = Commands::new(&gpu);
+        (0..steps).for_each(|_| _ = self.step(&mut commands).unwrap());
+        self.measure(&mut commands).unwrap();
+        let mut ring = crate::gpu::ReadbackRing::default();
+        ring.gather(&mut commands, &self.instruments(), ()).unwrap();
+        self.interpret(&ring.wait_for::<f32>(&mut commands).unwrap(), self.time + f64::from(steps));
+    }
+
+    fn fluid(&self) -> Vec<(f64, DVec3)> {
+        let mut cells = Vec::new();
+        let take = |part: &[instruments::Fluid]| {
+            cells.extend(part.iter().map(|fluid| (1.0 + f64::from(fluid.excess), fluid.velocity.as_dvec3())))
+        };
+        instruments::read_fluid(&self.gpu, &self.solver.memory, self.solver.parity, take).unwrap();
+        cells
+    }
+}
+
+/// A NaN counts as the greatest.
+fn greatest_difference(ours: &[(f64, DVec3)], theirs: impl Fn(usize) -> (f64, DVec3)) -> f64 {
+    let differences = ours
+        .iter()
+        .enumerate()
+        .map(|(index, ours)| (ours.0 - theirs(index).0).abs() + ours.1.distance(theirs(index).1));
+    differences.max_by(f64::total_cmp).unwrap()
+}
+
+/// After odd and even numbers of steps.
+fn assert_follows_twin(gpu: &Gpu, keys: &str, tolerance: f64) {
+    let mut lattice = start(gpu, keys);
+    let mut twin = Twin::new(&lattice.setup, &lattice.geometry.solids, &lattice.fluid());
+    for steps in [1, 1, 5, 9] {
+        lattice.take_steps(steps);
+        (0..steps).for_each(|_| twin.step());
+        let (fluid, reading) = (lattice.fluid(), &lattice.reading);
+        let difference = greatest_difference(&fluid, |index| twin.fluid(index));
+        assert!(difference < tolerance, "{keys}: {difference:e} at step {}", lattice.time);
+        let velocity_sum: DVec3 = fluid.iter().map(|cell| cell.1).sum();
+        assert!(
+            reading.velocity_sum.distance(velocity_sum) < 1e-7 * fluid.len() as f64 && reading.runaway_cells == 0.0,
+            "{keys}"
+        );
+        assert!(reading.force.distance(twin.force) < 100.0 * tolerance, "{keys}: {} and {}", reading.force, twin.force);
+    }
+    assert!(lattice.rms_speed() > 1e-4, "{keys}: nothing moves");
+}
+
+#[test]
+fn each_collision_follows_the_twin_at_awkward_sizes() {
+    for keys in [
+        "size = [13, 7, 5]; initial = 'taylor-green'; collision = 'bgk'; viscosity = 0.02; block_size = 7",
+        "size = [1, 1, 1]; force = [1e-4, 2e-4, -1e-4]",
+        "size = [67, 2, 1]; initial = 'taylor-green'; force = [1e-4, 0, 1e-4]",
+        &format!(
+            "size = [9, 11, 6]; initial = 'taylor-green'; smagorinsky = 0.4; viscosity = 0.003; force = [1e-4, -2e-4, 3e-4]; {BALL}"
+        ),
+    ] {
+        assert_follows_twin(&portable_gpu(), keys, 3e-7);
+    }
+}
+
+#[test]
+fn each_kind_of_face_follows_the_twin_in_slabs_and_in_compact_storage() {
+    let walls = "south = 'wall', north = 'wall'";
+    for keys in [
+        format!("size = [12, 7, 5]; inflow_profile = 'parabolic'; initial = 'inflow'; sponge = 5; {BALL}; boundary = {{ west = 'inlet', east = 'outlet', {walls} }}"),
+        format!("size = [7, 6, 9]; slabs = 3; storage = 'compact'; {PACK}; boundary = {{ south.pressure = 1e-3, north.flux = 0.5, bottom = 'wall', top.slide = [0.03, -0.02, 0] }}"),
+        format!("size = [5, 4, 7]; slabs = 2; force = [1e-4, 2e-4, 0]; {PACK}; boundary = {{ bottom.velocity = -0.01, top.pressure = 2e-3 }}"),
+        "size = [9, 8, 1]; slabs = 8; collision = 'bgk'; boundary = { west = 'belt', east = 'wall', south = 'wall', north = 'belt' }".into(),
+        format!("size = [33, 5, 3]; storage = 'compact'; force = [1e-3, 0, 0]; {PACK}"),
+    ] {
+        assert_follows_twin(&portable_gpu(), &keys, 5e-7);
+    }
+}
+
+#[test]
+fn half_precision_follows_the_twin_to_its_own_rounding_and_is_refused_without_the_feature() {
+    let keys = format!("size = [13, 7, 5]; precision = 'f16'; slabs = 2; initial = 'taylor-green'; {BALL}");
+    assert_follows_twin(&gpu(), &keys, 5e-5);
+    assert!(load(&portable_gpu(), &scene(&keys)).is_err_and(|error| error.to_string().contains("f32")));
+}
+
+#[test]
+fn slabs_and_compact_storage_give_the_uncut_flow_at_every_step() {
+    let keys = format!("size = [11, 6, 7]; initial = 'taylor-green'; force = [1e-4, 0, 2e-4]; {PACK}");
+    let mut all =
+        ["", "slabs = 3", "storage = 'compact'"].map(|layout| start(&portable_gpu(), &format!("{layout}; {keys}")));
+    for _ in 0..6 {
+        all.iter_mut().for_each(|lattice| lattice.take_steps(1));
+        let [uncut, cut, compact] = all.each_ref().map(Lattice::fluid);
+        assert!([cut, compact].iter().all(|other| greatest_difference(other, |index| uncut[index]) < 2e-8));
+    }
+}
+
+#[test]
+fn painting_on_either_step_leaves_the_rest_of_the_flow_alone_and_erasing_leaves_still_fluid() {
+    let mut painted = scene("size = [24, 16, 1]; initial = 'taylor-green'");
+    let mut lattice = start(&portable_gpu(), "size = [24, 16, 1]; initial = 'taylor-green'");
+    let [near, far] = [6 * 24 + 8, 12 * 24 + 20];
+    for (steps, tool, x) in [(3, "Paint", 8.5), (1, "Erase", 8.5), (2, "Paint", 9.5)] {
+        lattice.take_steps(steps);
+        let before = lattice.fluid();
+        lattice.brush.radius = 0.2;
+        for y in [5.0, 8.0] {
+            let ray = Ray { origin: Vec3::new(x, y, 9.0), direction: Vec3::NEG_Z, focus: 1.0 };
+            lattice.use_tool(Some((tool, ray)), &mut painted.edits).unwrap();
+        }
+        lattice.use_tool(None, &mut painted.edits).unwrap();
+        lattice.apply(&painted).unwrap();
+        let after = lattice.fluid();
+        assert_eq!(
+            (lattice.geometry.solids.at(near), after[near], after[far]),
+            (tool == "Paint", (1.0, DVec3::ZERO), before[far])
+        );
+    }
+    assert_eq!(painted.edits.len(), 3);
+    // With the links laid right, the new walls neither leak nor make fluid.
+    let mass = |lattice: &Lattice| lattice.fluid().iter().map(|cell| cell.0).sum::<f64>();
+    let before = mass(&lattice);
+    lattice.take_steps(41);
+    assert!((mass(&lattice) - before).abs() < 1e-5 && lattice.reading.force.length() > 1e-4);
+}
+
+#[test]
+fn settings_that_cannot_work_are_refused_with_their_cure() {
+    let tunnel = "boundary = { west = 'inlet', east = 'outlet' }";
+    for (keys, cure) in [
+        (format!("inflow = 0.5; {tunnel}"), "set reynolds"),
+        (format!("reynolds = 1e5; {tunnel}"), "smagorinsky = 0.17"),
+        ("reynolds = 100".into(), "needs a speed"),
+        ("boundary.top = 'wall'".into(), "Make boundary.bottom"),
+        ("boundary = { west = 'inlet', east = 'wall' }".into(), "no way out"),
+        ("boundary = { bottom = 'wall', top.slide = [0, 0, 0.1] }".into(), "z part"),
+        ("size = [2000, 2000, 2000]".into(), "largest cube"),
+        ("size = [200, 200, 200]; slabs = 2".into(), "slabs = 5"),
+        ("size = [8, 8, 2]; slabs = 3".into(), "2 layers"),
+        ("geometry = { body = 'sphere', scale = 9 }".into(), "every cell is solid"),
+    ] {
+        let refusal = load(&portable_gpu(), &scene(&keys)).err().expect(&keys).to_string();
+        assert!(refusal.contains(cure), "{refusal}");
+    }
+}
+
+#[test]
+fn a_run_that_diverges_stops_and_one_that_converges_stops_at_the_same_step_however_it_is_driven() {
+    let gpu = own_gpu(true);
+    let mut runaway = Playback::new(&gpu, scene("size = [4, 4, 1]; force = [0.01, 0, 0]")).unwrap();
+    runaway.keep_series();
+    let message = runaway.advance(5000).and_then(|()| runaway.finish()).unwrap_err().to_string();
+    assert!(message.contains("blew up") && message.contains("Lower the force") && runaway.steps() < 5000, "{message}");
+    assert!(runaway.advance(1).is_err() && runaway.simulation.legend().is_none());
+
+    let steps = [7, 100_000].map(|stride| {
+        let keys =
+            "size = [2, 6, 1]; force = [1e-5, 0, 0]; converge = 1e-4; boundary = { south = 'wall', north = 'wall' }";
+        let mut channel = Playback::new(&gpu, scene(keys)).unwrap();
+        channel.keep_series();
+        while !channel.has_converged() {
+            channel.advance(stride).unwrap();
+        }
+        let (_, permeability) = channel.measurements().unwrap().remove(0);
+        // The mean of a parabola over six cell centres.
+        assert!((permeability / (3.0 + 1.0 / 24.0) - 1.0).abs() < 2e-4, "{permeability}");
+        channel.steps()
+    });
+    assert_eq!(steps[0], steps[1]);
+}
+
+#[test]
+fn a_sample_that_is_one_fifth_pore_takes_under_half_the_memory_in_compact_storage() {
+    let bytes = |layout: &str| {
+        start(&gpu(), &format!("size = [32, 32, 32]; geometry = {{ body = 'pack', porosity = 0.2 }}; {layout}"))
+            .solver
+            .memory
+            .bytes()
+    };
+    let (full, compact) = (bytes(""), bytes("storage = 'compact'"));
+    assert!(
+        2 * compact < full && full < 81 * 32 * 32 * 32 && bytes("precision = 'f16'") < 43 * 32 * 32 * 32,
+        "{compact} of {full}"
+    );
+}
+
+fn picture(playback: &mut Playback) -> Vec<[u8; 4]> {
+    let camera = playback.opening_camera();
+    screenshot_from(&portable_gpu(), playback, camera, [96, 64], 0.0).unwrap().pixels
+}
+
+#[test]
+fn each_part_of_the_picture_shows_and_none_changes_the_flow() {
+    let keys = format!(
+        "size = [20, 12, 12]; reynolds = 60; initial = 'inflow'; slabs = 2; view.show = 'none'; {BALL}; boundary = {{ west = 'inlet', east = 'outlet' }}"
+    );
+    let [mut plain, mut shown] = [(); 2].map(|()| Playback::new(&portable_gpu(), scene(&keys)).unwrap());
+    let mut pictures = vec![picture(&mut shown)];
+    for (key, value) in [
+        ("lines", "smoke"),
+        ("vortices", "true"),
+        ("cut", "true"),
+        ("lines", "streamlines"),
+        ("show", "speed"),
+        ("show", "pressure"),
+        ("show", "vorticity"),
+        ("axis", "z"),
+        ("position", "0.8"),
+    ] {
+        shown.advance(30).unwrap();
+        pictures.push(picture(&mut shown));
+        shown.set(&format!("view.{key}"), value).unwrap();
+        shown.advance(if value == "smoke" { 60 } else { 0 }).unwrap();
+        let changed =
+            picture(&mut shown).iter().zip(&pictures[pictures.len() - 1]).filter(|(now, before)| now != before).count();
+        assert!(changed > 20, "view.{key} = {value} changes {changed} pixels");
+    }
+    plain.advance(shown.steps()).unwrap();
+    assert!(plain.field("velocity") == shown.field("velocity"));
+}
+
+#[test]
+fn a_slice_has_the_colours_of_its_legend() {
+    let keys = "size = [8, 8, 1]; viscosity = 2; inflow = 0.1; boundary = { south = 'wall', north = 'belt' }";
+    let mut shear = Playback::new(&portable_gpu(), scene(keys)).unwrap();
+    shear.advance(300).unwrap();
+    let (legend, middle) = (shear.simulation.legend().unwrap(), picture(&mut shear)[32 * 96 + 48]);
+    let [red, green, blue, _] = legend.palette.stops::<3>()[1];
+    let expected = egui::Color32::from(egui::Rgba::from_rgb(red, green, blue)).to_array();
+    assert!(
+        legend.labels[1] == "0.0500" && middle.iter().zip(expected).all(|(ours, theirs)| ours.abs_diff(theirs) < 5),
+        "{middle:?}"
+    );
+}
+
+#[test]
+fn the_uniforms_match_their_shaders() {
+    let lattice = start(&portable_gpu(), "size = [2, 2, 2]");
+    let source = |path| lattice.solver.memory.source(path, &lattice.solver.memory.slabs[0]);
+    let (lay, read) = (source("sims/lattice/lay.wgsl").set("STARTS", true), source("sims/lattice/read.wgsl"));
+    [
+        uniforms::Face::assert_matches,
+        uniforms::Flow::assert_matches,
+        uniforms::Slab::assert_matches,
+        Start::assert_matches,
+    ]
+    .iter()
+    .for_each(|check| check(&lay));
+    instruments::Run::assert_matches(&read);
+    instruments::Fluid::assert_matches(&read);
+    Look::assert_matches(&source("sims/lattice/view/survey.wgsl"));
+}
+
+pub(crate) fn compile_every_shader(gpu: &Gpu) {
+    let camera = Camera { centre: Vec3::ZERO, yaw: 0.0, pitch: 0.0, distance: 9.0 };
+    let faces = "boundary = { west.flux = 0.1, east = 'outlet' }";
+    start(gpu, "size = [2, 2, 2]; precision = 'f16'");
+    let mut lattice = start(
+        gpu,
+        &format!(
+            "size = [3, 3, 3]; storage = 'compact'; slabs = 3; reference = 'channel'; view.vortices = true; {faces}"
+        ),
+    );
+    lattice
+        .draw(&mut Commands::new(gpu), &mut Viewport::new(gpu, [8, 8], camera).unwrap(), Moment { time: 0.0, lag: 0.0 })
+        .unwrap();
+}

@@ -1,0 +1,127 @@
+//! Drawing the lattice from its buffers: a slice, the surfaces of solids and vortices, and lines.
+
+mod look;
+mod volumes;
+
+use glam::{UVec3, Vec3};
+
+use self::look::{BEADS, MOST_LINES};
+pub(super) use self::look::{Lines, Look, Show, ViewParams};
+pub(super) use self::volumes::Volumes;
+use crate::Result;
+use crate::gpu::{Bindings, Commands, Gpu, Source};
+use crate::render::{Backdrop, Bounds, DrawList, Layer, Raster, Viewport};
+
+/// The width over the height of the picture that a flat lattice is fitted to.
+const WIDE_PICTURE: f32 = 1.42;
+/// At 32 bytes each, within the smallest binding. Rock has up to one for each texel.
+const MOST_QUADS: u32 = 4_000_000;
+
+fn lines() -> Source {
+    Source::new("sims/lattice/view/lines.wgsl").branching_on_uniforms()
+}
+
+pub(super) fn bounds(size: UVec3) -> Bounds {
+    let (half, flat) = (0.5 * size.as_vec3(), size.z == 1);
+    Bounds { centre: half, radius: if flat { 1.02 * half.y.max(half.x / WIDE_PICTURE) } else { half.length() }, flat }
+}
+
+struct Surface {
+    extract: Source,
+    quads: DrawList,
+    raster: Raster,
+}
+
+impl Surface {
+    fn new(gpu: &Gpu, look: &Look, of_vortices: bool) -> Result<Self> {
+        let source = |path| Source::new(path).set("VORTICES", of_vortices).branching_on_uniforms();
+        let capacity = ((look.texels + 1).element_product() as u32).min(MOST_QUADS) / if of_vortices { 2 } else { 1 };
+        Ok(Self {
+            extract: source("sims/lattice/view/extract.wgsl"),
+            quads: DrawList::new(gpu, "the lattice's surfaces", capacity.max(1024))?,
+            raster: Raster::new(gpu, &source("sims/lattice/view/surface.wgsl"), Layer::Opaque)?,
+        })
+    }
+
+    fn extract(&self, commands: &mut Commands<'_>, volumes: &Volumes) -> Result<()> {
+        let (gpu, bindings) = (commands.gpu, volumes.bind(Bindings::default()).with("quads", &self.quads.buffer));
+        self.quads.clear(commands);
+        let corners = (volumes.look.texels + 1).element_product() as u32;
+        commands.run(&gpu.kernel(&self.extract, "extract")?.bind(gpu, "surfaces", &bindings)?.threads(corners));
+        Ok(())
+    }
+}
+
+pub(super) struct Painter {
+    slice: Raster,
+    /// Of the solids and the vortices, each made when it is first needed.
+    surfaces: [Option<Surface>; 2],
+    /// The cut that the solids' surface was listed for.
+    listed_for: Option<Option<(Vec3, f32)>>,
+}
+
+impl Painter {
+    pub(super) fn new(gpu: &Gpu) -> Result<Self> {
+        let slice =
+            Raster::new(gpu, &Source::new("sims/lattice/view/slice.wgsl").branching_on_uniforms(), Layer::Opaque)?;
+        Ok(Self { slice, surfaces: [None, None], listed_for: None })
+    }
+
+    pub(super) fn solids_changed(&mut self) {
+        self.listed_for = None;
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        commands: &mut Commands<'_>,
+        viewport: &mut Viewport,
+        volumes: &Volumes,
+        params: &ViewParams,
+        parity: usize,
+    ) -> Result<()> {
+        let (gpu, look) = (commands.gpu, &volumes.look);
+        let is_deep = look.size.z > 1.0;
+        let wanted = [is_deep, is_deep && params.vortices];
+        for (index, surface) in
+            self.surfaces.iter_mut().enumerate().filter(|(index, surface)| wanted[*index] && surface.is_none())
+        {
+            *surface = Some(Surface::new(gpu, look, index == 1)?);
+        }
+        let [solids, vortices] = [0, 1].map(|index| self.surfaces[index].as_ref().filter(|_| wanted[index]));
+
+        viewport.begin(commands, Backdrop::Night)?;
+        volumes.survey(commands, parity);
+        if vortices.is_some() || params.show == Show::Vorticity {
+            volumes.derive(commands)?;
+        }
+        let cut = Some((look.is_cut != 0).then_some((look.facing, look.slice)));
+        let is_stale = std::mem::replace(&mut self.listed_for, cut) != cut;
+        solids
+            .filter(|_| is_stale)
+            .into_iter()
+            .chain(vortices)
+            .try_for_each(|surface| surface.extract(commands, volumes))?;
+
+        let bindings = viewport.bind(volumes.bind(Bindings::default()));
+        let from_rake = match params.lines {
+            Lines::None => None,
+            Lines::Smoke => Some(("draw_smoke", MOST_LINES * BEADS)),
+            Lines::Streamlines => Some(("draw_streamlines", 2 * MOST_LINES)),
+        };
+        for (entry, threads) in [("draw_outline", 1)].into_iter().chain(from_rake) {
+            commands.run(&gpu.kernel(&lines(), entry)?.bind(gpu, "lines", &bindings)?.threads(threads));
+        }
+        viewport.draw_solids(commands, "solids", |pass| {
+            for surface in solids.into_iter().chain(vortices) {
+                surface.raster.select(gpu, pass, &bindings.clone().with("quads", &surface.quads.buffer))?;
+                surface.quads.draw(pass);
+            }
+            if !is_deep || params.show != Show::Nothing {
+                self.slice.select(gpu, pass, &bindings)?;
+                pass.draw(0..6, 0..1);
+            }
+            Ok(())
+        })?;
+        viewport.develop(commands, "sims/lattice/view/plain.wgsl", bindings)
+    }
+}
