@@ -385,7 +385,13 @@ impl Playback {
         let (yaw, pitch, zoom) =
             if bounds.flat { (90.0, 90.0, 1.0) } else { (common.camera_yaw, common.camera_pitch, common.camera_zoom) };
         let distance = Camera::distance_to_fit(bounds.radius) / zoom;
-        Camera { centre: bounds.centre, yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance }
+        Camera {
+            centre: bounds.centre,
+            yaw: yaw.to_radians(),
+            pitch: pitch.to_radians(),
+            distance,
+            aspect: bounds.aspect,
+        }
     }
 
     /// Paints what belongs over the picture that `camera` took, in the window and in captures alike.

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::gpu::shader_struct;
 
-/// Half the angle of view across the picture's shorter side, in radians.
+/// Half the angle of view up a picture that is wide enough, in radians.
 const HALF_VIEW: f32 = 0.3;
 
 /// The ball that a simulation's world fits in.
@@ -12,6 +12,8 @@ const HALF_VIEW: f32 = 0.3;
 pub(crate) struct Bounds {
     pub(crate) centre: Vec3,
     pub(crate) radius: f32,
+    /// A long world reaches this many radii to each side.
+    pub(crate) aspect: f32,
     /// A flat world is first seen from straight above.
     pub(crate) flat: bool,
 }
@@ -39,6 +41,8 @@ pub(crate) struct Camera {
     /// How far it looks down, in radians.
     pub(crate) pitch: f32,
     pub(crate) distance: f32,
+    /// The view is at least this many times as wide as the angle that it must show upwards.
+    pub(crate) aspect: f32,
 }
 
 shader_struct! {
@@ -70,8 +74,8 @@ impl Camera {
         [right, right.cross(forward), forward]
     }
 
-    fn focal(size: Vec2) -> f32 {
-        0.5 * size.min_element() / HALF_VIEW.tan()
+    fn focal(&self, size: Vec2) -> f32 {
+        0.5 * size.y.min(size.x / self.aspect) / HALF_VIEW.tan()
     }
 
     pub(super) fn lens(&self, size: Vec2, splat_scale: u32) -> Lens {
@@ -79,7 +83,7 @@ impl Camera {
         let (eye, distance) = (self.centre - self.distance * forward, self.distance);
         Lens {
             eye,
-            focal: Self::focal(size),
+            focal: self.focal(size),
             right,
             near: 2e-3 * distance,
             up,
@@ -116,7 +120,7 @@ impl Camera {
     /// Slides so that what was at the centre follows the drag.
     pub(crate) fn pan(&mut self, drag: Vec2, size: Vec2) {
         let [right, up, _] = self.axes();
-        self.centre += (drag.y * up - drag.x * right) * self.distance / Self::focal(size);
+        self.centre += (drag.y * up - drag.x * right) * self.distance / self.focal(size);
     }
 
     /// Moves `factor` times nearer, but never so near or far that the world is lost.
@@ -136,7 +140,8 @@ mod tests {
     #[test]
     fn from_above_x_is_right_and_y_is_up_and_panning_keeps_the_world_under_the_pointer() {
         let quarter = std::f32::consts::FRAC_PI_2;
-        let mut camera = Camera { centre: vec3(1.0, 2.0, 0.0), yaw: quarter, pitch: quarter, distance: 10.0 };
+        let mut camera =
+            Camera { centre: vec3(1.0, 2.0, 0.0), yaw: quarter, pitch: quarter, distance: 10.0, aspect: 1.0 };
         let size = vec2(800.0, 600.0);
         let under = |camera: &Camera, point| {
             let ray = camera.ray(point, size);

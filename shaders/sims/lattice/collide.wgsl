@@ -3,27 +3,45 @@
 #include "gpu/thread.wgsl"
 #include "sims/lattice/slab.wgsl"
 
+const BGK = 0u;
+const TRT = 1u;
+const REGULARISED = 2u;
+
 override BLOCK_SIZE: u32;
-override TWO_RATES: bool;
+override COLLISION: u32;
 override FORCED: bool;
 override SMAGORINSKY: bool;
+override SPONGED: bool;
 
 // With this product of the two slacks, a wall lies half-way between cells at any viscosity.
 const MAGIC = 3.0 / 16.0;
-// The slack that a sponge adds at its thickest.
-const SPONGE = 0.5;
 
-// The size of the stress that the populations carry beyond their equilibrium.
-fn stress(f: Populations, fluid: Fluid) -> f32 {
-    var normal = vec3(0.0);
-    var shear = vec3(0.0);
+// What the populations carry beyond their equilibrium: xx, yy and zz, then xy, yz and zx.
+struct Stress {
+    normal: vec3f,
+    shear: vec3f,
+}
+
+fn stress_of(f: Populations, fluid: Fluid) -> Stress {
+    let u = fluid.velocity;
+    var stress = Stress(-fluid.excess / 3.0 - (1.0 + fluid.excess) * u * u, -(1.0 + fluid.excess) * u * u.yzx);
     #unroll 9
     for (var p = 0u; p < PAIRS; p++) {
-        let surplus = 2.0 * (to_parts(f.pairs[p]).x - equilibrium_parts(LINKS[p], weight(p), fluid).x);
-        normal += surplus * vec3f(LINKS[p] * LINKS[p]);
-        shear += surplus * vec3f(LINKS[p] * LINKS[p].yzx);
+        stress.normal += (f.pairs[p].x + f.pairs[p].y) * vec3f(LINKS[p] * LINKS[p]);
+        stress.shear += (f.pairs[p].x + f.pairs[p].y) * vec3f(LINKS[p] * LINKS[p].yzx);
     }
-    return sqrt(dot(normal, normal) + 2.0 * dot(shear, shear));
+    return stress;
+}
+
+// A cell's state, as its collision needs it.
+struct Cell {
+    fluid: Fluid,
+    stress: Stress,
+    // For the even and the odd part of a pair.
+    rates: vec2f,
+    // The share by which a sponge draws it towards the undisturbed stream.
+    absorbed: f32,
+    stream: Fluid,
 }
 
 // Guo's source, in its even and odd parts.
@@ -32,37 +50,71 @@ fn source(link: vec3i, weight: f32, u: vec3f) -> vec2f {
     return weight * vec2(9.0 * along(link, u) * push - 3.0 * dot(u, flow.force), 3.0 * push);
 }
 
-fn relaxed(parts: vec2f, link: vec3i, weight: f32, fluid: Fluid, rates: vec2f) -> vec2f {
-    let after = parts + rates * (equilibrium_parts(link, weight, fluid) - parts);
-    return select(after, after + (1.0 - 0.5 * rates) * source(link, weight, fluid.velocity), FORCED);
+// The odd part that the third moments xxy, yyx and so on give a pair, when they are rebuilt from the velocity
+// and the stress (Malaspinas, 2015). Without it a regularised collision is unstable.
+fn rebuilt(link: vec3i, cell: Cell, normal: vec3f) -> f32 {
+    let u = cell.fluid.velocity;
+    let kept = 1.0 - cell.rates.x;
+    let squares = (1.0 + cell.fluid.excess) * u * u + kept * normal;
+    let xxy = squares * u.yzx + 2.0 * kept * cell.stress.shear * u;
+    let yyx = squares.yzx * u + 2.0 * kept * cell.stress.shear * u.yzx;
+    let diagonal = along(link * link * link.yzx, xxy) + along(link.yzx * link.yzx * link, yyx);
+    return select(0.25 * diagonal, -0.5 * along(link, yyx + xxy.zxy), dot(link, link) == 1);
+}
+
+// A pair after its collision.
+fn relaxed(pair: Pair, link: vec3i, weight: f32, cell: Cell) -> Pair {
+    let equilibrium = equilibrium_parts(link, weight, cell.fluid);
+    var parts = equilibrium + (1.0 - cell.rates) * (to_parts(pair) - equilibrium);
+    if COLLISION == REGULARISED {
+        // Only the stress that shears is kept. The rest is noise and sound.
+        let normal = cell.stress.normal - dot(cell.stress.normal, vec3(1.0 / 3.0));
+        let shearing = 4.5 * weight * (along(link * link, normal) + 2.0 * along(link * link.yzx, cell.stress.shear));
+        parts = equilibrium + vec2((1.0 - cell.rates.x) * shearing, rebuilt(link, cell, normal));
+    }
+    if FORCED {
+        parts += (1.0 - 0.5 * cell.rates) * source(link, weight, cell.fluid.velocity);
+    }
+    if SPONGED && cell.absorbed > 0.0 {
+        parts = mix(parts, equilibrium_parts(link, weight, cell.stream), cell.absorbed);
+    }
+    return from_parts(parts);
+}
+
+fn examine(f: Populations, marks: u32) -> Cell {
+    let fluid = fluid_of(f, select(vec3(0.0), flow.force, FORCED));
+    let stress = stress_of(f, fluid);
+    var slack = flow.slack;
+    if SMAGORINSKY {
+        let tau = slack + 0.5;
+        let size = sqrt(dot(stress.normal, stress.normal) + 2.0 * dot(stress.shear, stress.shear));
+        slack += 0.5 * (sqrt(tau * tau + flow.eddies * size / (1.0 + fluid.excess)) - tau);
+    }
+    let odd_slack = select(select(slack, MAGIC / slack, COLLISION == TRT), 0.5, COLLISION == REGULARISED);
+
+    // Sound that crosses the sponge and comes back keeps a thirtieth of its strength.
+    let depth = f32(extractBits(marks, SPONGE_BIT, 5u)) / 31.0;
+    let stream = Fluid(flow.wind * f32(marks >> PROFILE_BIT) * (GREATEST_PROFILE / 252.0), flow.far_excess);
+    return Cell(fluid, stress, 1.0 / (vec2(slack, odd_slack) + 0.5), depth * depth * 3.0 / max(flow.sponge, 6.0), stream);
 }
 
 @compute @workgroup_size(BLOCK_SIZE)
 fn collide(thread: Thread) {
-    let cell = thread_index(thread, BLOCK_SIZE);
-    if cell >= slab.cells {
+    let index = thread_index(thread, BLOCK_SIZE);
+    if index >= slab.cells {
         return;
     }
-    let marks = marks_of(cell);
+    let marks = marks_of(index);
     if (marks & SOLID) != 0u {
         return;
     }
-    let f = arrivals(cell, marks);
-    let fluid = fluid_of(f, select(vec3(0.0), flow.force, FORCED));
-
-    var slack = flow.slack + SPONGE / 255.0 * f32(marks >> SPONGE_SHIFT);
-    if SMAGORINSKY {
-        let tau = slack + 0.5;
-        slack += 0.5 * (sqrt(tau * tau + flow.eddies * stress(f, fluid) / (1.0 + fluid.excess)) - tau);
-    }
-    // For the even and the odd part of each pair.
-    let rates = 1.0 / (vec2(slack, select(slack, MAGIC / slack, TWO_RATES)) + 0.5);
-
-    store(cell, relaxed(vec2(f.rest, 0.0), vec3(0), REST_WEIGHT, fluid, rates).x);
+    let f = arrivals(index, marks);
+    let cell = examine(f, marks);
+    store(index, relaxed(Pair(f.rest), vec3(0), REST_WEIGHT, cell).x);
     #unroll 9
     for (var p = 0u; p < PAIRS; p++) {
-        let leaving = from_parts(relaxed(to_parts(f.pairs[p]), LINKS[p], weight(p), fluid, rates));
-        let at = slots(cell, marks, p, LINKS[p]);
+        let leaving = relaxed(f.pairs[p], LINKS[p], weight(p), cell);
+        let at = slots(index, marks, p, LINKS[p]);
         store(at.x, leaving.y);
         store(at.y, leaving.x);
     }

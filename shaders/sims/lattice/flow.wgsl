@@ -7,6 +7,8 @@ const VELOCITY = 3u;
 const PRESSURE = 4u;
 const FLUX = 5u;
 
+const GREATEST_PROFILE = 2.25;
+
 struct Face {
     // A sliding wall's velocity.
     slide: vec3f,
@@ -24,15 +26,19 @@ struct Flow {
     size: vec3u,
     // 18 sqrt 2 times the square of Smagorinsky's constant.
     eddies: f32,
-    // The cells over which viscosity rises towards an outlet.
+    // The mean velocity of the inflow, and the face that it comes in by.
+    wind: vec3f,
+    inlet: u32,
+    // The width of the layer that absorbs sound and eddies, and the excess density that it keeps.
     sponge: f32,
+    far_excess: f32,
     // West, east, south, north, bottom, top.
     faces: array<Face, 6>,
 }
 
 @group(0) @binding(0) var<uniform> flow: Flow;
 
-// An inflow's speed over its mean.
+// An inflow's speed over its mean, up to `GREATEST_PROFILE`.
 fn profile(face: Face, place: vec3i) -> f32 {
     let share = (vec3f(place) + 0.5) / vec3f(flow.size);
     let factors = mix(vec3(1.0), 6.0 * share * (1.0 - share), face.curved);

@@ -7,8 +7,6 @@
 // Otherwise only links that have changed are filled in, with fluid at rest.
 override STARTS: bool;
 const THREADS = 64u;
-// The cells over which a sponge also calms an inlet.
-const INLET_SPONGE = 4.0;
 
 struct Start {
     // A sideways puff that saves a symmetric wake from waiting for rounding errors.
@@ -16,9 +14,8 @@ struct Start {
     puff_radius: f32,
     puff_centre: vec3f,
     vortex_speed: f32,
-    // Starts as if this face's inflow went right through, unless it is past the last face.
-    inlet: u32,
-    inlet_speed: f32,
+    // Starts as if the inflow went right through.
+    is_flowing: u32,
 }
 
 @group(0) @binding(7) var<uniform> start: Start;
@@ -31,9 +28,9 @@ fn starting_fluid(place: vec3i) -> Fluid {
     let speeds = start.vortex_speed * vec2f(flow.size.xy) / f32(max(flow.size.x, flow.size.y));
     var fluid = Fluid(vec3(speeds * sines * cosines.yx * vec2(1.0, -1.0), 0.0), 0.75 * dot(speeds * speeds, 2.0 * cosines * cosines - 1.0));
 
-    if start.inlet < 6u {
+    if start.is_flowing != 0u {
         let offset = (vec3f(place) + 0.5 - start.puff_centre) / start.puff_radius;
-        fluid.velocity += vec3f(inward(start.inlet)) * start.inlet_speed * profile(flow.faces[start.inlet], place);
+        fluid.velocity += flow.wind * profile(flow.faces[flow.inlet], place);
         fluid.velocity += start.puff * exp(-dot(offset, offset));
     }
     // A pressure drop would otherwise take long to seep through a rock.
@@ -53,17 +50,20 @@ fn is_held(neighbour: vec3i) -> bool {
     return is_cut || is_past_a_face(neighbour) || is_body(neighbour);
 }
 
-fn sponge_at(place: vec3i) -> u32 {
+// The sponge lines the outlet, and at half its width the periodic faces.
+fn sponge_marks(place: vec3i) -> u32 {
     var depth = 0.0;
     for (var side = 0u; side < 6u && flow.sponge > 0.0; side++) {
         let axis = side / 2u;
         let distance = f32(select(i32(flow.size[axis]) - 1 - place[axis], place[axis], side % 2u == 0u));
-        let kind = flow.faces[side].kind;
-        if kind >= VELOCITY {
-            depth = max(depth, 1.0 - distance / select(min(INLET_SPONGE, flow.sponge), flow.sponge, kind == PRESSURE));
+        if flow.faces[side].kind == PRESSURE {
+            depth = max(depth, 1.0 - distance / flow.sponge);
+        } else if flow.faces[side].kind == PERIODIC && f32(flow.size[axis]) > 2.0 * flow.sponge {
+            depth = max(depth, 1.0 - 2.0 * distance / flow.sponge);
         }
     }
-    return u32(255.0 * depth * depth + 0.5);
+    let share = profile(flow.faces[flow.inlet], place) / GREATEST_PROFILE;
+    return select(0u, u32(31.0 * depth + 0.49) << SPONGE_BIT | u32(252.0 * share + 0.49) << PROFILE_BIT, depth > 0.0);
 }
 
 @compute @workgroup_size(THREADS)
@@ -80,7 +80,7 @@ fn lay(thread: Thread) {
         }
         return;
     }
-    var now = sponge_at(place) << SPONGE_SHIFT;
+    var now = sponge_marks(place);
     #unroll 9
     for (var p = 0u; p < PAIRS; p++) {
         now |= (2u * u32(is_held(place - LINKS[p])) + 4u * u32(is_held(place + LINKS[p]))) << (2u * p);

@@ -19,9 +19,11 @@ override PLACES = WIDTH * HEIGHT * DEPTH;
 // Without solids, faces or cuts there are no marks to read.
 override OBSTRUCTED: bool;
 
-// In a cell's marks, bit q says that direction q comes in over a held link.
+// In a cell's marks, bit q says that direction q comes in over a held link. In a sponge, five
+// more bits say how deep in it the cell is, and eight give the inflow's profile there.
 const SOLID = 1u;
-const SPONGE_SHIFT = 24u;
+const SPONGE_BIT = 19u;
+const PROFILE_BIT = 24u;
 
 struct Slab {
     origin: vec3i,

@@ -277,7 +277,7 @@ impl Simulation for Boids {
 
     fn bounds(&self) -> Bounds {
         let Params { half_width, flat, .. } = self.setup.params;
-        Bounds { centre: Vec3::ZERO, radius: half_width * if flat { 0.98 } else { 1.72 }, flat }
+        Bounds { centre: Vec3::ZERO, radius: half_width * if flat { 0.98 } else { 1.72 }, aspect: 1.0, flat }
     }
 
     fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()> {

@@ -253,7 +253,7 @@ impl Simulation for Lattice {
         let cure = if self.setup.speed.is_none() {
             "Lower the force or the pressure drop, or raise the viscosity"
         } else if self.setup.smagorinsky < 0.1 {
-            "Lower the Reynolds number, or set smagorinsky = 0.17 with collision = bgk"
+            "Lower the Reynolds number, or set smagorinsky = 0.17 with collision = regularised"
         } else {
             "Lower the inflow, give the fluid more room round the solids, or add a sponge"
         };
@@ -359,7 +359,7 @@ impl Simulation for Lattice {
     }
 
     fn marks(&self) -> Vec<Mark> {
-        let rake = RAKE.among(&self.edits).last().and_then(|rake| Rake::read(rake).ends());
+        let rake = Rake::placed(&self.edits);
         rake.map(|ends| Mark { points: ends.to_vec(), label: String::new(), colour: [255; 3] }).into_iter().collect()
     }
 

@@ -6,9 +6,11 @@ use super::published::Case;
 use crate::scene::{Param, Settings, choices, params};
 
 choices! {
+    /// In the order of the constants in `collide.wgsl`.
     pub(super) enum Collision {
         Bgk = ("bgk", "One rate (BGK)"),
         Trt = ("trt", "Two rates (TRT)"),
+        Regularised = ("regularised", "Regularised"),
     }
 }
 
@@ -100,11 +102,11 @@ params! {
             .help("The published values or exact profile to draw beside the results."),
 
         collision: Collision = Param::choice("collision", Collision::Trt).rebuilds()
-            .control(METHOD, "Collision").help("With two rates a wall stays in its place at any viscosity; one rate suits fast flows."),
+            .control(METHOD, "Collision").help("With two rates a wall stays in its place at any viscosity; the regularised one keeps fast flows quiet."),
         smagorinsky: f32 = Param::number("smagorinsky", 0.0, 0.0..=1.0).slider(0.0..=0.3)
             .control(METHOD, "Smagorinsky").help("Adds the viscosity of eddies smaller than a cell, which keeps fast flows stable; 0.17 is usual."),
         sponge: u32 = Param::whole("sponge", 0, 0..=10_000).unit("cells").slider(0.0..=64.0).rebuilds()
-            .control(METHOD, "Sponge").help("The fluid thickens over this many cells before an outlet, and four after an inlet, so that eddies leave quietly."),
+            .control(METHOD, "Sponge").help("In a tunnel, a layer this thick before the outlet, and half as thick along periodic faces, absorbs sound and eddies."),
         precision: Precision = Param::choice("precision", Precision::F32).restarts()
             .control(METHOD, "Stored in").help("Sixteen bits halve the memory and nearly double the speed; the arithmetic stays in 32."),
         storage: Storage = Param::choice("storage", Storage::Full).restarts()

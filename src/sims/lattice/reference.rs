@@ -71,20 +71,32 @@ impl Twin {
         if side.is_multiple_of(2) { place[side / 2] } else { self.setup.size[side / 2] as i32 - 1 - place[side / 2] }
     }
 
-    fn sponge(&self, place: IVec3) -> f64 {
-        let depth = |side: usize| {
-            let width = if matches!(self.setup.faces[side], Face::Pressure(_)) {
-                self.setup.sponge
-            } else {
-                self.setup.sponge.min(4)
-            };
-            1.0 - f64::from(self.cells_from(side, place)) / f64::from(width)
+    /// The share by which a cell is drawn towards the stream, and that stream's velocity. Both are
+    /// rounded as a cell's marks hold them.
+    fn sponge(&self, place: IVec3) -> (f64, DVec3) {
+        let (width, Some((inlet, speed))) = (f64::from(self.setup.sponge), self.setup.inlet) else {
+            return Default::default();
         };
-        let deepest = (0..6)
-            .filter(|&side| self.setup.sponge > 0 && self.setup.faces[side].is_open())
-            .map(depth)
-            .fold(0.0, f64::max);
-        0.5 * (255.0 * deepest * deepest).round() / 255.0
+        let depth = |side: usize| match self.setup.faces[side] {
+            Face::Pressure(_) => 1.0 - f64::from(self.cells_from(side, place)) / width,
+            Face::Periodic if self.setup.size[side / 2] > 2 * self.setup.sponge => {
+                1.0 - 2.0 * f64::from(self.cells_from(side, place)) / width
+            }
+            _ => 0.0,
+        };
+        let depth = (31.0 * (0..6).map(depth).fold(0.0, f64::max) + 0.49).floor() / 31.0;
+        (
+            depth * depth * 3.0 / width.max(6.0),
+            speed * inward(inlet) * (112.0 * self.profile(inlet, place) + 0.49).floor() / 112.0,
+        )
+    }
+
+    fn profile(&self, side: usize, place: IVec3) -> f64 {
+        let share = (place.as_dvec3() + 0.5) / self.setup.size.as_dvec3();
+        (0..3)
+            .filter(|&axis| self.setup.curved(side)[axis])
+            .map(|axis| 6.0 * share[axis] * (1.0 - share[axis]))
+            .product()
     }
 
     fn collided(&self, index: usize) -> Cell {
@@ -93,19 +105,39 @@ impl Twin {
         let outer = |c: DVec3| DMat3::from_cols(c * c.x, c * c.y, c * c.z);
         let stress: DMat3 = (0..Q).map(|q| surplus[q] * outer(self.directions[q].as_dvec3())).sum();
         let size = stress.to_cols_array().iter().map(|part| part * part).sum::<f64>().sqrt();
-        let tau = 0.5 + 3.0 * self.setup.viscosity + self.sponge(self.place(index));
+        let tau = 0.5 + 3.0 * self.setup.viscosity;
         let tau = 0.5
             * (tau
                 + (tau * tau + 18.0 * 2f64.sqrt() * f64::from(self.setup.smagorinsky).powi(2) * size / density).sqrt());
-        let odd_tau = if self.setup.collision == Collision::Trt { 0.5 + 3.0 / 16.0 / (tau - 0.5) } else { tau };
+        let odd_tau = match self.setup.collision {
+            Collision::Bgk => tau,
+            Collision::Trt => 0.5 + 3.0 / 16.0 / (tau - 0.5),
+            Collision::Regularised => 1.0,
+        };
+        let shearing = stress - DMat3::IDENTITY * (stress.x_axis.x + stress.y_axis.y + stress.z_axis.z) / 3.0;
+        let third_moment = |a: usize, b: usize| {
+            density * u[a] * u[a] * u[b]
+                + (1.0 - 1.0 / tau) * (2.0 * u[a] * shearing.col(a)[b] + u[b] * shearing.col(a)[a])
+        };
+        let regularised = |q: usize| {
+            let (c, pairs) = (self.directions[q].as_dvec3(), [(0, 1), (1, 0), (1, 2), (2, 1), (2, 0), (0, 2)]);
+            let share = |a: usize| if c.length_squared() == 1.0 { -0.5 } else { 0.25 * c[a] * c[a] };
+            let third: f64 = pairs.into_iter().map(|(a, b)| share(a) * c[b] * third_moment(a, b)).sum();
+            (1.0 - 1.0 / tau) * 4.5 * weight(self.directions[q]) * c.dot(shearing * c) + third
+        };
+        let (absorbed, stream) = self.sponge(self.place(index));
         let source: Cell = std::array::from_fn(|q| {
             let c = self.directions[q].as_dvec3();
             weight(self.directions[q]) * (3.0 * (c - u) + 9.0 * c.dot(u) * c).dot(force)
         });
         std::array::from_fn(|q| {
             let part = |values: &Cell, sign: f64| 0.5 * (values[q] + sign * values[opposite(q)]);
-            let change = |sign: f64, tau: f64| (1.0 - 0.5 / tau) * part(&source, sign) - part(&surplus, sign) / tau;
-            f[q] + change(1.0, tau) + change(-1.0, odd_tau)
+            let left =
+                |sign: f64, tau: f64| (1.0 - 0.5 / tau) * part(&source, sign) + (1.0 - 1.0 / tau) * part(&kept, sign);
+            let relaxed = f[q] - surplus[q] + left(1.0, tau) + left(-1.0, odd_tau);
+            relaxed
+                + absorbed
+                    * (equilibrium(self.directions[q], 1.0 + 3.0 * self.setup.set_pressures()[0], stream) - relaxed)
         })
     }
 
@@ -142,11 +174,7 @@ impl Twin {
             |f: &Cell| (0..Q).map(|q| (1.0 - directions[q].dot(normal)) * f[q]).sum::<f64>() - 0.5 * force.dot(normal);
         let known_in_all: f64 = on_face.iter().map(|&index| known(&self.cells[index])).sum();
         for &index in on_face {
-            let (f, share) = (self.cells[index], (self.place(index).as_dvec3() + 0.5) / self.setup.size.as_dvec3());
-            let profile: f64 = (0..3)
-                .filter(|&axis| self.setup.curved(side)[axis])
-                .map(|axis| 6.0 * share[axis] * (1.0 - share[axis]))
-                .product();
+            let (f, profile) = (self.cells[index], self.profile(side, self.place(index)));
             let density = match self.setup.faces[side] {
                 Face::Periodic | Face::Wall => return,
                 Face::Sliding(_) => 1.0,

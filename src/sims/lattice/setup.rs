@@ -62,6 +62,7 @@ pub(super) struct Setup {
     pub(super) force: DVec3,
     pub(super) collision: Collision,
     pub(super) smagorinsky: f32,
+    /// Zero without an inlet.
     pub(super) sponge: u32,
     pub(super) block_size: u32,
     /// The face that fluid is driven in by, and its mean speed.
@@ -130,7 +131,8 @@ impl Setup {
             }
             (None, _) => params.viscosity,
         };
-        let Params { collision, smagorinsky, sponge, block_size, .. } = params;
+        let Params { collision, smagorinsky, block_size, .. } = params;
+        let sponge = if inlet.is_some() { params.sponge } else { 0 };
         let (is_parabolic, force) = (params.inflow_profile == Profile::Parabolic, params.force.into());
         let setup = Self {
             size,
@@ -219,6 +221,13 @@ impl Setup {
         self.inlet.map_or(1.0, |(side, _)| {
             self.curved(side).into_iter().map(|is_curved| if is_curved { 1.5 } else { 1.0 }).product()
         })
+    }
+
+    /// The least and the greatest pressure that a face sets, or zero.
+    pub(super) fn set_pressures(&self) -> [f64; 2] {
+        let set =
+            || self.faces.into_iter().filter_map(|face| if let Face::Pressure(set) = face { Some(set) } else { None });
+        [f64::min, f64::max].map(|pick| set().reduce(pick).unwrap_or_default())
     }
 
     pub(super) fn reynolds(&self) -> Option<f64> {

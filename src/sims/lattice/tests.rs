@@ -77,6 +77,8 @@ fn assert_follows_twin(gpu: &Gpu, keys: &str, tolerance: f64) {
 fn each_collision_follows_the_twin_at_awkward_sizes() {
     for keys in [
         "size = [13, 7, 5]; initial = 'taylor-green'; collision = 'bgk'; viscosity = 0.02; block_size = 7",
+        "size = [9, 13, 1]; initial = 'inflow'; collision = 'regularised'; smagorinsky = 0.17; reynolds = 900; sponge = 4; force = [1e-4, 0, 0]; geometry.body = 'cylinder'; boundary = { west = 'outlet', east = 'inlet' }",
+        &format!("size = [7, 6, 5]; initial = 'taylor-green'; collision = 'regularised'; viscosity = 0.01; {BALL}"),
         "size = [1, 1, 1]; force = [1e-4, 2e-4, -1e-4]",
         "size = [67, 2, 1]; initial = 'taylor-green'; force = [1e-4, 0, 1e-4]",
         &format!(
@@ -277,7 +279,7 @@ fn the_uniforms_match_their_shaders() {
 }
 
 pub(crate) fn compile_every_shader(gpu: &Gpu) {
-    let camera = Camera { centre: Vec3::ZERO, yaw: 0.0, pitch: 0.0, distance: 9.0 };
+    let camera = Camera { centre: Vec3::ZERO, yaw: 0.0, pitch: 0.0, distance: 9.0, aspect: 1.0 };
     let faces = "boundary = { west.flux = 0.1, east = 'outlet' }";
     start(gpu, "size = [2, 2, 2]; precision = 'f16'");
     let mut lattice = start(

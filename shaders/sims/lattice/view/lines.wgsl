@@ -13,12 +13,18 @@ const GONE = -1e9;
 // Each line's beads in a ring: a position, and the moves since the bead left the rake.
 @group(0) @binding(16) var<storage, read_write> smoke: array<vec4f>;
 
-fn nozzle(line: u32) -> vec3f {
-    return mix(look.rake_start, look.rake_end, (f32(line) + 0.5) / f32(look.lines));
-}
-
 fn is_free(position: vec3f) -> bool {
     return is_inside(position) && solidity_at(position) < 0.5;
+}
+
+fn nozzle(line: u32) -> vec3f {
+    var position = mix(look.rake_start, look.rake_end, (f32(line) + 0.5) / f32(look.lines));
+    position += look.rake_spread * (fract(0.618034 * f32(line)) - 0.5);
+    // A scattered nozzle that falls in a grain moves on to the next pore.
+    while any(look.rake_spread != vec3(0.0)) && is_inside(position) && solidity_at(position) > 0.2 {
+        position.x += look.stride;
+    }
+    return position;
 }
 
 fn velocity_at(position: vec3f) -> vec3f {

@@ -6,7 +6,7 @@ const SPEED = 1u;
 const PRESSURE_FIELD = 2u;
 const VORTICITY = 3u;
 const STOPS = 32u;
-const STONE = vec3(0.46, 0.44, 0.42);
+const STONE = vec3(0.34, 0.33, 0.33);
 
 struct Look {
     texels: vec3i,
@@ -29,6 +29,8 @@ struct Look {
     smoke_steps: f32,
     rake_end: vec3f,
     smoke_age: f32,
+    // Nozzles are scattered over this much, across the rake.
+    rake_spread: vec3f,
     palette: array<vec4f, STOPS>,
 }
 

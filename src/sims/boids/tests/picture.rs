@@ -27,7 +27,8 @@ fn fact(inspection: &Inspection, label: &str) -> String {
 fn the_inspector_counts_what_the_search_really_does() {
     let gpu = crate::gpu::testing::own_gpu(true);
     let mut viewport =
-        Viewport::new(&gpu, SIZE, Camera { centre: Vec3::ZERO, yaw: 1.0, pitch: 0.3, distance: 40.0 }).unwrap();
+        Viewport::new(&gpu, SIZE, Camera { centre: Vec3::ZERO, yaw: 1.0, pitch: 0.3, distance: 40.0, aspect: 1.0 })
+            .unwrap();
     for (keys, block) in [
         ("search=naive", 0),
         ("search=scattered", 27),
@@ -118,7 +119,8 @@ fn every_shader_translates_to_msl_and_hlsl() {
     let gpu = Gpu::with_budgets(Some(16), u64::MAX);
     let ray = Ray { origin: Vec3::NEG_Y, direction: Vec3::Y, focus: 1.0 };
     let mut viewport =
-        Viewport::new(&gpu, [16, 16], Camera { centre: Vec3::ZERO, yaw: 0.0, pitch: 0.0, distance: 9.0 }).unwrap();
+        Viewport::new(&gpu, [16, 16], Camera { centre: Vec3::ZERO, yaw: 0.0, pitch: 0.0, distance: 9.0, aspect: 1.0 })
+            .unwrap();
     for keys in [
         "search=naive view.colour=natural",
         "search=naive shared_memory=true view.colour=natural view.creature=fish",

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Solids;
-use crate::scene::{EditKind, Param, choices, params};
+use crate::scene::{Edit, EditKind, Param, choices, params};
 
 choices! {
     pub(crate) enum Axis {
@@ -83,8 +83,10 @@ impl Stroke {
 }
 
 impl Rake {
-    pub(crate) fn ends(&self) -> Option<[Vec3; 2]> {
-        let line = self.across.points(self.at, &self.points);
+    /// The ends of the last one among the edits.
+    pub(crate) fn placed(edits: &[Edit]) -> Option<[Vec3; 2]> {
+        let rake = Self::read(RAKE.among(edits).last()?);
+        let line = rake.across.points(rake.at, &rake.points);
         Some([*line.first()?, *line.last()?])
     }
 }

@@ -25,6 +25,8 @@ struct Plan {
     collision: Collision,
     is_forced: bool,
     has_eddies: bool,
+    /// Its width, and the inlet and profile that it follows.
+    sponge: (u32, Option<usize>, bool),
     is_obstructed: bool,
     block_size: u32,
 }
@@ -36,6 +38,7 @@ impl Plan {
             collision: setup.collision,
             is_forced: setup.force != glam::DVec3::ZERO,
             has_eddies: setup.smagorinsky > 0.0,
+            sponge: (setup.sponge, setup.inlet.map(|(side, _)| side), setup.is_parabolic),
             is_obstructed: memory.slabs.len() > 1
                 || setup.faces != [Face::Periodic; 6]
                 || solids.fluid_cells() < solids.cells(),
@@ -48,7 +51,6 @@ pub(super) struct Solver {
     gpu: Gpu,
     pub(super) memory: Memory,
     plan: Plan,
-    sponge: u32,
     /// For an even step and an odd one.
     passes: [Vec<Dispatch>; 2],
     /// Of the next step.
@@ -60,7 +62,7 @@ impl Solver {
         let memory = Memory::new(gpu, layout, solids)?;
         let plan = Plan::new(setup, solids, &memory);
         let passes = [passes(gpu, &memory, &plan, setup, 0)?, passes(gpu, &memory, &plan, setup, 1)?];
-        let solver = Self { gpu: gpu.clone(), memory, plan, sponge: setup.sponge, passes, parity: 0 };
+        let solver = Self { gpu: gpu.clone(), memory, plan, passes, parity: 0 };
         gpu.write(&solver.memory.flow, &Flow::new(setup));
         solver.submit(&solver.lay(Some(start))?);
         Ok(solver)
@@ -98,7 +100,7 @@ impl Solver {
     /// Carries on with another setup. After a failure it carries on as it was.
     pub(super) fn follow(&mut self, setup: &Setup, solids: &Solids, solids_changed: bool) -> Result<()> {
         let (gpu, plan) = (&self.gpu, Plan::new(setup, solids, &self.memory));
-        let links_changed = solids_changed || (plan.kinds, setup.sponge) != (self.plan.kinds, self.sponge);
+        let links_changed = solids_changed || (plan.kinds, plan.sponge) != (self.plan.kinds, self.plan.sponge);
         let lay = if links_changed { self.lay(None)? } else { Vec::new() };
         if plan != self.plan {
             self.passes = [passes(gpu, &self.memory, &plan, setup, 0)?, passes(gpu, &self.memory, &plan, setup, 1)?];
@@ -107,7 +109,7 @@ impl Solver {
             gpu.upload(&self.memory.solids, &solids.words)?;
         }
         gpu.write(&self.memory.flow, &Flow::new(setup));
-        (self.plan, self.sponge) = (plan, setup.sponge);
+        self.plan = plan;
         self.submit(&lay);
         Ok(())
     }
@@ -149,7 +151,8 @@ fn passes(gpu: &Gpu, memory: &Memory, plan: &Plan, setup: &Setup, parity: usize)
             .unmarked_source("sims/lattice/collide.wgsl", slab)
             .set("OBSTRUCTED", plan.is_obstructed)
             .set("BLOCK_SIZE", plan.block_size)
-            .set("TWO_RATES", plan.collision == Collision::Trt)
+            .set("COLLISION", plan.collision as u32)
+            .set("SPONGED", setup.sponge > 0)
             .set("FORCED", plan.is_forced)
             .set("SMAGORINSKY", plan.has_eddies);
         passes.push(

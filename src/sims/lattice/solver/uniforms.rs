@@ -27,8 +27,11 @@ shader_struct! {
         slack: f32,
         size: UVec3,
         eddies: f32,
+        wind: Vec3,
+ inlet: u32,
         sponge: f32,
-        _padding: Vec3,
+ far_excess: f32,
+        _padding: [u32; 2],
         faces: [Face; 6],
     }
 }
@@ -49,9 +52,8 @@ shader_struct! {
         puff_radius: f32,
         puff_centre: Vec3,
         vortex_speed: f32,
-        inlet: u32,
-        inlet_speed: f32,
-        _padding: [u32; 2],
+        is_flowing: u32,
+        _padding: [u32; 3],
     }
 }
 
@@ -88,7 +90,10 @@ impl Flow {
             slack: (3.0 * setup.viscosity) as f32,
             size: setup.size,
             eddies: 18.0 * std::f32::consts::SQRT_2 * setup.smagorinsky.powi(2),
+            wind: setup.inlet.map_or(Vec3::ZERO, |(side, speed)| (speed * inward(side)).as_vec3()),
+            inlet: setup.inlet.map_or(0, |(side, _)| side as u32),
             sponge: setup.sponge as f32,
+            far_excess: 3.0 * setup.set_pressures()[0] as f32,
             faces: std::array::from_fn(face),
             ..Self::default()
         }
@@ -97,9 +102,9 @@ impl Flow {
 
 impl Start {
     pub(crate) fn new(initial: Initial, setup: &Setup, obstacle: Option<Obstacle>) -> Self {
-        let still = Self { puff_radius: 1.0, vortex_speed: Setup::vortex_speed(initial), inlet: 6, ..Self::default() };
+        let still = Self { puff_radius: 1.0, vortex_speed: Setup::vortex_speed(initial), ..Self::default() };
         let Some((side, speed)) = setup.inlet.filter(|_| initial == Initial::Inflow) else { return still };
-        let flowing = Self { inlet: side as u32, inlet_speed: speed as f32, ..still };
+        let flowing = Self { is_flowing: 1, ..still };
         obstacle.map_or(flowing, |body| Self {
             puff: Vec3::AXES[up_axis(setup.size)] * (PUFF * speed) as f32,
             puff_radius: 0.6 * body.length as f32,

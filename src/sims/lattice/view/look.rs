@@ -5,9 +5,9 @@ use glam::{IVec3, UVec3, Vec3, Vec4};
 use crate::gpu::{Class, Gpu, shader_struct};
 use crate::render::{Legend, Palette};
 use crate::scene::{Edit, Param, Settings, choices, params};
-use crate::sims::lattice::geometry::stroke::{Axis, RAKE, Rake};
+use crate::sims::lattice::geometry::stroke::{Axis, Rake};
 use crate::sims::lattice::params::Params;
-use crate::sims::lattice::setup::{Face, Setup, up_axis};
+use crate::sims::lattice::setup::{Setup, up_axis};
 use crate::words::rounded;
 
 /// These mirror `lines.wgsl`. Together they stay under the viewport's count of segments.
@@ -87,6 +87,8 @@ shader_struct! {
         smoke_steps: f32,
         rake_end: Vec3,
         smoke_age: f32,
+        rake_spread: Vec3,
+        _padding: u32,
         palette: [[f32; 4]; 32],
     }
 }
@@ -124,20 +126,18 @@ impl Look {
         let (axis, at) = params.plane(size);
         let facing = [Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z][axis as usize];
         let speed = setup.speed.map_or(1.6 * rms_speed.max(1e-9), |speed| speed * setup.peak());
-        let pressures =
-            || setup.faces.into_iter().filter_map(|face| if let Face::Pressure(set) = face { Some(set) } else { None });
-        let [low, high] = [f64::min, f64::max].map(|pick| pressures().reduce(pick).unwrap_or_default());
+        let [low, high] = setup.set_pressures();
         let viscous =
             (0.5 * (high - low)).max(setup.force.length() * setup.length).max(setup.viscosity * speed / setup.length);
         let top_speed = if setup.inlet.is_some() || setup.speed.is_none() { 1.6 } else { 1.0 } * speed;
         let ranges = [top_speed, (0.5 * speed * speed).max(viscous), 4.0 * speed / setup.length];
         let [fast, pressure, vorticity] = ranges.map(|range| round_up(range * f64::from(params.range)) as f32);
-        let [rake_start, rake_end] =
-            RAKE.among(edits).last().and_then(|rake| Rake::read(rake).ends()).unwrap_or_else(|| {
-                let (mut ends, up) = ([size.as_vec3() * Vec3::new(0.02, 0.5, 0.5); 2], up_axis(size));
-                (ends[0][up], ends[1][up]) = (0.0, size[up] as f32);
-                ends
-            });
+        let placed = Rake::placed(edits);
+        let [rake_start, rake_end] = placed.unwrap_or_else(|| {
+            let (mut ends, up) = ([size.as_vec3() * Vec3::new(0.02, 0.5, 0.5); 2], up_axis(size));
+            (ends[0][up], ends[1][up]) = (0.0, size[up] as f32);
+            ends
+        });
         // Beads lie far enough apart for a line to cross the lattice.
         let spacing = (1.6 * f64::from(size.x) / f64::from(BEADS)).max(0.8);
         Self {
@@ -156,6 +156,13 @@ impl Look {
             smoke_steps: (spacing / speed).round().clamp(1.0, 1000.0) as f32,
             rake_end,
             smoke_age: 0.0,
+            // Flow through a sample has no middle to look at.
+            rake_spread: if placed.is_none() && setup.speed.is_none() && size.z > 1 {
+                size.as_vec3() * Vec3::Y
+            } else {
+                Vec3::ZERO
+            },
+            _padding: 0,
             palette: palette(params.show).stops(),
         }
     }
@@ -169,7 +176,9 @@ impl Look {
             Show::Pressure => ("Pressure above rest (lattice units)", self.datum - pressure, self.datum + pressure),
             Show::Vorticity => ("Vorticity (radians a step)", -vorticity, vorticity),
         };
-        let labels = [low, low.midpoint(high), high].map(|value| rounded(value.into())).to_vec();
+        let label =
+            |value: f32| if value != 0.0 && high - low < 0.01 { format!("{value:.1e}") } else { rounded(value.into()) };
+        let labels = [low, low.midpoint(high), high].map(label).to_vec();
         Some(Legend { title: title.into(), palette: palette(params.show), labels })
     }
 }

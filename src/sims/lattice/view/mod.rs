@@ -12,8 +12,6 @@ use crate::Result;
 use crate::gpu::{Bindings, Commands, Gpu, Source};
 use crate::render::{Backdrop, Bounds, DrawList, Layer, Raster, Viewport};
 
-/// The width over the height of the picture that a flat lattice is fitted to.
-const WIDE_PICTURE: f32 = 1.42;
 /// At 32 bytes each, within the smallest binding. Rock has up to one for each texel.
 const MOST_QUADS: u32 = 4_000_000;
 
@@ -23,7 +21,9 @@ fn lines() -> Source {
 
 pub(super) fn bounds(size: UVec3) -> Bounds {
     let (half, flat) = (0.5 * size.as_vec3(), size.z == 1);
-    Bounds { centre: half, radius: if flat { 1.02 * half.y.max(half.x / WIDE_PICTURE) } else { half.length() }, flat }
+    let (radius, reach) =
+        if flat { (half.y, half.x) } else { (half.z + 0.6 * half.y + 0.2 * half.x, half.truncate().length()) };
+    Bounds { centre: half, radius, aspect: reach / radius, flat }
 }
 
 struct Surface {

@@ -42,5 +42,5 @@ pub(crate) fn bounds(domain: &Domain, relief: &Relief, params: &ViewParams) -> B
     } else {
         half.extend(frame.z(relief.top()).max(-frame.z(relief.lowest))).length()
     };
-    Bounds { centre: half.extend(0.0), radius, flat }
+    Bounds { centre: half.extend(0.0), radius, aspect: 1.0, flat }
 }

@@ -57,7 +57,8 @@ impl Basin {
         let bounds = bounds(&self.domain, &self.relief, params);
         let (yaw, pitch) = if bounds.flat { (90f32, 90f32) } else { (65.0, 50.0) };
         let distance = Camera::distance_to_fit(bounds.radius);
-        let camera = Camera { centre: bounds.centre, yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance };
+        let camera =
+            Camera { centre: bounds.centre, yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance, aspect: 1.0 };
         Viewport::new(&self.gpu, size, camera).unwrap()
     }
 
