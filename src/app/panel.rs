@@ -96,9 +96,9 @@ fn scene_picker(ui: &mut Ui, session: &mut Session) {
         })
         .inner;
     picker.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ComboBox, true, "Scene"));
-    picker.response.on_hover_text("Choose a scene, or drop a scene or terrain file on the window.");
+    picker.response.on_hover_text("Choose a scene, or drop a scene, terrain, mesh or volume on the window.");
     ui.menu_button("File", |ui| {
-        if ui.button("Open…").on_hover_text("Open a scene file or a terrain (Ctrl+O).").clicked() {
+        if ui.button("Open…").on_hover_text("Open a scene, a terrain, a mesh or a volume (Ctrl+O).").clicked() {
             session.requests.push(Request::Ask(Question::Open));
         }
         if ui
@@ -107,6 +107,10 @@ fn scene_picker(ui: &mut Ui, session: &mut Session) {
             .clicked()
         {
             session.requests.push(Request::Ask(Question::Save(session.scene_name() + ".toml")));
+        }
+        let help = "Save the present fields and the plotted measurements in your documents folder, for NumPy, a GIS or ParaView.";
+        if ui.button("Export fields").on_hover_text(help).clicked() {
+            session.requests.push(Request::SaveFields);
         }
     });
 }

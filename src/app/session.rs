@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::dialog::{Dialog, Question, add_missing_ending};
-use super::folders::Folders;
+use super::folders::{Folders, free_path};
 use super::lab::{self, Lab};
 use super::meter::Meter;
 use super::opening::{Loading, Opening};
 use super::studio::Studio;
 use super::{bar, charts, panel, stage};
+use crate::formats::file;
 use crate::gpu::{Gpu, PassTimes};
 use crate::playback::{Pacer, Playback};
 use crate::render::{Camera, Ray, UiRenderer, Viewport};
@@ -35,6 +36,7 @@ pub(super) enum Request {
     Probe(Option<Ray>),
     Ask(Question),
     Save(PathBuf),
+    SaveFields,
     /// The lab's results or chart.
     Export(PathBuf),
 }
@@ -228,6 +230,7 @@ impl Session {
                 }
                 Request::Ask(question) => _ = self.dialog.get_or_insert_with(|| Dialog::ask(question)),
                 Request::Save(path) => self.save(path)?,
+                Request::SaveFields => self.save_fields()?,
                 Request::Set(key, value) => assignments.push((key, value)),
                 Request::Restart => self.playback.restart()?,
                 Request::UseTool(tool, ray) => self.playback.simulation.use_tool(Some((tool.name, ray)), &mut edits)?,
@@ -290,6 +293,15 @@ impl Session {
         add_missing_ending(&mut path, "toml");
         self.playback.scene().save(&path)?;
         self.tell(format!("Saved the scene as {}", path.display()));
+        Ok(())
+    }
+
+    fn save_fields(&mut self) -> Result<()> {
+        let folder = free_path(&self.folders.documents, &(self.scene_name() + " fields"), "")?;
+        file::make_folder(&folder)?;
+        self.playback.write_fields(&folder)?;
+        self.playback.write_series(&folder)?;
+        self.tell(format!("Saved the fields and the latest measurements in {}", folder.display()));
         Ok(())
     }
 

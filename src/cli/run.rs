@@ -12,7 +12,7 @@ use crate::capture::{Film, Shot};
 use crate::error::bad_input;
 use crate::formats::file;
 use crate::gpu::{Gpu, GpuOptions};
-use crate::playback::{Goal, Playback};
+use crate::playback::{Goal, Playback, tidy_time};
 use crate::render::Viewport;
 use crate::{Result, capture};
 
@@ -142,9 +142,9 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
 
     if let Some(folder) = &options.out {
         write_state(&playback, &summary, folder)?;
-        write_series(&playback, folder)?;
+        playback.write_series(folder)?;
         let mut scene = playback.scene().clone();
-        scene.set("duration", &tidy(playback.time()).to_string())?;
+        scene.set("duration", &tidy_time(playback.time()).to_string())?;
         file::write_text(&folder.join("scene.toml"), &scene.to_toml())?;
     }
     if let Some((path, mut viewport)) = options.screenshot.as_ref().zip(viewport) {
@@ -178,19 +178,13 @@ fn write_at_intervals(
     }
 }
 
-/// A time without the noise of binary fractions: 0.6, not 0.6000000000000001. A GPU clock counts
-/// in ticks of 2e-10.
-fn tidy(time: f64) -> f64 {
-    format!("{time:.9}").parse().unwrap_or(time)
-}
-
 fn summary(gpu: &Gpu, playback: &mut Playback) -> Result<Map<String, Value>> {
     let measurements = playback.measurements()?.into_iter().map(|(key, value)| (key, json!(value)));
     let facts = [
         ("format", json!(FORMAT)),
         ("simulation", json!(playback.scene().simulation())),
         ("steps", json!(playback.steps())),
-        ("time", json!(tidy(playback.time()))),
+        ("time", json!(tidy_time(playback.time()))),
         ("adapter", json!(gpu.name())),
     ];
     Ok(facts
@@ -202,20 +196,6 @@ fn summary(gpu: &Gpu, playback: &mut Playback) -> Result<Map<String, Value>> {
 }
 
 fn write_state(playback: &Playback, summary: &Map<String, Value>, folder: &Path) -> Result<()> {
-    let fields = playback.simulation.fields()?;
-    playback.simulation.export(&fields, folder)?;
-    for (name, array) in fields {
-        file::write(&folder.join(format!("{name}.npy")), |out| array.encode(out))?;
-    }
+    playback.write_fields(folder)?;
     file::write_json(&folder.join("summary.json"), summary)
-}
-
-fn write_series(playback: &Playback, folder: &Path) -> Result<()> {
-    let heading = std::iter::once("time".to_owned())
-        .chain(playback.simulation.measures().into_iter().map(|measure| measure.key))
-        .collect();
-    let rows = playback.series.iter().map(|sample| {
-        std::iter::once(tidy(sample.time)).chain(sample.values.iter().copied()).map(|value| value.to_string()).collect()
-    });
-    file::write_csv(&folder.join("series.csv"), std::iter::once(heading).chain(rows))
 }

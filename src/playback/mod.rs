@@ -1,18 +1,19 @@
 //! A simulation with its clock, edits and measurements: the one owner of time. The window, `run`
 //! and `bench` all drive one of these.
 
+mod output;
 mod pacer;
 mod timeline;
 
 use std::collections::VecDeque;
 
+pub(crate) use output::tidy_time;
 pub(crate) use pacer::{DEFAULT_STEP_RATE, Pacer, Speed};
 pub(crate) use timeline::Goal;
 use timeline::Timeline;
 
 use crate::Result;
-use crate::error::{bad_input, failure};
-use crate::formats::npy::Array;
+use crate::error::failure;
 use crate::gpu::{Commands, Gpu, PassTimes, ReadbackRing, Stopwatch};
 use crate::primitives::Clock;
 use crate::render::{Camera, Viewport};
@@ -367,16 +368,6 @@ impl Playback {
         self.next_sample = self.next_sample.filter(|_| kept);
         let values = sample.ok_or_else(|| failure!("the measurements never arrived from the GPU"))?.values;
         Ok(self.simulation.measures().into_iter().map(|measure| measure.key).zip(values).collect())
-    }
-
-    /// Waits for one field, named as its `.npy` file is, such as `position`.
-    pub fn field(&self, name: &str) -> Result<Array> {
-        let fields = self.simulation.fields()?;
-        let names = fields.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-        let found = fields.into_iter().find(|(field, _)| *field == name);
-        found
-            .map(|(_, array)| array)
-            .ok_or_else(|| bad_input!("{} has no field \"{name}\". It has: {names}", self.scene.simulation()))
     }
 
     /// The camera that the scene opens with.

@@ -294,6 +294,28 @@ fn sides_are_chosen_from_a_list_and_instruments_get_charts() {
 }
 
 #[test]
+fn a_tunnel_is_painted_raked_given_other_faces_and_exported() {
+    let mut window = Window::open_scene("lattice", "size=48x24 sponge=4");
+    window.click("Pause");
+    let solid = |window: &Window| window.session().playback.field("solid").unwrap().values.iter().sum::<f32>();
+    let cylinder = solid(&window);
+    for tool in ["Paint", "Rake", "Rake"] {
+        window.click(tool);
+        window.drag(PointerButton::Primary, MIDDLE - vec2(0.0, 150.0), MIDDLE - vec2(-40.0, 230.0));
+    }
+    assert!(window.edits().len() == 2 && solid(&window) > cylinder + 5.0);
+    window.click("Faces");
+    window.choose("South", "Sliding wall");
+    window.type_in("Sliding wall", "0.05, 0, 0");
+    assert_eq!([window.value("boundary.south.slide"), window.value("boundary.north")], ["[0.05, 0, 0]", "wall"]);
+
+    window.click("File");
+    window.click("Export fields");
+    let vtk = std::fs::read(window.home.path().join("Shoal/lattice-fields/flow.vti")).unwrap();
+    assert!(window.await_message().contains("lattice-fields") && vtk.len() > 6 * 4 * 48 * 24);
+}
+
+#[test]
 fn any_size_and_every_scene_can_be_shown() {
     let mut window = Window::open("count=50");
     for (name, scene) in window.session().gallery.clone() {

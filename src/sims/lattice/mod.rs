@@ -195,10 +195,6 @@ impl Lattice {
             )?;
             (self.instruments, self.solver, self.volumes) = (instruments(gpu, &solver, setup, params)?, solver, None);
         }
-        if changed.is_some() {
-            self.painter.iter_mut().for_each(Painter::solids_changed);
-            self.volumes.iter().try_for_each(|volumes| volumes.round_solids(gpu, &self.solver.memory))?;
-        }
         (self.changed_at, self.has_converged) = (self.time, false);
         Ok(())
     }
@@ -219,10 +215,15 @@ impl Simulation for Lattice {
             volumes.clear_smoke(&self.gpu);
         }
         self.has_converged &= params.converge == self.params.converge;
-        changed.into_iter().for_each(|geometry| self.geometry = geometry);
+        let solids_changed = changed.map(|geometry| self.geometry = geometry).is_some();
         (self.params, self.setup, self.view, self.voxel_size) = (params, setup, view, voxel_size);
         (self.brush, self.edits) = (Brush::read(&scene.settings), scene.edits.clone());
-        self.refresh_volumes(false)
+        self.refresh_volumes(false)?;
+        if solids_changed {
+            self.painter.iter_mut().for_each(Painter::solids_changed);
+            self.volumes.iter().try_for_each(|volumes| volumes.round_solids(&self.gpu, &self.solver.memory))?;
+        }
+        Ok(())
     }
 
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {

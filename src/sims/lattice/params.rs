@@ -113,7 +113,7 @@ params! {
             .control(METHOD, "Storage").help("Storing only fluid cells, with a table of neighbours, suits rock that is mostly solid."),
         slabs: u32 = Param::whole("slabs", 0, 0..=MOST_SLABS).restarts()
             .control(METHOD, "Slabs").help("The lattice is cut into this many buffers; 0 takes as few as the adapter allows."),
-        block_size: u32 = Param::whole("block_size", 128, 1..=65_536).unit("threads").log_slider(1.0..=1024.0).rebuilds()
+        block_size: u32 = Param::whole("block_size", 256, 1..=65_536).unit("threads").log_slider(1.0..=1024.0).rebuilds()
             .control(METHOD, "Block size").help("Threads in a workgroup of the collision kernel."),
     }
 }

@@ -132,9 +132,16 @@ impl Twin {
         });
         std::array::from_fn(|q| {
             let part = |values: &Cell, sign: f64| 0.5 * (values[q] + sign * values[opposite(q)]);
-            let left =
-                |sign: f64, tau: f64| (1.0 - 0.5 / tau) * part(&source, sign) + (1.0 - 1.0 / tau) * part(&kept, sign);
-            let relaxed = f[q] - surplus[q] + left(1.0, tau) + left(-1.0, odd_tau);
+            let kept = match self.setup.collision {
+                Collision::Bgk | Collision::Trt => {
+                    (1.0 - 1.0 / tau) * part(&surplus, 1.0) + (1.0 - 1.0 / odd_tau) * part(&surplus, -1.0)
+                }
+                Collision::Regularised => regularised(q),
+            };
+            let relaxed = f[q] - surplus[q]
+                + kept
+                + (1.0 - 0.5 / tau) * part(&source, 1.0)
+                + (1.0 - 0.5 / odd_tau) * part(&source, -1.0);
             relaxed
                 + absorbed
                     * (equilibrium(self.directions[q], 1.0 + 3.0 * self.setup.set_pressures()[0], stream) - relaxed)

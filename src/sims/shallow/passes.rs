@@ -13,8 +13,10 @@ const TILE: UVec2 = uvec2(32, 8);
 /// With its halo, 128 threads.
 const STRIP_WIDTH: u32 = 120;
 /// Taller strips waste less on their halo. Shorter ones fill the card on a small grid, and fit a flood more closely.
-const STRIP_HEIGHTS: &[u32] = &[48, 32, 16, 8, 4];
-const STRIPS_TO_FILL_A_CARD: u32 = 300;
+const STRIP_HEIGHTS: &[u32] = &[48, 32, 24, 16, 8, 4];
+const STRIPS_TO_FILL_A_CARD: u32 = 500;
+/// Dry strips sleep, but a flood is expected to spread at least this far.
+const LEAST_WET_SHARE: f32 = 0.1;
 
 pub(super) struct Passes {
     /// The stages of a step, for the water on each side.
@@ -33,15 +35,21 @@ impl Passes {
         plan(one) == plan(other)
     }
 
-    pub(super) fn new(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
+    /// `wet_share` is that of the cells at the start.
+    pub(super) fn new(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers, wet_share: f32) -> Result<Self> {
+        let strip = || {
+            method.block.unwrap_or_else(|| strip_shape(gpu, domain, if method.rain > 0.0 { 1.0 } else { wet_share }))
+        };
         let can_march = method.scheme == Scheme::Kp07 && method.integrator == Integrator::Rk2;
         match method.kernel {
             KernelChoice::Marching if !can_march => Err(bad_input!(
                 "kernel = marching runs only scheme = kp07 with integrator = rk2. Set kernel = auto for the others"
             )),
-            KernelChoice::Marching => Self::marching(gpu, domain, method, buffers),
+            KernelChoice::Marching => Self::marching(gpu, domain, method, buffers, strip()),
             // A block shape that was meant for tiles may not suit strips.
-            KernelChoice::Auto if can_march && method.block.is_none() => Self::marching(gpu, domain, method, buffers),
+            KernelChoice::Auto if can_march && method.block.is_none() => {
+                Self::marching(gpu, domain, method, buffers, strip())
+            }
             KernelChoice::Auto | KernelChoice::Tiled => Self::tiled(gpu, domain, method, buffers),
         }
     }
@@ -63,8 +71,7 @@ impl Passes {
             .set("HEIGHT", block.y)
     }
 
-    fn marching(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers) -> Result<Self> {
-        let block = method.block.unwrap_or_else(|| strip_shape(gpu, domain));
+    fn marching(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers, block: UVec2) -> Result<Self> {
         let kernel = gpu.kernel(&Self::source("sims/shallow/marching.wgsl", domain, method, block), "step_strip")?;
 
         let asleep_from = gpu.storage::<u32>("the strips", blocks(domain, block))?;
@@ -132,13 +139,14 @@ impl Passes {
 }
 
 /// The tallest strips that keep the adapter busy, or else the shortest.
-fn strip_shape(gpu: &Gpu, domain: &Domain) -> UVec2 {
+fn strip_shape(gpu: &Gpu, domain: &Domain, wet_share: f32) -> UVec2 {
     let (width, heights, enough): (u32, &[u32], u32) = match gpu.class() {
         // A processor has few cores to fill, and pays for every idle thread.
         Class::Software => (56, &[64, 32, 16, 8], 8),
         Class::Discrete | Class::Integrated => (STRIP_WIDTH, STRIP_HEIGHTS, STRIPS_TO_FILL_A_CARD),
     };
-    let tallest = heights.iter().find(|&&height| blocks(domain, uvec2(width, height)) >= enough);
+    let awake = |height: u32| blocks(domain, uvec2(width, height)) as f32 * wet_share.max(LEAST_WET_SHARE);
+    let tallest = heights.iter().find(|&&height| awake(height) >= enough as f32);
     uvec2(width, *tallest.unwrap_or(&heights[heights.len() - 1]))
 }
 

@@ -37,6 +37,8 @@ pub(crate) struct Solver {
     begin: Dispatch,
     springs: Option<Springs>,
     passes: Passes,
+    /// Of the cells at the start.
+    wet_share: f32,
     sums: Reduce,
 }
 
@@ -103,10 +105,12 @@ impl Solver {
             peaks: gpu.storage_from(&label, &peaks)?,
         };
         let clock = GpuClock::new(gpu)?;
+        let wet_share = basin.depth().iter().filter(|&&depth| depth > 0.0).count() as f32 / domain.cells as f32;
         let mut solver = Self {
             gpu: gpu.clone(),
             begin: buffers.begin(gpu, &method, &clock)?,
-            passes: Passes::new(gpu, &domain, &method, &buffers)?,
+            passes: Passes::new(gpu, &domain, &method, &buffers, wet_share)?,
+            wet_share,
             sums: Reduce::new(gpu, "sims/shallow/measure.wgsl", domain.cells.max(ledger::tallies(&domain)))?,
             domain,
             outline,
@@ -129,7 +133,7 @@ impl Solver {
         if !serves || method.sides != self.method.sides {
             let begin = self.buffers.begin(&self.gpu, &method, &self.clock)?;
             if !serves {
-                self.passes = Passes::new(&self.gpu, &self.domain, &method, &self.buffers)?;
+                self.passes = Passes::new(&self.gpu, &self.domain, &method, &self.buffers, self.wet_share)?;
             }
             self.begin = begin;
         }
@@ -189,7 +193,7 @@ impl Solver {
         commands.encoder().copy_buffer_to_buffer(&self.buffers.ground, 0, &ground, 0, 4 * u64::from(domain.cells));
         commands.submit();
         let buffers = Buffers { ground, ..self.buffers.clone() };
-        self.passes = Passes::new(gpu, &domain, &self.method, &buffers)?;
+        self.passes = Passes::new(gpu, &domain, &self.method, &buffers, self.wet_share)?;
         (self.domain, self.buffers) = (domain, buffers);
         gpu.write(&self.buffers.domain, &self.domain);
         Ok(())

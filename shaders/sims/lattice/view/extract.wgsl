@@ -21,11 +21,12 @@ struct Quads {
 // Positive inside. A solid ends flat at the lattice's faces and just behind a cut.
 fn depth(texel: vec3i) -> f32 {
     let inside = clamp(texel, vec3(0), look.texels - 1);
-    let solid = textureLoad(solidity, inside, 0).x - 0.5;
+    let around = textureLoad(solidity, inside, 0);
+    let solid = around.x - 0.5;
     if VORTICES {
         // A root evens out Q's peaks, which would make the surface blocky.
         let q = textureLoad(swirl, inside, 0).y / look.vortex_level;
-        return select(sign(q) * sqrt(abs(q)) - 1.0, -1.0, any(inside != texel) || solid > -0.3);
+        return select(sign(q) * min(sqrt(abs(q)), 4.0) * (1.0 - around.y) - 1.0, -1.0, any(inside != texel));
     }
     let behind_cut = (look.slice - dot((vec3f(texel) + 0.5) * look.stride, look.facing)) / look.stride - 0.1;
     let cut = select(solid, min(solid, 0.5 * behind_cut), look.is_cut != 0u);

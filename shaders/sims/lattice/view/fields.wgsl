@@ -6,7 +6,7 @@
 @group(0) @binding(12) var motion: texture_3d<f32>;
 // Vorticity across the slice, and Q.
 @group(0) @binding(13) var swirl: texture_3d<f32>;
-// Over a half in a solid.
+// Over a half in a solid; then from 0 to 1 as a solid comes near.
 @group(0) @binding(14) var solidity: texture_3d<f32>;
 
 fn motion_at(position: vec3f) -> vec4f {

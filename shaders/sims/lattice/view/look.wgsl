@@ -31,6 +31,8 @@ struct Look {
     smoke_age: f32,
     // Nozzles are scattered over this much, across the rake.
     rake_spread: vec3f,
+    // Vortices fade out within about this many texels of a solid, which they would otherwise hide.
+    clearance: f32,
     palette: array<vec4f, STOPS>,
 }
 

@@ -1,5 +1,6 @@
 // Blurs the solids so that they look smooth, while keeping every cell on its own side of the surface.
 
+#include "gpu/maths.wgsl"
 #include "gpu/thread.wgsl"
 #include "sims/lattice/solids.wgsl"
 #include "sims/lattice/view/look.wgsl"
@@ -21,8 +22,12 @@ fn round_off(thread: Thread) {
         return;
     }
     var blurred = 0.0;
+    var nearness = 0.0;
     for (var k = 0u; k < 27u; k++) {
-        blurred += f32(is_solid_texel(texel + texel_of(k, vec3(3)) - 1)) / 27.0;
+        let way = texel_of(k, vec3(3)) - 1;
+        blurred += f32(is_solid_texel(texel + way)) / 27.0;
+        nearness += f32(!is_flat() && is_solid_texel(texel + vec3i(round(look.clearance * unit(vec3f(way)))))) / 3.0;
     }
-    textureStore(written, texel, vec4(select(min(blurred, 0.5 - MARGIN), max(blurred, 0.5 + MARGIN), is_solid_texel(texel))));
+    let solidity = select(min(blurred, 0.5 - MARGIN), max(blurred, 0.5 + MARGIN), is_solid_texel(texel));
+    textureStore(written, texel, vec4(solidity, saturate(nearness + 4.0 * blurred), 0.0, 0.0));
 }

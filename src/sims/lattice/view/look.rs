@@ -88,7 +88,7 @@ shader_struct! {
         rake_end: Vec3,
         smoke_age: f32,
         rake_spread: Vec3,
-        _padding: u32,
+        clearance: f32,
         palette: [[f32; 4]; 32],
     }
 }
@@ -162,7 +162,7 @@ impl Look {
             } else {
                 Vec3::ZERO
             },
-            _padding: 0,
+            clearance: 0.3 * setup.length as f32 / stride as f32,
             palette: palette(params.show).stops(),
         }
     }

@@ -1,0 +1,49 @@
+//! A playback's fields and series, for programs and as files.
+
+use std::path::Path;
+
+use super::Playback;
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::file;
+use crate::formats::npy::Array;
+
+/// A time without the noise of binary fractions: 0.6, not 0.6000000000000001. A GPU clock counts
+/// in ticks of 2e-10.
+pub(crate) fn tidy_time(time: f64) -> f64 {
+    format!("{time:.9}").parse().unwrap_or(time)
+}
+
+impl Playback {
+    /// Waits for one field, named as its `.npy` file is, such as `position`.
+    pub fn field(&self, name: &str) -> Result<Array> {
+        let fields = self.simulation.fields()?;
+        let names = fields.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+        let found = fields.into_iter().find(|(field, _)| *field == name);
+        found
+            .map(|(_, array)| array)
+            .ok_or_else(|| bad_input!("{} has no field \"{name}\". It has: {names}", self.scene.simulation()))
+    }
+
+    /// Waits for every field, and writes each to a folder as `.npy`, with the simulation's own formats.
+    pub(crate) fn write_fields(&self, folder: &Path) -> Result<()> {
+        let fields = self.simulation.fields()?;
+        self.simulation.export(&fields, folder)?;
+        fields
+            .iter()
+            .try_for_each(|(name, array)| file::write(&folder.join(format!("{name}.npy")), |out| array.encode(out)))
+    }
+
+    /// Writes the measurements that have been kept, as `series.csv`.
+    pub(crate) fn write_series(&self, folder: &Path) -> Result<()> {
+        let heading =
+            std::iter::once("time".to_owned()).chain(self.simulation.measures().into_iter().map(|measure| measure.key));
+        let rows = self.series.iter().map(|sample| {
+            std::iter::once(tidy_time(sample.time))
+                .chain(sample.values.iter().copied())
+                .map(|value| value.to_string())
+                .collect()
+        });
+        file::write_csv(&folder.join("series.csv"), std::iter::once(heading.collect()).chain(rows))
+    }
+}
