@@ -28,9 +28,9 @@ shader_struct! {
         size: UVec3,
         eddies: f32,
         wind: Vec3,
- inlet: u32,
+        inlet: u32,
         sponge: f32,
- far_excess: f32,
+        far_excess: f32,
         _padding: [u32; 2],
         faces: [Face; 6],
     }

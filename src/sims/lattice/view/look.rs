@@ -136,7 +136,7 @@ impl Look {
         let [rake_start, rake_end] = placed.unwrap_or_else(|| {
             // In a closed box, the lines from near a wall would all go round the outside.
             let along = if setup.faces[0].is_wall() { 0.56 } else { 0.02 };
- let (mut ends, up) = ([size.as_vec3() * Vec3::new(along, 0.5, 0.5); 2], up_axis(size));
+            let (mut ends, up) = ([size.as_vec3() * Vec3::new(along, 0.5, 0.5); 2], up_axis(size));
             (ends[0][up], ends[1][up]) = (0.0, size[up] as f32);
             ends
         });
