@@ -138,6 +138,17 @@ fn recording_changes_no_result() {
 }
 
 #[test]
+fn a_video_ends_when_the_flow_converges_unless_its_frames_are_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames = |more: &str| {
+        let run = "run channel --set size=2x6x1 --set converge=1e-2 --steps 1500 --size 32x16 --video flow.gif";
+        printed(folder.path(), SHOAL, &format!("{run}{more}"));
+        number(&probe(folder.path(), "flow.gif")["streams"][0]["nb_read_frames"])
+    };
+    assert!(frames("") < 20.0 && frames(" --frames 20") == 20.0);
+}
+
+#[test]
 fn bad_input_is_refused_before_the_run_and_leaves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("file"), "").unwrap();

@@ -1,9 +1,10 @@
 //! Where the window saves what it makes without asking for a name.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use crate::Result;
-use crate::error::failure;
+use crate::error::{bad_input, failure};
 use crate::formats::file;
 
 /// At four bytes each, these and a number fit any file system's 255.
@@ -23,6 +24,27 @@ impl Folders {
     }
 }
 
+/// Keeps other windows from choosing the name of a file that does not appear until it is whole.
+pub(super) struct Claim(PathBuf);
+
+fn marker(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.claimed", path.file_name().unwrap_or_default().display()))
+}
+
+impl Claim {
+    pub(super) fn new(path: &Path) -> Result<Self> {
+        let marker = marker(path);
+        File::create_new(&marker).map_err(|cause| bad_input!("{}", file::cannot_write(path, &cause)))?;
+        Ok(Self(marker))
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        std::fs::remove_file(&self.0).ok();
+    }
+}
+
 /// A name that nothing has yet, in a folder that now exists.
 pub(super) fn free_path(library: &Option<PathBuf>, scene: &str, extension: &str) -> Result<PathBuf> {
     let library = library.clone().or_else(dirs::home_dir);
@@ -30,7 +52,7 @@ pub(super) fn free_path(library: &Option<PathBuf>, scene: &str, extension: &str)
     file::make_folder(&folder)?;
     let name = safe_name(scene);
     let (mut path, mut number) = (folder.join(&name).with_extension(extension), 1);
-    while path.symlink_metadata().is_ok() {
+    while path.symlink_metadata().is_ok() || marker(&path).exists() {
         number += 1;
         path = folder.join(format!("{name} {number}")).with_extension(extension);
     }
@@ -70,5 +92,10 @@ mod tests {
         let saved = ["mp4", "mp4", "", "mp4", ""].map(|extension| save("dam break", extension));
         assert_eq!(saved, ["dam-break.mp4", "dam-break 2.mp4", "dam-break", "dam-break 3.mp4", "dam-break 2"]);
         save(&"𠮷".repeat(300), "mp4");
+
+        let claim = Claim::new(&home.path().join("Shoal/pond.gif")).unwrap();
+        assert_eq!(save("pond", "gif"), "pond 2.gif");
+        drop(claim);
+        assert_eq!(save("pond", "gif"), "pond.gif");
     }
 }

@@ -41,6 +41,12 @@ pub(super) enum Request {
     Export(PathBuf),
 }
 
+impl Request {
+    fn concerns_files(&self) -> bool {
+        matches!(self, Self::Open(_) | Self::Ask(_) | Self::Save(_) | Self::SaveFields | Self::Export(_))
+    }
+}
+
 /// Something that the user is told, for a while.
 #[derive(Debug, PartialEq)]
 pub(super) struct Message {
@@ -126,8 +132,9 @@ impl Session {
 
     pub(super) fn show(&mut self, ui: &mut egui::Ui) {
         bar::take_shortcuts(ui.ctx(), self);
-        let dropped = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
-        self.requests.extend(dropped.map(Request::Open));
+        ui.input(|input| {
+            self.requests.extend(input.raw.dropped_files.iter().map(|file| Request::Open(file.path().to_owned())));
+        });
         if self.dialog.is_some() {
             ui.ctx().request_repaint_after_secs(0.1);
         }
@@ -170,7 +177,7 @@ impl Session {
         }
         self.settling = self.settling.saturating_sub(1);
         let is_moving = self.pacer.is_busy() || self.settling > 0 || self.glide.is_some();
-        is_working || self.loading.is_some() || (is_moving && !self.lab.is_open)
+        is_working || self.loading.is_some() || !self.requests.is_empty() || (is_moving && !self.lab.is_open)
     }
 
     /// Advances sweeps and captures, which go on even while the window is hidden. Says whether any is left.
@@ -204,12 +211,13 @@ impl Session {
     }
 
     fn carry_out_requests(&mut self) -> Result<()> {
-        let mut requests = std::mem::take(&mut self.requests);
-        requests.extend(self.dialog.take_if(|dialog| dialog.is_answered()).into_iter().flat_map(Dialog::requests));
         if self.studio.is_filming() {
-            // The film owns the run until it is over.
+            // The film owns the run until it is over, and files wait for that.
+            self.requests.retain(Request::concerns_files);
             return Ok(());
         }
+        let mut requests = std::mem::take(&mut self.requests);
+        requests.extend(self.dialog.take_if(|dialog| dialog.is_answered()).into_iter().flat_map(Dialog::requests));
         let (mut assignments, mut edits) = (Vec::new(), self.playback.scene().edits.clone());
         let is_stroke = requests.iter().any(|request| matches!(request, Request::UseTool(..)));
         if !is_stroke {
@@ -220,7 +228,10 @@ impl Session {
         for request in requests {
             self.settling = SETTLING_FRAMES;
             match request {
-                Request::Open(path) if lab::is_results(&path) => self.lab.overlay(&path)?,
+                Request::Open(path) if lab::is_results(&path) => {
+                    // One bad file among a class's must not keep the others off the chart.
+                    self.lab.overlay(&path).unwrap_or_else(|error| self.warn(&error, MESSAGE_TIME))
+                }
                 Request::Export(path) => {
                     self.lab.export(&path)?;
                     self.tell(format!("Saved {}", path.display()));

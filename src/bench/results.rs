@@ -231,6 +231,16 @@ impl Results {
         Ok(results)
     }
 
+    /// Joins others, under a name that none of them has. Two laptops of one model may have saved under the same.
+    pub(crate) fn join(mut self, others: &mut Vec<Self>) {
+        let (name, mut number) = (self.name.clone(), 1);
+        while others.iter().any(|other| other.name == self.name) {
+            number += 1;
+            self.name = format!("{name} {number}");
+        }
+        others.push(self);
+    }
+
     pub(super) fn parse(text: &str) -> Result<Self> {
         let foreign = |cause: &dyn std::fmt::Display| {
             bad_input!("these are not Shoal's benchmark results ({cause}). Choose the results.json that a sweep wrote")

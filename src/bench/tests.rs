@@ -99,6 +99,15 @@ fn a_point_that_blows_up_is_a_result() {
 }
 
 #[test]
+fn a_sweep_goes_on_after_its_run_has_converged() {
+    let mut channel = plan(&["start_step=2000,2030,2060,2090,2120,2150"], 3);
+    channel.scene = Scene::open("channel").unwrap();
+    channel.scene.set_all([("size", "2x6x1"), ("converge", "1e-2"), ("view.lines", "none")]).unwrap();
+    let results = run(channel, Duration::from_secs(1), || ());
+    assert_eq!(results.rows.iter().flat_map(|row| &row.outcome).count(), 6);
+}
+
+#[test]
 fn every_ready_experiment_has_good_keys_and_its_own_name() {
     let all = experiments().unwrap();
     for (index, experiment) in all.iter().enumerate() {
@@ -128,6 +137,13 @@ fn stored_results_open_whole_and_survive_a_round_trip() {
     ] {
         assert!(Results::parse(&text).unwrap_err().to_string().contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn results_of_one_name_are_told_apart() {
+    let mut all = Vec::new();
+    (0..3).for_each(|_| Results::parse(STORED).unwrap().join(&mut all));
+    assert!(all.iter().map(|results| &results.name).eq(["Example GPU", "Example GPU 2", "Example GPU 3"]));
 }
 
 #[test]

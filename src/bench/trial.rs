@@ -250,6 +250,8 @@ impl Trial {
         }
         let mut viewport = self.viewport.as_mut().filter(|_| may_draw);
         let slices = self.slice_cost.map_or(1, |cost| (seconds / cost) as u32).max(1);
+        // A shared run-up is measured after each point, which may find that it has converged.
+        playback.go_past_convergence();
         self.gpu.wait(None)?;
         let (began, first_step, mut done) = (Instant::now(), playback.steps(), 0);
         while done < slices && playback.steps() < end {
@@ -308,7 +310,8 @@ impl Trial {
 
     /// Why the point must be given up, if it has passed its budget or surely will.
     fn overrun(&self) -> Option<String> {
-        let budget = self.method.budget?;
+        // Once it has its times it is nearly done, and they are worth keeping.
+        let budget = self.method.budget.filter(|_| self.repeats.len() < self.method.repeats as usize)?;
         let left_in_stage = self.span.end.saturating_sub(self.playback.as_ref().map_or(0, Playback::steps)) as f64;
         let run = (self.method.warm_up + self.method.steps) as f64;
         let (limit, steps_left) = match self.stage {
@@ -317,8 +320,6 @@ impl Trial {
                 let later_runs = (self.method.repeats as usize).saturating_sub(self.repeats.len() + 1);
                 (budget, left_in_stage + run * later_runs as f64)
             }
-            // It has its times by now, and is nearly done.
-            Stage::Profile { .. } if self.method.fit => return None,
             _ => (budget, 0.0),
         };
         let cost = self.step_cost.filter(|_| self.stage_seconds > TELLING_BURST).unwrap_or_default();

@@ -24,7 +24,7 @@ pub(crate) struct Shot {
     pub(crate) fps: u32,
     /// The first frame shows the present state, and the last shows this point of the run.
     pub(crate) end: Goal,
-    /// With none, as many as play at the scene's pace.
+    /// With none, as many as play at the scene's pace, or until the run converges.
     pub(crate) frames: Option<NonZeroU32>,
     /// How far the camera goes round, anticlockwise from above, in radians.
     pub(crate) orbit: f32,
@@ -112,11 +112,12 @@ impl Film {
                 if self.recorder.has_room(budget.saturating_sub(began.elapsed()))? {
                     self.take_frame(playback, lag)?;
                 }
-            } else if playback.has_converged() {
+            } else if playback.has_converged() && self.shot.frames.is_none() {
                 self.stop();
             } else if playback.has_reached(pause) {
                 break;
             } else {
+                playback.go_past_convergence();
                 self.step(playback, due, pause, budget)?;
             }
             if began.elapsed() >= budget {

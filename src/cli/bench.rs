@@ -173,7 +173,10 @@ fn outcome_line(row: &Row) -> String {
 }
 
 pub(super) fn chart(options: &ChartOptions) -> Result<()> {
-    let all = options.results.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>>>()?;
+    let mut all = Vec::new();
+    for path in &options.results {
+        Results::read(path)?.join(&mut all);
+    }
     let look = Look {
         quantity: options.show.clone().into(),
         across: options.across.clone(),

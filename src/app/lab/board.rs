@@ -47,13 +47,8 @@ impl Board {
         self.own = results.to_vec();
     }
 
-    pub(super) fn overlay(&mut self, mut results: Results) {
-        // Two laptops of one model may have saved under one name.
-        let twins = self.others.iter().filter(|other| other.name.starts_with(&results.name)).count();
-        if twins > 0 {
-            results.name += &format!(" {}", twins + 1);
-        }
-        self.others.push(results);
+    pub(super) fn overlay(&mut self, results: Results) {
+        results.join(&mut self.others);
     }
 
     pub(in crate::app) fn shown(&self) -> Vec<&Results> {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub(super) use controls::{show_buttons, take_shortcuts};
 
-use super::folders::free_path;
+use super::folders::{Claim, free_path};
 use super::session::Session;
 use crate::Result;
 use crate::capture::{self, Clip, Film, Format, LiveCamera, Recorder, Shot};
@@ -95,6 +95,8 @@ pub(super) struct Studio {
     screenshot: Option<Destination>,
     cue: Option<Cue>,
     recording: Option<Box<Recording>>,
+    /// On the recording's name. It is dropped after the recording, whose file then exists.
+    claim: Option<Claim>,
     saving: Option<JoinHandle<Result<PathBuf>>>,
     clipboard: Option<Picture>,
     /// A copy of the window, since some systems do not let its own pixels be read.
@@ -158,6 +160,7 @@ impl Session {
         if news[3] != Ok(None) {
             self.studio.recording = None;
         }
+        self.studio.claim.take_if(|_| self.studio.recording.is_none());
         news
     }
 
@@ -219,12 +222,15 @@ impl Session {
         let size = self.studio.options.size()?.unwrap_or_else(|| within(self.picture_size, largest));
         let (gpu, camera) = (&self.gpu, self.viewport.camera);
         let path = free_path(&self.folders.videos, &self.scene_name(), format.extension())?;
+        self.studio.claim = Some(Claim::new(&path)?);
         if offline && !self.lab.is_open {
             let (end, frames) = (self.pacer.goal_after(&self.playback, seconds.into()), NonZeroU32::new(seconds * fps));
             let shot = Shot { camera, size, fps, end, frames, orbit: orbit_degrees.to_radians() };
             return Film::start(gpu, &mut self.playback, &path, shot).map(Recording::Offline);
         }
         let (size, camera) = if self.captures_controls() {
+            let cause = "with the controls, a video has the window's size, so resize the window or leave them out";
+            format.check_size(self.studio.window_size).map_err(|error| error.at(cause))?;
             (self.studio.window_size, None)
         } else {
             (size, Some(LiveCamera::new(gpu, size, camera)?))

@@ -48,7 +48,10 @@ fn a_recording_is_started_discarded_and_finished_both_live_and_offline() {
     window.set_options(|window| window.type_in("Length", "3000"));
     window.click("Record");
     window.press(Key::R);
+    let scene = window.home.path().join("later.toml");
+    window.harness.state_mut().requests.push(Request::Save(scene.clone()));
     window.click("Discard");
+    assert!(scene.exists(), "a file that is asked for during a film is saved after it");
     assert!(window.saved().len() == 2 && window.session().playback.steps() > steps + 120, "a film owns the run");
 }
 

@@ -44,7 +44,7 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
         concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/results-format-1.json").into(),
         window.home.path().join("chart.svg"),
     ];
-    window.harness.state_mut().requests.push(Request::Open(stored));
+    window.harness.state_mut().requests.extend(["missing.json".into(), stored].map(Request::Open));
     window.choose("Show", "Frames a second");
     window.harness.state_mut().requests.push(Request::Export(chart.clone()));
     window.frames(1);

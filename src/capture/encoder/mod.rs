@@ -65,14 +65,17 @@ impl Format {
         }
     }
 
-    /// Checks the settings and opens the file, so that what can be refused is refused now.
-    pub(super) fn open(self, path: &Path, size: [u32; 2], fps: u32) -> Result<Box<dyn Encoder>> {
-        let (name, smallest, largest) = match self {
-            Self::Mp4 => ("an MP4", 16, [3840, 2160]),
-            Self::Gif => ("a GIF", 1, [u16::MAX.into(); 2]),
-            Self::Frames => ("a PNG video", 1, [u16::MAX.into(); 2]),
-        };
-        let [width, height] = size;
+    fn name(self) -> &'static str {
+        match self {
+            Self::Mp4 => "an MP4",
+            Self::Gif => "a GIF",
+            Self::Frames => "a PNG video",
+        }
+    }
+
+    pub(crate) fn check_size(self, [width, height]: [u32; 2]) -> Result<()> {
+        let (smallest, largest) = if self == Self::Mp4 { (16, [3840, 2160]) } else { (1, [u16::MAX.into(); 2]) };
+        let name = self.name();
         if width.min(height) < smallest || width.max(height) > largest[0] || width.min(height) > largest[1] {
             return Err(bad_input!(
                 "{name} cannot be {width}x{height}. Choose a size from {smallest}x{smallest} to {}x{}",
@@ -80,7 +83,13 @@ impl Format {
                 largest[1]
             ));
         }
-        let rates = self.frame_rates();
+        Ok(())
+    }
+
+    /// Checks the settings and opens the file, so that what can be refused is refused now.
+    pub(super) fn open(self, path: &Path, size: [u32; 2], fps: u32) -> Result<Box<dyn Encoder>> {
+        self.check_size(size)?;
+        let (name, rates) = (self.name(), self.frame_rates());
         if !rates.contains(&fps) {
             return Err(bad_input!(
                 "{name} cannot have {fps} frames a second. Choose from {} to {}",

@@ -20,10 +20,10 @@ use std::path::Path;
 use glam::UVec3;
 
 use self::geometry::stroke::{RAKE, Rake, STROKE, Stroke};
-use self::geometry::{Geometry, Source};
+use self::geometry::{Geometry, Source, sealed_axis};
 use self::history::History;
 use self::instruments::{Instruments, Reading};
-use self::params::{Params, Shapes, Storage};
+use self::params::{Params, Shapes};
 use self::published::Case;
 use self::setup::{Face, Setup, up_axis};
 use self::solver::Solver;
@@ -56,7 +56,7 @@ pub(super) static ENTRY: Entry = Entry {
         let is_mesh = stl::is_stl(bytes) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("stl"));
         is_mesh.then_some(("geometry.file", include_str!("../../../assets/bare-mesh.toml")))
     },
-    capacity: |gpu| format!("a lattice of up to {0} x {0} x {0} cells", layout::largest_cube(gpu)),
+    capacity: layout::capacity,
     load: |gpu, scene| {
         let loaded = load(gpu, scene)?;
         Ok(Box::new(|gpu, scene| Ok(Box::new(Lattice::start(gpu, scene, loaded)?))))
@@ -86,6 +86,8 @@ struct Lattice {
     edits: Vec<Edit>,
     geometry: Geometry,
     setup: Setup,
+    /// The axis along which the fluid is driven, if the solids leave it no way through.
+    sealed: Option<usize>,
     solver: Solver,
     instruments: Instruments,
     /// The latest, and its time.
@@ -127,6 +129,7 @@ impl Lattice {
             voxel_size: Shapes::read(&scene.settings).voxel_size,
             edits: scene.edits.clone(),
             instruments: instruments(gpu, &solver, &setup, &params)?,
+            sealed: sealed_axis(&setup, &geometry.solids),
             params,
             geometry,
             setup,
@@ -164,15 +167,18 @@ impl Lattice {
 
     /// Brings the volumes up to date with the settings, and makes them if smoke or a picture needs them.
     fn refresh_volumes(&mut self, for_picture: bool) -> Result<()> {
-        let look = self.look();
-        match &mut self.volumes {
-            Some(volumes) => volumes.set_look(&self.gpu, Look { smoke_age: volumes.smoke_age(), ..look }),
-            None if for_picture || self.view.lines == Lines::Smoke => {
-                self.volumes = Some(Volumes::new(&self.gpu, &self.solver.memory, look)?)
-            }
-            None => {}
+        self.refresh_look();
+        if self.volumes.is_none() && (for_picture || self.view.lines == Lines::Smoke) {
+            self.volumes = Some(Volumes::new(&self.gpu, &self.solver.memory, self.look())?);
         }
         Ok(())
+    }
+
+    fn refresh_look(&mut self) {
+        let look = self.look();
+        if let Some(volumes) = &mut self.volumes {
+            volumes.set_look(&self.gpu, Look { smoke_age: volumes.smoke_age(), ..look });
+        }
     }
 
     /// Gives the solver other faces, settings or solids. After a failure it carries on as it was.
@@ -195,6 +201,7 @@ impl Lattice {
             )?;
             (self.instruments, self.solver, self.volumes) = (instruments(gpu, &solver, setup, params)?, solver, None);
         }
+        self.sealed = sealed_axis(setup, &geometry.solids);
         (self.changed_at, self.has_converged) = (self.time, false);
         Ok(())
     }
@@ -283,6 +290,8 @@ impl Simulation for Lattice {
                 self.ending = Some(Ending::BlownUp);
             } else {
                 self.remember();
+                // Without a picture to do it, the smoke would keep the pace of a fluid at rest.
+                self.refresh_look();
             }
         }
         if self.may_converge()
@@ -330,12 +339,7 @@ impl Simulation for Lattice {
     }
 
     fn notices(&self) -> Vec<String> {
-        let restarted = self.params.storage == Storage::Compact && self.changed_at > 0.0;
-        let restarted = restarted.then(|| {
-            "In compact storage, a change to the solids or to which faces are periodic starts the flow afresh."
-                .to_owned()
-        });
-        self.geometry.notices.iter().cloned().chain(restarted).collect()
+        self.geometry.notices.iter().cloned().chain(self.cautions()).collect()
     }
 
     fn adapter_limit(&self, key: &str) -> Option<u32> {

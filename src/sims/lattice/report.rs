@@ -5,6 +5,7 @@ use indicatif::HumanBytes;
 use serde_json::{Value, json};
 
 use super::Lattice;
+use super::params::Storage;
 use super::published::{self, Case};
 use super::setup::{Face, inward, up_axis};
 use crate::render::distinct_colour;
@@ -22,7 +23,7 @@ impl Lattice {
         let ((side, speed), body) = self.setup.inlet.zip(self.geometry.obstacle)?;
         let up = up_axis(self.setup.size);
         let ways = [inward(side), DVec3::AXES[if side / 2 == up { 0 } else { up }]];
-        Some(ways.map(|way| self.reading.force.dot(way) / (0.5 * speed * speed * body.area)))
+        Some(ways.map(|way| self.reading.force.dot(way) / (0.5 * speed * speed * body.areas[side / 2])))
     }
 
     /// The fall in pressure and the mass flux, along the axis that is open at both ends.
@@ -126,6 +127,23 @@ impl Lattice {
             self.rms_speed(),
         );
         all
+    }
+
+    /// What would make the results surprise the user.
+    pub(super) fn cautions(&self) -> impl Iterator<Item = String> {
+        let sealed = self.sealed.map(|axis| {
+            format!(
+                "No chain of fluid cells crosses the lattice along {}, so nothing can flow through it. \
+                 For a scan, check geometry.threshold and geometry.solid.",
+                ["x", "y", "z"][axis]
+            )
+        });
+        let restarted = (self.params.storage == Storage::Compact && self.changed_at > 0.0).then_some(
+            "In compact storage, a change to the solids or to which faces are periodic starts the flow afresh.",
+        );
+        let pushed = (self.setup.sponge > 0 && self.permeability().is_some())
+            .then_some("The sponge pushes the fluid, which falsifies the permeability. Set sponge = 0.");
+        sealed.into_iter().chain([restarted, pushed].into_iter().flatten().map(str::to_owned))
     }
 
     /// The seconds that a step stands for.

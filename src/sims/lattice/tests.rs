@@ -197,6 +197,19 @@ fn a_run_that_diverges_stops_and_one_that_converges_stops_at_the_same_step_howev
 }
 
 #[test]
+fn a_permeability_that_cannot_be_trusted_is_warned_of() {
+    let tunnel = "boundary = { west = 'inlet', east = 'outlet' }";
+    for (keys, warning) in [
+        ("force = [1e-5, 0, 0]; geometry = { body = 'cylinder', scale = 1.5 }".to_owned(), Some("along x")),
+        (format!("sponge = 3; {tunnel}"), Some("sponge = 0")),
+        (format!("sponge = 3; geometry.body = 'cylinder'; {tunnel}"), None),
+    ] {
+        let notices = start(&portable_gpu(), &format!("size = [30, 8, 1]; {keys}")).notices();
+        assert!(warning.map_or(notices.is_empty(), |words| notices.concat().contains(words)), "{keys}: {notices:?}");
+    }
+}
+
+#[test]
 fn a_sample_that_is_one_fifth_pore_takes_under_half_the_memory_in_compact_storage() {
     let bytes = |layout: &str| {
         start(&gpu(), &format!("size = [32, 32, 32]; geometry = {{ body = 'pack', porosity = 0.2 }}; {layout}"))
@@ -244,6 +257,18 @@ fn each_part_of_the_picture_shows_and_none_changes_the_flow() {
     }
     plain.advance(shown.steps()).unwrap();
     assert!(plain.field("velocity") == shown.field("velocity"));
+}
+
+#[test]
+fn smoke_drifts_in_a_forced_flow_that_is_drawn_only_at_its_end() {
+    let keys =
+        "size = [48, 32, 1]; force = [2e-4, 0, 0]; view.show = 'none'; view.lines = 'smoke'; view.line_count = 8";
+    let mut drifting = Playback::new(&portable_gpu(), scene(keys)).unwrap();
+    let mut still = Playback::new(&portable_gpu(), scene(keys)).unwrap();
+    drifting.keep_series();
+    drifting.advance(600).unwrap();
+    let changed = picture(&mut drifting).iter().zip(picture(&mut still)).filter(|(now, before)| *now != before).count();
+    assert!(changed > 200, "{changed}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bodies;
 mod file;
 mod mesh;
+mod passage;
 mod solids;
 pub(super) mod stroke;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, UVec3, Vec3};
 
 pub(super) use self::file::{Source, is_volume};
+pub(super) use self::passage::sealed_axis;
 pub(super) use self::solids::Solids;
 use self::stroke::{STROKE, Stroke};
 use super::params::{Body, Shapes};
@@ -30,7 +32,7 @@ pub(super) struct Geometry {
     pub(super) solids: Arc<Solids>,
     pub(super) notices: Vec<String>,
     pub(super) fluid_cells: u64,
-    /// What a flow along x meets, unless the solids are a porous sample or there are none.
+    /// What the flow meets, unless the solids are a porous sample or there are none.
     pub(super) obstacle: Option<Obstacle>,
     pub(super) outline: Outline,
 }
@@ -39,8 +41,8 @@ pub(super) struct Geometry {
 pub(super) struct Obstacle {
     pub(super) centre: Vec3,
     pub(super) length: f64,
-    /// That of its drag and lift coefficients.
-    pub(super) area: f64,
+    /// That of its drag and lift coefficients, for a flow along each axis.
+    pub(super) areas: [f64; 3],
 }
 
 /// From a body's own frame, with x downstream, z up and a length of 1, to the lattice's cells.
@@ -123,8 +125,8 @@ fn obstacle(solids: &Solids, shapes: &Shapes, source: &Source, place: &Affine3A)
         Body::None | Body::Pack => {
             let shadow = solids.shadow();
             let length = if matches!(source, Source::Mesh(_)) { length } else { shadow.height };
-            return Obstacle { centre: shadow.centre, length, area: shadow.area };
+            return Obstacle { centre: shadow.centre, length, areas: shadow.areas };
         }
     };
-    Obstacle { centre: place.translation.into(), length, area }
+    Obstacle { centre: place.translation.into(), length, areas: [area; 3] }
 }

@@ -10,9 +10,10 @@ pub(crate) struct Solids {
     pub(crate) words: Vec<u32>,
 }
 
-/// The solids as a flow along x sees them.
+/// The solids as a flow sees them.
 pub(super) struct Shadow {
-    pub(super) area: f64,
+    /// Along each axis.
+    pub(super) areas: [f64; 3],
     pub(super) height: f64,
     /// Of the solids themselves.
     pub(super) centre: Vec3,
@@ -81,18 +82,21 @@ impl Solids {
 
     pub(super) fn shadow(&self) -> Shadow {
         let (size, up) = (self.size, up_axis(self.size));
-        let (mut rows, mut lowest, mut highest, mut sum, mut count) =
-            (vec![false; (size.y * size.z) as usize], u32::MAX, 0, glam::DVec3::ZERO, 0.0f64);
+        let mut shadows =
+            [0, 1, 2].map(|axis| Self::none(UVec3::select(UVec3::AXES[axis].cmpeq(UVec3::ZERO), size, UVec3::ONE)));
+        let (mut lowest, mut highest, mut sum, mut count) = (u32::MAX, 0, glam::DVec3::ZERO, 0.0f64);
         for (first, &word) in (0u32..).step_by(32).zip(&self.words).filter(|(_, word)| **word != 0) {
             for index in (0..32).filter(|bit| word >> bit & 1 != 0).map(|bit| first + bit) {
                 let cell = uvec3(index % size.x, index / size.x % size.y, index / (size.x * size.y));
-                rows[(index / size.x) as usize] = true;
+                for shadow in &mut shadows {
+                    shadow.set(cell.min(shadow.size - 1), true);
+                }
                 (lowest, highest, sum, count) =
                     (lowest.min(cell[up]), highest.max(cell[up] + 1), sum + cell.as_dvec3(), count + 1.0);
             }
         }
         Shadow {
-            area: rows.iter().filter(|&&is_blocked| is_blocked).count() as f64,
+            areas: shadows.map(|shadow| (shadow.cells() - shadow.fluid_cells()) as f64),
             height: highest.saturating_sub(lowest).into(),
             centre: (sum / count.max(1.0) + 0.5).as_vec3(),
         }

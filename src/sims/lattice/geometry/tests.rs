@@ -96,6 +96,12 @@ fn a_mesh_fills_the_same_cells_with_holes_flipped_triangles_or_overlapping_parts
 }
 
 #[test]
+fn a_mesh_has_the_area_of_its_shadow_along_each_axis() {
+    let found = mesh(&brick(Vec3::ZERO, vec3(4.0, 2.0, 1.0), 1), "scale = 0.4, along = 0.512").unwrap();
+    assert_eq!(found.obstacle.unwrap().areas, [8.0 * 4.0, 16.0 * 4.0, 16.0 * 8.0]);
+}
+
+#[test]
 fn a_thin_sheet_keeps_a_layer_and_an_open_surface_is_refused() {
     let sheet = brick(Vec3::ZERO, vec3(1.0, 1.0, 1e-3), 1);
     assert_eq!(volume(&mesh(&sheet, "scale = 0.5, along = 0.512").unwrap()), 400.0);

@@ -57,12 +57,20 @@ fn slab_capacity(gpu: &Gpu, precision: Precision) -> u64 {
 }
 
 /// The side of the largest cube in full f32 storage, if there is the memory for it.
-pub(crate) fn largest_cube(gpu: &Gpu) -> u32 {
+fn largest_cube(gpu: &Gpu) -> u32 {
     let fits = |side: &u64| {
         side * side * side.div_ceil(MOST_SLABS.into()) <= slab_capacity(gpu, Precision::F32)
             && side.pow(3) <= most_cells(gpu)
     };
     (1..).take_while(fits).last().unwrap_or_default() as u32
+}
+
+/// No adapter tells how much memory it has, so the words say how much would be needed.
+pub(crate) fn capacity(gpu: &Gpu) -> String {
+    // The populations and the marks.
+    let (side, cell_bytes) = (largest_cube(gpu), DIRECTIONS * Precision::F32.bytes() + 4);
+    let bytes = HumanBytes(u64::from(side).pow(3) * cell_bytes);
+    format!("a lattice of up to {side} x {side} x {side} cells, if it has the {bytes} of memory for that")
 }
 
 /// Cells are numbered in 31 bits, and have a bit each in one binding.
@@ -72,7 +80,7 @@ fn most_cells(gpu: &Gpu) -> u64 {
 
 fn too_large(gpu: &Gpu, size: UVec3) -> crate::Error {
     bad_input!(
-        "a lattice of {} does not fit {}. The largest cube has {} cells a side",
+        "a lattice of {} does not fit {}. The largest cube, memory permitting, has {} cells a side",
         extent(size.into()),
         gpu.name(),
         largest_cube(gpu)
