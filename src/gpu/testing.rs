@@ -30,6 +30,13 @@ impl Gpu {
     pub(crate) fn with_budgets(loop_cap: Option<u32>, submission_work: u64) -> Self {
         Self { loop_cap, submission_work, ..gpu() }
     }
+
+    /// The test adapter, given the kernels that a graphics card would get.
+    pub(crate) fn posing_as_discrete() -> Self {
+        let gpu = own_gpu(true);
+        let info = wgpu::AdapterInfo { device_type: wgpu::DeviceType::DiscreteGpu, ..(*gpu.info).clone() };
+        Self { info: info.into(), ..gpu }
+    }
 }
 
 /// Property tests that repeat exactly and write no files.

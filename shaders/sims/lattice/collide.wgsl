@@ -12,6 +12,9 @@ override COLLISION: u32;
 override FORCED: bool;
 override SMAGORINSKY: bool;
 override SPONGED: bool;
+// Where few cells hold a link, all load as if they held none, without waiting for their marks. Those few
+// throw that away and load again.
+override LOADS_EARLY: bool;
 
 // With this product of the two slacks, a wall lies half-way between cells at any viscosity.
 const MAGIC = 3.0 / 16.0;
@@ -105,10 +108,16 @@ fn collide(thread: Thread) {
         return;
     }
     let marks = marks_of(index);
+    var f: Populations;
+    if LOADS_EARLY {
+        f = arrivals(index, 0u);
+    }
     if (marks & SOLID) != 0u {
         return;
     }
-    let f = arrivals(index, marks);
+    if !LOADS_EARLY || (marks & HELD_LINKS) != 0u {
+        f = arrivals(index, marks);
+    }
     let cell = examine(f, marks);
     store(index, relaxed(Pair(f.rest), vec3(0), REST_WEIGHT, cell).x);
     #unroll 9

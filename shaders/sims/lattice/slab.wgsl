@@ -22,6 +22,7 @@ override OBSTRUCTED: bool;
 // In a cell's marks, bit q says that direction q comes in over a held link. In a sponge, five
 // more bits say how deep in it the cell is, and eight give the inflow's profile there.
 const SOLID = 1u;
+const HELD_LINKS = 0x7fffeu;
 const SPONGE_BIT = 19u;
 const PROFILE_BIT = 24u;
 

@@ -104,6 +104,17 @@ fn each_kind_of_face_follows_the_twin_in_slabs_and_in_compact_storage() {
 }
 
 #[test]
+fn loading_before_the_marks_arrive_follows_the_twin() {
+    let tunnel = "initial = 'inflow'; boundary = { west = 'inlet', east = 'outlet', south = 'wall', north = 'belt' }";
+    for layout in ["slabs = 2", "storage = 'compact'"] {
+        let (gpu, keys) = (Gpu::posing_as_discrete(), format!("size = [12, 7, 6]; {layout}; {BALL}; {tunnel}"));
+        let solids = start(&gpu, &keys).geometry.solids;
+        assert!((1..solids.cells() / 10).contains(&(solids.cells() - solids.fluid_cells())));
+        assert_follows_twin(&gpu, &keys, 5e-7);
+    }
+}
+
+#[test]
 fn half_precision_follows_the_twin_to_its_own_rounding_and_is_refused_without_the_feature() {
     let keys = format!("size = [13, 7, 5]; precision = 'f16'; slabs = 2; initial = 'taylor-green'; {BALL}");
     assert_follows_twin(&gpu(), &keys, 5e-5);

@@ -12,7 +12,7 @@ use super::params::{Collision, Storage};
 use super::setup::{Face, Setup};
 use crate::Result;
 use crate::error::bad_input;
-use crate::gpu::{Bindings, Commands, Dispatch, Gpu};
+use crate::gpu::{Bindings, Class, Commands, Dispatch, Gpu};
 use crate::sims::Slice;
 
 /// In the units of `Gpu::submission_work`. A cell's time goes on memory, which this stands for.
@@ -28,6 +28,7 @@ struct Plan {
     /// Its width, and the inlet and profile that it follows.
     sponge: (u32, Option<usize>, bool),
     is_obstructed: bool,
+    is_mostly_fluid: bool,
     block_size: u32,
 }
 
@@ -42,6 +43,7 @@ impl Plan {
             is_obstructed: memory.slabs.len() > 1
                 || setup.faces != [Face::Periodic; 6]
                 || solids.fluid_cells() < solids.cells(),
+            is_mostly_fluid: solids.fluid_cells() as f64 > 0.9 * solids.cells() as f64,
             block_size: setup.block_size,
         }
     }
@@ -150,6 +152,8 @@ fn passes(gpu: &Gpu, memory: &Memory, plan: &Plan, setup: &Setup, parity: usize)
         let source = memory
             .unmarked_source("sims/lattice/collide.wgsl", slab)
             .set("OBSTRUCTED", plan.is_obstructed)
+            // A processor only pays for loading twice.
+            .set("LOADS_EARLY", plan.is_mostly_fluid && gpu.class() != Class::Software)
             .set("BLOCK_SIZE", plan.block_size)
             .set("COLLISION", plan.collision as u32)
             .set("SPONGED", setup.sponge > 0)
