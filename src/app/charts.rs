@@ -12,6 +12,8 @@ const GROUND: Color32 = Color32::from_rgb(112, 88, 62);
 const WATER: Color32 = Color32::from_rgb(70, 170, 240);
 /// More would be too narrow to read, so only the newest are shown.
 const MOST_CHARTS: usize = 4;
+/// With less room for each, the strip is left out.
+pub(super) const LEAST_WIDTH: f32 = 60.0;
 
 pub(super) fn gather(playback: &Playback) -> Vec<Chart> {
     let mut charts: Vec<Chart> = Vec::new();
@@ -63,8 +65,9 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
     let highest =
         chart.curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(f64::NEG_INFINITY, f64::max);
     let floor = lowest - 0.08 * (highest - lowest);
+    let legend = Legend::default().background_alpha(0.6).text_style(egui::TextStyle::Small);
     let mut plot = Plot::new((&chart.title, chart.axes))
-        .legend(Legend::default().position(Corner::RightTop).background_alpha(0.6).text_style(egui::TextStyle::Small))
+        .legend(legend.position(legend_corner(&chart, 0.5 * (lowest + highest))))
         .set_margin_fraction(egui::vec2(0.0, 0.08))
         .y_axis_min_width(34.0)
         .x_grid_spacer(|input| round_marks(input, 70.0))
@@ -81,6 +84,13 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
     shown
         .response
         .on_hover_text_at_pointer("Drag to move, Ctrl+scroll or pinch to zoom, and double-click to see it all.");
+}
+
+/// The right, unless published points end high there. They never move, so the legend does not jump about.
+fn legend_corner(chart: &Chart, middle: f64) -> Corner {
+    let published = chart.curves.iter().filter(|curve| curve.role == Role::Points).flat_map(|curve| &curve.points);
+    let last = published.max_by(|a, b| a[0].total_cmp(&b[0]));
+    if last.is_some_and(|point| point[1] > middle) { Corner::LeftTop } else { Corner::RightTop }
 }
 
 fn draw(plot: &mut PlotUi<'_>, curve: Curve, floor: f32) {

@@ -8,7 +8,7 @@ use super::session::{Request, Session};
 use super::{build, plots, theme};
 use crate::gpu::PassTimes;
 use crate::scene::Param;
-use crate::sims::REGISTRY;
+use crate::sims::{Entry, REGISTRY};
 use crate::words::rounded;
 
 pub(super) const WIDTH: f32 = 332.0;
@@ -68,6 +68,18 @@ fn show_controls(ui: &mut Ui, session: &mut Session, params: &[&'static Param]) 
     }
 }
 
+fn scenes_of(ui: &mut Ui, session: &mut Session, entry: &Entry) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    ui.label(RichText::new(entry.title).small().color(theme::QUIET));
+    for (name, scene) in session.gallery.iter().filter(|(_, scene)| scene.simulation() == entry.schema.simulation) {
+        let common = scene.common();
+        let option = ui.selectable_label(session.opened.as_os_str() == *name, common.title.unwrap_or_default());
+        if option.on_hover_text(common.description.unwrap_or_default()).clicked() {
+            session.requests.push(Request::Open(name.into()));
+        }
+    }
+}
+
 fn scene_picker(ui: &mut Ui, session: &mut Session) {
     let file_name = || session.opened.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let title = session.playback.scene().common().title.unwrap_or_else(file_name);
@@ -78,20 +90,13 @@ fn scene_picker(ui: &mut Ui, session: &mut Session) {
         .selected_text(RichText::new(title).heading());
     let picker = ui
         .allocate_ui(vec2(ui.available_width() - 52.0, 28.0), |ui| {
+            // A column for each simulation, so that a small screen shows them all.
             picker.show_ui(ui, |ui| {
-                for entry in REGISTRY {
-                    ui.label(RichText::new(entry.title).small().color(theme::QUIET));
-                    for (name, scene) in
-                        session.gallery.iter().filter(|(_, scene)| scene.simulation() == entry.schema.simulation)
-                    {
-                        let common = scene.common();
-                        let option =
-                            ui.selectable_label(session.opened.as_os_str() == *name, common.title.unwrap_or_default());
-                        if option.on_hover_text(common.description.unwrap_or_default()).clicked() {
-                            session.requests.push(Request::Open(name.into()));
-                        }
+                ui.horizontal_top(|ui| {
+                    for entry in REGISTRY {
+                        ui.vertical(|ui| scenes_of(ui, session, entry));
                     }
-                }
+                })
             })
         })
         .inner;

@@ -152,7 +152,7 @@ impl Session {
             ui.add_enabled_ui(!self.studio.is_filming(), |ui| panel::show(ui, self));
         });
         let charts = charts::gather(&self.playback);
-        if !charts.is_empty() {
+        if !charts.is_empty() && ui.available_width() >= charts::LEAST_WIDTH * charts.len() as f32 {
             let strip = egui::Panel::bottom("charts").resizable(true).default_size(0.32 * ui.available_height());
             strip.min_size(90.0).show(ui, |ui| charts::show(ui, charts));
         }
