@@ -11,7 +11,8 @@ const POND: &str = "run pond --set terrain.resolution=32";
 
 fn command(folder: &Path, program: &str, arguments: &str) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(folder).args(arguments.split_whitespace());
+    // Without this variable Mesa prints a warning of its own.
+    command.current_dir(folder).env("XDG_RUNTIME_DIR", folder).args(arguments.split_whitespace());
     command
 }
 

@@ -220,7 +220,7 @@ fn dam_breaks_and_the_bowl_match_their_exact_solutions() {
 }
 
 #[test]
-#[cfg_attr(not(shoal_data), ignore = "needs the reference data: set SHOAL_DATA")]
+#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
 fn a_thin_sheet_on_a_mountain_keeps_its_volume() {
     for manning in [0.0, 0.03] {
         let keys = format!("manning = {manning}\nterrain.file = {:?}", data("terrain/pre_runout_DEM.asc"));

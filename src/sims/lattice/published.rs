@@ -53,7 +53,7 @@ const CAVITY_V: [[f64; 4]; 15] = [
 ];
 /// Zick and Homsy (1982): the share that is solid, and the drag over Stokes's.
 const SPHERE_ARRAY: [[f64; 2]; 6] =
-    [[0.027, 2.008], [0.064, 2.81], [0.125, 4.292], [0.343, 15.4], [0.45, 28.1], [0.5236, 42.1]];
+    [[0.027, 2.008], [0.064, 2.81], [0.125, 4.292], [0.343, 15.4], [0.45, 28.1], [PI / 6.0, 42.1]];
 
 fn is_near(value: f64, listed: f64) -> bool {
     (value / listed - 1.0).abs() < 0.01

@@ -64,7 +64,8 @@ fn poured(water: &mut Playback) -> f64 {
 #[test]
 fn a_painted_sea_wall_keeps_the_land_dry_until_it_is_broken_and_is_saved_with_the_scene() {
     let gpu = portable_gpu();
-    let mut water = start(&gpu, &format!("boundary.west.level = 0.6\nmanning = 0.05\n{SHORE}"));
+    // The surge climbs to 1.6 m against the wall, which the brush's usual height would let over.
+    let mut water = start(&gpu, &format!("boundary.west.level = 0.6\nmanning = 0.05\nbrush.strength = 1.5\n{SHORE}"));
     stroke(&mut water, "Wall", &[vec2(26.0, -3.0), vec2(25.0, 12.0), vec2(26.0, 27.0)]);
     assert_eq!(water.scene().edits.len(), 2, "a stroke is one edit");
     let walled = water.field("bed").unwrap();
