@@ -115,13 +115,8 @@ impl Lattice {
     fn start(gpu: &Gpu, scene: &mut Scene, (geometry, setup, layout): (Geometry, Setup, Layout)) -> Result<Self> {
         scene.set("size", &Value::Extent(setup.size.into()).to_string())?;
         let params = Params::read(&scene.settings);
-        let solver = Solver::new(
-            gpu,
-            &layout,
-            &setup,
-            &geometry.solids,
-            &Start::new(params.initial, &setup, geometry.obstacle),
-        )?;
+        let solver =
+            Solver::new(gpu, &layout, &setup, &geometry, &Start::new(params.initial, &setup, geometry.obstacle))?;
         let mut lattice = Self {
             gpu: gpu.clone(),
             view: ViewParams::read(&scene.settings),
@@ -188,17 +183,12 @@ impl Lattice {
             let has_same_openings = setup.faces.map(Face::is_open) == self.setup.faces.map(Face::is_open);
             let new_instruments =
                 (!has_same_openings).then(|| instruments(gpu, &self.solver, setup, params)).transpose()?;
-            self.solver.follow(setup, &geometry.solids, changed.is_some())?;
+            self.solver.follow(setup, geometry, changed.is_some())?;
             new_instruments.into_iter().for_each(|new| self.instruments = new);
         } else {
             let layout = Layout::new(gpu, params, setup, &geometry.solids)?;
-            let solver = Solver::new(
-                gpu,
-                &layout,
-                setup,
-                &geometry.solids,
-                &Start::new(params.initial, setup, geometry.obstacle),
-            )?;
+            let solver =
+                Solver::new(gpu, &layout, setup, geometry, &Start::new(params.initial, setup, geometry.obstacle))?;
             (self.instruments, self.solver, self.volumes) = (instruments(gpu, &solver, setup, params)?, solver, None);
         }
         self.sealed = sealed_axis(setup, &geometry.solids);

@@ -106,8 +106,9 @@ fn each_kind_of_face_follows_the_twin_in_slabs_and_in_compact_storage() {
 #[test]
 fn loading_before_the_marks_arrive_follows_the_twin() {
     let tunnel = "initial = 'inflow'; boundary = { west = 'inlet', east = 'outlet', south = 'wall', north = 'belt' }";
+    let gpu = Gpu::posing_as_discrete();
     for layout in ["slabs = 2", "storage = 'compact'"] {
-        let (gpu, keys) = (Gpu::posing_as_discrete(), format!("size = [12, 7, 6]; {layout}; {BALL}; {tunnel}"));
+        let keys = format!("size = [12, 7, 6]; {layout}; {BALL}; {tunnel}");
         let solids = start(&gpu, &keys).geometry.solids;
         assert!((1..solids.cells() / 10).contains(&(solids.cells() - solids.fluid_cells())));
         assert_follows_twin(&gpu, &keys, 5e-7);

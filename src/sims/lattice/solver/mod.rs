@@ -7,7 +7,7 @@ pub(super) mod uniforms;
 use self::layout::Layout;
 pub(super) use self::memory::{Memory, SUM_BYTES, Slab};
 use self::uniforms::{Flow, Start, kind};
-use super::geometry::Solids;
+use super::geometry::Geometry;
 use super::params::{Collision, Storage};
 use super::setup::{Face, Setup};
 use crate::Result;
@@ -33,17 +33,15 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(setup: &Setup, solids: &Solids, memory: &Memory) -> Self {
+    fn new(setup: &Setup, geometry: &Geometry, memory: &Memory) -> Self {
         Self {
             kinds: setup.faces.map(kind),
             collision: setup.collision,
             is_forced: setup.force != glam::DVec3::ZERO,
             has_eddies: setup.smagorinsky > 0.0,
             sponge: (setup.sponge, setup.inlet.map(|(side, _)| side), setup.is_parabolic),
-            is_obstructed: memory.slabs.len() > 1
-                || setup.faces != [Face::Periodic; 6]
-                || solids.fluid_cells() < solids.cells(),
-            is_mostly_fluid: solids.fluid_cells() as f64 > 0.9 * solids.cells() as f64,
+            is_obstructed: memory.slabs.len() > 1 || setup.faces != [Face::Periodic; 6] || geometry.porosity() < 1.0,
+            is_mostly_fluid: geometry.porosity() > 0.9,
             block_size: setup.block_size,
         }
     }
@@ -60,9 +58,9 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    pub(super) fn new(gpu: &Gpu, layout: &Layout, setup: &Setup, solids: &Solids, start: &Start) -> Result<Self> {
-        let memory = Memory::new(gpu, layout, solids)?;
-        let plan = Plan::new(setup, solids, &memory);
+    pub(super) fn new(gpu: &Gpu, layout: &Layout, setup: &Setup, geometry: &Geometry, start: &Start) -> Result<Self> {
+        let memory = Memory::new(gpu, layout, &geometry.solids)?;
+        let plan = Plan::new(setup, geometry, &memory);
         let passes = [passes(gpu, &memory, &plan, setup, 0)?, passes(gpu, &memory, &plan, setup, 1)?];
         let solver = Self { gpu: gpu.clone(), memory, plan, passes, parity: 0 };
         gpu.write(&solver.memory.flow, &Flow::new(setup));
@@ -100,15 +98,15 @@ impl Solver {
     }
 
     /// Carries on with another setup. After a failure it carries on as it was.
-    pub(super) fn follow(&mut self, setup: &Setup, solids: &Solids, solids_changed: bool) -> Result<()> {
-        let (gpu, plan) = (&self.gpu, Plan::new(setup, solids, &self.memory));
+    pub(super) fn follow(&mut self, setup: &Setup, geometry: &Geometry, solids_changed: bool) -> Result<()> {
+        let (gpu, plan) = (&self.gpu, Plan::new(setup, geometry, &self.memory));
         let links_changed = solids_changed || (plan.kinds, plan.sponge) != (self.plan.kinds, self.plan.sponge);
         let lay = if links_changed { self.lay(None)? } else { Vec::new() };
         if plan != self.plan {
             self.passes = [passes(gpu, &self.memory, &plan, setup, 0)?, passes(gpu, &self.memory, &plan, setup, 1)?];
         }
         if solids_changed {
-            gpu.upload(&self.memory.solids, &solids.words)?;
+            gpu.upload(&self.memory.solids, &geometry.solids.words)?;
         }
         gpu.write(&self.memory.flow, &Flow::new(setup));
         self.plan = plan;
