@@ -28,6 +28,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         if let Some(description) = &common.description {
             ui.label(RichText::new(description).color(theme::QUIET));
         }
+        if let Some(caption) = session.playback.simulation.caption() {
+            ui.label(RichText::new(caption).small().color(theme::QUIET));
+        }
         for notice in session.playback.simulation.notices() {
             ui.label(RichText::new(notice).small().color(theme::ACCENT));
         }

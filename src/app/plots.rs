@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback) {
         .measures()
         .into_iter()
         .enumerate()
-        .filter(|(_, measure)| measure.charted.is_none())
+        .filter(|(_, measure)| measure.charted.is_none() && measure.scale != Scale::Unplotted)
         .collect();
     for pair in measures.chunks(2) {
         ui.columns(2, |columns| {
@@ -50,7 +50,7 @@ fn plot(ui: &mut Ui, measure: &Measure, points: Vec<[f64; 2]>) {
     let (bottom, top) = match measure.scale {
         Scale::ZeroToOne => (0.0, 1.0),
         Scale::FromZero => (0.0, 1.15 * extreme(f64::max).max(1e-9)),
-        Scale::Fitted => (extreme(f64::min) - 1e-4, extreme(f64::max) + 1e-4),
+        Scale::Fitted | Scale::Unplotted => (extreme(f64::min) - 1e-4, extreme(f64::max) + 1e-4),
     };
     let [start, end] = [points.first(), points.last()].map(|point| point.map_or(0.0, |[time, _]| *time));
     let plot = Plot::new(&measure.key)

@@ -1,5 +1,6 @@
 //! File formats: bytes in, plain data out, and back. Nothing here touches the GPU.
 
+pub(crate) mod coast;
 pub(crate) mod file;
 pub(crate) mod npy;
 pub(crate) mod png;
@@ -14,6 +15,11 @@ use std::borrow::Cow;
 /// A file's bytes as text. A byte-order mark decides the encoding.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Trimmed lines with their numbers, whichever way they end.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
 }
 
 /// A file of the reference data, which is not part of the repository.

@@ -15,6 +15,11 @@ impl<'a> Bindings<'a> {
         self.resource(name, buffer.as_entire_binding())
     }
 
+    pub(crate) fn and(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
     /// Part of a buffer, which must start at a multiple of 256 bytes.
     pub(crate) fn part(self, name: &'static str, buffer: &'a wgpu::Buffer, bytes: std::ops::Range<u64>) -> Self {
         let size = wgpu::BufferSize::new(bytes.end - bytes.start);

@@ -183,8 +183,21 @@ impl Viewport {
         behind_splats: &'static str,
         bindings: Bindings<'_>,
     ) -> Result<()> {
-        let kernel =
-            self.gpu.kernel(&Source::new("render/develop.wgsl").variant("behind_splats", behind_splats), "develop")?;
+        self.develop_from(commands, Self::developer(behind_splats), bindings)
+    }
+
+    /// The source of [`Self::develop`], for a file that has variants of its own.
+    pub(crate) fn developer(behind_splats: &'static str) -> Source {
+        Source::new("render/develop.wgsl").variant("behind_splats", behind_splats)
+    }
+
+    pub(crate) fn develop_from(
+        &self,
+        commands: &mut Commands<'_>,
+        source: Source,
+        bindings: Bindings<'_>,
+    ) -> Result<()> {
+        let kernel = self.gpu.kernel(&source, "develop")?;
         let [width, height] = self.targets.size;
         commands.run(&kernel.bind(&self.gpu, "develop", &self.bind(bindings))?.threads(width * height));
         Ok(())

@@ -67,6 +67,8 @@ pub struct Scene {
     pub(crate) settings: Settings,
     pub(crate) edits: Vec<Edit>,
     sizes: Vec<Size>,
+    /// For a scene that was made from another program's file: what that file asks for in vain.
+    pub(crate) notices: Vec<String>,
 }
 
 impl Scene {
@@ -74,7 +76,7 @@ impl Scene {
     pub(crate) fn defaults(schema: &'static Schema) -> Self {
         let settings =
             Settings::defaults(schema.params.iter().flat_map(|declared| declared()).chain(Common::declared()));
-        Self { schema, settings, edits: Vec::new(), sizes: Vec::new() }
+        Self { schema, settings, edits: Vec::new(), sizes: Vec::new(), notices: Vec::new() }
     }
 
     /// The simulation's name, such as `boids`.

@@ -114,6 +114,12 @@ impl Param {
         Self::new(key, Kind::Choice(C::CHOICES), Value::Choice(default.name()))
     }
 
+    /// Offers only the first so many of its choices.
+    pub(crate) fn first_choices(self, count: usize) -> Self {
+        let kind = if let Kind::Choice(choices) = self.kind { Kind::Choice(&choices[..count]) } else { self.kind };
+        Self { kind, ..self }
+    }
+
     pub(crate) fn text(key: &'static str) -> Self {
         Self::new(key, Kind::Text, Value::Unset)
     }

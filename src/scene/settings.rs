@@ -11,8 +11,11 @@ use crate::words::nearest;
 pub(crate) struct Settings(Vec<(&'static Param, Value)>);
 
 impl Settings {
+    /// The first declaration of a key holds, so a simulation can put its own in place of a shared one.
     pub(crate) fn defaults(declared: impl IntoIterator<Item = &'static Param>) -> Self {
-        Self(declared.into_iter().map(|param| (param, param.default.clone())).collect())
+        let mut seen = std::collections::HashSet::new();
+        let distinct = declared.into_iter().filter(|param| seen.insert(param.key));
+        Self(distinct.map(|param| (param, param.default.clone())).collect())
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static Param, &Value)> {
@@ -84,7 +87,7 @@ impl Settings {
 
     /// The typed value of a declared parameter, for `params!`.
     pub(crate) fn field<T: FromValue>(&self, declared: Option<&'static Param>) -> T {
-        let found = self.0.iter().find(|(param, _)| declared.is_some_and(|declared| std::ptr::eq(*param, declared)));
+        let found = self.0.iter().find(|(param, _)| declared.is_some_and(|declared| param.key == declared.key));
         found.and_then(|(_, value)| T::from_value(value)).expect("a field's type suits its declaration")
     }
 

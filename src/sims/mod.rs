@@ -2,6 +2,7 @@
 
 mod boids;
 mod chart;
+mod coast;
 mod lattice;
 mod registry;
 mod shallow;
@@ -85,6 +86,11 @@ pub(crate) trait Simulation {
 
     /// What the user should know about how the scene is being run.
     fn notices(&self) -> Vec<String>;
+
+    /// What a viewer should know of the picture.
+    fn caption(&self) -> Option<&'static str> {
+        None
+    }
 
     /// The largest value of a key that this adapter allows, where that is less than the declared one.
     fn adapter_limit(&self, _key: &str) -> Option<u32> {
@@ -185,6 +191,8 @@ pub(crate) enum Scale {
     FromZero,
     /// That of its values, since zero means nothing to it.
     Fitted,
+    /// It is only for files.
+    Unplotted,
 }
 
 impl Measure {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::{Simulation, Tool, boids, lattice, water};
+use super::{Simulation, Tool, boids, coast, lattice, water};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::{self, file};
@@ -12,7 +12,7 @@ use crate::gpu::Gpu;
 use crate::scene::{Scene, Schema};
 use crate::words::nearest;
 
-pub(crate) static REGISTRY: &[&Entry] = &[&boids::ENTRY, &water::ENTRY, &lattice::ENTRY];
+pub(crate) static REGISTRY: &[&Entry] = &[&boids::ENTRY, &water::ENTRY, &coast::ENTRY, &lattice::ENTRY];
 
 static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 
@@ -25,16 +25,20 @@ pub(crate) struct Entry {
     pub(crate) controls: &'static str,
     /// What a click with no tool does.
     pub(crate) probe_help: &'static str,
-    /// For a data file of this name and content. Later simulations in the registry are asked first.
-    pub(crate) opens: fn(&Path, &[u8]) -> Option<BareScene>,
+    /// The scene for a data file of this name and content. Later simulations in the registry are asked first.
+    pub(crate) opens: fn(&Path, &[u8]) -> Option<Result<Scene>>,
     /// The largest sizes that fit an adapter, in words.
     pub(crate) capacity: fn(&Gpu) -> String,
     /// Does the slow part of starting that needs only the adapter's limits, such as reading a terrain.
     pub(crate) load: fn(&Gpu, &Scene) -> Result<Start>,
 }
 
-/// The key that takes a data file, and the text of a scene to put round it.
-type BareScene = (&'static str, &'static str);
+/// The scene with this text, and a data file in one of its keys.
+pub(super) fn scene_around(path: &Path, key: &str, text: &str) -> Result<Scene> {
+    let mut scene = Scene::parse(text, Path::new("."))?;
+    scene.set(key, &path.to_string_lossy())?;
+    Ok(scene)
+}
 
 /// Starts a run on the GPU. It writes back the keys that files decide, such as a count.
 pub(crate) type Start = Box<dyn FnOnce(&Gpu, &mut Scene) -> Result<Box<dyn Simulation>> + Send>;
@@ -76,10 +80,8 @@ impl Scene {
             ));
         }
         let bytes = file::read(path)?;
-        if let Some((key, text)) = REGISTRY.iter().rev().find_map(|entry| (entry.opens)(path, &bytes)) {
-            let mut scene = Self::parse(text, Path::new("."))?;
-            scene.set(key, &path.to_string_lossy())?;
-            return Ok(scene);
+        if let Some(scene) = REGISTRY.iter().rev().find_map(|entry| (entry.opens)(path, &bytes)) {
+            return scene;
         }
         Self::parse(&formats::text(&bytes), path.parent().unwrap_or(path)).map_err(|error| error.at(path.display()))
     }

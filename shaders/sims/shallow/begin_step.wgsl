@@ -97,20 +97,21 @@ fn begin_step() {
     let now = in_seconds(time.now);
     let natural = stable_step(now);
     step.number = time.steps;
-    let dt = tick(&time, natural);
+    let elapsed = tick(&time, natural * flow.time_scale);
+    let dt = elapsed / flow.time_scale;
     clock = time;
 
     for (var side = 0u; side < 4u; side++) {
         if flow.sides[side] >= LEVEL {
             step.drives[0][side] = drive(side, now);
-            step.drives[1][side] = drive(side, now + dt);
-            step.drives[2][side] = drive(side, now + 0.5 * dt);
+            step.drives[1][side] = drive(side, now + elapsed);
+            step.drives[2][side] = drive(side, now + 0.5 * elapsed);
         }
     }
     step.dt = dt;
     step.rain = release_rain(dt);
     enter(RAIN_TALLY, step.rain, step.number);
-    step.end_time = now + dt;
+    step.end_time = now + elapsed;
     step.launch += 1u;
     step.spreading = 0.5 * domain.cell / natural;
     fastest = vec2(0u);

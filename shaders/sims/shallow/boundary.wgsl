@@ -68,10 +68,11 @@ fn beyond(side: u32, moment: u32, inner: Cell) -> vec3f {
     } else if flow.sides[side] == LEVEL {
         let depth = max(value - inner.w, 0.0);
         outer = vec2(depth, min(speed, sqrt(g * depth)));
-    } else if flow.sides[side] == WAVE {
+    } else if flow.sides[side] >= WAVE {
         // Only the incoming characteristic is set, so that reflections leave.
-        let depths = max(vec2(value, flow.still_level[side]) - inner.w, vec2(0.0));
-        let incoming = 4.0 * sqrt(g * depths.x) - 2.0 * sqrt(g * depths.y);
+        let is_tide = COUPLED && flow.sides[side] == TIDE;
+        let depths = max(vec2(value, select(flow.still_level[side], value, is_tide)) - inner.w, vec2(0.0));
+        let incoming = 4.0 * sqrt(g * depths.x) - 2.0 * sqrt(g * depths.y) + surge(side);
         let outgoing = speed - 2.0 * celerity;
         let outer_celerity = max(0.25 * (incoming - outgoing), 0.0);
         outer = vec2(outer_celerity * outer_celerity / g, 0.5 * (incoming + outgoing));
@@ -86,6 +87,18 @@ fn mass_through(side: u32, moment: u32, computed: f32) -> f32 {
     }
     let value = step.drives[moment][side];
     return select(computed, select(-value, value, side % 2u == 0u), flow.sides[side] == DISCHARGE && value >= 0.0);
+}
+
+// Whether a cell lies along a side beyond which the coast goes on unchanged.
+fn is_at_uniform_side(spot: Spot, high: bool) -> bool {
+    let place = select(0u, domain.size[spot.axis] - 1u, high);
+    return COUPLED && is_at(spot, place) && flow.sides[2u * spot.axis + u32(high)] == UNIFORM;
+}
+
+// The flux through such a side: the cell's own, but no deeper than can go on to the cell inside.
+fn uniform_flux(cell: Cell, inner: Cell) -> Flux {
+    let mass = cell.y * clamp(cell.x + (cell.w - inner.w), 0.0, cell.x);
+    return Flux(mass, mass * cell.z, 0.0, 0.0);
 }
 
 // Enters what flows into a cell through its low or high face along an axis, if that face is on a

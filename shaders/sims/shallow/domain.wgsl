@@ -17,6 +17,15 @@ struct Domain {
 
 @group(0) @binding(0) var<uniform> domain: Domain;
 
+const X = 0u;
+const Y = 1u;
+
+// Numbers the faces of the west, east, south and north sides in turn.
+fn side_face(side: u32, cell: vec2u) -> u32 {
+    let size = domain.size;
+    return select(side * size.y + cell.y, 2u * size.y + (side - 2u) * size.x + cell.x, side >= 2u);
+}
+
 fn cell_index(cell: vec2u) -> u32 {
     return cell.y * domain.size.x + cell.x;
 }

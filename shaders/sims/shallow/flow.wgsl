@@ -5,9 +5,11 @@
 const WALL = 0u;
 const OPEN = 1u;
 const PERIODIC = 2u;
-const LEVEL = 3u;
-const DISCHARGE = 4u;
-const WAVE = 5u;
+const UNIFORM = 3u;
+const LEVEL = 4u;
+const DISCHARGE = 5u;
+const WAVE = 6u;
+const TIDE = 7u;
 
 // Vectors of four are for the west, east, south and north sides.
 struct Flow {
@@ -27,6 +29,8 @@ struct Flow {
     pouring: f32,
     // A faster flow has blown up.
     speed_limit: f32,
+    // The clock, and so every series, runs this many times faster than the water.
+    time_scale: f32,
 }
 
 struct Step {

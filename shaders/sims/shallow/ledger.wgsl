@@ -21,6 +21,5 @@ fn enter(tally: u32, amount: f32, step_number: u32) {
 }
 
 fn side_tally(side: u32, cell: vec2u) -> u32 {
-    let size = domain.size;
-    return FIRST_SIDE_TALLY + select(side * size.y + cell.y, 2u * size.y + (side - 2u) * size.x + cell.x, side >= 2u);
+    return FIRST_SIDE_TALLY + side_face(side, cell);
 }

@@ -30,7 +30,7 @@ fn pour(thread: Thread) {
     var poured = 0.0;
     for (var number = pourer; number < listed && step.dt > 0.0; number += POURERS) {
         let inflow = inflows[number];
-        let turn = fract(inflow.frequency * (step.end_time - 0.5 * step.dt));
+        let turn = fract(inflow.frequency * (step.end_time / flow.time_scale - 0.5 * step.dt));
         let due = inflow.owed + step.dt * (inflow.steady + inflow.swing * cos(TAU * turn));
         let before = state[inflow.cell];
         let after = max(before + due, 0.0);

@@ -1,20 +1,27 @@
-// Copies out the depth and velocity in the cells of gauges and sections.
+// Copies out what gauges and sections find in their cells.
 
 #include "gpu/thread.wgsl"
 #include "sims/shallow/view/fields.wgsl"
+#include $shore
 
 const THREADS = 64u;
 
+// Mirrored in `instruments/mod.rs`.
+struct Reading {
+    depth: f32,
+    speed: f32,
+    bed: f32,
+    wave_height: f32,
+}
+
 @group(0) @binding(4) var<storage, read> cells: array<u32>;
-@group(0) @binding(5) var<storage, read_write> readings: array<f32>;
+@group(0) @binding(5) var<storage, read_write> readings: array<Reading>;
 
 @compute @workgroup_size(THREADS)
 fn read_cells(thread: Thread) {
     let number = thread_index(thread, THREADS);
     if number < arrayLength(&cells) {
-        let current = velocity_at(cells[number]);
-        readings[3u * number] = state[cells[number]];
-        readings[3u * number + 1u] = current.x;
-        readings[3u * number + 2u] = current.y;
+        let cell = cells[number];
+        readings[number] = Reading(state[cell], length(velocity_at(cell)), ground[cell], waves_in(cell).x);
     }
 }

@@ -6,7 +6,9 @@
 
 #include "sims/shallow/flow.wgsl"
 #include "sims/shallow/ledger.wgsl"
+#include "sims/shallow/limiter.wgsl"
 #include "sims/shallow/boundary.wgsl"
+#include $coupling
 
 // Limited slopes within cells; without them the scheme is first order.
 override SLOPES: bool;
@@ -14,9 +16,6 @@ override LAX_FRIEDRICHS: bool;
 // `ground` has a plane of roughness.
 override PAINTED: bool;
 
-const X = 0u;
-const Y = 1u;
-const THETA = 1.3;
 // The least speed of a wave, which keeps a dry face from dividing by zero.
 const CREEP = 1e-20;
 
@@ -75,13 +74,6 @@ fn rise(earlier: Cell, later: Cell) -> vec4f {
     return vec4(difference.xyz, difference.w + difference.x);
 }
 
-// Twice the generalised minmod of two differences. Where their signs agree, |a + b| - |a - b| is twice
-// the smaller, and elsewhere it is negative. Adding runs at twice the rate of comparing.
-fn double_slope(a: vec4f, b: vec4f) -> vec4f {
-    let limit = max(THETA * (abs(a + b) - abs(a - b)), vec4(0.0));
-    return clamp(a + b, -limit, limit);
-}
-
 // The values at a cell's two faces.
 fn faces_of(spot: Spot, before: Cell, cell: Cell, after: Cell) -> Faces {
     if !SLOPES {
@@ -126,7 +118,10 @@ fn central_upwind(axis: u32, left: Face, right: Face, step_up: f32) -> Flux {
     // other's water does not reach.
     let excess = 0.5 * (h.y - h.x) * (h.y + h.x);
     let pressure = shares.yx * vec2(excess, -excess) + depths * min(clearance.yx, vec2(0.0));
-    return Flux(carried.x + carried.y, dot(carried, across), dot(carried, along) + g * pressure);
+    let mass = carried.x + carried.y;
+    // The central flux smears a shear at the speed of a wave, which would flatten a slow driven current.
+    let sheared = select(dot(carried, across), mass * select(across.y, across.x, mass > 0.0), COUPLED);
+    return Flux(mass, sheared, dot(carried, along) + g * pressure);
 }
 
 // The flux through the face before a cell. `beds` are those of the cells either side.

@@ -18,6 +18,8 @@ override MOMENT: u32;
 // 0 for both axes at once; 1 and 2 for the first and second sweep of a split step.
 override SWEEP: u32;
 override ENDS_STEP: bool;
+// A software driver runs both sides of a branch, so it is spared the quicker copy for tiles far from any side.
+override ONE_PATH: bool;
 
 override THREADS = WIDTH * HEIGHT;
 override PITCH = WIDTH + 4u;
@@ -40,19 +42,33 @@ fn change(spot: Spot, place: vec2i, at: u32, stride: u32) -> vec3f {
     let before = faces_of(shifted(spot, -1), cells[0], cells[1], cells[2]);
     let own = faces_of(spot, cells[1], cells[2], cells[3]);
     let after = faces_of(shifted(spot, 1), cells[2], cells[3], cells[4]);
-    let low = flux_at(spot, before.high, own.low, vec2(cells[1].w, cells[2].w));
-    let high = flux_at(shifted(spot, 1), own.high, after.low, vec2(cells[2].w, cells[3].w));
+    var low = flux_at(spot, before.high, own.low, vec2(cells[1].w, cells[2].w));
+    var high = flux_at(shifted(spot, 1), own.high, after.low, vec2(cells[2].w, cells[3].w));
+    let is_uniform = vec2(is_at_uniform_side(spot, false), is_at_uniform_side(spot, true));
+    if is_uniform.x {
+        low = uniform_flux(cells[2], cells[3]);
+    }
+    if is_uniform.y {
+        high = uniform_flux(cells[2], cells[1]);
+    }
+    note_flux(axis, high.x);
     if spot.may_be_at_side {
         note_crossing(axis, false, place, low.x, f32(WEIGHT) / 12.0);
         note_crossing(axis, true, place, -high.x, f32(WEIGHT) / 12.0);
     }
-    return (gain(low, own) - loss(high)) / domain.cell[axis];
+    var gained = gain(low, own) - loss(high);
+    if any(is_uniform) {
+        // No pressure acts through the side: water that it drew in would raise the pressure, and draw more.
+        let brought = max(vec2(low.x, -high.x), vec2(0.0));
+        gained.y = cells[2].y * gained.x + dot(brought, vec2(cells[1].y, cells[3].y) - cells[2].y);
+    }
+    return gained / domain.cell[axis];
 }
 
 fn euler_step(place: vec2i, at: u32, water: vec3f, near_side: bool) -> vec3f {
     // A split step sweeps x then y, and the next one y then x.
     let swept = vec2(SWEEP == 0u) | vec2((SWEEP + step.number) % 2u == 1u, (SWEEP + step.number) % 2u == 0u);
-    var rate = vec3(0.0);
+    var rate = vec3(0.0, force());
     if swept.x {
         rate += change(Spot(X, place.x, MOMENT, near_side), place, at, 1u);
     }
@@ -79,6 +95,7 @@ fn stage(thread: Thread) {
     let index = cell_index(min(place, domain.size - 1u));
     // Asked for now, so that they have arrived when they are needed.
     let water = water_at(index);
+    couple(min(place, domain.size - 1u));
     var first = water;
     if TWELFTHS < 12u {
         first = at_start(index);
@@ -107,7 +124,7 @@ fn stage(thread: Thread) {
     if all(place < domain.size) {
         let at = (within.y + 2u) * PITCH + within.x + 2u;
         var result: vec3f;
-        if near_side && !CLOSED {
+        if (near_side || ONE_PATH) && !CLOSED {
             result = euler_step(vec2i(place), at, water, true);
         } else {
             result = euler_step(vec2i(place), at, water, false);
@@ -123,6 +140,7 @@ fn stage(thread: Thread) {
             speeds = signal_speeds(result);
         }
         store_water(index, result);
+        hand_over_fluxes(index, f32(WEIGHT) / 12.0, TWELFTHS == 12u);
     }
     if ENDS_STEP {
         report_speeds(thread.lane, speeds);

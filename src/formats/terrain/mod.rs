@@ -15,7 +15,7 @@ mod xyz;
 pub(crate) use self::projection::Projection;
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::{npy, text};
+use crate::formats::{lines, npy, text};
 
 /// Heights on a regular grid.
 #[derive(Clone, Debug, PartialEq)]
@@ -183,9 +183,4 @@ fn flip_rows(values: &mut [f32], width: u32) {
 /// The lowest and the highest of the values that are not NaN.
 fn range(values: &[f32]) -> [f32; 2] {
     values.iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], &value| [low.min(value), high.max(value)])
-}
-
-/// Trimmed lines with their numbers, whichever way they end.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
 }

@@ -31,6 +31,7 @@ use self::solver::layout::{self, Layout};
 use self::solver::uniforms::Start;
 use self::tools::{Brush, Hand};
 use self::view::{Lines, Look, Painter, Show, ViewParams, Volumes};
+use super::registry::scene_around;
 use super::{Chart, Ending, Entry, Fact, Instrument, Measure, Moment, Simulation, Slice, Stepping};
 use crate::Result;
 use crate::formats::npy::Array;
@@ -51,10 +52,10 @@ pub(super) static ENTRY: Entry = Entry {
     probe_help: "",
     opens: |path, bytes| {
         if geometry::is_volume(path, bytes) {
-            return Some(("geometry.file", include_str!("../../../assets/bare-volume.toml")));
+            return Some(scene_around(path, "geometry.file", include_str!("../../../assets/bare-volume.toml")));
         }
         let is_mesh = stl::is_stl(bytes) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("stl"));
-        is_mesh.then_some(("geometry.file", include_str!("../../../assets/bare-mesh.toml")))
+        is_mesh.then(|| scene_around(path, "geometry.file", include_str!("../../../assets/bare-mesh.toml")))
     },
     capacity: layout::capacity,
     load: |gpu, scene| {

@@ -3,10 +3,10 @@
 use super::domain::Domain;
 
 /// The threads that pour or edit.
-pub(super) const POURERS: u32 = 4096;
-pub(super) type Tally = [f32; 2];
+pub(crate) const POURERS: u32 = 4096;
+pub(crate) type Tally = [f32; 2];
 
-pub(super) fn tallies(domain: &Domain) -> u32 {
+pub(crate) fn tallies(domain: &Domain) -> u32 {
     1 + POURERS + 2 * domain.size.element_sum()
 }
 

@@ -2,24 +2,26 @@
 
 pub(super) mod domain;
 pub(super) mod grid;
+pub(super) mod ground;
 pub(super) mod instruments;
 pub(super) mod land;
 pub(super) mod ledger;
-mod passes;
+pub(super) mod passes;
 #[cfg(test)]
-mod reference;
+pub(super) mod reference;
 pub(super) mod setup;
 pub(super) mod site;
 pub(super) mod solver;
 #[cfg(test)]
 pub(super) mod tests;
 pub(super) mod tools;
-mod uniforms;
+pub(super) mod uniforms;
 pub(super) mod view;
 pub(super) mod works;
+pub(super) mod world;
 
 /// A value for each cell, worked out on every core.
-fn in_parallel<T: Clone + Default + Send>(cells: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+pub(super) fn in_parallel<T: Clone + Default + Send>(cells: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let mut values = vec![T::default(); cells];
     let (band, value) = (cells.div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1), &value);
     std::thread::scope(|scope| {

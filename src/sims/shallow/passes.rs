@@ -9,7 +9,7 @@ use crate::Result;
 use crate::error::bad_input;
 use crate::gpu::{Class, Commands, Dispatch, Gpu, Source};
 
-const TILE: UVec2 = uvec2(32, 8);
+pub(crate) const TILE: UVec2 = uvec2(32, 8);
 /// With its halo, 128 threads.
 const STRIP_WIDTH: u32 = 120;
 /// Taller strips waste less on their halo. Shorter ones fill the card on a small grid, and fit a flood more closely.
@@ -62,7 +62,12 @@ impl Passes {
     }
 
     fn source(path: &'static str, domain: &Domain, method: &Method, block: UVec2) -> Source {
+        let coupling = match method.coupling {
+            Some(_) => "sims/shallow/coupling/driven.wgsl",
+            None => "sims/shallow/coupling/none.wgsl",
+        };
         Source::new(path)
+            .variant("coupling", coupling)
             .set("SLOPES", matches!(method.scheme, Scheme::Kp07 | Scheme::Split))
             .set("LAX_FRIEDRICHS", method.scheme == Scheme::LaxFriedrichs)
             .set("CLOSED", is_closed(method))
@@ -110,6 +115,7 @@ impl Passes {
                     let source = Self::source("sims/shallow/tiled.wgsl", domain, method, block)
                         .set("TWELFTHS", twelfths)
                         .set("WEIGHT", weight)
+                        .set("ONE_PATH", gpu.class() == Class::Software)
                         .set("IN_PLACE", to == 0);
                     let kernel = gpu.kernel(
                         &source.set("MOMENT", moment).set("SWEEP", sweep).set("ENDS_STEP", ends_step),

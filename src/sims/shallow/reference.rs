@@ -1,12 +1,12 @@
 //! The plain f64 twin of the solver: one line of cells at a time, with nothing shared or skipped.
 
-use super::setup::{Basin, Integrator, Method, Outline, Scheme, Side};
+use super::setup::{Basin, Integrator, Method, Outline, Scheme, Side, value_at};
 
 const THETA: f64 = 1.3;
 const THIN: f64 = 1e-5;
 
 /// Depth, discharge x and discharge y.
-pub(super) type Water = [f64; 3];
+pub(crate) type Water = [f64; 3];
 
 /// Depth, velocity along the line, velocity across it, and the bed.
 #[derive(Clone, Copy)]
@@ -17,30 +17,35 @@ struct Point {
     z: f64,
 }
 
-pub(super) struct Twin {
+pub(crate) struct Twin {
     size: [usize; 2],
     cell: [f64; 2],
-    bed: Vec<f64>,
+    pub(crate) bed: Vec<f64>,
     pub(super) manning: Vec<f64>,
     outline: Outline,
     method: Method,
-    pub(super) water: Vec<Water>,
-    pub(super) time: f64,
+    pub(crate) water: Vec<Water>,
+    /// What coupled water is given: a force on each cell, and a surge for each face of each side.
+    pub(crate) forces: Vec<[f64; 2]>,
+    pub(crate) surges: [Vec<f64>; 4],
+    /// Through each cell's east and north faces, over the last step.
+    pub(crate) fluxes: Vec<[f64; 2]>,
+    pub(crate) time: f64,
     steps: usize,
 }
 
-fn velocity(h: f64, q: f64) -> f64 {
+pub(crate) fn velocity(h: f64, q: f64) -> f64 {
     2.0 * h * q / (h * h + h.max(THIN).powi(2))
 }
 
-fn minmod(before: f64, own: f64, after: f64) -> f64 {
+pub(crate) fn minmod(before: f64, own: f64, after: f64) -> f64 {
     let slopes = [THETA * (own - before), 0.5 * (after - before), THETA * (after - own)];
     slopes.into_iter().fold(f64::INFINITY, f64::min).max(0.0)
         + slopes.into_iter().fold(f64::NEG_INFINITY, f64::max).min(0.0)
 }
 
 impl Twin {
-    pub(super) fn new(basin: &Basin, method: Method) -> Self {
+    pub(crate) fn new(basin: &Basin, method: Method) -> Self {
         let cells = basin.bed.len();
         Self {
             size: basin.size.to_array().map(|side| side as usize),
@@ -50,6 +55,9 @@ impl Twin {
             outline: basin.outline(),
             method,
             water: (0..cells).map(|index| [0, 1, 2].map(|plane| basin.water[plane * cells + index].into())).collect(),
+            forces: vec![[0.0; 2]; cells],
+            surges: [1, 1, 0, 0].map(|axis| vec![0.0; basin.size[axis] as usize]),
+            fluxes: vec![[0.0; 2]; cells],
             time: 0.0,
             steps: 0,
         }
@@ -76,7 +84,8 @@ impl Twin {
         2.0 * courant / (waves + (waves * waves + 4.0 * falling * courant).sqrt())
     }
 
-    pub(super) fn step(&mut self, dt: f64) {
+    pub(crate) fn step(&mut self, dt: f64) {
+        let elapsed = dt * self.method.coupling.map_or(1.0, |coupling| coupling.time_scale.into());
         let sweeps: &[&[usize]] = match (self.method.scheme, self.steps % 2) {
             (Scheme::Split, 0) => &[&[0], &[1]],
             (Scheme::Split, _) => &[&[1], &[0]],
@@ -91,7 +100,10 @@ impl Twin {
         for axes in sweeps {
             let start = self.water.clone();
             for &(weight, moment) in stages {
-                let stepped = self.euler_step(axes, dt, self.time + moment * dt);
+                let (stepped, fluxes) = self.euler_step(axes, dt, self.time + moment * elapsed);
+                for (sum, flux) in self.fluxes.as_flattened_mut().iter_mut().zip(fluxes.as_flattened()) {
+                    *sum = if weight == 1.0 { *flux } else { weight * (*sum + flux) };
+                }
                 for ((water, start), stepped) in self.water.iter_mut().zip(&start).zip(stepped) {
                     let [h, qx, qy] = [0, 1, 2].map(|k| start[k] + weight * (stepped[k] - start[k]));
                     let h = h.max(0.0);
@@ -100,11 +112,13 @@ impl Twin {
             }
         }
         self.water.iter_mut().for_each(|water| water[0] += f64::from(self.method.rain) * dt);
-        (self.time, self.steps) = (self.time + dt, self.steps + 1);
+        (self.time, self.steps) = (self.time + elapsed, self.steps + 1);
     }
 
-    fn euler_step(&self, axes: &[usize], dt: f64, time: f64) -> Vec<Water> {
-        let mut stepped = self.water.clone();
+    fn euler_step(&self, axes: &[usize], dt: f64, time: f64) -> (Vec<Water>, Vec<[f64; 2]>) {
+        let forced = |(&[h, qx, qy], force): (&Water, &[f64; 2])| [h, qx + dt * force[0], qy + dt * force[1]];
+        let mut stepped: Vec<Water> = self.water.iter().zip(&self.forces).map(forced).collect();
+        let mut fluxes = vec![[0.0; 2]; stepped.len()];
         for &axis in axes {
             for line in 0..self.size[1 - axis] {
                 let index = |k: usize| if axis == 0 { line * self.size[0] + k } else { k * self.size[0] + line };
@@ -118,7 +132,8 @@ impl Twin {
                     }
                 };
                 let points: Vec<Point> = (0..self.size[axis]).map(point).collect();
-                for (k, rates) in self.rates_along(axis, &points, dt, time).into_iter().enumerate() {
+                for (k, (rates, flux)) in self.rates_along(axis, line, &points, dt, time).into_iter().enumerate() {
+                    fluxes[index(k)][axis] = flux;
                     for (part, rate) in [0, 1 + axis, 2 - axis].into_iter().zip(rates) {
                         stepped[index(k)][part] += dt * rate;
                     }
@@ -130,15 +145,16 @@ impl Twin {
                 self.g() * manning.powi(2) * velocity(h, qx).hypot(velocity(h, qy)) / h.max(THIN).powf(4.0 / 3.0);
             axes.iter().for_each(|axis| stepped[1 + axis] /= 1.0 + dt * drag);
         }
-        stepped
+        (stepped, fluxes)
     }
 
-    /// The rates of change of depth, and of discharge along and across one line of cells.
-    fn rates_along(&self, axis: usize, points: &[Point], dt: f64, time: f64) -> Vec<Water> {
+    /// The rates of change of depth, and of discharge along and across one line of cells, each
+    /// with the discharge through the face after it.
+    fn rates_along(&self, axis: usize, line: usize, points: &[Point], dt: f64, time: f64) -> Vec<(Water, f64)> {
         let (count, g) = (points.len(), self.g());
         let periodic = self.method.sides[2 * axis] == Side::Periodic;
         let outside = |end: usize, inner: Point, far: Point| {
-            if periodic { far } else { self.beyond(2 * axis + end, time, inner) }
+            if periodic { far } else { self.beyond(2 * axis + end, line, time, inner) }
         };
         let padded =
             [&[outside(0, points[0], points[count - 1])], points, &[outside(1, points[count - 1], points[0])]].concat();
@@ -164,9 +180,22 @@ impl Twin {
                 fluxes[at].iter_mut().for_each(|flux| flux[0] = inward * discharge);
             }
         }
+        let uniform = [(0, 0, 1.min(count - 1)), (count - 1, count, count.saturating_sub(2))];
+        let uniform = uniform.iter().zip(&self.method.sides[2 * axis..]).filter(|(_, side)| **side == Side::Uniform);
+        for (&(cell, face, inner), _) in uniform.clone() {
+            let point = points[cell];
+            let mass = point.u * (point.h + point.z - points[inner].z).clamp(0.0, point.h);
+            fluxes[face] = [[mass, 0.0, mass * point.v]; 2];
+        }
         let rates = |k: usize| {
             let slope = [0.0, -g * 0.5 * (lows[k].h + highs[k].h) * (highs[k].z - lows[k].z), 0.0];
-            [0, 1, 2].map(|part| (fluxes[k][1][part] - fluxes[k + 1][0][part] + slope[part]) / self.cell[axis])
+            let (low, high) = (fluxes[k][1], fluxes[k + 1][0]);
+            let mut gained = [0, 1, 2].map(|part| low[part] - high[part] + slope[part]);
+            if uniform.clone().any(|(&(cell, ..), _)| cell == k) {
+                let [before, own, after] = [k.saturating_sub(1), k, (k + 1).min(count - 1)].map(|k| points[k].u);
+                gained[1] = own * gained[0] + low[0].max(0.0) * (before - own) - high[0].min(0.0) * (after - own);
+            }
+            (gained.map(|gained| gained / self.cell[axis]), high[0])
         };
         (0..count).map(rates).collect()
     }
@@ -184,29 +213,25 @@ impl Twin {
         }
         let conserved = |p: Point| [p.h, p.h * p.u, p.h * p.v];
         let physical = |p: Point| [p.h * p.u, p.h * p.u * p.u + 0.5 * g * p.h * p.h, p.h * p.u * p.v];
-        let central = [0, 1, 2].map(|k| {
+        let mut central = [0, 1, 2].map(|k| {
             let weighted = forward * physical(l)[k] - backward * physical(r)[k]
                 + forward * backward * (conserved(r)[k] - conserved(l)[k]);
             if forward == backward { 0.0 } else { weighted / (forward - backward) }
         });
+        if self.method.coupling.is_some() {
+            central[2] = central[0] * if central[0] > 0.0 { l.v } else { r.v };
+        }
         [(left, l), (right, r)]
             .map(|(point, cut)| [central[0], central[1] + 0.5 * g * (point.h + cut.h) * (sill - point.z), central[2]])
     }
 
     fn drive(&self, side: usize, time: f64) -> f64 {
         let series = self.method.sides[side].parts().1;
-        match series.iter().position(|row| row[0] > time) {
-            Some(0) => series[0][1],
-            Some(next) => {
-                let [[t0, a], [t1, b]] = [series[next - 1], series[next]];
-                a + (b - a) * (time - t0) / (t1 - t0)
-            }
-            None if matches!(self.method.sides[side], Side::Wave(_)) => self.outline.still_level[side].into(),
-            None => series[series.len() - 1][1],
-        }
+        let has_stopped = matches!(self.method.sides[side], Side::Wave(_)) && time >= series[series.len() - 1][0];
+        if has_stopped { self.outline.still_level[side].into() } else { value_at(series, time) }
     }
 
-    fn beyond(&self, side: usize, time: f64, inner: Point) -> Point {
+    fn beyond(&self, side: usize, line: usize, time: f64, inner: Point) -> Point {
         let (g, value) = (self.g(), self.drive(side, time));
         let inward = if side.is_multiple_of(2) { 1.0 } else { -1.0 };
         let celerity_at = |level: f64| (g * (level - inner.z).max(0.0)).sqrt();
@@ -221,8 +246,11 @@ impl Twin {
             Side::Level(_) if speed >= -celerity => {
                 ((value - inner.z).max(0.0), speed.min(celerity_at(value)), inner.v)
             }
-            Side::Wave(_) if speed >= -celerity => {
-                let incoming = 4.0 * celerity_at(value) - 2.0 * celerity_at(self.outline.still_level[side].into());
+            Side::Wave(_) | Side::Tide(_) if speed >= -celerity => {
+                let incoming = match self.method.sides[side] {
+                    Side::Tide(_) => 2.0 * celerity_at(value) + self.surges[side][line],
+                    _ => 4.0 * celerity_at(value) - 2.0 * celerity_at(self.outline.still_level[side].into()),
+                };
                 let outgoing = speed - 2.0 * celerity;
                 ((0.25 * (incoming - outgoing)).max(0.0).powi(2) / g, 0.5 * (incoming + outgoing), inner.v)
             }

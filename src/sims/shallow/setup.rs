@@ -3,7 +3,13 @@
 use glam::{UVec2, Vec2};
 
 use super::domain::Domain;
-use crate::scene::choices;
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::{file, series};
+use crate::scene::{NumberOrFile, choices};
+use crate::words::width_by_height;
+
+pub(crate) const SIDE_NAMES: [&str; 4] = ["west", "east", "south", "north"];
 
 choices! {
     pub(crate) enum Scheme {
@@ -38,11 +44,15 @@ pub(crate) enum Side {
     Wall,
     Open,
     Periodic,
+    /// The coast goes on unchanged beyond it. Only for coupled water.
+    Uniform,
     Level(Series),
     /// Square metres a second, into the grid.
     Discharge(Series),
     /// The level of an incoming wave.
     Wave(Series),
+    /// The level of a sea that takes every outgoing wave. Only for coupled water.
+    Tide(Series),
 }
 
 impl Side {
@@ -53,9 +63,11 @@ impl Side {
             Self::Wall => (0, UNDRIVEN),
             Self::Open => (1, UNDRIVEN),
             Self::Periodic => (2, UNDRIVEN),
-            Self::Level(series) => (3, series),
-            Self::Discharge(series) => (4, series),
-            Self::Wave(series) => (5, series),
+            Self::Uniform => (3, UNDRIVEN),
+            Self::Level(series) => (4, series),
+            Self::Discharge(series) => (5, series),
+            Self::Wave(series) => (6, series),
+            Self::Tide(series) => (7, series),
         }
     }
 }
@@ -75,6 +87,27 @@ pub(crate) struct Method {
     pub(crate) rain: f32,
     /// West, east, south and north.
     pub(crate) sides: [Side; 4],
+    /// For water that another model drives. It is the same for a whole run, but for its number.
+    pub(crate) coupling: Option<Coupling>,
+}
+
+/// Coupled water takes forces and gives fluxes: see `coupling/exchange.wgsl`. It needs unsplit tiles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Coupling {
+    /// The clock, and so every series, runs this many times faster than the water.
+    pub(crate) time_scale: f32,
+}
+
+/// A constant as a series. It has two rows, so that a wave of constant level never stops.
+pub(crate) fn constant(value: f64) -> Series {
+    vec![[0.0, value], [1e30, value]]
+}
+
+/// A series at a time, holding its first and last values.
+pub(crate) fn value_at(series: &[[f64; 2]], time: f64) -> f64 {
+    let next = series.partition_point(|row| row[0] <= time);
+    let [[t0, a], [t1, b]] = [series[next.saturating_sub(1)], series[next.min(series.len() - 1)]];
+    if t1 > t0 { a + (b - a) * (time - t0) / (t1 - t0) } else { a }
 }
 
 /// The bed and the water at the start, row by row from the south-west.
@@ -111,7 +144,7 @@ fn largest(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// The cells along the west, east, south and north sides.
-fn side_cells(size: UVec2) -> [impl Iterator<Item = usize> + Clone; 4] {
+pub(crate) fn side_cells(size: UVec2) -> [impl Iterator<Item = usize> + Clone; 4] {
     let [nx, ny] = size.to_array().map(|side| side as usize);
     [(0, nx, ny), (nx - 1, nx, ny), (0, 1, nx), (nx * (ny - 1), 1, nx)]
         .map(|(first, stride, count)| (0..count).map(move |k| first + k * stride))
@@ -159,5 +192,19 @@ impl Basin {
             highest: self.bed.iter().zip(depth).map(|(bed, depth)| bed + depth).fold(f32::NEG_INFINITY, f32::max),
             fastest: largest(discharges.map(|(discharge, depth)| discharge.abs() / depth.max(1e-5))),
         }
+    }
+}
+
+/// Reads a block shape such as `32x8`.
+pub(crate) fn block(text: &str) -> Result<UVec2> {
+    width_by_height(text, 1..=1024).map(UVec2::from).ok_or_else(|| {
+        bad_input!("block_size cannot be \"{text}\". It takes a width and a height from 1 to 1024, such as 32x8")
+    })
+}
+
+pub(crate) fn load_series(given: &NumberOrFile) -> Result<Series> {
+    match given {
+        NumberOrFile::Number(value) => Ok(constant(*value)),
+        NumberOrFile::File(path) => series::decode(&file::read(path)?).map_err(|error| error.at(path.display())),
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec3};
 
 use super::instruments::Instruments;
-use super::view::Frame;
+use super::view::{Frame, Surf};
 use super::works::{Form, Shape, Works};
 use crate::render::{Mark, Ray};
 
@@ -25,6 +25,7 @@ pub(crate) struct Site<'a> {
     /// A depth that counts as deep.
     pub(crate) deep: f64,
     pub(crate) gravity: f64,
+    pub(crate) surf: Surf,
 }
 
 impl Site<'_> {

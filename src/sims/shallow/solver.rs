@@ -53,6 +53,7 @@ pub(super) struct Buffers {
     ground: wgpu::Buffer,
     pub(super) states: [wgpu::Buffer; 2],
     peaks: wgpu::Buffer,
+    exchange: wgpu::Buffer,
 }
 
 struct Springs {
@@ -73,6 +74,7 @@ impl Buffers {
             .with("ledger", &self.ledger)
             .with("ground", &self.ground)
             .with("peaks", &self.peaks)
+            .with("exchange", &self.exchange)
             .with("state", &self.states[side])
     }
 
@@ -93,6 +95,7 @@ impl Solver {
         let peaks: Vec<f32> =
             basin.depth().iter().copied().chain(basin.depth().iter().map(|depth| -(depth + arrival_depth))).collect();
         let label = format!("a grid of {} x {}", basin.size.x, basin.size.y);
+        let exchanged = 2 * (domain.cells + domain.size.element_sum());
         let buffers = Buffers {
             domain: gpu.uniform("the grid's shape", &domain)?,
             flow: gpu.uniform("the flow's settings", &Flow::default())?,
@@ -103,6 +106,7 @@ impl Solver {
             ground: gpu.storage_from(&label, &basin.bed)?,
             states: [gpu.storage_from(&label, &basin.water)?, gpu.storage::<f32>(&label, 3 * domain.cells)?],
             peaks: gpu.storage_from(&label, &peaks)?,
+            exchange: gpu.storage::<[f32; 2]>(&label, method.coupling.map_or(0, |_| exchanged))?,
         };
         let clock = GpuClock::new(gpu)?;
         let wet_share = basin.depth().iter().filter(|&&depth| depth > 0.0).count() as f32 / domain.cells as f32;
@@ -211,6 +215,7 @@ impl Solver {
             manning: method.manning,
             rain: method.rain,
             pouring: self.springs.as_ref().map_or(0.0, |springs| springs.strongest),
+            time_scale: method.coupling.map_or(1.0, |coupling| coupling.time_scale),
             ..Flow::default()
         };
         let (mut rows, mut highest) = (0, outline.highest);
@@ -222,9 +227,9 @@ impl Solver {
             rows += series.len() as u32;
             let most = series.iter().map(|&[_, value]| value as f32).fold(f32::NEG_INFINITY, f32::max);
             match side {
-                Side::Level(_) | Side::Wave(_) => highest = highest.max(most),
+                Side::Level(_) | Side::Wave(_) | Side::Tide(_) => highest = highest.max(most),
                 Side::Discharge(_) => fastest = fastest.max((method.gravity * most.abs()).cbrt()),
-                Side::Wall | Side::Open | Side::Periodic => {}
+                Side::Wall | Side::Open | Side::Periodic | Side::Uniform => {}
             }
         }
         flow.speed_limit = BLOWN_UP * (fastest + (method.gravity * (highest - outline.bed.lowest + 1.0)).sqrt());
@@ -241,8 +246,17 @@ impl Solver {
     }
 
     pub(crate) fn step(&mut self, commands: &mut Commands<'_>) -> Slice {
-        let stages = &self.passes.stages[self.current];
+        self.begin_step(commands);
+        self.finish_step(commands)
+    }
+
+    /// Finds the step's length. A coupled model then hands over its forces.
+    pub(crate) fn begin_step(&self, commands: &mut Commands<'_>) {
         commands.run(&self.begin);
+    }
+
+    pub(crate) fn finish_step(&mut self, commands: &mut Commands<'_>) -> Slice {
+        let stages = &self.passes.stages[self.current];
         if let Some(springs) = &self.springs {
             commands.run(&springs.pour[self.current]);
         }

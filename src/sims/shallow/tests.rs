@@ -38,6 +38,7 @@ fn method(kernel: KernelChoice, sides: [Side; 4]) -> Method {
         manning: 0.03,
         rain: 0.0,
         sides,
+        coupling: None,
     }
 }
 
@@ -95,7 +96,7 @@ fn assert_painted_matches_twin(gpu: &Gpu, basin: &Basin, method: &Method, painte
         let dt = take_steps(gpu, &mut solver, 1).time() - twin.time;
         // Water that a side brings in can only shorten the step.
         let ratio = dt / twin.stable_step();
-        let is_driven = method.sides.iter().any(|side| side.parts().0 > 2);
+        let is_driven = method.sides.iter().any(|side| side.parts().0 > 3);
         assert!(
             ratio < 1.001 && ratio > if is_driven { 0.5 } else { 0.999 },
             "{case}: the step is {ratio} of the twin's"

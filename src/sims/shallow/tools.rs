@@ -8,10 +8,10 @@ use super::grid::{Grid, tidy};
 use super::instruments::{GAUGE, SECTION};
 use super::site::{FAULT_COLOUR, Site};
 use super::uniforms::Touch;
-use super::works::{Cover, FAULT, SHAPE, near_path};
+use super::works::{Cover, FAULT, ROCK, SHAPE, near_path};
 use crate::Result;
 use crate::render::{Mark, Ray};
-use crate::scene::{Edit, Param, Value, params};
+use crate::scene::{Edit, EditKind, Param, Value, params};
 use crate::sims::Tool;
 
 /// The brush's radius as a share of its distance from the eye, so that it follows the zoom.
@@ -28,31 +28,30 @@ params! {
     }
 }
 
-/// In the order of [`TOOLS`].
-#[derive(Clone, Copy, PartialEq)]
-enum Action {
-    Stone,
-    Pour,
-    Drain,
-    Raise,
-    Dig,
-    Wall,
-    Break,
-    Roughen,
-    Waves,
-    Spring,
-    Outlet,
-    Quake,
-    Gauge,
-    Section,
-}
-
 macro_rules! tools {
     ($($action:ident, $held:literal, $help:literal;)*) => {
-        pub(crate) const TOOLS: &[Tool] = &[$(Tool { name: stringify!($action), held: $held, help: $help },)*];
-        const ACTIONS: &[Action] = &[$(Action::$action,)*];
+        #[derive(Clone, Copy, PartialEq)]
+        enum Action { $($action,)* }
+
+        impl Action {
+            const ALL: &[Self] = &[$(Self::$action,)*];
+
+            const fn tool(self) -> Tool {
+                match self { $(Self::$action => Tool { name: stringify!($action), held: $held, help: $help },)* }
+            }
+        }
     };
 }
+
+macro_rules! toolbox {
+    ($($action:ident)*) => { &[$(Action::$action.tool(),)*] };
+}
+
+pub(crate) const TOOLS: &[Tool] =
+    toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section);
+/// Sand and a sea wall stand in for raised ground and a wall.
+pub(crate) const COAST_TOOLS: &[Tool] =
+    toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Drain Waves Spring Outlet Quake);
 
 tools! {
     Stone, false, "Click the water to drop a stone in.";
@@ -69,6 +68,11 @@ tools! {
     Quake, true, "Drag along a fault, and let go: the ground to the right of the drag heaves up.";
     Gauge, false, "Click to place a gauge, and plot the water there.";
     Section, true, "Drag a line, and plot the bed and the water along it.";
+    Breakwater, true, "Drag out at sea to build a breakwater, and watch sand gather in its shelter.";
+    Groyne, true, "Drag from the beach out to sea to build a straight groyne, which traps drifting sand.";
+    Seawall, true, "Drag along the shore to build a wall of rock. Its height is taken where you start.";
+    Rock, true, "Drag to cover the ground with rock, which waves cannot wear away.";
+    Sand, true, "Drag to heap up sand, as a dredger feeds a beach.";
 }
 
 /// The pointer while its button is down.
@@ -107,13 +111,13 @@ impl Hand {
             return Ok(Vec::new());
         };
         let bed = self.stroke.as_ref().map_or(&site.works.bed, |stroke| &stroke.bed);
-        let (Some(index), Some((place, distance))) =
-            (TOOLS.iter().position(|tool| tool.name == name), site.under(&ray, bed))
+        let (Some(&action), Some((place, distance))) =
+            (Action::ALL.iter().find(|action| action.tool().name == name), site.under(&ray, bed))
         else {
             return Ok(Vec::new());
         };
-        self.stroke.take_if(|stroke| stroke.action != ACTIONS[index] || !TOOLS[index].held);
-        let stroke = self.stroke.get_or_insert_with(|| Stroke::new(ACTIONS[index], place, distance, site, brush));
+        self.stroke.take_if(|stroke| stroke.action != action || !action.tool().held);
+        let stroke = self.stroke.get_or_insert_with(|| Stroke::new(action, place, distance, site, brush));
         stroke.extend(place);
         if let Some(edit) = stroke.edit(site)? {
             edits.pop_if(|last| Some(&*last) == stroke.placed.as_ref());
@@ -146,6 +150,12 @@ impl Hand {
 /// To two significant digits.
 fn amount(number: f64) -> Value {
     Value::Number(tidy(number, 0.1 * number.abs().max(1e-12)))
+}
+
+/// A height that the present waves do not pass over, at a strength of 1.
+fn crest_over(site: &Site<'_>, strength: f64) -> Value {
+    let freeboard = f64::from(site.surf.height()).max(0.1 * site.deep) * strength;
+    Value::Number(tidy(f64::from(site.surf.tide) + freeboard, 0.1 * freeboard))
 }
 
 fn points(grid: &Grid, path: &[DVec2]) -> Value {
@@ -208,14 +218,17 @@ impl Stroke {
         let (grid, ends) = (&site.works.grid, self.ends());
         let ([from, to], length) = (ends.map(|end| grid.coordinates(end)), ends[0].distance(ends[1]));
         let height_of = |height: f64| Value::Number(tidy(height, 0.03 * self.height));
-        let line = |path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| {
+        let line_of = |kind: EditKind, path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| {
             let form = [
                 ("form", Value::Choice("line")),
                 ("points", points(grid, path)),
                 ("width", amount(reaches * self.reach)),
             ];
-            SHAPE.with(form.into_iter().chain(keys.iter().cloned()))
+            kind.with(form.into_iter().chain(keys.iter().cloned()))
         };
+        let line = |path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| line_of(SHAPE, path, reaches, keys);
+        let wall_top = || [("crest", height_of(f64::from(site.top(&self.bed, ends[0])) + self.height))];
+        let clear_of_waves = || [("crest", crest_over(site, self.strength))];
         let circle = |times: f64| {
             let form =
                 [("form", Value::Choice("circle")), ("centre", Value::Pair(from)), ("radius", amount(self.reach))];
@@ -225,11 +238,13 @@ impl Stroke {
         Some(match self.action {
             Action::Stone | Action::Pour | Action::Drain | Action::Quake => return Ok(None),
             Action::Section if length < self.reach => return Ok(None),
-            Action::Raise => line(&self.path, 5.0, &[("raise", amount(self.height)), soft]),
+            Action::Raise | Action::Sand => line(&self.path, 5.0, &[("raise", amount(self.height)), soft]),
             Action::Dig => line(&self.path, 4.0, &[("raise", amount(-0.7 * self.height)), soft]),
-            Action::Wall => {
-                line(&self.path, 0.6, &[("crest", height_of(f64::from(site.top(&self.bed, ends[0])) + self.height))])
-            }
+            Action::Wall => line(&self.path, 0.6, &wall_top()),
+            Action::Seawall => line_of(ROCK, &self.path, 1.0, &wall_top()),
+            Action::Breakwater => line_of(ROCK, &self.path, 1.6, &clear_of_waves()),
+            Action::Groyne => line_of(ROCK, &ends, 1.0, &clear_of_waves()),
+            Action::Rock => line_of(ROCK, &self.path, 3.0, &[("raise", amount(0.2 * self.height))]),
             Action::Break => {
                 let beside = near_path(grid, &self.path[..1], 1.5 * self.reach, false)
                     .into_iter()
@@ -305,4 +320,14 @@ pub(crate) fn templates(site: &Site<'_>) -> Result<Vec<(&'static str, Edit)>> {
         ("Gauge", GAUGE.with(["x", "y"].into_iter().zip(at(0.5, 0.5).map(Value::Number)))?),
         ("Section", SECTION.with(corners(at(0.0, 0.5), at(1.0, 0.5)))?),
     ])
+}
+
+/// A wall of rock, for a coast.
+pub(crate) fn rock_template(site: &Site<'_>) -> Result<Edit> {
+    let (grid, extent) = (&site.works.grid, site.works.grid.extent());
+    let ends = [0.4, 0.6].map(|y| grid.rough_coordinates(extent * DVec2::new(0.5, y)));
+    let form = [("form", Value::Choice("line")), ("points", Value::Points(ends.into()))];
+    ROCK.with(
+        form.into_iter().chain([("width", amount(0.025 * extent.max_element())), ("crest", crest_over(site, 1.0))]),
+    )
 }

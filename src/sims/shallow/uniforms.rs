@@ -17,7 +17,7 @@ shader_struct! {
         rain: f32,
         pouring: f32,
         speed_limit: f32,
-        _padding: u32,
+        time_scale: f32,
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::exact::Case;
-use crate::scene::{NumberOrFile, Param, Settings, choices, params};
-use crate::sims::shallow::land::Land;
+use crate::scene::{NumberOrFile, Param, choices, params};
+use crate::sims::shallow::ground::{HEIGHTS, LAND};
 use crate::sims::shallow::setup::{Integrator, KernelChoice, Scheme};
 
 choices! {
@@ -15,29 +15,8 @@ choices! {
     }
 }
 
-choices! {
-    pub(super) enum Units {
-        Auto = ("auto", "From the file"),
-        Metres = ("metres", "Metres"),
-        Degrees = ("degrees", "Degrees"),
-    }
-}
-
-choices! {
-    pub(super) enum Positive {
-        Up = ("up", "Heights"),
-        Down = ("down", "Depths"),
-    }
-}
-
-fn has_file(settings: &Settings) -> bool {
-    Params::read(settings).file.is_some()
-}
-
 const WATER: &str = "Water";
 const METHOD: &str = "Numerical method";
-const LAND: &str = "Terrain";
-const HEIGHTS: std::ops::RangeInclusive<f64> = -1e5..=1e5;
 
 fn side(key: &'static str, label: &'static str, opposite: &'static str) -> Param {
     Param::choice(key, PlainSide::Wall)
@@ -88,25 +67,6 @@ params! {
             .help("The exact solution to draw over a section from west to east; its numbers are taken from the scene."),
         arrival_depth: f32 = Param::number("arrival_depth", 0.01, 1e-6..=1e3).unit("m").restarts()
             .help("Water has arrived in a cell once it is this much deeper than at the start."),
-
-        file: Option<PathBuf> = Param::file("terrain.file").restarts()
-            .control(LAND, "Terrain file").help("The bed, one cell a sample: GeoTIFF, ESRI ASCII, gridded XYZ or CSV, PNG or .npy."),
-        resolution: Option<u32> = Param::whole("terrain.resolution", None, 1..=65_536).unit("cells").restarts()
-            .control(LAND, "Cells across").help("Resamples the terrain to this many cells along its longer side."),
-        units: Units = Param::choice("terrain.units", Units::Auto).restarts().shown(has_file)
-            .control(LAND, "Coordinates in").help("What the file's x and y are in; auto reads the file, or guesses and says so."),
-        cell_size: Option<f64> = Param::number("terrain.cell_size", None, 1e-6..=1e6).unit("m").restarts()
-            .control(LAND, "Cell size").help("The width of a cell, for a file that has none."),
-        height_range: Option<[f64; 2]> = Param::pair("terrain.height_range", HEIGHTS).unit("m").restarts().shown(has_file)
-            .control(LAND, "Black and white").help("The heights of a PNG's black and white."),
-        positive: Positive = Param::choice("terrain.positive", Positive::Up).restarts().shown(has_file)
-            .control(LAND, "The file holds").help("Whether the file holds heights or depths."),
-        land: Land = Param::choice("terrain.land", Land::Flat).restarts().shown(|settings| !has_file(settings))
-            .control(LAND, "Land").help("The land that is made where there is no file, with its own water unless the scene gives some."),
-        extent: Option<[f64; 2]> = Param::pair("terrain.extent", 1e-3..=1e7).unit("m").restarts().shown(|settings| !has_file(settings))
-            .control(LAND, "Length, width").help("The size of made land from west to east and from south to north; 100 by 100 if unset."),
-        seed: u32 = Param::whole("terrain.seed", 1, 0..=u32::MAX).restarts().shown(|settings| !has_file(settings))
-            .control(LAND, "Seed").help("Chooses the details of made land."),
 
         level: Option<f64> = Param::number("initial.level", None, HEIGHTS).unit("m").restarts()
             .control(LAND, "Starting level").help("Starts with still water up to this height."),

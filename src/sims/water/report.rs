@@ -4,13 +4,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::Water;
 use super::exact::{self, Station};
-use super::{Water, load};
 use crate::Result;
 use crate::formats::file;
 use crate::formats::npy::Array;
-use crate::sims::shallow::instruments::PlacedSection;
-use crate::sims::shallow::setup::Side;
+use crate::sims::shallow::instruments::{PlacedSection, depths};
+use crate::sims::shallow::setup::{SIDE_NAMES, Side};
 use crate::sims::{Chart, Fact, Role};
 use crate::words::rounded;
 
@@ -21,7 +21,7 @@ pub(super) fn stations(section: &PlacedSection, bed: &[f32], depth: impl Fn(usiz
 impl Water {
     /// Each line's key in `summary.json`, its label, its help and its cubic metres.
     fn budget_lines(&self) -> [(&'static str, &'static str, &'static str, f64); 6] {
-        let (start, now) = (self.start_volume, &self.totals);
+        let (start, now) = (self.world.start_volume, &self.world.totals);
         let unexplained = now.volume - start - now.rain - now.through_sides - now.poured;
         [
             ("start", "At the start", "The water that the scene began with.", start),
@@ -55,17 +55,17 @@ impl Water {
 
     /// Along the first section, which is then the whole flume.
     pub(super) fn exact_depths(&self, time: f64) -> Option<Vec<f64>> {
-        let stations = || stations(&self.instruments.sections[0], &self.works.bed, |_| 0.0);
-        self.exact.as_ref()?.depths(&stations(), &self.solver.method, time)
+        let stations = || stations(&self.world.instruments.sections[0], &self.world.works.bed, |_| 0.0);
+        self.exact.as_ref()?.depths(&stations(), &self.world.solver.method, time)
     }
 
     pub(super) fn section_charts(&self) -> Vec<Chart> {
-        let ((time, latest), bed) = (&self.instruments.latest, &self.works.bed);
-        let mut charts: Vec<Chart> = latest.iter().map(|(section, depths)| section.chart(bed, depths)).collect();
-        if let (Some(solution), Some(exact), Some((section, depths))) =
+        let ((time, latest), bed) = (&self.world.instruments.latest, &self.world.works.bed);
+        let mut charts: Vec<Chart> = latest.iter().map(|(section, along)| section.chart(bed, &depths(along))).collect();
+        if let (Some(solution), Some(exact), Some((section, along))) =
             (&self.exact, self.exact_depths(*time), latest.first())
         {
-            charts[0].note = format!("Error of depth: {} %", rounded(100.0 * exact::error(depths, &exact)));
+            charts[0].note = format!("Error of depth: {} %", rounded(100.0 * exact::error(&depths(along), &exact)));
             charts[0].curves.push(section.surface(solution.name(), Role::Reference, bed, exact));
         }
         charts
@@ -73,30 +73,34 @@ impl Water {
 
     pub(super) fn write_files(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
         for (name, map) in fields.iter().filter(|(name, _)| ["depth", "max_depth", "arrival_time"].contains(name)) {
-            file::write(&folder.join(format!("{name}.tif")), |out| self.terrain.encode_geotiff(&map.values, out))?;
+            file::write(&folder.join(format!("{name}.tif")), |out| {
+                self.world.terrain.encode_geotiff(&map.values, out)
+            })?;
         }
-        let (time, latest) = &self.instruments.latest;
-        for (number, (section, depths)) in latest.iter().enumerate() {
+        let (time, latest) = &self.world.instruments.latest;
+        for (number, (section, readings)) in latest.iter().enumerate() {
             let exact = self.exact_depths(*time).filter(|_| number == 0);
             let heading =
                 ["distance", "bed", "depth", "level"].into_iter().chain(exact.as_ref().map(|_| "exact_depth"));
-            let row = |(index, (&(along, cell), &depth)): (usize, (&(f64, usize), &f64))| {
-                let (bed, exact) = (f64::from(self.works.bed[cell]), exact.as_ref().map(|exact| exact[index]));
+            let row = |(index, (&(along, cell), depth)): (usize, (&(f64, usize), f64))| {
+                let (bed, exact) = (f64::from(self.world.works.bed[cell]), exact.as_ref().map(|exact| exact[index]));
                 [along, bed, depth, bed + depth]
                     .into_iter()
                     .chain(exact)
                     .map(|value| (value as f32).to_string())
                     .collect()
             };
-            let rows = section.stations.iter().zip(depths).enumerate().map(row);
-            let name = format!("{}.csv", section.name.to_lowercase().replace(' ', "_"));
-            file::write_csv(&folder.join(name), std::iter::once(heading.map(str::to_owned).collect()).chain(rows))?;
+            let rows = section.stations.iter().zip(depths(readings)).enumerate().map(row);
+            file::write_csv(
+                &folder.join(section.file_name()),
+                std::iter::once(heading.map(str::to_owned).collect()).chain(rows),
+            )?;
         }
         Ok(())
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
-        let sides = self.solver.method.sides.iter().zip(self.solver.still_levels()).zip(load::SIDE_NAMES);
+        let sides = self.world.solver.method.sides.iter().zip(self.world.solver.still_levels()).zip(SIDE_NAMES);
         let heights_for_levels = sides.filter_map(|((side, still), name)| match side {
             Side::Wave(series) if 2.0 * series[0][1].abs() < f64::from(still).abs() && (series[0][1] - f64::from(still)).abs() > 0.01 => Some(format!(
                 "The wave on the {name} side starts at a level of {} m, and the water there stands at {} m. A wave's series gives levels, not heights above still water.",
@@ -108,6 +112,6 @@ impl Water {
         let inexact = self.exact.is_some() && (self.params.manning > 0.0 || self.params.rain > 0.0);
         let inexact =
             inexact.then(|| "The exact solution has no friction and no rain, so the two will differ.".to_owned());
-        self.terrain.notices.iter().cloned().chain(heights_for_levels).chain(inexact).collect()
+        self.world.terrain.notices.iter().cloned().chain(heights_for_levels).chain(inexact).collect()
     }
 }

@@ -178,14 +178,14 @@ fn tracers_drift_with_the_current() {
     let scene = Scene::parse(&format!("simulation = 'water'\n{keys}"), ".".as_ref()).unwrap();
     let mut water = super::Water::start(&gpu, &scene, super::load::Start::new(&gpu, &scene).unwrap()).unwrap();
     let run = |water: &mut super::Water, until: f64| {
-        water.solver.clock.stop_at(&gpu, until);
+        water.world.solver.clock.stop_at(&gpu, until);
         let mut commands = crate::gpu::Commands::new(&gpu);
         (0..400).for_each(|_| _ = super::Simulation::step(water, &mut commands).unwrap());
         commands.submit();
-        water.tracers.as_ref().unwrap().read(&gpu)
+        water.world.tracers.as_ref().unwrap().read(&gpu)
     };
     let (before, after) = (run(&mut water, 18.0), run(&mut water, 19.0));
-    let [_, state, _] = water.solver.read().unwrap();
+    let [_, state, _] = water.world.solver.read().unwrap();
     let speed = state[48 * 24 + 10] / state[10];
     let lived_on: Vec<Vec2> = before.iter().zip(&after).filter(|(a, b)| a.1 == b.1).map(|(a, b)| b.0 - a.0).collect();
     assert!(

@@ -1,11 +1,13 @@
 // Copies the solver's fields to the survey's nodes.
 
 #include "gpu/thread.wgsl"
-#include "sims/shallow/view/fields.wgsl"
+#include "sims/shallow/view/crests.wgsl"
 #include "sims/shallow/view/survey.wgsl"
 
 @group(0) @binding(10) var new_heights: texture_storage_2d<rg32float, write>;
 @group(0) @binding(11) var new_flow: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(12) var new_surf: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(13) var new_beach: texture_storage_2d<rgba16float, write>;
 
 const THREADS = 64u;
 // In nodes.
@@ -97,10 +99,21 @@ fn gather(thread: Thread) {
     if depth > look.film {
         let current = velocity_at(index);
         motion = vec3(current / max(look.fast, 0.5 * length(current)), foam_at(node, depth, length(current)));
+        if HAS_SHORE {
+            level += crest_lift(index, (vec2f(cell_of(node)) + 0.5) * domain.cell * look.stretch.xy);
+        }
     } else {
         level = level_under(node, bed);
     }
     textureStore(new_heights, node, vec4(bed, level, 0.0, 0.0) * look.stretch.z);
-    let built = built_at(node, ground[index]);
+    var built = built_at(node, ground[index]);
+    if HAS_SHORE {
+        let waves = waves_in(index);
+        let sand = sand_in(index);
+        textureStore(new_surf, node, vec4(waves.yz * crowding_in(index), waves.xw));
+        textureStore(new_beach, node, vec4(smoothstep(0.0, 0.04, sand.x), sand.yz, 0.0));
+        // A coast's walls are heaps of rock.
+        built *= f32(built >= ROOF);
+    }
     textureStore(new_flow, node, vec4(motion, select(built, -growth_at(index), built == 0.0)));
 }

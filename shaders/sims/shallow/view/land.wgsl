@@ -2,6 +2,7 @@
 
 #include "render/daylight.wgsl"
 #include "sims/shallow/view/trace.wgsl"
+#include $shore
 
 @group(0) @binding(12) var grain: texture_2d<f32>;
 @group(0) @binding(13) var clamped: sampler;
@@ -37,8 +38,40 @@ fn daylight_on(normal: vec3f, shares: vec2f) -> vec3f {
     return SUNLIGHT * (shares.x * max(dot(normal, SUN), 0.0)) + (SKYLIGHT * (0.6 + 0.4 * normal.z) + bounced) * shares.y;
 }
 
+// The same for a coast, whose model knows where sand lies and where it has moved.
+fn shore_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
+    let slope = surveyed(slopes, point.xy).xy;
+    let here = surveyed(beach, point.xy);
+    let broad = grain_at(point.xy, 1.1);
+    let tufts = grain_at(point.xy, 4.5) * resolved(4.5, footprint);
+    let fine = grain_at(point.xy, 14.0) * resolved(14.0, footprint);
+    let steepness = length(slope) / look.stretch.z;
+
+    var colour = vec3(0.56, 0.44, 0.26) * (1.0 + 0.07 * broad.w + 0.06 * fine.w);
+    // A fresh scarp shows the layers that the wind laid down.
+    let cut = smoothstep(0.05, 0.4, -here.y) * smoothstep(0.2, 0.5, steepness);
+    colour *= 1.0 + cut * (vec3(0.0, -0.08, -0.16) + 0.2 * grain_at(vec2(0.03 * point.y, 2.0 * point.z), 3.0).w);
+    colour *= mix(vec3(1.0), vec3(0.62, 0.57, 0.52), lit.z);
+    // Grass holds the dune above the waves' reach, until the sand under it moves.
+    let above = point.z / (look.stretch.z * look.deep);
+    let settled = (1.0 - lit.z) * smoothstep(0.12, 0.02, abs(here.y));
+    let grass = settled * smoothstep(0.0, 0.35, min(3.0 * (above - 0.3), 0.45) + 0.55 * broad.w + 0.35 * tufts.w + 0.25 * fine.z);
+    colour = mix(colour, mix(vec3(0.11, 0.17, 0.045), vec3(0.25, 0.26, 0.09), saturate(0.5 + broad.z + 0.6 * tufts.z)), grass);
+    let planted = smoothstep(0.25, 0.6, -surveyed(flow, point.xy).w * (1.0 + 0.7 * fine.z));
+    colour = mix(colour, THICKET * (1.0 + 0.9 * fine.z), planted);
+
+    let rock = smoothstep(0.85, 0.6, here.x + 0.15 * tufts.z);
+    let boulders = (0.45 + 0.75 * smoothstep(0.0, 0.3, abs(tufts.z))) * (1.0 + 0.3 * tufts.w);
+    colour = mix(colour, vec3(0.23, 0.22, 0.21) * boulders * (1.0 - 0.4 * lit.z), rock);
+    let bumps = (0.03 + 0.25 * max(grass, planted)) * fine.xy + (0.02 + 0.7 * rock + 0.12 * grass) * tufts.xy;
+    return colour * daylight_on(normal_of(slope + bumps), lit.xy);
+}
+
 // The light from the ground at a point, whether it is dry or under water.
 fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
+    if HAS_SHORE {
+        return shore_light(point, lit, footprint);
+    }
     let slope = surveyed(slopes, point.xy).xy;
     let broad = grain_at(point.xy, 1.1);
     let fine = grain_at(point.xy, 9.0) * resolved(9.0, footprint);

@@ -33,6 +33,8 @@ struct Look {
     arrows: u32,
     // For each pixel: 1 or 4.
     rays: u32,
+    // How far the crests of a coast have moved on, in wavelengths.
+    crest_phase: f32,
     palette: array<vec4f, 32>,
 }
 

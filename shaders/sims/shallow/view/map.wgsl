@@ -2,6 +2,7 @@
 
 #include "sims/shallow/view/fields.wgsl"
 #include "sims/shallow/view/look.wgsl"
+#include $shore
 
 // Mirrored in `params.rs`.
 const DEPTH = 1u;
@@ -11,6 +12,9 @@ const FROUDE = 4u;
 const VORTICITY = 5u;
 const MAX_DEPTH = 6u;
 const ARRIVAL = 7u;
+const WAVES = 8u;
+const SUSPENDED = 9u;
+const BED_CHANGE = 10u;
 
 // Against a wet cell, a dry one takes the wet one's velocity: a bank is not a shear layer.
 fn velocity_beside(cell: vec2i, own: vec2f) -> vec2f {
@@ -41,6 +45,11 @@ fn reading(cell: vec2i) -> vec3f {
     } else if look.show == ARRIVAL {
         value = peaks[domain.cells + index];
         wet = value >= 0.0;
+    } else if HAS_SHORE && look.show >= WAVES {
+        let sand = sand_in(index);
+        value = select(select(sand.y, sand.z, look.show == SUSPENDED), waves_in(index).x, look.show == WAVES);
+        // Sand moves on the dry dune too, and not on bare rock.
+        wet = select(wet, (wet && sand.x > 0.0) || abs(sand.y) > 0.01 * look.range.y, look.show == BED_CHANGE);
     }
     let width = look.range.y - look.range.x;
     return vec3(select(0.0, (value - look.range.x) / select(width, 1e-9, width == 0.0), wet), f32(wet), ground[index]);
@@ -80,8 +89,11 @@ fn pixels_to_arrow(place: vec2f, cell_size: vec2f) -> f32 {
     let spacing = look.span * exp2(round(log2(wanted / look.span)));
     let middle = (floor(place / spacing) + 0.5) * spacing;
     let index = nearest_index(vec2i(middle / cell_size));
-    let current = velocity_at(index);
-    let share = length(current) / look.fast;
+    var current = velocity_at(index) / look.fast;
+    if HAS_SHORE && look.show == WAVES {
+        current = waves_in(index).yz * waves_in(index).x / max(look.range.y, 1e-6);
+    }
+    let share = length(current);
     if state[index] <= look.film || share < 0.01 || any(middle > look.extent) {
         return 1e9;
     }
@@ -115,7 +127,7 @@ fn map_light(pixel: vec2f, place: vec2f, footprint: f32) -> vec3f {
         land *= 1.0 - 0.45 * contour(here.z / look.contour_step, length(vec2(east.z, north.z)) * footprint / look.contour_step);
         let change = length(vec2(east.x, north.x) - share * vec2(east.y, north.y)) * footprint / wet;
         // The middle of a diverging legend is still water, where the line would trace only noise.
-        let is_rest = abs(share - 0.5) < 0.05 && (look.show == VORTICITY || (look.show == LEVEL && look.swell > 0.0));
+        let is_rest = abs(share - 0.5) < 0.05 && (look.show == VORTICITY || look.show == BED_CHANGE || (look.show == LEVEL && look.swell > 0.0));
         water *= 1.0 - 0.4 * contour(10.0 * share, 10.0 * change) * f32(share > 0.05 && share < 0.95 && !is_rest);
     }
     let blur = clamp(length(vec2(east.y, north.y)) * footprint, 1e-3, 1.0);

@@ -16,6 +16,10 @@ const TIERS = 4u;
 // The shares of sun and sky that arrive, how wet the ground is, and the depth over `look.deep`.
 @group(0) @binding(8) var lighting: texture_2d<f32>;
 @group(0) @binding(9) var<storage, read_write> ceilings: array<f32>;
+// On a coast: crests to the metre along their travel, their height, and the share that break.
+@group(0) @binding(17) var surf: texture_2d<f32>;
+// On a coast: whether there is sand, the rise of the bed, and the sand in the water.
+@group(0) @binding(18) var beach: texture_2d<f32>;
 
 // What is built: nothing is 0, and a roof's fraction picks its colour. Planted ground is negative.
 const WALL = 1.0;

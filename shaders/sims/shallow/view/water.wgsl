@@ -1,12 +1,13 @@
 // The colour of water: the bed seen through it, the sky and sun seen in it, and foam.
 
 #include "render/camera.wgsl"
-#include "sims/shallow/view/land.wgsl"
+#include "sims/shallow/view/surf.wgsl"
 
 // Of red, green and blue light, over a path of `look.deep`.
 const ABSORPTION = vec3(7.0, 2.6, 1.9);
 const DEEP_WATER = vec3(0.004, 0.052, 0.115);
 const SHALLOW_WATER = vec3(0.012, 0.17, 0.20);
+const SILT = vec3(0.17, 0.18, 0.11);
 // Slopes reflect as if they were this much steeper, or long waves could not be seen.
 const SLOPE_GAIN = 2.2;
 
@@ -37,14 +38,19 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     let depth = max(lit.w, 0.0);
     let ripples = carried_grain(point.xy, motion.xy + vec2(0.05, 0.02), 5.0) * resolved(5.0, footprint);
     let chop = 0.03 + 0.10 * min(length(motion.xy), 1.0) + 0.1 * motion.z;
-    let waves = SLOPE_GAIN * surveyed(slopes, point.xy).zw;
+    var surf = Surf();
+    if HAS_SHORE {
+        surf = surf_at(point.xy, ripples, footprint);
+    }
+    let waves = select(SLOPE_GAIN, 1.0, HAS_SHORE) * (surveyed(slopes, point.xy).zw + surf.slope);
     let normal = normal_of(waves / (1.0 + 0.7 * length(waves)) + chop * ripples.xy);
     let facing = max(-dot(direction, normal), 0.02);
     let daylight = daylight_on(normal, vec2(0.25 + 0.75 * lit.x, 1.0));
 
     // Crests are thin, and glow with the light that passes through them.
     let crest = select(0.0, clamp(point.z / (look.stretch.z * look.swell), -1.0, 1.5), look.swell > 0.0);
-    let body = body_colour(depth) * (1.0 + 0.3 * crest) + vec3(0.0, 0.04, 0.03) * max(crest, 0.0) + vec3(0.04, 0.10, 0.09) * motion.z;
+    var body = body_colour(depth) * (1.0 + 0.3 * crest) + vec3(0.0, 0.04, 0.03) * max(crest, 0.0) + vec3(0.04, 0.10, 0.09) * motion.z;
+    body = mix(body, SILT, 0.7 * surf.silt) + vec3(0.0, 0.09, 0.06) * surf.glow;
     // Stirred water is cloudy. The root lets a flood show that is far shallower than its source.
     let path = (0.7 * depth + 0.3 * sqrt(depth)) * (1.5 - 0.5 * facing) * (1.0 + 2.0 * min(length(motion.xy), 1.0));
     // The bed of a pond or a flume shows even where it is deepest.
@@ -64,6 +70,6 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * (edge * lit.x * glint(mirrored));
 
     let froth = 0.5 + 0.6 * ripples.w + 0.35 * ripples.z;
-    let foam = smoothstep(0.0, 0.55, 1.15 * motion.z - froth) * smoothstep(0.0, 0.15, motion.z);
+    let foam = max(smoothstep(0.0, 0.55, 1.15 * motion.z - froth) * smoothstep(0.0, 0.15, motion.z), surf.foam);
     return mix(light, 0.62 * daylight * (1.0 + 0.15 * ripples.z), 0.92 * edge * foam);
 }

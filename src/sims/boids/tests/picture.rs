@@ -135,6 +135,7 @@ fn every_shader_translates_to_msl_and_hlsl() {
     crate::sims::shallow::tests::compile_every_shader(&gpu);
     crate::sims::shallow::view::compile_every_shader(&gpu);
     crate::sims::water::tests::compile_every_shader(&gpu);
+    crate::sims::coast::tests::compile_every_shader(&gpu);
     crate::sims::lattice::tests::compile_every_shader(&gpu);
     crate::primitives::Reduce::new(&gpu, "primitives/reduce_array.wgsl", 1).unwrap();
     assert_eq!(crate::gpu::testing::untranslated_shaders(), [""; 0]);

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 
 use super::super::grid::Grid;
 use super::super::works::COORDINATES;
+use super::Reading;
 use crate::Result;
 use crate::formats::{file, series};
 use crate::scene::{EditKind, Param, choices, params};
@@ -17,6 +18,8 @@ choices! {
         Level = ("level", "Water level"),
         Depth = ("depth", "Depth"),
         Speed = ("speed", "Speed"),
+        Bed = ("bed", "Bed level"),
+        WaveHeight = ("wave_height", "Wave height (on a coast)"),
     }
 }
 
@@ -75,18 +78,21 @@ impl PlacedGauge {
             }
             Quantity::Depth => ("Depth (m)", "The water's depth at this gauge, in metres."),
             Quantity::Speed => ("Speed (m/s)", "The water's speed at this gauge, in metres a second."),
+            Quantity::Bed => ("Bed level (m)", "The bed's height at this gauge, in metres."),
+            Quantity::WaveHeight => ("Wave height (m)", "The waves' root-mean-square height at this gauge, in metres."),
         };
         let charted =
             Charted { axis, place: self.place.into(), colour: self.colour, measured: Arc::clone(&self.measured) };
         Measure { charted: Some(charted), ..Measure::new(&self.name, &self.name, Scale::Fitted, help) }
     }
 
-    /// `water` is the depth and the velocity.
-    pub(super) fn value(&self, bed: f32, water: Vec3) -> f64 {
+    pub(super) fn value(&self, reading: Reading) -> f64 {
         match self.keys.records {
-            Quantity::Level => f64::from(bed) + f64::from(water.x),
-            Quantity::Depth => water.x.into(),
-            Quantity::Speed => water.y.hypot(water.z).into(),
+            Quantity::Level => f64::from(reading.bed) + f64::from(reading.depth),
+            Quantity::Depth => reading.depth.into(),
+            Quantity::Speed => reading.speed.into(),
+            Quantity::Bed => reading.bed.into(),
+            Quantity::WaveHeight => reading.wave_height.into(),
         }
     }
 }

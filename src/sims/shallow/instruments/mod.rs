@@ -3,35 +3,52 @@
 mod gauge;
 mod section;
 
-use glam::Vec3;
-
-use self::gauge::Gauge;
 pub(crate) use self::gauge::{GAUGE, PlacedGauge};
+use self::gauge::{Gauge, Quantity};
 use self::section::Section;
 pub(crate) use self::section::{PlacedSection, SECTION};
 use super::grid::Grid;
-use super::solver::Solver;
+use super::world::Shore;
 use crate::Result;
 use crate::error::bad_input;
-use crate::gpu::{Commands, Gpu, ReadbackRing, Source};
-use crate::primitives::Clock;
+use crate::gpu::{Bindings, Commands, Gpu, ReadbackRing, Source, shader_struct};
+use crate::primitives::{Clock, GpuClock};
 use crate::scene::Edit;
 use crate::sims::Instrument;
 
 /// Names that `series.csv` and `summary.json` use for other things.
 const TAKEN: [&str; 8] = ["format", "simulation", "steps", "time", "adapter", "cell_size", "volume", "energy"];
 
+shader_struct! {
+    /// Of one cell.
+    pub(crate) struct Reading {
+        depth: f32,
+        speed: f32,
+        bed: f32,
+        wave_height: f32,
+    }
+}
+
+/// The depth at each reading.
+pub(crate) fn depths(readings: &[Reading]) -> Vec<f64> {
+    readings.iter().map(|reading| reading.depth.into()).collect()
+}
+
+fn as_readings(numbers: &[f32]) -> impl Iterator<Item = Reading> {
+    numbers.as_chunks::<4>().0.iter().map(|&four| bytemuck::cast(four))
+}
+
 pub(crate) struct Instruments {
+    shore: Shore,
     pub(crate) gauges: Vec<PlacedGauge>,
     pub(crate) sections: Vec<PlacedSection>,
     /// Of the gauges, then of the sections' stations.
     cells: Vec<u32>,
     cell_list: wgpu::Buffer,
-    /// The depth and velocity in each.
     readings: wgpu::Buffer,
     glances: ReadbackRing<()>,
-    /// The time of the latest readings, and each section as it then lay, with its depths.
-    pub(crate) latest: (f64, Vec<(PlacedSection, Vec<f64>)>),
+    /// The time of the latest readings, and each section as it then lay, with its readings.
+    pub(crate) latest: (f64, Vec<(PlacedSection, Vec<Reading>)>),
 }
 
 impl Instruments {
@@ -40,7 +57,7 @@ impl Instruments {
         gpu: &Gpu,
         grid: &Grid,
         edits: &[Edit],
-        own: Option<PlacedSection>,
+        (shore, own): (Shore, Option<PlacedSection>),
         earlier: &[PlacedGauge],
     ) -> Result<Self> {
         let mut gauges: Vec<PlacedGauge> = Vec::new();
@@ -48,7 +65,14 @@ impl Instruments {
             let is_free = |name: &String| gauges.iter().all(|other| other.name != *name);
             let name = keys.name.clone().or_else(|| (number + 1..).map(|number| format!("g{number}")).find(is_free));
             let gauge = PlacedGauge::new(keys, name.unwrap_or_default(), number, grid, earlier)?;
-            if TAKEN.contains(&gauge.name.as_str()) || gauges.iter().any(|other| other.name == gauge.name) {
+            if gauge.keys.records == Quantity::WaveHeight && shore == Shore::CALM {
+                return Err(bad_input!(
+                    "only a coast has a wave height. Let gauge \"{}\" record the level",
+                    gauge.name
+                ));
+            }
+            let is_taken = TAKEN.iter().chain(shore.measures).any(|taken| *taken == gauge.name);
+            if is_taken || gauges.iter().any(|other| other.name == gauge.name) {
                 return Err(bad_input!("the name \"{}\" is taken. Give the gauge another", gauge.name));
             }
             gauges.push(gauge);
@@ -62,65 +86,62 @@ impl Instruments {
         let cells: Vec<u32> =
             gauges.iter().map(|gauge| grid.index(gauge.place)).chain(stations).map(|cell| cell as u32).collect();
         Ok(Self {
+            shore,
             gauges,
             sections,
             cell_list: gpu.storage_from("the instruments' cells", &cells)?,
             // The kernel reads a cell for every entry of the list, which has been rounded up.
             readings: gpu
-                .storage::<Vec3>("the instruments' readings", cells.len().max(1).next_multiple_of(4) as u32)?,
+                .storage::<Reading>("the instruments' readings", cells.len().max(1).next_multiple_of(4) as u32)?,
             cells,
             glances: ReadbackRing::default(),
             latest: Default::default(),
         })
     }
 
-    /// Leaves the readings in [`Self::readings`].
-    pub(crate) fn read(&self, commands: &mut Commands<'_>, solver: &Solver) -> Result<()> {
-        let bindings = solver.bindings().with("cells", &self.cell_list).with("readings", &self.readings);
-        let kernel = commands.gpu.kernel(&Source::new("sims/shallow/read_cells.wgsl"), "read_cells")?;
+    /// Leaves the readings in [`Self::readings`]. `water` binds the solver's fields and the shore's.
+    pub(crate) fn read(&self, commands: &mut Commands<'_>, water: Bindings<'_>) -> Result<()> {
+        let bindings = water.with("cells", &self.cell_list).with("readings", &self.readings);
+        let source = Source::new("sims/shallow/read_cells.wgsl").variant("shore", self.shore.shader);
+        let kernel = commands.gpu.kernel(&source, "read_cells")?;
         commands.run(&kernel.bind(commands.gpu, "instruments", &bindings)?.threads(self.cells.len() as u32));
         Ok(())
     }
 
     pub(crate) fn readings(&self) -> Instrument<'_> {
-        (&self.readings, 0..(self.cells.len() * size_of::<Vec3>()) as u64)
+        (&self.readings, 0..(self.cells.len() * size_of::<Reading>()) as u64)
     }
 
     /// Each gauge's value.
-    pub(crate) fn values(&self, readings: &[f32], bed: &[f32]) -> Vec<f64> {
-        let cells = self.cells.iter().zip(readings.chunks_exact(3));
-        self.gauges
-            .iter()
-            .zip(cells)
-            .map(|(gauge, (&cell, water))| gauge.value(bed[cell as usize], Vec3::from_slice(water)))
-            .collect()
+    pub(crate) fn values(&self, numbers: &[f32]) -> Vec<f64> {
+        self.gauges.iter().zip(as_readings(numbers)).map(|(gauge, reading)| gauge.value(reading)).collect()
     }
 
-    /// The depths along each section, which are kept if they are the latest.
-    pub(crate) fn note_depths(&mut self, readings: &[f32], time: f64) -> Vec<Vec<f64>> {
-        let mut depths = readings.iter().step_by(3).skip(self.gauges.len()).map(|&depth| f64::from(depth));
-        let depths: Vec<Vec<f64>> =
-            self.sections.iter().map(|section| depths.by_ref().take(section.stations.len()).collect()).collect();
+    /// The readings along each section, which are kept if they are the latest.
+    pub(crate) fn note_sections(&mut self, numbers: &[f32], time: f64) -> Vec<Vec<Reading>> {
+        let mut readings = as_readings(numbers).skip(self.gauges.len());
+        let along: Vec<Vec<Reading>> =
+            self.sections.iter().map(|section| readings.by_ref().take(section.stations.len()).collect()).collect();
         if time >= self.latest.0 {
-            self.latest = (time, self.sections.iter().cloned().zip(depths.clone()).collect());
+            self.latest = (time, self.sections.iter().cloned().zip(along.clone()).collect());
         }
-        depths
+        along
     }
 
     /// Reads the sections for a picture. Measurements come too seldom for them to move smoothly.
-    pub(crate) fn glance(&mut self, commands: &mut Commands<'_>, solver: &Solver) -> Result<()> {
+    pub(crate) fn glance(&mut self, commands: &mut Commands<'_>, water: Bindings<'_>, clock: &GpuClock) -> Result<()> {
         self.collect_glances()?;
         if self.sections.is_empty() {
             return Ok(());
         }
-        self.read(commands, solver)?;
-        let pieces = [(&self.readings, self.readings().1), solver.clock.reading()];
+        self.read(commands, water)?;
+        let pieces = [(&self.readings, self.readings().1), clock.reading()];
         self.glances.gather(commands, &pieces, ())
     }
 
     fn collect_glances(&mut self) -> Result<()> {
         while let Some(((), readings)) = self.glances.take::<f32>()? {
-            self.note_depths(&readings, Clock::at_end_of(&readings).time());
+            self.note_sections(&readings, Clock::at_end_of(&readings).time());
         }
         Ok(())
     }

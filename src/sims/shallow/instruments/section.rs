@@ -48,6 +48,10 @@ impl PlacedSection {
         Self { name, ends, stations: (0..count as u32).map(station).collect() }
     }
 
+    pub(crate) fn file_name(&self) -> String {
+        format!("{}.csv", self.name.to_lowercase().replace(' ', "_"))
+    }
+
     /// The curve of a surface with these depths at the stations.
     pub(crate) fn surface(&self, label: &str, role: Role, bed: &[f32], depths: impl IntoIterator<Item = f64>) -> Curve {
         let points =

@@ -1,6 +1,7 @@
 //! Procedural land. Each is a function of place, so a finer grid shows the same land in more detail.
 
 mod bay;
+mod beaches;
 mod flumes;
 mod noise;
 mod pond;
@@ -19,26 +20,44 @@ choices! {
         Pond = ("pond", "Garden pond"),
         Bowl = ("bowl", "Parabolic bowl"),
         Bump = ("bump", "Flume with a bump"),
+        Beach = ("beach", "Straight beach"),
+        Barred = ("barred", "Beach with a bar"),
+        Dune = ("dune", "Dune with houses"),
     }
 }
 
 /// The bed and the depth at a place, in metres from the south-west corner.
 type Shape = fn(Noise, f32, f32) -> (f32, f32);
 
+impl Land {
+    /// Its shape, and the metres that it was made for.
+    fn design(self) -> (Shape, [f32; 2]) {
+        match self {
+            Self::Flat => (|_, _, _| (0.0, 0.0), [100.0; 2]),
+            Self::Valley => (|noise, x, y| valley::shape(noise, x, y, true), valley::EXTENT),
+            Self::Reservoir => (|noise, x, y| valley::shape(noise, x, y, false), valley::EXTENT),
+            Self::Bowl => (flumes::bowl, flumes::BOWL_EXTENT),
+            Self::Bump => (flumes::bump, flumes::BUMP_EXTENT),
+            Self::Bay => (bay::shape, bay::EXTENT),
+            Self::Pond => (pond::shape, pond::EXTENT),
+            Self::Beach => (beaches::beach, beaches::BEACH_EXTENT),
+            Self::Barred => (beaches::barred, beaches::BARRED_EXTENT),
+            Self::Dune => (beaches::dune, beaches::DUNE_EXTENT),
+        }
+    }
+
+    /// The metres that it was made for. A flume gets a width.
+    pub(crate) fn extent(self) -> [f64; 2] {
+        let [length, width] = self.design().1.map(f64::from);
+        [length, width.max(0.1 * length)]
+    }
+}
+
 /// The bed and the starting depth, row by row from the south. At another extent than it was made
 /// for, a land is a scale model of itself.
 pub(crate) fn make(land: Land, size: [u32; 2], extent: [f64; 2], seed: u32) -> (Vec<f32>, Vec<f32>) {
     let [columns, rows] = size.map(|side| side as usize);
-
-    let (shape, [width, height]): (Shape, _) = match land {
-        Land::Flat => return (vec![0.0; columns * rows], vec![0.0; columns * rows]),
-        Land::Valley => (|noise, x, y| valley::shape(noise, x, y, true), valley::EXTENT),
-        Land::Reservoir => (|noise, x, y| valley::shape(noise, x, y, false), valley::EXTENT),
-        Land::Bowl => (flumes::bowl, flumes::BOWL_EXTENT),
-        Land::Bump => (flumes::bump, flumes::BUMP_EXTENT),
-        Land::Bay => (bay::shape, bay::EXTENT),
-        Land::Pond => (pond::shape, pond::EXTENT),
-    };
+    let (shape, [width, height]) = land.design();
     let scale = (extent[0] as f32 / width).min(extent[1] as f32 / height);
     let made = super::in_parallel(columns * rows, |index| {
         let x = ((index % columns) as f32 + 0.5) / columns as f32 * width;

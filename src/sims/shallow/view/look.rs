@@ -33,7 +33,7 @@ shader_struct! {
         show: u32,
         arrows: u32,
         rays: u32,
-        _padding: u32,
+        crest_phase: f32,
         palette: [[f32; 4]; 32],
     }
 }
@@ -59,7 +59,8 @@ impl Look {
             film: (1e-3 * deep).clamp(2e-5, 0.02),
             swell: relief.sea_level().map_or(0.0, |_| relief.swell()),
             drift: DRIFT * span,
-            phase: (time * f64::from(fast / (DRIFT * span))).fract() as f32,
+            phase: (time / relief.surf.map_or(1.0, |surf| surf.time_scale) * f64::from(fast / (DRIFT * span))).fract()
+                as f32,
             contour_step: if params.contours {
                 round_up((relief.highest - relief.lowest).max(deep) / 16.0)
             } else {
@@ -68,7 +69,7 @@ impl Look {
             show: params.show as u32,
             arrows: params.arrows.into(),
             rays: 1,
-            _padding: 0,
+            crest_phase: relief.surf.map_or(0.0, |surf| (time * surf.crest_rate).fract() as f32),
             palette: scale.map(|scale| scale.palette.stops()).unwrap_or_default(),
         }
     }

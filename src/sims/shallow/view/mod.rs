@@ -19,15 +19,16 @@ use wgpu::{AddressMode, BindingResource};
 pub(crate) use self::frame::{Frame, bounds};
 use self::image::{SMOOTH, image};
 use self::look::Look;
-pub(crate) use self::params::{Show, ViewParams};
-pub(crate) use self::scale::Relief;
+pub(crate) use self::params::{Show, ViewParams, arrows};
 use self::scale::Scale;
+pub(crate) use self::scale::{Relief, Surf};
 use self::survey::{Layout, Survey};
 #[cfg(test)]
 pub(crate) use self::tests::compile_every_shader;
 use self::tracers::TRACERS;
 pub(crate) use self::tracers::Tracers;
 use super::domain::Domain;
+use super::world::Shore;
 use crate::Result;
 use crate::gpu::{Bindings, Class, Commands, Gpu, Source};
 use crate::render::{Backdrop, Legend, Viewport};
@@ -36,8 +37,10 @@ use crate::render::{Backdrop, Legend, Viewport};
 const GRAIN_SIDE: u32 = 256;
 /// The side of the square of pixels that a workgroup of `cast.wgsl` takes.
 const TILE: u32 = 8;
+const MAP: &str = "sims/shallow/view/map.wgsl";
 
 pub(crate) struct Landscape {
+    shore: Shore,
     look: wgpu::Buffer,
     /// Noise that tiles.
     grain: wgpu::TextureView,
@@ -51,7 +54,7 @@ pub(crate) struct Landscape {
 }
 
 impl Landscape {
-    pub(crate) fn new(gpu: &Gpu) -> Result<Self> {
+    pub(crate) fn new(gpu: &Gpu, shore: Shore) -> Result<Self> {
         let grain = image(gpu, "the landscape's grain", UVec2::splat(GRAIN_SIDE), SMOOTH)?;
         let weave = gpu.kernel(&Source::new("sims/shallow/view/weave.wgsl"), "weave")?;
         let mut commands = Commands::new(gpu);
@@ -59,6 +62,7 @@ impl Landscape {
             .run(&weave.bind(gpu, "grain", &Bindings::default().texture("grain", &grain))?.threads(GRAIN_SIDE.pow(2)));
         commands.submit();
         Ok(Self {
+            shore,
             look: gpu.uniform("the water's look", &Look::default())?,
             grain,
             clamped: gpu.linear_sampler(AddressMode::ClampToEdge),
@@ -69,7 +73,7 @@ impl Landscape {
         })
     }
 
-    /// `water` binds `domain`, `ground`, `state` and `peaks`, which are only read, and any `tracers`.
+    /// `water` binds `domain`, `ground`, `state` and `peaks`, which are only read, and any `tracers` and shore.
     #[expect(clippy::too_many_arguments, reason = "each has a different owner")]
     pub(crate) fn draw(
         &mut self,
@@ -94,13 +98,17 @@ impl Landscape {
             commands.run(&streaks.bind(gpu, "tracers", &bindings)?.threads(TRACERS));
         }
         if is_map {
-            return viewport.develop(commands, "sims/shallow/view/map.wgsl", bindings);
+            return viewport.develop_from(
+                commands,
+                Viewport::developer(MAP).variant("shore", self.shore.shader),
+                bindings,
+            );
         }
 
         let size = UVec2::from(viewport.size());
         let survey = match self.survey.take() {
             Some(survey) if survey.layout == layout => survey,
-            _ => Survey::new(gpu, layout)?,
+            _ => Survey::new(gpu, layout, self.shore)?,
         };
         let seen = match self.seen.take() {
             Some(seen) if seen.0 == size => seen,
@@ -114,7 +122,8 @@ impl Landscape {
             .resource("clamped", BindingResource::Sampler(&self.clamped))
             .resource("tiled", BindingResource::Sampler(&self.tiled));
         survey.take(commands, &bindings)?;
-        let cast = gpu.kernel(&Source::new("sims/shallow/view/cast.wgsl"), "cast_rays")?;
+        let cast =
+            gpu.kernel(&Source::new("sims/shallow/view/cast.wgsl").variant("shore", self.shore.shader), "cast_rays")?;
         let tiles = size.map(|side| side.div_ceil(TILE)).element_product();
         commands.run(&cast.bind(gpu, "landscape", &bindings)?.groups(tiles));
         viewport.develop(commands, "sims/shallow/view/soften.wgsl", bindings)

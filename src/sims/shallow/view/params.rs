@@ -15,7 +15,27 @@ choices! {
         Vorticity = ("vorticity", "Vorticity"),
         MaxDepth = ("max_depth", "Greatest depth"),
         Arrival = ("arrival", "Arrival time"),
+        Waves = ("waves", "Wave height and direction"),
+        Suspended = ("suspended", "Suspended sand"),
+        BedChange = ("bed_change", "Erosion and deposit"),
     }
+}
+
+impl Show {
+    /// The later choices are a coast's.
+    pub(super) const OF_WATER: usize = Self::Waves as usize;
+
+    /// With every choice.
+    pub(crate) fn declaration() -> Param {
+        Param::choice("view.show", Self::Landscape)
+            .control(LOOK, "Show")
+            .help("The landscape, or a map of one quantity.")
+    }
+}
+
+pub(crate) fn arrows(default: bool) -> Param {
+    let help = "Draws arrows along the flow, longer where it is faster; on a map of waves, along the waves.";
+    Param::switch("view.arrows", default).shown(is_map).control(LOOK, "Arrows").help(help)
 }
 
 fn is_map(settings: &Settings) -> bool {
@@ -28,8 +48,7 @@ fn has_fixed_range(settings: &Settings) -> bool {
 
 params! {
     pub(crate) struct ViewParams {
-        show: Show = Param::choice("view.show", Show::Landscape)
-            .control(LOOK, "Show").help("The landscape, or a map of one quantity."),
+        show: Show = Show::declaration().first_choices(Show::OF_WATER),
         exaggeration: f32 = Param::number("view.exaggeration", 1.0, 0.01..=10_000.0).unit("times").log_slider(0.5..=50.0)
             .shown(|settings| !is_map(settings))
             .control(LOOK, "Stretch heights").help("Heights are drawn this many times too tall; the flow is not changed."),
@@ -41,8 +60,7 @@ params! {
             .control(LOOK, "Highest").help("The value at the right end of the legend, in the legend's unit."),
         contours: bool = Param::switch("view.contours", true).shown(is_map)
             .control(LOOK, "Contours").help("Draws lines of equal height on the land, and at each tenth of the legend on the water."),
-        arrows: bool = Param::switch("view.arrows", false).shown(is_map)
-            .control(LOOK, "Arrows").help("Draws arrows along the flow, longer where it is faster."),
+        arrows: bool = arrows(false),
         tracers: bool = Param::switch("view.tracers", false).shown(is_map)
             .control(LOOK, "Tracers").help("Draws specks that drift with the water."),
         labels: bool = Param::switch("view.labels", true)

@@ -23,6 +23,26 @@ pub(crate) struct Relief {
     /// The most that the usual depth and speed have since come to.
     pub(super) seen_depth: f32,
     pub(super) seen_speed: f32,
+    pub(crate) surf: Option<Surf>,
+}
+
+/// The sea off a coast, as it is now set.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Surf {
+    pub(crate) tide: f32,
+    /// Significant, of the highest sea state.
+    pub(crate) wave_height: f32,
+    /// The clock's seconds in one of the water's.
+    pub(crate) time_scale: f64,
+    /// The crests that are drawn to pass in a second of the clock.
+    pub(crate) crest_rate: f64,
+}
+
+impl Surf {
+    /// With no waves, ranges still need a size.
+    pub(crate) fn height(self) -> f32 {
+        self.wave_height.max(0.01)
+    }
 }
 
 impl Relief {
@@ -74,12 +94,18 @@ impl Relief {
 
     /// The height of the waves to expect on a sea.
     pub(super) fn swell(&self) -> f32 {
+        if let Some(surf) = self.surf {
+            return 0.5 * surf.height();
+        }
         let spread = self.surface[1] - self.surface[0];
         if spread > 1e-3 * self.deepest { 0.25 * spread } else { 0.2 * self.deepest }
     }
 
     /// A speed that counts as fast.
     pub(super) fn fast(&self, domain: &Domain) -> f32 {
+        if let Some(surf) = self.surf {
+            return 0.25 * (domain.gravity * surf.height()).sqrt();
+        }
         let deep = self.deep(domain);
         let share = self.sea_level().map_or(1.0, |_| 2.0 * self.swell() / deep);
         (share * (domain.gravity * deep).sqrt()).max(1e-6)
@@ -110,6 +136,7 @@ impl Scale {
         let (deep, fast) = (relief.deep(domain), relief.fast(domain));
         let [depths, speeds] = [(deep, relief.seen_depth), (fast, relief.seen_speed)]
             .map(|(expected, seen)| up_to(relief.map_top(expected, seen)));
+        let waves = relief.surf.unwrap_or_default().height();
         let (title, palette, range) = match (params.show, relief.sea_level()) {
             (Show::Landscape, _) => return None,
             (Show::Depth, _) => ("Depth (m)", Palette::Depth, depths),
@@ -129,6 +156,9 @@ impl Scale {
             (Show::Vorticity, _) => {
                 ("Vorticity, anticlockwise (1/s)", Palette::Diverging, about(0.0, 25.0 * fast / length))
             }
+            (Show::Waves, _) => ("Wave height, root-mean-square (m)", Palette::Amount, up_to(waves)),
+            (Show::Suspended, _) => ("Suspended sand (kg/m³)", Palette::Amount, up_to(waves * waves)),
+            (Show::BedChange, _) => ("Erosion (-) and deposit (+) (m)", Palette::Diverging, about(0.0, 0.5 * waves)),
             (Show::Arrival, _) => (
                 "Arrival time (s)",
                 Palette::Amount,

@@ -2,8 +2,8 @@
 
 use glam::{UVec2, UVec4};
 
-use super::Domain;
 use super::image::{SMOOTH, image};
+use super::{Domain, Shore};
 use crate::Result;
 use crate::gpu::{Bindings, Class, Commands, Gpu, Source};
 
@@ -40,18 +40,26 @@ impl Layout {
 
 pub(super) struct Survey {
     pub(super) layout: Layout,
+    shore: Shore,
     heights: wgpu::TextureView,
     flow: wgpu::TextureView,
     slopes: wgpu::TextureView,
     lighting: wgpu::TextureView,
+    surf: wgpu::TextureView,
+    beach: wgpu::TextureView,
     ceilings: wgpu::Buffer,
 }
 
 impl Survey {
-    pub(super) fn new(gpu: &Gpu, layout: Layout) -> Result<Self> {
+    pub(super) fn new(gpu: &Gpu, layout: Layout, shore: Shore) -> Result<Self> {
+        let of_shore =
+            || image(gpu, "the landscape", if shore == Shore::CALM { UVec2::ONE } else { layout.nodes }, SMOOTH);
         let image = |format| image(gpu, "the landscape", layout.nodes, format);
         Ok(Self {
             layout,
+            shore,
+            surf: of_shore()?,
+            beach: of_shore()?,
             heights: image(wgpu::TextureFormat::Rg32Float)?,
             flow: image(SMOOTH)?,
             slopes: image(SMOOTH)?,
@@ -70,6 +78,10 @@ impl Survey {
             .texture("new_slopes", &self.slopes)
             .texture("lighting", &self.lighting)
             .texture("new_lighting", &self.lighting)
+            .texture("surf", &self.surf)
+            .texture("new_surf", &self.surf)
+            .texture("beach", &self.beach)
+            .texture("new_beach", &self.beach)
             .with("ceilings", &self.ceilings)
     }
 
@@ -79,7 +91,7 @@ impl Survey {
             commands.run(&gpu.kernel(&source, entry)?.bind(gpu, "survey", bindings)?.threads(threads));
             Ok(())
         };
-        run(Source::new("sims/shallow/view/gather.wgsl"), "gather", nodes)?;
+        run(Source::new("sims/shallow/view/gather.wgsl").variant("shore", self.shore.shader), "gather", nodes)?;
         run(Source::new("sims/shallow/view/illuminate.wgsl"), "illuminate", nodes)?;
         (0..TIERS).try_for_each(|tier| {
             run(Source::new("sims/shallow/view/ceilings.wgsl").set("TIER", tier), "cover", self.layout.ceilings(tier))

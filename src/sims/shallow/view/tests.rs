@@ -49,7 +49,7 @@ impl Basin {
             domain,
             relief,
             buffers: buffers.map(Result::unwrap),
-            landscape: Landscape::new(gpu).unwrap(),
+            landscape: Landscape::new(gpu, Shore::CALM).unwrap(),
         }
     }
 
@@ -117,7 +117,7 @@ fn structs_match_their_shaders() {
 fn every_map_gives_water_the_colour_that_its_legend_does_and_leaves_land_grey() {
     let values = [2.0, 1002.0, 3.0, 3.0 / (9.81f32 * 2.0).sqrt(), 0.0, 3.0, 5.0];
     for mut basin in awkward_basins() {
-        for (show, value) in Show::CHOICES[1..].iter().zip(values) {
+        for (show, value) in Show::CHOICES[1..Show::OF_WATER].iter().zip(values) {
             for range in ["", "fixed_range=on low=-1 high=7"] {
                 let params = params(&format!("show={} contours=off {range}", show.name));
                 let [wet, dry] = basin.wet_and_dry(&params);

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use self::fault::{FAULT, Fault};
-pub(crate) use self::shape::{COORDINATES, Cover, Form, SHAPE, Shape, near_path};
+pub(crate) use self::shape::{COORDINATES, Cover, Form, ROCK, SHAPE, Shape, near_path};
 use super::grid::Grid;
 use super::setup::{Basin, BedOutline};
 use super::solver::UNSET;
@@ -28,13 +28,16 @@ pub(crate) struct Works {
     pub(crate) bed: Arc<Vec<f32>>,
     /// Empty where no shape sets it.
     manning: Vec<f32>,
+    /// How far the bed lies above the rock that was built, or infinity. Empty where none was.
+    over_rock: Vec<f32>,
 }
 
 impl Works {
     /// The terrain as it is.
     pub(crate) fn none(grid: Grid, heights: Vec<f32>) -> Self {
         let terrain = Arc::new(heights);
-        Self { grid, bed: Arc::clone(&terrain), terrain, shapes: Vec::new(), faults: Vec::new(), manning: Vec::new() }
+        let (shapes, faults, manning, over_rock) = Default::default();
+        Self { grid, bed: Arc::clone(&terrain), terrain, shapes, faults, manning, over_rock }
     }
 
     /// The same terrain with these edits. What is known of an unchanged edit is kept.
@@ -43,9 +46,12 @@ impl Works {
             list.iter().find(|(other, _)| other == key).map(|(_, value)| Arc::clone(value))
         }
         let (grid, mut shapes, mut faults) = (self.grid, Vec::new(), Vec::new());
-        for (number, shape) in (1..).zip(SHAPE.among(edits).map(Shape::read)) {
-            let cover = known(&self.shapes, &shape).map_or_else(|| shape.cover(&grid).map(Arc::new), Ok);
-            shapes.push((shape, cover.map_err(|error| error.at(format_args!("[[shape]] number {number}")))?));
+        for kind in [SHAPE, ROCK] {
+            for (number, shape) in (1..).zip(kind.among(edits).map(Shape::read)) {
+                let cover = known(&self.shapes, &shape).map_or_else(|| shape.cover(&grid).map(Arc::new), Ok);
+                shapes
+                    .push((shape, cover.map_err(|error| error.at(format_args!("[[{}]] number {number}", kind.name)))?));
+            }
         }
         for fault in FAULT.among(edits).map(Fault::read) {
             let lift = known(&self.faults, &fault).unwrap_or_else(|| Arc::new(fault.lift(&grid)));
@@ -60,14 +66,28 @@ impl Works {
                 cover.iter().for_each(|&(cell, _)| manning[cell as usize] = roughness);
             }
         }
+        let mut over_rock = Vec::new();
+        for (rock, cover) in &shapes[SHAPE.among(edits).count()..] {
+            over_rock.resize(grid.cells(), f32::INFINITY);
+            for cell in cover.iter().map(|&(cell, _)| cell as usize) {
+                // Where the ground is above its crest, a wall lies buried.
+                over_rock[cell] = over_rock[cell].min(rock.crest.map_or(0.0, |crest| (bed[cell] - crest).max(0.0)));
+            }
+        }
         for (_, lift) in &faults {
             Arc::make_mut(&mut bed).iter_mut().zip(lift.iter()).for_each(|(bed, lift)| *bed += lift);
         }
-        Ok(Self { grid, terrain: Arc::clone(&self.terrain), shapes, faults, bed, manning })
+        Ok(Self { grid, terrain: Arc::clone(&self.terrain), shapes, faults, bed, manning, over_rock })
     }
 
     pub(crate) fn outline(&self) -> BedOutline {
         BedOutline::of(&self.bed, self.grid.size, self.grid.cell.as_vec2())
+    }
+
+    /// The sand in a cell whose terrain has this much: shapes add and dig sand, and rock takes its place.
+    pub(crate) fn sand(&self, cell: usize, in_terrain: f32) -> f32 {
+        let heaped = self.bed[cell] - self.lift(cell) - self.terrain[cell];
+        (in_terrain + heaped).max(0.0).min(self.over_rock.get(cell).copied().unwrap_or(f32::INFINITY))
     }
 
     fn lift(&self, cell: usize) -> f32 {

@@ -80,6 +80,8 @@ params! {
 }
 
 pub(crate) const SHAPE: EditKind = EditKind { name: "shape", params: Shape::declared };
+/// A shape that waves cannot wear away. Rock is built after every other shape.
+pub(crate) const ROCK: EditKind = EditKind { name: "rock", params: Shape::declared };
 
 /// The cells that a shape covers, in order, each with a weight up to 1.
 pub(crate) type Cover = Vec<(u32, f32)>;

@@ -1,0 +1,71 @@
+// What each cell sends to its neighbours: suspended sand, bed load, and what slumps. A cell works out
+// only what leaves it, so it alone can see that it sends no more than it has.
+
+#include "sims/shallow/coupling/exchange.wgsl"
+#include "sims/coast/cells.wgsl"
+#include "sims/coast/load.wgsl"
+
+@group(0) @binding(3) var<storage, read> ground: array<f32>;
+@group(0) @binding(11) var<storage, read> sand: array<Sand>;
+@group(0) @binding(13) var<storage, read> stirred: array<Stirred>;
+@group(0) @binding(14) var<storage, read_write> sent: array<Sent>;
+
+// What leaves through one face in a second, as depths over the cell: suspended sand, and bed load.
+// `outward` is 1 or -1 along the axis, `discharge` is the water's along the axis, and the bed falls by `drop`.
+fn carried(own: Stirred, other: Stirred, axis: u32, outward: f32, discharge: f32, drop: f32) -> vec2f {
+    if own.depth == 0.0 || other.depth == 0.0 {
+        return vec2(0.0);
+    }
+    let width = domain.cell[axis];
+    // Beside a scarp a cell's own velocity points where no water passes, so the solver's flux is used.
+    let speed = outward * (2.0 * discharge / (own.depth + other.depth) + 0.5 * (own.drift[axis] + other.drift[axis]));
+    let along = 0.5 * (own.velocity[1u - axis] + other.velocity[1u - axis]);
+    // An upwind concentration times the mean depth would draw too much from the thin water at a dune's foot.
+    let upwind = mix(vec2(other.suspended, other.bed_load), vec2(own.suspended, own.bed_load), 0.5 + 0.5 * sign(speed));
+    let downhill = settings.slope_effect * length(vec2(speed, along)) * drop / width;
+    let richer = own.suspended / own.depth - other.suspended / other.depth;
+    let diffused = 0.5 * (own.diffusivity + other.diffusivity) * min(own.depth, other.depth) * richer / width;
+    return max(upwind * (speed + downhill) + vec2(diffused, 0.0), vec2(0.0)) / width;
+}
+
+// The thickness that slides down a face that is too steep. A quarter of the excess leaves room for the other faces.
+fn slumped(deeper: f32, width: f32, drop: f32) -> f32 {
+    let steepest = select(settings.dry_slope, settings.wet_slope, deeper > settings.slump_depth + settings.dry);
+    return clamp(0.25 * (drop - steepest * width), 0.0, settings.slump_rate * now.bed_dt / width);
+}
+
+fn sum(four: vec4f) -> f32 {
+    return (four.x + four.y) + (four.z + four.w);
+}
+
+@compute @workgroup_size(THREADS)
+fn carry_sand(thread: Thread) {
+    let place = place_of(thread);
+    if !is_on_grid(place) || now.dt == 0.0 {
+        return;
+    }
+    let index = cell_index(vec2u(place));
+    let own = stirred[index];
+    let around = neighbours(place);
+    var afloat = vec4(0.0);
+    var rolled = vec4(0.0);
+    var slid = vec4(0.0);
+    #unroll 4
+    for (var face = 0u; face < 4u; face++) {
+        const axis = face / 2u;
+        const is_high = face % 2u == 1u;
+        let other = stirred[around[face]];
+        let drop = ground[index] - ground[around[face]];
+        let discharge = exchange[flux_slot(select(around[face], index, is_high))][axis];
+        let leaving = carried(own, other, axis, select(-1.0, 1.0, is_high), discharge, drop);
+        afloat[face] = now.dt * leaving.x;
+        rolled[face] = now.dt * leaving.y;
+        slid[face] = slumped(max(own.depth, other.depth), domain.cell[axis], drop);
+    }
+    let inner = vec4f(!ends_at(place));
+    afloat *= inner;
+    afloat *= min(own.suspended / max(sum(afloat), 1e-30), 1.0);
+    let bed = now.bed_dt / (now.dt * (1.0 - settings.porosity)) * (afloat + inner * rolled) + slid;
+    let supplied = select(1.0, thickness_of(sand[index]) / max(sum(bed), 1e-30), sum(bed) > thickness_of(sand[index]));
+    sent[index] = Sent(supplied * bed, supplied * afloat);
+}

@@ -1,0 +1,95 @@
+// Begins a coast's step, in one workgroup: finds the sea state, and tunes the groups' components to a new one.
+
+#include "gpu/random.wgsl"
+#include "primitives/clock.wgsl"
+#include "sims/shallow/flow.wgsl"
+#include "sims/coast/linear.wgsl"
+#include "sims/coast/sea.wgsl"
+
+override WRAPS: bool;
+override STATES: u32;
+// The rows of `record`, if the waves are recorded ones.
+override RECORDED: u32;
+
+@group(0) @binding(2) var<uniform> step: Step;
+// Time, the long wave's level, and energy.
+@group(0) @binding(26) var<storage, read> record: array<vec4f>;
+
+fn state_at(time: f32) -> u32 {
+    var range = vec2(0u, STATES);
+    while range.y - range.x > 1u {
+        let middle = (range.x + range.y) / 2u;
+        range = select(vec2(range.x, middle), vec2(middle, range.y), states[middle].start <= time);
+    }
+    return range.x;
+}
+
+// A record that has run out starts again.
+fn record_at(time: f32) -> vec4f {
+    let length = record[RECORDED - 1u].x;
+    let within = time - length * floor(time / length);
+    var range = vec2(0u, RECORDED - 1u);
+    while range.y - range.x > 1u {
+        let middle = (range.x + range.y) / 2u;
+        range = select(vec2(range.x, middle), vec2(middle, range.y), record[middle].x <= within);
+    }
+    let pair = array(record[range.x], record[range.y]);
+    return mix(pair[0], pair[1], saturate((within - pair[0].x) / max(pair[1].x - pair[0].x, 1e-9)));
+}
+
+fn jonswap(sea: SeaState, frequency: f32) -> f32 {
+    let ratio = frequency / sea.peak;
+    let off_peak = (ratio - 1.0) / select(0.09, 0.07, ratio < 1.0);
+    return pow(ratio, -5.0) * exp(-1.25 * pow(ratio, -4.0)) * pow(sea.enhancement, exp(-0.5 * off_peak * off_peak));
+}
+
+fn component(number: u32, harmonic: u32) -> Component {
+    let sea = states[number];
+    let frequency = f32(harmonic) / settings.record_length;
+    let dice = random(vec3(harmonic, number, settings.seed));
+    // The sine of half the deviation has a symmetric beta distribution, which is drawn as Ulrich does.
+    let deviation = 2.0 * asin(sqrt(one_less_exp(-log(dice.y) / sea.spread)) * cos(TAU * dice.z));
+    // The mirrored sea has the mirrored groups.
+    let angle = sea.angle + select(deviation, -deviation, sea.angle < 0.0);
+    var along = relative_depth(1.0 / frequency, settings.sea_depth) * sin(angle) / (TAU * settings.sea_depth);
+    if WRAPS {
+        along = round(along * shore_length()) / shore_length();
+    }
+    return Component(sqrt(sea.scale * jonswap(sea, frequency)), dice.x, along, 0.0);
+}
+
+@compute @workgroup_size(THREADS)
+fn find_sea_state(@builtin(local_invocation_index) lane: u32) {
+    let number = state_at(step.end_time);
+    let untuned = select(0u, states[number].count, now.tuned != number + 1u);
+    for (var k = lane; k < untuned; k += THREADS) {
+        components[k] = component(number, states[number].first + k);
+    }
+    // The mean over the sea side's water of how far its speed is above the running mean.
+    var own = vec2(0.0);
+    for (var row = lane; row < row_count(); row += THREADS) {
+        own += state[cell_index(cell_in(row))] * vec2(exchange[surge_slot(SEA, cell_in(row))].y, 1.0);
+    }
+    storageBarrier();
+    let excess = workgroup_sum(lane, own);
+    if lane != 0u {
+        return;
+    }
+    let dt = step.dt;
+    let ticks = vec2(u32(fract(dt) * TICKS_PER_SECOND), u32(dt));
+    now.time += ticks + vec2(0u, u32(ticks.x > ~now.time.x));
+    now.turn += u32(fract(dt / settings.record_length) * TICKS_PER_SECOND);
+    now.state = number;
+    now.tuned = number + 1u;
+    now.dt = dt;
+    let bed_moves = step.end_time > settings.bed_times.x && step.end_time <= settings.bed_times.y;
+    now.bed_dt = select(0.0, settings.acceleration * dt, bed_moves);
+    now.period = states[number].period;
+    now.ramp = select(1.0, saturate(in_seconds(now.time) / max(settings.taper, 1e-9)), settings.taper > 0.0);
+    now.inflow += dt / (4.0 * now.period + dt) * excess.x / max(excess.y, 1e-9);
+    if RECORDED > 0u {
+        let recorded = record_at(in_seconds(now.time));
+        now.recorded_level = recorded.y;
+        now.recorded = recorded.z;
+    }
+}

@@ -1,0 +1,61 @@
+// Where the water meets the bed: friction slows it, and it picks sand up or lets it settle.
+
+#include "sims/coast/cells.wgsl"
+#include "sims/coast/formulas.wgsl"
+#include "sims/coast/load.wgsl"
+
+override SAND: bool;
+
+@group(0) @binding(4) var<storage, read_write> state: array<f32>;
+@group(0) @binding(5) var<storage, read> speeds: array<vec2f>;
+@group(0) @binding(8) var<storage, read> waves: array<Waves>;
+@group(0) @binding(11) var<storage, read> sand: array<Sand>;
+@group(0) @binding(12) var<storage, read> suspended: array<f32>;
+@group(0) @binding(13) var<storage, read_write> stirred: array<Stirred>;
+
+// The suspended sand after a step of settling towards the equilibrium, which is implicit.
+fn settled(index: u32, depth: f32, loads: vec2f) -> f32 {
+    let share = now.dt / max(settings.settling_factor * depth / settings.fall_speed, settings.least_settling);
+    // Over rock, no more is picked up than lies there.
+    let wanted = max(settings.acceleration, 1.0) * (loads.x * share + loads.y) / (1.0 - settings.porosity);
+    let supplied = min(thickness_of(sand[index]) / max(wanted, 1e-20), 1.0);
+    return (suspended[index] + share * supplied * loads.x) / (1.0 + share);
+}
+
+@compute @workgroup_size(THREADS)
+fn stir_bed(thread: Thread) {
+    let place = place_of(thread);
+    if !is_on_grid(place) || now.dt == 0.0 {
+        return;
+    }
+    let index = cell_index(vec2u(place));
+    let depth = state[index];
+    let floored = max(depth, settings.dry);
+    let own = waves[index];
+    // A cell that has just been wetted has no waves yet, and no speed for them.
+    let crest_speed = max(speeds[index].y, 1e-3);
+    let height = height_of(own.energy);
+    let orbital = sqrt(0.5) * orbital_speed(height, now.period, floored, crest_speed);
+    let way = heading(own.angle);
+
+    // The solver's velocity includes the water that waves carry. The bed feels the rest: the undertow.
+    let stokes = (own.energy + 2.0 * own.roller) / (max(crest_speed, sqrt(domain.gravity * settings.thin)) * max(floored, settings.thin));
+    let discharge = vec2(state[domain.cells + index], state[2u * domain.cells + index]);
+    var current = discharge * (2.0 * depth / (depth * depth + floored * floored)) - stokes * way;
+    let drag = settings.drag * pow(floored, settings.drag_power);
+    current /= 1.0 + now.dt * drag * length(vec3(current, 1.16 * orbital)) / floored;
+    state[domain.cells + index] = depth * (current.x + stokes * way.x);
+    state[2u * domain.cells + index] = depth * (current.y + stokes * way.y);
+
+    if SAND {
+        var result = Stirred();
+        if depth > settings.dry {
+            let stirring = sqrt(orbital * orbital + 1.45 * breaker_turbulence(own, depth, now.period, crest_speed));
+            let loads = depth * equilibrium(depth, length(current), stirring, now.period);
+            let pushed = orbital * shape_drift(height, depth, TAU * depth / (now.period * crest_speed));
+            let diffusivity = stable_mixing(settings.sand_diffusion + surf_mixing(depth, own.loss));
+            result = Stirred(current + pushed * way, (pushed - stokes) * way, settled(index, depth, loads), loads.y, diffusivity, depth);
+        }
+        stirred[index] = result;
+    }
+}

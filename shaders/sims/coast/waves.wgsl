@@ -1,0 +1,165 @@
+// The action balance: carries each direction's energy along x and y and turns it, takes the losses,
+// and sums what is left into the radiation stress.
+
+#include "sims/shallow/limiter.wgsl"
+#include "sims/coast/cells.wgsl"
+#include "sims/coast/linear.wgsl"
+#include "sims/coast/spectra.wgsl"
+
+override ROLLERS: bool;
+// Breaking grows with height over depth, as in Roelvink's second rule.
+override BORES: bool;
+
+// The most of a bin that turns in a step. Only a cliff under water asks for more.
+const SHARPEST_TURN = 0.3;
+// The energy of waves a millimetre high. The direction of lower ones fades to onshore, since it is noise.
+const CALM = 1e-6;
+
+@group(0) @binding(4) var<storage, read> state: array<f32>;
+@group(0) @binding(5) var<storage, read> speeds: array<vec2f>;
+@group(0) @binding(6) var<storage, read> spectra: array<Bin>;
+@group(0) @binding(7) var<storage, read_write> next_spectra: array<Bin>;
+@group(0) @binding(8) var<storage, read_write> waves: array<Waves>;
+// Sxx, Sxy, Syy, and the eddy viscosity.
+@group(0) @binding(9) var<storage, read_write> stresses: array<vec4f>;
+
+// The two cells before one and the two after it along an axis.
+struct Line {
+    slots: vec4u,
+    group_speeds: vec4f,
+    crest_speeds: vec4f,
+}
+
+// Waves come in from beyond the sea side, none do from beyond the land, and at the other two the coast goes on.
+fn slot_near(place: vec2i) -> u32 {
+    let across = place[SEA / 2u];
+    let beyond = vec2((across < 0), (across >= i32(domain.size[SEA / 2u])));
+    let outside = select(empty_slot(), offshore_slot(u32(place[1u - SEA / 2u])), beyond[SEA % 2u]);
+    return select(index_near(place), outside, any(beyond));
+}
+
+fn line_through(place: vec2i, way: vec2i) -> Line {
+    let slots = vec4(slot_near(place - 2 * way), slot_near(place - way), slot_near(place + way), slot_near(place + 2 * way));
+    let before = mat2x2(speeds[index_near(place - 2 * way)], speeds[index_near(place - way)]);
+    let after = mat2x2(speeds[index_near(place + way)], speeds[index_near(place + 2 * way)]);
+    return Line(slots, vec4(before[0].x, before[1].x, after[0].x, after[1].x), vec4(before[0].y, before[1].y, after[0].y, after[1].y));
+}
+
+// What a bin gains along a line. `reach` turns a speed into a Courant number, and has the sign of the travel.
+fn carried(line: Line, start: u32, own: Bin, own_speeds: vec2f, reach: f32) -> Bin {
+    // Two cells upwind, one upwind, and one downwind.
+    let slots = start + select(line.slots.wzy, line.slots.xyz, reach >= 0.0);
+    let groups = abs(reach) * select(line.group_speeds.wzy, line.group_speeds.xyz, reach >= 0.0);
+    let crests = abs(reach) * select(line.crest_speeds.wzy, line.crest_speeds.xyz, reach >= 0.0);
+    let courants = vec4(groups.y, crests.y, abs(reach) * own_speeds);
+    // The upwind cell's flux and this one's, side by side, each with the fluxes before and after it.
+    let fluxes = courants * vec4(spectra[slots.y], own);
+    let before = vec4(vec2(groups.x, crests.x) * spectra[slots.x], fluxes.xy);
+    let after = vec4(fluxes.zw, vec2(groups.z, crests.z) * spectra[slots.z]);
+    let faces = fluxes + 0.25 * (1.0 - courants) * double_slope(fluxes - before, after - fluxes);
+    return faces.xy - faces.zw;
+}
+
+// What a bin hands to the next one anticlockwise, or if it is negative, clockwise.
+fn turned(bin: u32, own: Bin, bending: vec2f) -> Bin {
+    let way = settings.bins[bin].xy;
+    return own * clamp(way.y * bending.x - way.x * bending.y, -SHARPEST_TURN, SHARPEST_TURN);
+}
+
+// Leaves the carried bins in `next_spectra`, and returns their sum.
+fn transport(place: vec2i, index: u32, depth_gradient: vec2f) -> Bin {
+    let lines = array(line_through(place, EAST), line_through(place, NORTH));
+    let own_speeds = speeds[index];
+    // The factor is sigma / sinh(2kh).
+    let bending = (own_speeds.x - 0.5 * own_speeds.y) / state[index] * depth_gradient * now.dt / settings.bin_width;
+    var total = Bin();
+    var from_below = Bin();
+    var own = spectra[index];
+    // Nothing turns past the outer bins.
+    var turning = max(turned(0u, own, bending), Bin()) * f32(BINS > 1u);
+    for (var bin = 0u; bin < BINS; bin++) {
+        let following = spectra[bin_start(min(bin + 1u, BINS - 1u)) + index];
+        var next_turning = turned(min(bin + 1u, BINS - 1u), following, bending) * f32(bin + 1u < BINS);
+        next_turning = select(next_turning, min(next_turning, Bin()), bin + 2u == BINS);
+        let reach = settings.bins[bin].xy * now.dt / domain.cell;
+        var moved = own + from_below - abs(turning) - min(next_turning, Bin());
+        moved += carried(lines[0], bin_start(bin), own, own_speeds, reach.x) + carried(lines[1], bin_start(bin), own, own_speeds, reach.y);
+        moved = max(moved, Bin());
+        next_spectra[bin_start(bin) + index] = moved;
+        total += moved;
+        from_below = max(turning, Bin());
+        turning = next_turning;
+        own = following;
+    }
+    return total;
+}
+
+// The shares of their energy that waves lose each second, by breaking (Roelvink 1993) and to the bed.
+fn loss_rates(energy: f32, depth: f32, crest_speed: f32) -> vec2f {
+    let height = height_of(energy);
+    let broken = one_less_exp(power(min(height / (settings.breaker_index * depth), 8.0), settings.breaking_power));
+    let breaking = 2.0 * settings.breaking_strength * broken / now.period * select(1.0, height / depth, BORES);
+    let orbital = orbital_speed(height, now.period, depth, crest_speed);
+    return vec2(breaking, 2.0 / (3.0 * PI) * settings.wave_friction * orbital * orbital * orbital / max(energy, 1e-20));
+}
+
+// A dry neighbour is no slope and no shear: it takes the cell's own depth and velocity.
+fn water_beside(index: u32, own: vec3f) -> vec3f {
+    let water = vec3(state[index], state[domain.cells + index], state[2u * domain.cells + index]);
+    return select(own, vec3(water.x, water.yz / max(water.x, settings.dry)), water.x > settings.dry);
+}
+
+// Smagorinsky's, from the gradients of the velocity.
+fn shear_viscosity(along_x: vec2f, along_y: vec2f) -> f32 {
+    let strain = vec3(along_x.x, along_y.y, along_y.x + along_x.y);
+    return settings.smagorinsky * domain.cell.x * domain.cell.y * sqrt(dot(strain * strain, vec3(2.0, 2.0, 1.0)));
+}
+
+@compute @workgroup_size(THREADS)
+fn move_waves(thread: Thread) {
+    let place = place_of(thread);
+    if !is_on_grid(place) {
+        return;
+    }
+    let index = cell_index(vec2u(place));
+    let depth = state[index];
+    if now.dt == 0.0 || depth <= settings.dry {
+        for (var bin = 0u; bin < BINS; bin++) {
+            next_spectra[bin_start(bin) + index] = spectra[bin_start(bin) + index] * f32(now.dt == 0.0);
+        }
+        if now.dt > 0.0 {
+            waves[index] = Waves();
+            stresses[index] = vec4(0.0);
+        }
+        return;
+    }
+    let around = neighbours(place);
+    let own = water_beside(index, vec3(0.0));
+    let along_x = (water_beside(around.y, own) - water_beside(around.x, own)) * gradient_scale(place).x;
+    let along_y = (water_beside(around.w, own) - water_beside(around.z, own)) * gradient_scale(place).y;
+    let shear = settings.viscosity + shear_viscosity(along_x.yz, along_y.yz);
+    let arrived = transport(place, index, vec2(along_x.x, along_y.x));
+
+    // The losses are implicit, and take the same share of every bin.
+    let crest_speed = speeds[index].y;
+    let capped = min(arrived.x, 0.125 * domain.gravity * settings.tallest * settings.tallest * depth * depth);
+    let rates = loss_rates(capped, depth, crest_speed);
+    let kept = capped / (max(arrived.x, 1e-20) * (1.0 + now.dt * (rates.x + rates.y)));
+    let roller_rate = 2.0 * domain.gravity * settings.roller_slope / crest_speed;
+    let roller_kept = select(0.0, 1.0 / (1.0 + now.dt * roller_rate), ROLLERS);
+    let losses = mat2x2(kept, roller_kept * now.dt * rates.x * kept, 0.0, roller_kept);
+
+    let n = speeds[index].x / crest_speed;
+    var flux = vec4(0.0);
+    for (var bin = 0u; bin < BINS; bin++) {
+        let left = losses * next_spectra[bin_start(bin) + index];
+        next_spectra[bin_start(bin) + index] = left;
+        let way = settings.bins[bin];
+        flux += vec4((n * left.x + left.y) * way.xxy * way.xyy, left.x * way.z);
+    }
+    let total = losses * arrived;
+    let loss = select(rates.x * total.x, roller_rate * total.y, ROLLERS);
+    waves[index] = Waves(total.x, total.y, flux.w / max(total.x, CALM), loss);
+    let viscosity = stable_mixing(max(shear, surf_mixing(depth, loss)));
+    stresses[index] = vec4(flux.xyz + (n - 0.5) * total.x * vec3(1.0, 0.0, 1.0), viscosity);
+}

@@ -1,0 +1,33 @@
+// Single crests, which are an illustration: a coast computes only their height and direction.
+
+#include "gpu/maths.wgsl"
+#include "sims/shallow/view/fields.wgsl"
+#include "sims/shallow/view/look.wgsl"
+#include $shore
+
+// Counts crests towards the shore: it is whole on each. Real ones are never quite straight.
+fn crest_number(place: vec2f, periods: f32) -> f32 {
+    let at = place * (TAU / look.span);
+    let wander = 0.10 * sin(dot(at, vec2(1.3, 2.9))) + 0.05 * sin(dot(at, vec2(-3.1, 6.7)) + 1.0) + 0.02 * sin(dot(at, vec2(7.0, 15.0)));
+    return periods + wander - look.crest_phase;
+}
+
+// The share of a wave's height that is drawn as a shape, given the crests to the metre. The rest is shading.
+fn shaped_share(crowding: f32) -> f32 {
+    return smoothstep(0.2, 0.09, crowding * max(look.spacing.x / look.stretch.x, 1e-6));
+}
+
+// How far a crest lifts the water in a cell, in metres.
+fn crest_lift(index: u32, place: vec2f) -> f32 {
+    let height = min(waves_in(index).x, state[index]);
+    return 0.5 * height * shaped_share(crowding_in(index)) * cos(TAU * crest_number(place, crests_before(index)));
+}
+
+fn crest_number_at(place: vec2f) -> f32 {
+    let among = place / (domain.cell * look.stretch.xy) - 0.5;
+    let cell = vec2i(floor(among));
+    let t = fract(among);
+    let south = mix(crests_before(nearest_index(cell)), crests_before(nearest_index(cell + vec2(1, 0))), t.x);
+    let north = mix(crests_before(nearest_index(cell + vec2(0, 1))), crests_before(nearest_index(cell + 1)), t.x);
+    return crest_number(place, mix(south, north, t.y));
+}

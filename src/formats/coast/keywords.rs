@@ -1,0 +1,103 @@
+//! Files of `keyword = value` lines. Every other line is a heading, a comment or part of a list.
+
+use std::cell::Cell;
+
+use crate::error::bad_input;
+use crate::{Error, Result};
+
+#[derive(Debug)]
+pub(crate) struct Keyword {
+    /// As it is spelled in the file.
+    pub(crate) name: String,
+    pub(crate) value: String,
+    pub(crate) line: usize,
+    was_asked_for: Cell<bool>,
+}
+
+/// In the order in which they win over their duplicates. It remembers which have been asked for.
+#[derive(Debug)]
+pub(crate) struct Keywords(Vec<Keyword>);
+
+impl Keyword {
+    /// The value's first word, in lower case.
+    pub(crate) fn word(&self) -> String {
+        self.value.split_whitespace().next().unwrap_or_default().trim_matches(['"', '\'']).to_lowercase()
+    }
+
+    pub(crate) fn number(&self) -> Result<f64> {
+        super::number(self.word().trim_end_matches(',')).ok_or_else(|| self.refusal("is not a number. Correct it"))
+    }
+
+    /// Whether the value is one of these words or numbers.
+    pub(crate) fn is_any(&self, values: &str) -> bool {
+        let same =
+            |value: &str| value == self.word() || value.parse().is_ok_and(|number: f64| self.number() == Ok(number));
+        values.split(' ').any(same)
+    }
+
+    pub(crate) fn refusal(&self, why: &str) -> Error {
+        bad_input!("line {}: {self} {why}", self.line)
+    }
+}
+
+impl std::fmt::Display for Keyword {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} = {}", self.name, self.value)
+    }
+}
+
+impl Keywords {
+    /// A keyword with no value is left out. Of two that are the same, the first wins.
+    pub(crate) fn parse(text: &str) -> Self {
+        let keyword = |(line, text): (usize, &str)| {
+            let (name, value) = text.split_once('=')?;
+            let (name, value) = (name.trim(), value.split(['#', '%', '!', ';']).next()?.trim());
+            let is_name =
+                name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+            let (name, value) = (name.to_owned(), value.to_owned());
+            (is_name && !value.is_empty()).then(|| Keyword { name, value, line, was_asked_for: Cell::default() })
+        };
+        Self(super::lines(text).filter_map(keyword).collect())
+    }
+
+    pub(crate) fn with_the_last_winning(mut self) -> Self {
+        self.0.reverse();
+        self
+    }
+
+    /// Whether there is one of these names, which are separated by spaces. It does not count as asking.
+    pub(crate) fn has_any(&self, names: &str) -> bool {
+        names.split(' ').any(|name| self.named(name).next().is_some())
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &Keyword> {
+        self.0.iter().filter(move |keyword| keyword.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The first of these names that the file has. All of them count as asked for.
+    pub(crate) fn get(&self, names: &str) -> Option<&Keyword> {
+        let all: Vec<&Keyword> = names.split(' ').flat_map(|name| self.named(name)).collect();
+        all.iter().for_each(|keyword| keyword.was_asked_for.set(true));
+        all.first().copied()
+    }
+
+    pub(crate) fn number(&self, names: &str) -> Result<Option<f64>> {
+        self.get(names).map(Keyword::number).transpose()
+    }
+
+    /// Each keyword that has been asked for and that loses to another value, with the winner.
+    pub(crate) fn overruled(&self) -> impl Iterator<Item = (&Keyword, &Keyword)> {
+        let asked = self.0.iter().filter(|keyword| keyword.was_asked_for.get());
+        let pairs = asked.filter_map(|keyword| Some((keyword, self.named(&keyword.name).next()?)));
+        pairs.filter(|(keyword, winner)| !winner.is_any(&keyword.word()))
+    }
+
+    /// Those that nothing has asked for, once each.
+    pub(crate) fn unasked(&self) -> Vec<&Keyword> {
+        let mut seen = std::collections::HashSet::new();
+        self.0
+            .iter()
+            .filter(|keyword| !keyword.was_asked_for.get() && seen.insert(keyword.name.to_lowercase()))
+            .collect()
+    }
+}

@@ -1,0 +1,245 @@
+//! From a scene's keys and files to what the model takes.
+
+use std::f32::consts::TAU;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{DVec2, UVec2, Vec2};
+
+use super::model::{Beginning, largest_grid};
+use super::params::{Flank, GridKeys, LandSide, Params, SeaSide};
+use super::sea::{Sea, Shoreline};
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::coast::grid::{self, Axes};
+use crate::formats::terrain::Terrain;
+use crate::formats::{file, series};
+use crate::gpu::Gpu;
+use crate::scene::{NumberOrFile, Scene};
+use crate::sims::shallow::ground::{Ground, Positive, Room};
+use crate::sims::shallow::passes::TILE;
+use crate::sims::shallow::setup::{
+    Basin, Coupling, Integrator, KernelChoice, Method, Scheme, Series, Side, block, constant, side_cells, value_at,
+};
+use crate::sims::shallow::works::Works;
+use crate::sims::shallow::world::Plan;
+
+/// Metres of sand where no rock is given: more than any storm digs.
+const ENDLESS_SAND: f32 = 1000.0;
+/// How much steeper than dry sand a cliff is.
+const CLIFF: f32 = 1.5;
+/// Height over depth, in the guess at the waves that a scene may start with.
+const SURF_HEIGHT: f32 = 0.45;
+
+/// All that the keys decide while a coast runs.
+pub(super) struct Setup {
+    pub(super) params: Params,
+    pub(super) shoreline: Shoreline,
+    pub(super) sea: Arc<Sea>,
+    /// As the file has them: of the sea, and of a bay.
+    pub(super) tides: Arc<[Series; 2]>,
+    pub(super) method: Method,
+}
+
+/// A scene's start, ready for the GPU.
+pub(super) struct Start {
+    pub(super) setup: Setup,
+    pub(super) plan: Plan,
+    /// In each cell of the terrain, before any edit.
+    pub(super) sand: Vec<f32>,
+    pub(super) beginning: Beginning,
+}
+
+fn tides(params: &Params) -> Result<[Series; 2]> {
+    let Some(path) = &params.tide.file else { return Ok([constant(0.0), constant(0.0)]) };
+    let bytes = file::read(path)?;
+    let column = |column| series::decode_column(&bytes, column).map_err(|error| error.at(path.display()));
+    Ok([column(None)?, column(params.tide.bay_column)?])
+}
+
+fn method(params: &Params, shoreline: &Shoreline, tides: &[Series; 2]) -> Result<Method> {
+    let flow = &params.flow;
+    if (flow.left == Flank::Periodic) != (flow.right == Flank::Periodic) {
+        return Err(bad_input!("boundary.left and boundary.right are periodic together or not at all"));
+    }
+    let tide = |series: &Series| {
+        Side::Tide(series.iter().map(|[time, level]| [time * params.file_scale(), level + params.tide.level]).collect())
+    };
+    let mut sides = std::array::from_fn(|_| Side::Wall);
+    sides[shoreline.side] = tide(&tides[0]);
+    if flow.land == LandSide::Bay {
+        sides[shoreline.side ^ 1] = tide(&tides[1]);
+    }
+    for (side, flank) in shoreline.flanks().into_iter().zip([flow.left, flow.right]) {
+        sides[side] = match flank {
+            Flank::Open => Side::Uniform,
+            Flank::Wall => Side::Wall,
+            Flank::Periodic => Side::Periodic,
+        };
+    }
+    Ok(Method {
+        scheme: Scheme::Kp07,
+        integrator: Integrator::Rk2,
+        kernel: KernelChoice::Tiled,
+        block: Some(flow.block_size.as_deref().map_or(Ok(TILE.min(shoreline.grid)), block)?),
+        courant: flow.courant,
+        gravity: flow.gravity,
+        // The coast's own friction follows each step.
+        manning: 0.0,
+        rain: 0.0,
+        sides,
+        coupling: Some(Coupling { time_scale: params.time_scale() }),
+    })
+}
+
+impl Setup {
+    /// The same coast with other keys. Only files whose keys changed are read again.
+    pub(super) fn with(&self, params: Params) -> Result<Self> {
+        let (before, shoreline) = (&self.params, self.shoreline);
+        let of_sea =
+            |params: &Params| (params.waves.clone(), params.flow.gravity, params.flow.density, params.file_scale());
+        let sea = if of_sea(before) == of_sea(&params) {
+            Arc::clone(&self.sea)
+        } else {
+            Arc::new(Sea::new(&params, &shoreline, Some((&before.waves, &self.sea)))?)
+        };
+        let same_file = (&before.tide.file, before.tide.bay_column) == (&params.tide.file, params.tide.bay_column);
+        let tides = if same_file { Arc::clone(&self.tides) } else { Arc::new(tides(&params)?) };
+        Ok(Self { method: method(&params, &shoreline, &tides)?, params, shoreline, sea, tides })
+    }
+
+    /// The sea's level at a time of the clock.
+    pub(super) fn tide_at(&self, time: f64) -> f64 {
+        value_at(&self.tides[0], time / self.params.file_scale()) + self.params.tide.level
+    }
+
+    pub(super) fn dune_foot(&self) -> f32 {
+        self.params.sand.dune_foot.unwrap_or(self.shoreline.tide)
+    }
+}
+
+impl Start {
+    pub(super) fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let (params, ground) = (Params::read(&scene.settings), Ground::read(&scene.settings));
+        let tides = tides(&params)?;
+        let tide = value_at(&tides[0], 0.0) + params.tide.level;
+        let (terrain, mut sand) =
+            terrain(Room { gpu, cells: largest_grid(gpu, params.waves.directions) }, &ground, &params)?;
+        let (size, cell) = (UVec2::from(terrain.size), DVec2::from(terrain.cell).as_vec2());
+        if params.sand.cliffs {
+            harden_cliffs(&terrain.heights, size, cell * CLIFF * params.sand.dry_slope, &mut sand);
+        }
+        let shoreline = shoreline(&terrain.heights, size, params.flow.sea, tide as f32);
+        let depths = terrain.heights.iter().map(|&bed| (tide - f64::from(bed)).max(0.0) as f32);
+        let water = depths.chain(std::iter::repeat_n(0.0, 2 * terrain.heights.len())).collect();
+        let basin = Basin { size, cell, bed: terrain.heights.clone(), water };
+        let plan = Plan::new(terrain, basin, &scene.edits, Some(tide))?;
+        let sea = Arc::new(Sea::new(&params, &shoreline, None)?);
+        let setup = Setup { method: method(&params, &shoreline, &tides)?, params, shoreline, sea, tides: tides.into() };
+        let (energy, travel) = first_waves(&setup, &plan.basin);
+        let energy = setup.params.waves.at_start.then_some(energy);
+        Ok(Self { beginning: Beginning { built: built(&plan.works, &sand), energy, travel }, setup, plan, sand })
+    }
+}
+
+/// Each cell's bed, and the thickness of its sand, after the edits.
+pub(super) fn built(works: &Works, sand: &[f32]) -> Vec<Vec2> {
+    sand.iter().enumerate().map(|(cell, &sand)| Vec2::new(works.bed[cell], works.sand(cell, sand))).collect()
+}
+
+/// The terrain at the size that is run, and the sand in each of its cells.
+fn terrain(room: Room<'_>, ground: &Ground, params: &Params) -> Result<(Terrain, Vec<f32>)> {
+    let read = |path: &Path, positive: Positive| match params.grid.points {
+        Some(_) => bare_grid(path, &params.grid, positive),
+        None => Ground { positive, ..ground.clone() }.read_file(path),
+    };
+    let (terrain, source_size) = match &ground.file {
+        Some(path) => read(path, ground.positive).and_then(|source| Ok((source.size, ground.fit(room, source)?))),
+        None => ground.make(room, ground.land.extent()).map(|(terrain, _)| (terrain.size, terrain)),
+    }
+    .map(|(size, terrain)| (terrain, size))?;
+    let sand = match &params.sand.thickness {
+        None => vec![ENDLESS_SAND; terrain.heights.len()],
+        Some(NumberOrFile::Number(thickness)) => vec![*thickness as f32; terrain.heights.len()],
+        Some(NumberOrFile::File(path)) => {
+            let layer = read(path, Positive::Up)?;
+            let ([nx, ny], [wanted_x, wanted_y], name) = (layer.size, source_size, path.display());
+            if layer.size != source_size {
+                return Err(bad_input!("{name} has {nx} x {ny} cells. Give it the terrain's {wanted_x} x {wanted_y}"));
+            }
+            if layer.heights.iter().any(|&thickness| thickness < 0.0) {
+                return Err(bad_input!("{name} has a negative thickness of sand. Use 0 for bare rock"));
+            }
+            layer.resampled(terrain.size).heights
+        }
+    };
+    Ok((terrain, sand))
+}
+
+fn bare_grid(path: &Path, keys: &GridKeys, positive: Positive) -> Result<Terrain> {
+    let points = keys.points.filter(|points| points.iter().all(|count| count.fract() == 0.0));
+    let points = points.ok_or_else(|| bad_input!("terrain.points takes two whole numbers"))?.map(|count| count as u32);
+    let (mut values, mut notices) = grid::read(path, points)?;
+    if positive == Positive::Down {
+        // Subtracting keeps a zero positive.
+        values.iter_mut().for_each(|value| *value = 0.0 - *value);
+    }
+    let axes = match (&keys.x_file, keys.spacing) {
+        (Some(x_file), _) => Axes::read(x_file, keys.y_file.as_deref(), points)?,
+        (None, Some(spacing)) => Axes::even(points, spacing),
+        (None, None) => return Err(bad_input!("terrain.points needs terrain.spacing = [dx, dy], or terrain.x_file")),
+    };
+    let mut terrain = axes.regular(&values, keys.origin.unwrap_or_default());
+    terrain.notices.append(&mut notices);
+    Ok(terrain)
+}
+
+/// Takes the sand off every cell that stands more than `drop` above a neighbour along x or y.
+fn harden_cliffs(bed: &[f32], size: UVec2, drop: Vec2, sand: &mut [f32]) {
+    let nx = size.x as usize;
+    let along_x = (1..bed.len()).filter(|cell| cell % nx != 0).map(|cell| (cell - 1, cell, drop.x));
+    for (one, other, drop) in along_x.chain((nx..bed.len()).map(|cell| (cell - nx, cell, drop.y))) {
+        if (bed[one] - bed[other]).abs() > drop {
+            sand[if bed[one] > bed[other] { one } else { other }] = 0.0;
+        }
+    }
+}
+
+fn shoreline(bed: &[f32], size: UVec2, chosen: SeaSide, tide: f32) -> Shoreline {
+    let mean = |heights: &mut dyn Iterator<Item = f32>| {
+        let sums: DVec2 = heights.map(|height| DVec2::new(height.into(), 1.0)).sum();
+        (sums.y > 0.0).then(|| (sums.x / sums.y) as f32)
+    };
+    let sides = side_cells(size).map(|cells| cells.map(|cell| bed[cell]));
+    let whole = |side: usize| mean(&mut sides[side].clone()).unwrap_or_default();
+    // The long sides of a flume are not where its waves come from.
+    let deepest =
+        || (0..4).filter(|side| size[side / 2] > 1).min_by(|&a, &b| whole(a).total_cmp(&whole(b))).unwrap_or(0);
+    let side = (chosen as usize).checked_sub(1).unwrap_or_else(deepest);
+    let under_water = mean(&mut sides[side].clone().filter(|&height| height < tide));
+    Shoreline { side, bed: under_water.unwrap_or_else(|| whole(side)), tide, grid: size }
+}
+
+/// A guess at each cell's wave energy, and at the time since its crest left the sea side, as if the
+/// contours were straight.
+fn first_waves(Setup { sea, shoreline, params, .. }: &Setup, basin: &Basin) -> (Vec<f32>, Vec<f32>) {
+    let (state, gravity, axis) = (&sea.states[0], params.flow.gravity, shoreline.side / 2);
+    let deep_speed = gravity * state.period / TAU;
+    // Eckart's estimate, with the floor of `crests.wgsl`.
+    let speed = |depth: f32| (deep_speed * (TAU * depth / (deep_speed * state.period)).tanh().sqrt()).max(2.0);
+    let way = Vec2::from_angle(state.angle).rotate(shoreline.onshore().as_vec2());
+    let slowness_along = way[1 - axis] / speed((shoreline.tide - shoreline.bed).max(0.0));
+    let stride = [1, -1, basin.size.x as isize, -(basin.size.x as isize)][shoreline.side];
+    let (mut energies, mut travel) = (vec![0.0; basin.bed.len()], vec![0.0; basin.bed.len()]);
+    let mean_energy = sea.mean_energy(state);
+    for (row, first) in side_cells(basin.size)[shoreline.side].clone().enumerate() {
+        let along = (row as f32 - 0.5 * basin.size[1 - axis] as f32) * basin.cell[1 - axis];
+        let (mut energy, mut time) = (mean_energy, slowness_along * along);
+        for cell in (0..basin.size[axis] as isize).map(|step| first.wrapping_add_signed(step * stride)) {
+            energy = energy.min(gravity * (SURF_HEIGHT * basin.water[cell]).powi(2) / 8.0);
+            (energies[cell], travel[cell]) = (energy, time);
+            time += basin.cell[axis] * (speed(basin.water[cell]).powi(-2) - slowness_along.powi(2)).max(0.0).sqrt();
+        }
+    }
+    (energies, travel)
+}

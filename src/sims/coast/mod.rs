@@ -1,0 +1,258 @@
+//! A sandy coast: wave groups, the currents that they drive, and the sand that both move.
+
+mod import;
+mod load;
+mod model;
+mod params;
+#[cfg(test)]
+mod reference;
+mod report;
+mod sea;
+#[cfg(test)]
+pub(super) mod tests;
+mod uniforms;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use self::load::Setup;
+use self::model::{Model, largest_grid};
+use self::params::{FlowKeys, GridKeys, Params, SandKeys, TideKeys, WaveKeys};
+use self::report::Budget;
+use super::shallow::grid::Grid;
+use super::shallow::ground::Ground;
+use super::shallow::instruments::{GAUGE, PlacedSection, SECTION};
+use super::shallow::tools::{self, Brush};
+use super::shallow::view::{Surf, ViewParams};
+use super::shallow::works::{FAULT, ROCK, SHAPE};
+use super::shallow::world::{Shore, World};
+use super::{Chart, Entry, Fact, Instrument, Measure, Moment, Simulation, Slice, Stepping};
+use crate::Result;
+use crate::formats::npy::Array;
+use crate::gpu::{Commands, Gpu};
+use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::scene::{Edit, Scene, Schema};
+
+const SHORE: Shore = Shore { shader: "sims/coast/shore.wgsl", measures: &report::KEYS };
+/// Metres, for `arrival_time`.
+const ARRIVAL_DEPTH: f32 = 0.01;
+/// The crests that pass in a second of the window's clock. At the pace of the model they would flicker.
+const CRESTS_A_SECOND: f64 = 0.3;
+
+pub(super) static ENTRY: Entry = Entry {
+    schema: Schema {
+        simulation: "coast",
+        params: &[
+            WaveKeys::declared,
+            TideKeys::declared,
+            SandKeys::declared,
+            FlowKeys::declared,
+            params::own_defaults,
+            Ground::declared,
+            GridKeys::declared,
+            ViewParams::declared,
+            Brush::declared,
+        ],
+        edits: &[SHAPE, ROCK, FAULT, GAUGE, SECTION],
+    },
+    title: "Waves and sand",
+    tools: tools::COAST_TOOLS,
+    controls: "view.show waves.height waves.period waves.direction tide.level",
+    probe_help: "",
+    opens: import::case,
+    capacity: |gpu| format!("a grid of up to {0} x {0} cells with 12 directions", largest_grid(gpu, 12).isqrt()),
+    load: |gpu, scene| {
+        let start = load::Start::new(gpu, scene)?;
+        Ok(Box::new(|gpu, scene| Ok(Box::new(Coast::start(gpu, scene, start)?))))
+    },
+};
+
+struct Coast {
+    setup: Setup,
+    world: World,
+    model: Model,
+    /// In each cell of the terrain, before any edit.
+    sand: Vec<f32>,
+    budget: Budget,
+    /// Of the latest measurements.
+    time: f64,
+    duration: Option<f64>,
+    pace: Option<f64>,
+    /// Of the file that the scene was made from.
+    case_notices: Vec<String>,
+}
+
+/// The section across the middle of the shore, for a scene that has none of its own.
+fn profile(setup: &Setup, grid: &Grid, edits: &[Edit]) -> Option<PlacedSection> {
+    let ends = [-0.5, 0.5].map(|way| (DVec2::splat(0.5) + way * setup.shoreline.onshore()) * grid.extent());
+    SECTION.among(edits).next().is_none().then(|| PlacedSection::new("Profile".into(), ends, grid))
+}
+
+impl Coast {
+    fn start(gpu: &Gpu, scene: &Scene, load::Start { setup, plan, sand, beginning }: load::Start) -> Result<Self> {
+        let profile = profile(&setup, &plan.works.grid, &scene.edits);
+        let world = World::start(gpu, scene, plan, (setup.method.clone(), ARRIVAL_DEPTH), (SHORE, profile))?;
+        let common = scene.common();
+        let mut coast = Self {
+            model: Model::new(gpu, &setup, &world.solver, &beginning)?,
+            budget: Budget::default(),
+            time: 0.0,
+            duration: common.duration,
+            pace: common.pace,
+            case_notices: scene.notices.clone(),
+            setup,
+            world,
+            sand,
+        };
+        coast.note_sea();
+        Ok(coast)
+    }
+
+    /// Tells the view and the tools what sea to expect.
+    fn note_sea(&mut self) {
+        let (sea, params) = (&self.setup.sea, &self.setup.params);
+        let mean_recorded = sea.mean_recorded();
+        let energy = sea.states.iter().map(|state| state.energy).fold(0.0, f32::max);
+        let energy = if sea.record.is_empty() { energy } else { mean_recorded };
+        let time_scale = f64::from(params.time_scale());
+        let true_rate = 1.0 / (time_scale * f64::from(sea.states[0].period));
+        self.world.relief.surf = Some(Surf {
+            tide: self.setup.tide_at(self.time) as f32,
+            wave_height: 4.0 * (energy / params.flow.gravity).sqrt(),
+            time_scale,
+            crest_rate: self.pace.map_or(true_rate, |pace| true_rate.min(CRESTS_A_SECOND / pace)),
+        });
+    }
+}
+
+impl Simulation for Coast {
+    fn apply(&mut self, scene: &Scene) -> Result<()> {
+        let setup = self.setup.with(Params::read(&scene.settings))?;
+        let prepared = self.model.prepare(&setup, !Arc::ptr_eq(&setup.sea, &self.setup.sea), &self.world.solver)?;
+        let profile = profile(&setup, &self.world.works.grid, &scene.edits);
+        let is_edited = self.world.apply(scene, setup.method.clone(), profile)?;
+        self.model.adopt(prepared, &setup);
+        if is_edited {
+            // Painted roughness moves the ground to another buffer.
+            self.model.adopt(self.model.prepare(&setup, false, &self.world.solver)?, &setup);
+            self.model.rebuild(&self.world.solver, Some(&load::built(&self.world.works, &self.sand)))?;
+        }
+        (self.setup, self.duration, self.pace) = (setup, scene.common().duration, scene.common().pace);
+        self.note_sea();
+        Ok(())
+    }
+
+    fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
+        let slice = self.model.step(commands, &mut self.world.solver);
+        self.world.drift(commands);
+        Ok(slice)
+    }
+
+    fn stepping(&self) -> Stepping<'_> {
+        Stepping::Adaptive(&self.world.solver.clock)
+    }
+
+    fn workgroups(&self) -> u32 {
+        self.world.solver.workgroups()
+    }
+
+    fn diagnosis(&self) -> String {
+        let Params { flow, sand, .. } = &self.setup.params;
+        format!(
+            "The water was moving impossibly fast. Lower courant from {} or sand.acceleration from {}, and start again",
+            flow.courant, sand.acceleration
+        )
+    }
+
+    fn measures(&self) -> Vec<Measure> {
+        report::measures()
+            .into_iter()
+            .chain(self.world.instruments.gauges.iter().map(|gauge| gauge.measure()))
+            .collect()
+    }
+
+    fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
+        self.model.measure(commands, &self.world.solver)?;
+        self.world.measure(commands, self.model.bindings())?;
+        Ok(Slice { work: 0, is_last: true })
+    }
+
+    fn instruments(&self) -> Vec<Instrument<'_>> {
+        std::iter::once((self.model.sums(), 0..4 * Budget::READINGS as u64)).chain(self.world.readouts()).collect()
+    }
+
+    fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
+        let (sums, water) = readings.split_at(Budget::READINGS);
+        let (gauges, _) = self.world.interpret(water, time);
+        (self.budget, self.time) = (Budget::new(sums, &self.world.works.grid, &self.setup), time);
+        if let Some(surf) = &mut self.world.relief.surf {
+            surf.tide = self.setup.tide_at(time) as f32;
+        }
+        self.budget.values().into_iter().chain([self.world.totals.volume]).chain(gauges).collect()
+    }
+
+    fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
+        vec![("cell_size", self.world.terrain.cell.to_vec().into()), ("sand_budget", self.budget.as_json())]
+    }
+
+    fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
+        Some(("Sand budget (m³)", self.budget.as_facts()))
+    }
+
+    fn charts(&self) -> Vec<Chart> {
+        self.section_charts()
+    }
+
+    fn fields(&self) -> Result<Vec<(&'static str, Array)>> {
+        self.all_fields()
+    }
+
+    fn export(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
+        self.write_files(fields, folder)
+    }
+
+    fn notices(&self) -> Vec<String> {
+        self.warnings()
+    }
+
+    fn caption(&self) -> Option<&'static str> {
+        let caption =
+            "Single crests are an illustration. The model gives their height and direction, and where they break.";
+        (!self.world.site().is_map).then_some(caption)
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.world.bounds()
+    }
+
+    fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()> {
+        self.world.draw(commands, viewport, self.model.bindings(), moment.time)
+    }
+
+    fn legend(&self) -> Option<Legend> {
+        self.world.legend()
+    }
+
+    fn marks(&self) -> Vec<Mark> {
+        self.world.marks()
+    }
+
+    fn templates(&self) -> Result<Vec<(&'static str, Edit)>> {
+        let site = self.world.site();
+        Ok([("Wall of rock", tools::rock_template(&site)?)].into_iter().chain(tools::templates(&site)?).collect())
+    }
+
+    fn edit_title(&self, edit: &Edit) -> Option<&'static str> {
+        World::edit_title(edit)
+    }
+
+    fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
+        self.world.edit_marks(edit)
+    }
+
+    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
+        if self.world.use_tool(tool, edits)? { self.model.rebuild(&self.world.solver, None) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,154 @@
+//! The terrain's keys, and the terrain that they give at a size that fits.
+
+use std::path::{Path, PathBuf};
+
+use glam::{DVec2, UVec2};
+
+use super::land::{self, Land};
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::file;
+use crate::formats::terrain::{self, Terrain};
+use crate::gpu::Gpu;
+use crate::scene::{Param, Settings, choices, params};
+
+const DEFAULT_RESOLUTION: u32 = 192;
+pub(crate) const LAND: &str = "Terrain";
+pub(crate) const HEIGHTS: std::ops::RangeInclusive<f64> = -1e5..=1e5;
+
+choices! {
+    pub(crate) enum Units {
+        Auto = ("auto", "From the file"),
+        Metres = ("metres", "Metres"),
+        Degrees = ("degrees", "Degrees"),
+    }
+}
+
+choices! {
+    pub(crate) enum Positive {
+        Up = ("up", "Heights"),
+        Down = ("down", "Depths"),
+    }
+}
+
+fn has_file(settings: &Settings) -> bool {
+    Ground::read(settings).file.is_some()
+}
+
+pub(crate) fn land(default: Land, help: &'static str) -> Param {
+    Param::choice("terrain.land", default)
+        .restarts()
+        .shown(|settings| !has_file(settings))
+        .control(LAND, "Land")
+        .help(help)
+}
+
+pub(crate) fn extent(help: &'static str) -> Param {
+    let extent = Param::pair("terrain.extent", 1e-3..=1e7).unit("m").restarts();
+    extent.shown(|settings| !has_file(settings)).control(LAND, "Length, width").help(help)
+}
+
+params! {
+    pub(crate) struct Ground {
+        file: Option<PathBuf> = Param::file("terrain.file").restarts()
+            .control(LAND, "Terrain file").help("The bed, one cell a sample: GeoTIFF, ESRI ASCII, gridded XYZ or CSV, PNG or .npy."),
+        resolution: Option<u32> = Param::whole("terrain.resolution", None, 1..=65_536).unit("cells").restarts()
+            .control(LAND, "Cells across").help("Resamples the terrain to this many cells along its longer side."),
+        units: Units = Param::choice("terrain.units", Units::Auto).restarts().shown(has_file)
+            .control(LAND, "Coordinates in").help("What the file's x and y are in; auto reads the file, or guesses and says so."),
+        cell_size: Option<f64> = Param::number("terrain.cell_size", None, 1e-6..=1e6).unit("m").restarts()
+            .control(LAND, "Cell size").help("The width of a cell, for a file that has none."),
+        height_range: Option<[f64; 2]> = Param::pair("terrain.height_range", HEIGHTS).unit("m").restarts().shown(has_file)
+            .control(LAND, "Black and white").help("The heights of a PNG's black and white."),
+        positive: Positive = Param::choice("terrain.positive", Positive::Up).restarts().shown(has_file)
+            .control(LAND, "The file holds").help("Whether the file holds heights or depths."),
+        land: Land = land(Land::Flat, "The land that is made where there is no file, with its own water unless the scene gives some."),
+        extent: Option<[f64; 2]> = extent("The size of made land from west to east and from south to north; 100 by 100 if unset."),
+        seed: u32 = Param::whole("terrain.seed", 1, 0..=u32::MAX).restarts().shown(|settings| !has_file(settings))
+            .control(LAND, "Seed").help("Chooses the details of made land."),
+    }
+}
+
+/// The most cells that a simulation can have on an adapter.
+#[derive(Clone, Copy)]
+pub(crate) struct Room<'a> {
+    pub(crate) gpu: &'a Gpu,
+    pub(crate) cells: u64,
+}
+
+impl Ground {
+    pub(crate) fn read_file(&self, path: &Path) -> Result<Terrain> {
+        let units = match self.units {
+            Units::Auto => terrain::Units::Auto,
+            Units::Metres => terrain::Units::Metres,
+            Units::Degrees => terrain::Units::Degrees,
+        };
+        let options = terrain::Options {
+            units,
+            cell_size: self.cell_size,
+            height_range: self.height_range,
+            positive_down: self.positive == Positive::Down,
+        };
+        terrain::decode(&file::read(path)?, &options).map_err(|error| error.at(path.display()))
+    }
+
+    /// The made land, and the depth of its own water. `extent` holds unless the scene gives one.
+    pub(crate) fn make(&self, room: Room<'_>, extent: [f64; 2]) -> Result<(Terrain, Vec<f32>)> {
+        let extent = DVec2::from(self.extent.unwrap_or(extent));
+        let resolution = self.resolution.or(self.cell_size.map(|cell| (extent.max_element() / cell).round() as u32));
+        let size = room.fitting(extent, resolution.unwrap_or(DEFAULT_RESOLUTION))?;
+        let (bed, depth) = land::make(self.land, size, extent.into(), self.seed);
+        Ok((Terrain::from_heights(size, (extent / UVec2::from(size).as_dvec2()).into(), bed), depth))
+    }
+
+    /// A terrain at the size that is run. A resolution that does not fit is refused; a file that does
+    /// not is resampled.
+    pub(crate) fn fit(&self, room: Room<'_>, source: Terrain) -> Result<Terrain> {
+        let proportions = UVec2::from(source.size).as_dvec2();
+        let size = match self.resolution {
+            Some(resolution) => room.fitting(proportions, resolution)?,
+            None if room.holds(source.size.into()) => source.size,
+            None => room.fitting(proportions, room.largest_resolution(proportions))?,
+        };
+        if size == source.size {
+            return Ok(source);
+        }
+        let mut terrain = source.resampled(size);
+        if self.resolution.is_none() {
+            let ([nx, ny], name) = (size, room.gpu.name());
+            terrain.notices.push(format!("The terrain is more than {name} holds, so it runs at {nx} x {ny} cells."));
+        }
+        Ok(terrain)
+    }
+}
+
+/// The grid in these proportions with `resolution` cells along its longer side.
+fn scaled(proportions: DVec2, resolution: u32) -> UVec2 {
+    (proportions / proportions.max_element() * f64::from(resolution)).round().as_uvec2().max(UVec2::ONE)
+}
+
+impl Room<'_> {
+    fn holds(self, size: UVec2) -> bool {
+        size.as_u64vec2().element_product() <= self.cells
+    }
+
+    fn largest_resolution(self, proportions: DVec2) -> u32 {
+        let cells = self.cells as f64;
+        let estimate = (cells * proportions.max_element() / proportions.min_element()).sqrt().min(cells) as u32;
+        (1..=estimate).rev().find(|&resolution| self.holds(scaled(proportions, resolution))).unwrap_or(1)
+    }
+
+    fn fitting(self, proportions: DVec2, resolution: u32) -> Result<[u32; 2]> {
+        let size = scaled(proportions, resolution);
+        if !self.holds(size) {
+            return Err(bad_input!(
+                "a grid of {} x {} does not fit {}. The largest terrain.resolution that fits is {}",
+                size.x,
+                size.y,
+                self.gpu.name(),
+                self.largest_resolution(proportions)
+            ));
+        }
+        Ok(size.into())
+    }
+}

@@ -1,0 +1,260 @@
+//! Water on a terrain, with all that is built on it, measured in it and drawn of it.
+
+use super::grid::Grid;
+use super::instruments::{Instruments, PlacedSection, Reading};
+use super::ledger::Totals;
+use super::setup::{Basin, Method};
+use super::site::Site;
+use super::solver::Solver;
+use super::tools::{Brush, Hand};
+use super::view::{self, Frame, Landscape, Relief, Show, Tracers, ViewParams};
+use super::works::{Cover, ROCK, SHAPE, Shape, Works};
+use crate::Result;
+use crate::formats::npy::Array;
+use crate::formats::terrain::Terrain;
+use crate::gpu::{Bindings, Commands, Gpu};
+use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::scene::{Edit, Scene};
+use crate::sims::Instrument;
+
+/// What a simulation adds to the water.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shore {
+    /// Tells the view and the instruments of waves and sand, as `view/calm.wgsl` does.
+    pub(crate) shader: &'static str,
+    /// The keys of its own measurements, which no gauge may take.
+    pub(crate) measures: &'static [&'static str],
+}
+
+impl Shore {
+    pub(crate) const CALM: Self = Self { shader: "sims/shallow/view/calm.wgsl", measures: &[] };
+}
+
+/// A world before it is on the GPU.
+pub(crate) struct Plan {
+    /// Its heights have moved to `works`.
+    pub(crate) terrain: Terrain,
+    pub(crate) works: Works,
+    pub(crate) basin: Basin,
+    /// At the sides, before any fault slipped.
+    still_levels: [f32; 4],
+}
+
+impl Plan {
+    /// `basin` has the terrain's bed. `sea` floods what the edits dig below it.
+    pub(crate) fn new(mut terrain: Terrain, mut basin: Basin, edits: &[Edit], sea: Option<f64>) -> Result<Self> {
+        let works = Works::none(Grid::of(&terrain), std::mem::take(&mut terrain.heights)).with(edits)?;
+        works.build_on(&mut basin, sea);
+        let still_levels = basin.still_levels();
+        // The faults lift ground and water together.
+        basin.bed.clone_from(&works.bed);
+        Ok(Self { terrain, works, basin, still_levels })
+    }
+}
+
+pub(crate) struct World {
+    pub(crate) gpu: Gpu,
+    shore: Shore,
+    look: ViewParams,
+    brush: Brush,
+    edits: Vec<Edit>,
+    /// Without its heights.
+    pub(crate) terrain: Terrain,
+    pub(crate) works: Works,
+    /// See [`Site::levels`].
+    levels: Vec<f32>,
+    pub(crate) relief: Relief,
+    pub(crate) solver: Solver,
+    pub(crate) instruments: Instruments,
+    pub(crate) start_volume: f64,
+    pub(crate) totals: Totals,
+    hand: Hand,
+    pouring: Option<(f64, Cover)>,
+    pub(crate) tracers: Option<Tracers>,
+    /// Made when first needed, so that a run without pictures holds none of it.
+    landscape: Option<Landscape>,
+}
+
+impl World {
+    /// `section` is one that the simulation adds before the scene's.
+    pub(crate) fn start(
+        gpu: &Gpu,
+        scene: &Scene,
+        Plan { terrain, works, basin, still_levels }: Plan,
+        (method, arrival_depth): (Method, f32),
+        (shore, section): (Shore, Option<PlacedSection>),
+    ) -> Result<Self> {
+        let look = ViewParams::read(&scene.settings);
+        let instruments = Instruments::new(gpu, &works.grid, &scene.edits, (shore, section), &[])?;
+        let mut solver = Solver::new(gpu, &basin, method, arrival_depth)?;
+        if !scene.edits.is_empty() {
+            solver.rest_at(still_levels)?;
+            solver.touch(&works.painted(), works.outline())?;
+            solver.set_inflows(&works.inflows(None))?;
+        }
+        let level = |(bed, &depth): (&f32, &f32)| if depth > 0.0 { bed + depth } else { f32::NEG_INFINITY };
+        let levels: Vec<f32> = basin.bed.iter().zip(basin.depth()).map(level).collect();
+        let volume =
+            works.grid.cell.element_product() * basin.depth().iter().map(|&depth| f64::from(depth)).sum::<f64>();
+        Ok(Self {
+            gpu: gpu.clone(),
+            brush: Brush::read(&scene.settings),
+            edits: scene.edits.clone(),
+            relief: Relief::new(&solver.bed(), &levels, basin.depth()),
+            tracers: look.has_tracers().then(|| Tracers::new(gpu, &solver)).transpose()?,
+            start_volume: volume,
+            totals: Totals { volume, ..Totals::default() },
+            hand: Hand::default(),
+            pouring: None,
+            landscape: None,
+            shore,
+            look,
+            terrain,
+            works,
+            levels,
+            solver,
+            instruments,
+        })
+    }
+
+    /// Takes on a scene's edits and look, and says whether the edits had changed.
+    pub(crate) fn apply(&mut self, scene: &Scene, method: Method, section: Option<PlacedSection>) -> Result<bool> {
+        let (gpu, look) = (&self.gpu.clone(), ViewParams::read(&scene.settings));
+        let is_edited = scene.edits != self.edits;
+        let edited = || {
+            let (grid, earlier) = (&self.works.grid, &self.instruments.gauges);
+            Ok((
+                self.works.with(&scene.edits)?,
+                Instruments::new(gpu, grid, &scene.edits, (self.shore, section), earlier)?,
+            ))
+        };
+        let edited: Option<(Works, Instruments)> = is_edited.then(edited).transpose()?;
+        if look.has_tracers() != self.tracers.is_some() {
+            self.tracers = look.has_tracers().then(|| Tracers::new(gpu, &self.solver)).transpose()?;
+        }
+        self.solver.reconfigure(method)?;
+        if let Some((works, mut instruments)) = edited {
+            self.rebuild(works)?;
+            instruments.carry_on_from(&mut self.instruments)?;
+            (self.instruments, self.edits) = (instruments, scene.edits.clone());
+        }
+        (self.look, self.brush) = (look, Brush::read(&scene.settings));
+        Ok(is_edited)
+    }
+
+    fn rebuild(&mut self, works: Works) -> Result<()> {
+        let (touches, inflows) = (works.changes_from(&self.works), works.inflows(self.pouring.as_ref()));
+        if !touches.is_empty() {
+            self.solver.touch(&touches, works.outline())?;
+            self.relief.dug_to(self.solver.bed().lowest);
+        }
+        self.works = works;
+        self.solver.set_inflows(&inflows)
+    }
+
+    pub(crate) fn site(&self) -> Site<'_> {
+        let domain = &self.solver.domain;
+        Site {
+            works: &self.works,
+            levels: &self.levels,
+            frame: Frame::new(domain, &self.relief, &self.look),
+            is_map: self.look.show != Show::Landscape,
+            deep: self.relief.deep(domain).into(),
+            gravity: domain.gravity.into(),
+            surf: self.relief.surf.unwrap_or_default(),
+        }
+    }
+
+    /// Follows a step.
+    pub(crate) fn drift(&self, commands: &mut Commands<'_>) {
+        self.tracers.iter().for_each(|tracers| tracers.drift(commands, &self.solver));
+    }
+
+    /// `shore` binds what the shore's shader reads.
+    pub(crate) fn measure(&self, commands: &mut Commands<'_>, shore: Bindings<'_>) -> Result<()> {
+        self.solver.measure(commands)?;
+        self.instruments.read(commands, self.solver.bindings().and(shore))
+    }
+
+    pub(crate) fn readouts(&self) -> [Instrument<'_>; 2] {
+        [self.solver.sums(), self.instruments.readings()]
+    }
+
+    /// Takes in the numbers of [`Self::readouts`]. Returns the gauges' values, and the readings along each section.
+    pub(crate) fn interpret(&mut self, readings: &[f32], time: f64) -> (Vec<f64>, Vec<Vec<Reading>>) {
+        let (sums, cells) = readings.split_at(Totals::READINGS);
+        self.totals = Totals::new(sums, &self.solver.domain, self.works.grid.cell.element_product());
+        self.relief.note(&self.totals);
+        (self.instruments.values(cells), self.instruments.note_sections(cells, time))
+    }
+
+    /// A field with the grid's shape.
+    pub(crate) fn field(&self, values: impl IntoIterator<Item = f32>) -> Array {
+        let [nx, ny] = self.terrain.size.map(|side| side as usize);
+        Array { shape: vec![ny, nx], values: values.into_iter().collect() }
+    }
+
+    pub(crate) fn fields(&self) -> Result<Vec<(&'static str, Array)>> {
+        let [bed, water, peaks] = self.solver.read()?;
+        let cells = bed.len();
+        let planes = std::iter::once(&bed[..]).chain(water.chunks(cells)).chain(peaks.chunks(cells));
+        let names = ["bed", "depth", "discharge_x", "discharge_y", "max_depth", "arrival_time"];
+        let value = |name: &str, value: f32| if name == "arrival_time" && value < 0.0 { -1.0 } else { value };
+        let field = |(name, plane): (_, &[f32])| (name, self.field(plane.iter().map(|&raw| value(name, raw))));
+        Ok(names.into_iter().zip(planes).map(field).collect())
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        view::bounds(&self.solver.domain, &self.relief, &self.look)
+    }
+
+    pub(crate) fn draw(
+        &mut self,
+        commands: &mut Commands<'_>,
+        viewport: &mut Viewport,
+        shore: Bindings<'_>,
+        time: f64,
+    ) -> Result<()> {
+        let water = self.solver.bindings().and(shore);
+        self.instruments.glance(commands, water.clone(), &self.solver.clock)?;
+        let landscape = self.landscape.take().map_or_else(|| Landscape::new(&self.gpu, self.shore), Ok)?;
+        let water = self.tracers.iter().fold(water, |bindings, tracers| tracers.bind(bindings));
+        let (domain, relief) = (&self.solver.domain, &self.relief);
+        self.landscape.insert(landscape).draw(commands, viewport, water, domain, relief, &self.look, time)
+    }
+
+    pub(crate) fn legend(&self) -> Option<Legend> {
+        self.landscape.as_ref()?.legend()
+    }
+
+    pub(crate) fn marks(&self) -> Vec<Mark> {
+        let site = self.site();
+        let placed = if self.look.labels { site.marks(&self.instruments) } else { Vec::new() };
+        placed.into_iter().chain(self.hand.mark(&site)).collect()
+    }
+
+    pub(crate) fn edit_title(edit: &Edit) -> Option<&'static str> {
+        (edit.kind == SHAPE.name).then(|| Shape::read(&edit.settings).title())
+    }
+
+    pub(crate) fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
+        let is_shape = [SHAPE.name, ROCK.name].contains(&edit.kind);
+        if is_shape { self.site().outline(&Shape::read(&edit.settings)) } else { Vec::new() }
+    }
+
+    /// Says whether any cell was given the bed of [`Self::works`] again.
+    pub(crate) fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<bool> {
+        let mut hand = std::mem::take(&mut self.hand);
+        let site = self.site();
+        let (splash, pouring) = (hand.act(tool, &site, &self.brush, edits)?, hand.pouring(&site));
+        self.hand = hand;
+        if !splash.is_empty() {
+            self.solver.touch(&splash, self.solver.bed())?;
+        }
+        if pouring != self.pouring {
+            self.solver.set_inflows(&self.works.inflows(pouring.as_ref()))?;
+            self.pouring = pouring;
+        }
+        Ok(!splash.is_empty())
+    }
+}

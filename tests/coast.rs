@@ -1,0 +1,460 @@
+//! The coast against exact solutions and laboratory data: the table of `docs/validation.md`.
+//! Each test prints its figure, which `--nocapture` shows, and leaves its plots in `target/tmp/validation`.
+
+mod validation;
+
+use std::f64::consts::{PI, TAU};
+
+use shoal::{Playback, Scene};
+use validation::{GPU, Style, assert_under, data, field, plot};
+
+const G: f64 = 9.81;
+const DENSITY: f64 = 1025.0;
+
+/// A coast of so many cells, each of `cell` metres, whose bed is given at the middle of each.
+fn coast(keys: &str, [nx, ny]: [usize; 2], cell: [f64; 2], bed: impl Fn(f64, f64) -> f64) -> Playback {
+    let folder = tempfile::tempdir().unwrap();
+    let height = |index: usize| bed(((index % nx) as f64 + 0.5) * cell[0], ((index / nx) as f64 + 0.5) * cell[1]);
+    std::fs::write(
+        folder.path().join("bed.dep"),
+        (0..nx * ny).map(|index| format!("{:.6} ", height(index))).collect::<String>(),
+    )
+    .unwrap();
+    let terrain = format!("terrain = {{ file = 'bed.dep', points = [{nx}, {ny}], spacing = {cell:?} }}");
+    let mut scene =
+        Scene::parse(&format!("simulation = 'coast'\nboundary.sea = 'west'\n{terrain}"), folder.path()).unwrap();
+    for (key, value) in keys.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+        scene.set(key, value).unwrap();
+    }
+    Playback::new(&GPU, scene).unwrap()
+}
+
+/// Steady waves that all travel one way, over a bed that stays.
+const STEADY: &str = "waves.kind=steady waves.power=1e5 waves.directions=18 sand.transport=false";
+
+/// The wavenumber, and the speeds of the crests and of the groups.
+fn linear_wave(period: f64, depth: f64) -> [f64; 3] {
+    let frequency = TAU / period;
+    let k = (0..400).fold(0.1, |k: f64, _| 0.5 * (k + frequency * frequency / (G * (k * depth).tanh())));
+    [k, frequency / k, frequency / k * (0.5 + k * depth / (2.0 * k * depth).sinh())]
+}
+
+fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values
+        .into_iter()
+        .fold(0.0, |largest, value| if value.abs() > largest || value.is_nan() { value.abs() } else { largest })
+}
+
+fn measurement(coast: &mut Playback, name: &str) -> f64 {
+    coast.measurements().unwrap().into_iter().find(|(key, _)| key == name).unwrap().1
+}
+
+/// The mean of what `sample` finds, at equal intervals between two times.
+fn mean_over(
+    coast: &mut Playback,
+    [from, to]: [f64; 2],
+    samples: u32,
+    mut sample: impl FnMut(&Playback) -> Vec<f64>,
+) -> Vec<f64> {
+    let mut sums = Vec::new();
+    for number in 1..=samples {
+        coast.advance_to(from + (to - from) * f64::from(number) / f64::from(samples)).unwrap();
+        let values = sample(coast);
+        sums.resize(values.len(), 0.0);
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value / f64::from(samples));
+    }
+    sums
+}
+
+fn levels(coast: &Playback) -> Vec<f64> {
+    field(coast, "bed").into_iter().zip(field(coast, "depth")).map(|(bed, depth)| bed + depth).collect()
+}
+
+/// Waves of 8 s come from 10 m of water at `angle` to x, on to a slope whose normal is at `turned`.
+fn shoal_and_refract(case: &str, angle: f64, turned: f64, size: [usize; 2], cell: [f64; 2]) {
+    let (sin, cos) = turned.to_radians().sin_cos();
+    let half_width = 0.5 * size[1] as f64 * cell[1];
+    let depth = |x: f64, y: f64| {
+        (10.0 - 0.02 * ((x - 10.0) * cos + (y - half_width) * sin - half_width * sin.abs())).clamp(1.5, 10.0)
+    };
+    let keys = format!("{STEADY} waves.height=0.1 waves.direction={angle} waves.taper=0 breaking.alpha=0");
+    let mut sea = coast(&keys, size, cell, |x, y| -depth(x, y));
+    sea.advance_to(0.27 * size[0] as f64 * cell[0]).unwrap();
+    let ([heights, angles], [_, deep_crest, deep_group]) =
+        (["wave_height", "wave_angle"].map(|name| field(&sea, name)), linear_wave(8.0, 10.0));
+    let (mut found, mut exact, incidence) = (Vec::new(), Vec::new(), (angle - turned).to_radians());
+    for column in 0..size[0] {
+        let (index, h) =
+            (size[1] / 2 * size[0] + column, depth((column as f64 + 0.5) * cell[0], half_width + 0.5 * cell[1]));
+        let [_, crest, group] = linear_wave(8.0, h);
+        let bent = (incidence.sin() * crest / deep_crest).asin();
+        if h >= 2.0 {
+            found.push([h, heights[index] / (0.1 / 2f64.sqrt()), angles[index]]);
+            exact.push([h, (deep_group * incidence.cos() / (group * bent.cos())).sqrt(), bent.to_degrees() + turned]);
+        }
+    }
+    assert!(found.last().unwrap()[0] < 2.25);
+    let errors = |error: fn(&[f64; 3], &[f64; 3]) -> f64| largest(found.iter().zip(&exact).map(|(a, b)| error(a, b)));
+    let angles = |rows: &[[f64; 3]]| rows.iter().map(|row| (row[0], row[2])).collect();
+    plot(
+        case,
+        ["Depth (m)", "Direction (degrees)"],
+        &[("Shoal", Style::Computed, angles(&found)), ("Snell", Style::Reference, angles(&exact))],
+    );
+    assert_under(&format!("{case}, height"), errors(|found, exact| found[1] / exact[1] - 1.0), 0.02);
+    assert_under(&format!("{case}, degrees"), errors(|found, exact| found[2] - exact[2]), 1.0);
+}
+
+#[test]
+fn waves_shoal_and_refract_as_linear_theory_says() {
+    shoal_and_refract("head-on_waves", 0.0, 0.0, [90, 4], [5.0, 40.0]);
+    shoal_and_refract("refraction", 30.0, 0.0, [90, 4], [5.0, 40.0]);
+    shoal_and_refract("slanting_contours", 0.0, -20.0, [64, 32], [10.0, 25.0]);
+}
+
+#[test]
+fn friction_wears_waves_down_as_its_equation_says() {
+    let mut sea = coast(
+        &format!("{STEADY} waves.directions=1 waves.height=0.5 waves.taper=0 waves.friction=1 breaking.alpha=0"),
+        [90, 1],
+        [5.0, 50.0],
+        |_, _| -4.0,
+    );
+    sea.advance_to(200.0).unwrap();
+    let [k, _, group] = linear_wave(8.0, 4.0);
+    // From d(E cg)/dx = -D, 1/H grows evenly.
+    let growth = 8.0 / (3.0 * PI * G * group) * (PI / (8.0 * (4.0 * k).sinh())).powi(3);
+    let exact = |column: usize| 1.0 / (2f64.sqrt() / 0.5 + growth * 5.0 * (column as f64 + 0.5));
+    assert!(exact(85) < 0.7 * exact(0));
+    let errors = field(&sea, "wave_height")
+        .into_iter()
+        .take(86)
+        .enumerate()
+        .map(|(column, height)| height / exact(column) - 1.0);
+    assert_under("wave friction, height", largest(errors), 0.02);
+}
+
+#[test]
+fn set_up_has_the_slope_of_longuet_higgins_and_stewart() {
+    for gamma in [0.55, 0.78] {
+        let breaking = format!("breaking.alpha=0 breaking.roller=false breaking.limit={gamma}");
+        let keys = format!(
+            "{STEADY} {breaking} waves.directions=1 waves.height=1.4 waves.period=14"
+        );
+        let mut sea = coast(&keys, [90, 1], [2.0, 50.0], |x, _| 0.02 * x - 3.0);
+        let level = mean_over(&mut sea, [400.0, 500.0], 20, levels);
+        let surf: Vec<usize> =
+            (0..90).filter(|&cell| (0.3..1.2).contains(&(level[cell] + 3.0 - 0.04 * (cell as f64 + 0.5)))).collect();
+        let (first, last) = (surf[0], surf[surf.len() - 1]);
+        let slope = (level[last] - level[first]) / (2.0 * (last - first) as f64);
+        assert_under(
+            &format!("set-up slope at {gamma}"),
+            (slope / 0.02 * (1.0 + 8.0 / (3.0 * gamma * gamma)) - 1.0).abs(),
+            0.05,
+        );
+    }
+}
+
+#[test]
+fn the_bed_balances_the_longshore_push_of_the_waves() {
+    let flow = "flow.viscosity=0 flow.surf_mixing=0 flow.friction=drag flow.drag=0.01";
+    let keys = format!("{STEADY} {flow} waves.height={} waves.direction=20 waves.taper=50", 2f64.sqrt());
+    let mut sea = coast(&keys, [64, 3], [5.0, 100.0], |x, _| 0.02 * x - 6.0);
+    sea.advance_to(1200.0).unwrap();
+    let names = ["depth", "discharge_x", "discharge_y", "wave_height", "wave_angle", "wave_loss", "roller_energy"];
+    let fields = names.map(|name| field(&sea, name));
+    let (mut stresses, mut pushes) = (Vec::new(), Vec::new());
+    for cell in (64..128).filter(|&cell| fields[0][cell] > 0.2) {
+        let [h, qx, qy, height, angle, loss, roller] = fields.each_ref().map(|field| field[cell]);
+        let ([k, crest, _], (sin, cos)) = (linear_wave(8.0, h), angle.to_radians().sin_cos());
+        let stokes = (G * height * height / 8.0 + 2.0 * roller / DENSITY) / (crest * h);
+        let (u, v, orbital) =
+            (qx / h - stokes * cos, qy / h - stokes * sin, PI * height / (8.0 * (k * h).sinh() * 2f64.sqrt()));
+        let x = 5.0 * (cell - 64) as f64 + 2.5;
+        stresses.push((x, DENSITY * 0.01 * v * u.hypot(v).hypot(1.16 * orbital)));
+        pushes.push((x, loss * sin / crest));
+    }
+    let error =
+        largest(stresses.iter().zip(&pushes).map(|(a, b)| a.1 - b.1)) / largest(pushes.iter().map(|push| push.1));
+    plot(
+        "longshore_stress",
+        ["x (m)", "Stress (Pa)"],
+        &[("On the bed", Style::Computed, stresses), ("From the rollers", Style::Reference, pushes)],
+    );
+    assert_under("longshore stress", error, 0.05);
+}
+
+#[test]
+fn the_tide_comes_in_and_its_surge_leaves_again() {
+    let mut sea = coast("waves.height=0 waves.directions=1 sand.transport=false", [60, 1], [10.0, 100.0], |_, _| -5.0);
+    sea.advance(5).unwrap();
+    assert_eq!(largest(levels(&sea)), 0.0);
+    sea.set("tide.level", "0.3").unwrap();
+    sea.advance_to(2500.0).unwrap();
+    assert_under("level after a step in the tide, m", largest(levels(&sea).into_iter().map(|level| level - 0.3)), 0.01);
+}
+
+/// An uneven beach with a dune, 96 m across and 60 m along the shore.
+fn uneven_beach(x: f64, y: f64) -> f64 {
+    let dune = 3.0 * ((x - 76.0) / 6.0).clamp(0.0, 1.0);
+    0.042 * x - 3.0
+        + dune
+        + 0.4 * (0.1 * y + 0.05 * x).sin()
+        + 1.2 * (-((x - 40.0).powi(2) + (y - 15.0).powi(2)) / 90.0).exp()
+}
+
+const STORM: &str = "waves.directions=6 waves.period=6 waves.record_length=300 waves.taper=0 waves.at_start=true tide.level=0.8 sand.acceleration=20";
+
+#[test]
+fn a_mirrored_or_turned_coast_gives_the_mirrored_or_turned_result() {
+    let run = |keys: &str, size, cell, bed: fn(f64, f64) -> f64| {
+        let mut sea = coast(&format!("{STORM} {keys}"), size, cell, bed);
+        sea.advance_to(500.0).unwrap();
+        ["wave_height", "depth", "bed_change", "suspended_sand"].map(|name| field(&sea, name))
+    };
+    let plain = run("waves.direction=25", [32, 15], [3.0, 4.0], uneven_beach);
+    let mirrored = run("waves.direction=-25", [32, 15], [3.0, 4.0], |x, y| uneven_beach(x, 60.0 - y));
+    let turned = run("waves.direction=25 boundary.sea=auto", [15, 32], [4.0, 3.0], |x, y| uneven_beach(96.0 - y, x));
+    let difference = |other: &[Vec<f64>; 4], place: fn(usize, usize) -> usize| {
+        let of_field = |(one, other): (&Vec<f64>, &Vec<f64>)| {
+            largest((0..480).map(|cell| one[cell] - other[place(cell % 32, cell / 32)])) / largest(one.iter().copied())
+        };
+        largest(plain.iter().zip(other).map(of_field))
+    };
+    assert!(largest(plain[2].iter().copied()) > 0.1, "the bed has moved");
+    assert_under("mirrored coast", difference(&mirrored, |x, y| (14 - y) * 32 + x), 1e-3);
+    assert_under("turned coast", difference(&turned, |x, y| (31 - x) * 15 + y), 1e-3);
+}
+
+#[test]
+fn sand_is_neither_made_nor_lost_and_rock_does_not_erode() {
+    let keys = format!("{STORM} waves.direction=25 sand.thickness=0.05 boundary.left=wall boundary.right=wall");
+    let mut sea = coast(&keys, [32, 15], [3.0, 4.0], uneven_beach);
+    sea.advance_to(800.0).unwrap();
+    let change = field(&sea, "bed_change");
+    let deepest = largest(change.iter().map(|change| change.min(0.0)));
+    assert!((0.049..0.050001).contains(&deepest), "{deepest}");
+    assert_budget_closes("thin sand", &mut sea);
+}
+
+fn assert_budget_closes(case: &str, sea: &mut Playback) {
+    let (unexplained, moved) = (measurement(sea, "sand_unexplained"), measurement(sea, "sand_moved"));
+    assert_under(&format!("sand budget, {case}"), unexplained.abs() / moved, 1e-4);
+}
+
+fn case(name: &str, keys: &[(&str, &str)]) -> Playback {
+    let mut scene = Scene::open(data(&format!("coast/{name}/params.txt"))).unwrap();
+    keys.iter().for_each(|(key, value)| scene.set(key, value).unwrap());
+    Playback::new(&GPU, scene).unwrap()
+}
+
+/// The rows of a data file that are this many numbers or more.
+fn table(name: &str, columns: usize) -> Vec<Vec<f64>> {
+    let text = std::fs::read_to_string(data(&format!("coast/{name}"))).unwrap();
+    let row = |line: &str| {
+        line.split([' ', ',', '\t']).filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect()
+    };
+    let rows = text.lines().filter_map(row).filter(|row: &Vec<f64>| row.len() >= columns);
+    // A .tek file counts its rows and columns first.
+    rows.skip(usize::from(name.ends_with(".tek"))).collect()
+}
+
+/// A field along the middle of a flume, whose points start at `first` and are `spacing` apart.
+fn profile(values: &[f64], points: usize, [first, spacing]: [f64; 2]) -> Vec<(f64, f64)> {
+    values[points..2 * points]
+        .iter()
+        .enumerate()
+        .map(|(point, &value)| (first + spacing * point as f64, value))
+        .collect()
+}
+
+fn at(profile: &[(f64, f64)], x: f64) -> f64 {
+    let next = profile.partition_point(|point| point.0 < x).clamp(1, profile.len() - 1);
+    let [(x0, a), (x1, b)] = [profile[next - 1], profile[next]];
+    a + (b - a) * (x - x0) / (x1 - x0)
+}
+
+fn relative_rms(profile: &[(f64, f64)], measured: &[(f64, f64)]) -> f64 {
+    let squares =
+        |part: &dyn Fn(f64, f64) -> f64| measured.iter().map(|&(x, value)| part(x, value).powi(2)).sum::<f64>();
+    (squares(&|x, value| at(profile, x) - value) / squares(&|_, value| value)).sqrt()
+}
+
+fn pairs(rows: &[Vec<f64>], column: usize) -> Vec<(f64, f64)> {
+    rows.iter().map(|row| (row[0], row[column])).collect()
+}
+
+fn rms_heights(flume: &mut Playback, times: [f64; 2]) -> Vec<f64> {
+    let squares = |flume: &Playback| field(flume, "wave_height").into_iter().map(|height| height * height).collect();
+    mean_over(flume, times, 1500, squares).into_iter().map(f64::sqrt).collect()
+}
+
+#[test]
+#[cfg_attr(not(shoal_data), ignore = "needs the reference data: set SHOAL_DATA")]
+fn the_four_cases_open_unchanged_and_run() {
+    for (name, shape, first_depth) in [
+        ("boers_1c", [4, 318], 0.75),
+        ("deltaflume2006_t04", [3, 179], 3.382),
+        ("lip11d_2e", [3, 198], 4.472),
+        ("wa_lidar_2d", [193, 129], 19.931),
+    ] {
+        let mut coast = case(name, &[]);
+        assert!((field(&coast, "depth")[0] - first_depth).abs() < 1e-4, "{name}");
+        coast.advance(3).unwrap();
+        let heights = coast.field("wave_height").unwrap();
+        assert!(
+            heights.shape == shape && heights.values[0] > 0.0 && heights.values.iter().all(|height| height.is_finite()),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
+fn boers_waves_have_their_measured_heights() {
+    let heights = rms_heights(&mut case("boers_1c", &[]), [60.0, 1800.0]);
+    let found = profile(&heights.iter().map(|height| height * 2f64.sqrt()).collect::<Vec<_>>(), 318, [0.0, 0.1]);
+    let measured = pairs(&table("boers_1c/Hm0_high.asc", 2), 1);
+    let error = relative_rms(&found, &measured);
+    plot(
+        "Boers_1C",
+        ["x (m)", "Hm0 (m)"],
+        &[("Shoal", Style::Computed, found), ("Measured", Style::Published, measured)],
+    );
+    assert_under("Boers 1C, wave height", error, 0.1);
+}
+
+#[test]
+#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
+fn lip11d_loses_its_measured_dune() {
+    let measured = pairs(&table("lip11d_2e/sedero.tek", 2), 1);
+    let most = largest(measured.iter().map(|point| point.1));
+    let moved: Vec<(f64, f64)> = measured.iter().copied().filter(|point| point.1.abs() > 0.05 * most).collect();
+    let variance = |values: Vec<f64>| {
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        values.iter().map(|value| (value - mean).powi(2)).sum::<f64>()
+    };
+    for seed in ["1", "2", "3"] {
+        let mut flume = case("lip11d_2e", &[("waves.seed", seed)]);
+        let heights = profile(&rms_heights(&mut flume, [3000.0, 31_800.0]), 198, [0.0, 1.0]);
+        let change = profile(&field(&flume, "bed_change"), 198, [0.0, 1.0]);
+        let misfit = variance(moved.iter().map(|&(x, value)| at(&change, x) - value).collect());
+        let (unskilled, loss) =
+            (misfit / variance(moved.iter().map(|point| point.1).collect()), measurement(&mut flume, "dune_loss"));
+        let height_error = relative_rms(&heights, &pairs(&table("lip11d_2e/hrms.tek", 2), 1));
+        println!(
+            "LIP11D 2E, seed {seed}: skill {:.3}, loss {loss:.2} m3/m, error of wave height {height_error:.3}",
+            1.0 - unskilled
+        );
+        if seed == "1" {
+            let near = |points: &[(f64, f64)]| points.iter().copied().filter(|point| point.0 >= 110.0).collect();
+            plot(
+                "LIP11D_2E",
+                ["x (m)", "Bed change (m)"],
+                &[("Shoal", Style::Computed, near(&change)), ("Measured", Style::Reference, near(&measured))],
+            );
+        }
+        assert_under("LIP11D 2E, 1 - skill", unskilled, 0.35);
+        assert_under("LIP11D 2E, dune loss", (loss / 5.8 - 1.0).abs(), 0.25);
+        assert_budget_closes("LIP11D 2E", &mut flume);
+    }
+}
+
+#[test]
+#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
+fn the_delta_flume_loses_its_measured_dune() {
+    let mut flume = case("deltaflume2006_t04", &[("sand.dune_foot", "0")]);
+    let first = profile(&field(&flume, "bed"), 179, [41.0, 1.0]);
+    let losses = [0.1, 0.3, 1.0, 2.04, 6.0].map(|hours| {
+        flume.advance_to(100.0 + 3600.0 * hours).unwrap();
+        measurement(&mut flume, "dune_loss")
+    });
+    println!("Delta Flume T04: losses of {losses:.2?} m3/m");
+    let near = |points: Vec<(f64, f64)>| points.into_iter().filter(|point| (175.0..219.0).contains(&point.0)).collect();
+    let curves = [
+        ("Shoal, 6 h", Style::Computed, near(profile(&field(&flume, "bed"), 179, [41.0, 1.0]))),
+        ("Measured, 6 h", Style::Reference, near(pairs(&table("deltaflume2006_t04/profiles.csv", 7), 6))),
+        ("First bed", Style::Bed, near(first)),
+    ];
+    plot("Delta_Flume_T04", ["x (m)", "Height (m)"], &curves);
+    assert_under("Delta Flume T04, dune loss", (losses[4] / 6.24 - 1.0).abs(), 0.25);
+    assert_budget_closes("Delta Flume T04", &mut flume);
+}
+
+/// The mean velocity in each cell between two times, as the planes of x and y.
+fn mean_currents(coast: &mut Playback, times: [f64; 2]) -> Vec<f64> {
+    mean_over(coast, times, 400, |coast| {
+        let depths = field(coast, "depth");
+        let discharges = field(coast, "discharge_x").into_iter().chain(field(coast, "discharge_y"));
+        discharges.zip(depths.iter().cycle()).map(|(discharge, depth)| discharge / depth.max(0.2)).collect()
+    })
+}
+
+/// A current along an edge is false if it is not there when the coast is carried on past that edge.
+#[test]
+#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
+fn the_lidar_case_runs_for_an_hour_with_no_false_currents_at_its_edges() {
+    const MARGIN: usize = 80;
+    let mut lidar = case("wa_lidar_2d", &[]);
+    let (bed, folder) = (field(&lidar, "bed"), tempfile::tempdir().unwrap());
+    let rows = (0..193 + 2 * MARGIN).flat_map(|row| &bed[129 * row.saturating_sub(MARGIN).min(192)..][..129]);
+    let path = folder.path().join("wider.dep");
+    std::fs::write(&path, rows.map(|height| format!("{height:.3} ")).collect::<String>()).unwrap();
+    let points = format!("[129, {}]", 193 + 2 * MARGIN);
+    let mut wider = case("wa_lidar_2d", &[("terrain.file", path.to_str().unwrap()), ("terrain.points", &points)]);
+    let [found, beyond] = [&mut lidar, &mut wider].map(|coast| mean_currents(coast, [600.0, 3600.0]));
+    for name in ["depth", "discharge_x", "discharge_y", "wave_height", "wave_angle"] {
+        assert!(field(&lidar, name).iter().all(|value| value.is_finite()), "{name}");
+    }
+    let speed = |cell: usize| found[cell].hypot(found[129 * 193 + cell]);
+    let false_speed = |cell: usize| {
+        let other = cell + 129 * MARGIN;
+        (found[cell] - beyond[other]).hypot(found[129 * 193 + cell] - beyond[beyond.len() / 2 + other])
+    };
+    let fastest = largest((0..129 * 193).map(speed));
+    let flanks = largest((0..5 * 129).chain(188 * 129..193 * 129).map(false_speed));
+    println!(
+        "lidar case: fastest mean current {fastest:.3} m/s, and {flanks:.3} m/s false at the left and right sides"
+    );
+    assert_under("lidar case, false currents at the flanks over the fastest", flanks / fastest, 0.2);
+    assert_under(
+        "lidar case, currents at the sea side, m/s",
+        largest((0..129 * 193).filter(|cell| cell % 129 < 5).map(speed)),
+        0.02,
+    );
+}
+
+#[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
+fn each_scene_shows_what_it_says() {
+    let open = |name: &str| Playback::new(&GPU, Scene::open(name).unwrap()).unwrap();
+    let at = |coast: &Playback, values: &[f64], extent: [f64; 2], [x, y]: [f64; 2]| {
+        let shape = coast.field("bed").unwrap().shape;
+        values[(y / extent[1] * shape[0] as f64) as usize * shape[1] + (x / extent[0] * shape[1] as f64) as usize]
+    };
+    let mut rips = open("rips");
+    let currents = mean_currents(&mut rips, [300.0, 900.0]);
+    let [channel, bar] = [125.0, 240.0].map(|y| at(&rips, &currents, [384.0, 480.0], [200.0, y]));
+    println!("rips: {channel:.2} m/s shoreward in a channel, and {bar:.2} over the bar");
+    assert!(channel < -0.3 && bar > 0.05);
+
+    let mut storm = open("coast");
+    storm.advance_to(10_800.0).unwrap();
+    let loss = measurement(&mut storm, "dune_loss");
+    println!("coast: {loss:.1} m3/m lost");
+    assert!(loss > 15.0);
+    assert_budget_closes("the storm", &mut storm);
+
+    let mut drift = open("drift");
+    drift.advance_to(200_000.0).unwrap();
+    let change = field(&drift, "bed_change");
+    let near_shore = |y: f64| {
+        (0..12).map(|step| at(&drift, &change, [384.0, 576.0], [240.0 + 5.0 * f64::from(step), y]) / 12.0).sum::<f64>()
+    };
+    let [updrift, downdrift, sheltered, beyond] = [150.0, 250.0, 385.0, 530.0].map(near_shore);
+    println!(
+        "drift: the bed rose {updrift:.2} m before the groyne, {downdrift:.2} after it, {sheltered:.2} behind the breakwater, {beyond:.2} after it"
+    );
+    assert!(updrift > 0.1 && downdrift < 0.0 && sheltered > 0.1 && beyond < 0.0);
+    assert_budget_closes("the drift", &mut drift);
+}
