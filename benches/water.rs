@@ -6,8 +6,6 @@ mod table;
 use std::error::Error;
 use std::path::Path;
 
-use npyz::WriterBuilder;
-
 const SIDE: u32 = 4096;
 const SCENE: &str = "basin.toml";
 /// The steps that `shoal bench` takes before it starts timing.
@@ -21,16 +19,6 @@ const WORKLOADS: [table::Workload; 3] = [
 
 /// Its target is in simulated seconds a second.
 const PACE: table::Workload = ("pace, courant 0.9", 130.0, 300, "kernel=marching initial.depth=wet.npy courant=0.9");
-
-/// `value` is given x and y from 0 to 1.
-fn write_grid(path: &Path, value: impl Fn(f32, f32) -> f32) -> std::io::Result<()> {
-    let file = std::io::BufWriter::new(std::fs::File::create(path)?);
-    let mut writer = npyz::WriteOptions::new().default_dtype().shape(&[SIDE.into(); 2]).writer(file).begin_nd()?;
-    writer.extend(
-        (0..SIDE * SIDE).map(|cell| value((cell % SIDE) as f32 / SIDE as f32, (cell / SIDE) as f32 / SIDE as f32)),
-    )?;
-    writer.finish()
-}
 
 /// Gives each run a process of its own. Loading the grids takes far longer than a mostly dry run, and
 /// a few seconds into a process that leaves it so idle, the card lowers its clock.
@@ -68,9 +56,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let bed = |x: f32, y: f32| (40.0 * x).sin() * (31.0 * y).cos() + 0.2 * (500.0 * x + 300.0 * y).sin();
     let depth = |x: f32, y: f32| 10.0 + 0.5 * (90.0 * x).sin() * (70.0 * y).sin() - bed(x, y);
-    write_grid(&folder.path().join("bed.npy"), bed)?;
-    write_grid(&folder.path().join("wet.npy"), depth)?;
-    write_grid(&folder.path().join("dry.npy"), |x, y| {
+    table::write_grid(&folder.path().join("bed.npy"), SIDE, bed)?;
+    table::write_grid(&folder.path().join("wet.npy"), SIDE, depth)?;
+    table::write_grid(&folder.path().join("dry.npy"), SIDE, |x, y| {
         if (x - 0.5).hypot(y - 0.5).powi(2) < 0.1 / std::f32::consts::PI { depth(x, y) } else { 0.0 }
     })?;
     std::fs::write(

@@ -138,9 +138,7 @@ fn friction_wears_waves_down_as_its_equation_says() {
 fn set_up_has_the_slope_of_longuet_higgins_and_stewart() {
     for gamma in [0.55, 0.78] {
         let breaking = format!("breaking.alpha=0 breaking.roller=false breaking.limit={gamma}");
-        let keys = format!(
-            "{STEADY} {breaking} waves.directions=1 waves.height=1.4 waves.period=14"
-        );
+        let keys = format!("{STEADY} {breaking} waves.directions=1 waves.height=1.4 waves.period=14");
         let mut sea = coast(&keys, [90, 1], [2.0, 50.0], |x, _| 0.02 * x - 3.0);
         let level = mean_over(&mut sea, [400.0, 500.0], 20, levels);
         let surf: Vec<usize> =

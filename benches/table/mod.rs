@@ -4,6 +4,8 @@ use std::error::Error;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use npyz::WriterBuilder;
+
 pub const RUNS: u32 = 5;
 
 /// Name, target in milliseconds a step, steps, and keys. One whose name ends in "drawn" is drawn.
@@ -58,4 +60,14 @@ pub fn print_timed_by(workloads: &[Workload], time: impl Fn(&Workload) -> Times)
         );
     }
     Ok(())
+}
+
+/// Writes a square grid as `.npy`. `value` is given x and y from 0 to 1.
+#[allow(dead_code, reason = "not every bench that includes this file uses it")]
+pub fn write_grid(path: &Path, side: u32, value: impl Fn(f32, f32) -> f32) -> std::io::Result<()> {
+    let file = std::io::BufWriter::new(std::fs::File::create(path)?);
+    let mut writer = npyz::WriteOptions::new().default_dtype().shape(&[side.into(); 2]).writer(file).begin_nd()?;
+    let share = |cells: u32| cells as f32 / side as f32;
+    writer.extend((0..side * side).map(|cell| value(share(cell % side), share(cell / side))))?;
+    writer.finish()
 }

@@ -163,15 +163,15 @@ pub(crate) fn decode_record(bytes: &[u8]) -> Result<Vec<[f64; 3]>> {
         crate::formats::lines(&text).map(|(at, line)| if Some(at) == count_line { "" } else { line }).collect();
     let (table, line_numbers) = table::parse_with_lines(&kept.join("\n"), Nan::IsDamage)?;
     if table.columns < 3 || table.values[table.values.len() - table.columns] <= table.values[0] {
-        return Err(bad_input!("a record needs rows, with rising times, of time (s), long-wave level (m) and energy (J/m2)"));
+        return Err(bad_input!(
+            "a record needs rows, with rising times, of time (s), long-wave level (m) and energy (J/m2)"
+        ));
     }
     let rows: Vec<[f64; 3]> =
         table.values.chunks(table.columns).map(|row| [row[0] - table.values[0], row[1], row[2]]).collect();
     for (index, (row, at)) in rows.iter().zip(line_numbers).enumerate() {
         if index > 0 && row[0] < rows[index - 1][0] {
-            return Err(bad_input!(
-                "line {at}: the time is earlier than the one before. Sort the rows by time"
-            ));
+            return Err(bad_input!("line {at}: the time is earlier than the one before. Sort the rows by time"));
         } else if !(0.0..=1e7).contains(&row[2]) {
             return Err(bad_input!(
                 "line {at}: an energy of {} cannot be. The columns are time, long-wave level and energy",

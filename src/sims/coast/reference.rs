@@ -92,7 +92,10 @@ impl<'a> Twin<'a> {
     pub(super) fn new(Start { setup, plan, beginning, .. }: &'a Start) -> Self {
         let (basin, cells) = (&plan.basin, plan.basin.bed.len());
         let energy = beginning.energy.clone().unwrap_or(vec![0.0; cells]);
-        let plane = |&share: &f32| energy.iter().map(|&energy| DVec2::X * f64::from(share * energy)).collect();
+        let tallest = |depth: &f32| setup.params.flow.gravity * (setup.params.flow.limit * depth).powi(2) / 8.0;
+        let admitted: f32 = setup.sea.shares[..setup.sea.fan.bins as usize].iter().sum();
+        let energy = energy.iter().zip(basin.depth()).map(|(energy, depth)| energy.min(tallest(depth) / admitted));
+        let plane = |&share: &f32| energy.clone().map(|energy| DVec2::X * f64::from(share * energy)).collect();
         Self {
             setup,
             size: basin.size.to_array().map(|side| side as usize),
