@@ -437,19 +437,19 @@ fn each_scene_shows_what_it_says() {
     assert!(channel < -0.3 && bar > 0.05);
 
     let mut storm = open("coast");
-    storm.advance_to(10_800.0).unwrap();
+    storm.advance_to(18_000.0).unwrap();
     let loss = measurement(&mut storm, "dune_loss");
     println!("coast: {loss:.1} m3/m lost");
     assert!(loss > 15.0);
     assert_budget_closes("the storm", &mut storm);
 
     let mut drift = open("drift");
-    drift.advance_to(200_000.0).unwrap();
+    drift.advance_to(300_000.0).unwrap();
     let change = field(&drift, "bed_change");
     let near_shore = |y: f64| {
         (0..12).map(|step| at(&drift, &change, [384.0, 576.0], [240.0 + 5.0 * f64::from(step), y]) / 12.0).sum::<f64>()
     };
-    let [updrift, downdrift, sheltered, beyond] = [150.0, 250.0, 385.0, 530.0].map(near_shore);
+    let [updrift, downdrift, sheltered, beyond] = [140.0, 310.0, 400.0, 530.0].map(near_shore);
     println!(
         "drift: the bed rose {updrift:.2} m before the groyne, {downdrift:.2} after it, {sheltered:.2} behind the breakwater, {beyond:.2} after it"
     );

@@ -17,6 +17,23 @@ fn gains(received: vec4f, given: vec4f, ends: vec4<bool>) -> vec4f {
     return select(inner, -inner.yxwz, ends & (flow.sides != vec4(WALL)));
 }
 
+fn bed_gains(place: vec2i) -> vec4f {
+    let around = neighbours(place);
+    let received = vec4(sent[around.x].bed.y, sent[around.y].bed.x, sent[around.z].bed.w, sent[around.w].bed.z);
+    return gains(received, sent[index_near(place)].bed, ends_at(place));
+}
+
+// Along a uniform side, a wet bed moves as the next one inside does. On its own it would grow a ridge
+// wherever a current takes sand from its neighbour.
+fn following_inside(place: vec2i, own: vec4f) -> vec4f {
+    let sides = vec4i(ends_at(place) & (flow.sides == vec4(UNIFORM)) & (domain.size > vec2(2u)).xxyy);
+    let inside = place + sides.xz - sides.yw;
+    if all(sides == vec4(0)) || min(stirred[index_near(place)].depth, stirred[index_near(inside)].depth) == 0.0 {
+        return own;
+    }
+    return own + vec4f(sides) * (max(sum(bed_gains(inside)), -thickness_of(sand[index_near(place)])) - sum(own));
+}
+
 @compute @workgroup_size(THREADS)
 fn move_bed(thread: Thread) {
     let place = place_of(thread);
@@ -28,13 +45,13 @@ fn move_bed(thread: Thread) {
     let ends = ends_at(place);
     let afloat = vec4(sent[around.x].suspended.y, sent[around.y].suspended.x, sent[around.z].suspended.w, sent[around.w].suspended.z);
     let floated = gains(afloat, sent[index].suspended, ends);
-    suspended[index] = max(stirred[index].suspended + (floated.x + floated.y) + (floated.z + floated.w), 0.0);
+    suspended[index] = max(stirred[index].suspended + sum(floated), 0.0);
     if now.bed_dt == 0.0 {
         return;
     }
 
-    let gained = gains(vec4(sent[around.x].bed.y, sent[around.y].bed.x, sent[around.z].bed.w, sent[around.w].bed.z), sent[index].bed, ends);
-    let rest = sand[index].change.y + ((gained.x + gained.y) + (gained.z + gained.w));
+    let gained = following_inside(place, bed_gains(place));
+    let rest = sand[index].change.y + sum(gained);
     let whole = round(rest / BED_QUANTUM) * BED_QUANTUM;
     sand[index].change = vec2(sand[index].change.x + whole, rest - whole);
     ground[index] = sand[index].first_bed + change_of(sand[index]);

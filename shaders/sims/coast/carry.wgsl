@@ -34,10 +34,6 @@ fn slumped(deeper: f32, width: f32, drop: f32) -> f32 {
     return clamp(0.25 * (drop - steepest * width), 0.0, settings.slump_rate * now.bed_dt / width);
 }
 
-fn sum(four: vec4f) -> f32 {
-    return (four.x + four.y) + (four.z + four.w);
-}
-
 @compute @workgroup_size(THREADS)
 fn carry_sand(thread: Thread) {
     let place = place_of(thread);

@@ -17,3 +17,8 @@ struct Sent {
     bed: vec4f,
     suspended: vec4f,
 }
+
+// Opposite faces are added first, so that a mirrored coast rounds alike.
+fn sum(faces: vec4f) -> f32 {
+    return (faces.x + faces.y) + (faces.z + faces.w);
+}

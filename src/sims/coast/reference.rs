@@ -458,7 +458,16 @@ impl<'a> Twin<'a> {
                 gains[cell] += if passes_on { DVec2::ZERO } else { sign * net };
             }
         }
-        for (cell, gain) in gains.into_iter().enumerate() {
+        let along = 1 - self.setup.shoreline.side / 2;
+        for (cell, mut gain) in gains.iter().copied().enumerate() {
+            for (side, inward) in self.setup.method.sides[2 * along..].iter().zip([1, -1]) {
+                let is_edge =
+                    *side == Side::Uniform && self.size[along] > 2 && self.along(cell, along, -inward).is_none();
+                let inside = self.nearest(cell, along, inward);
+                if is_edge && stirred[cell].and(stirred[inside]).is_some() {
+                    gain.y = gains[inside].y.max(-self.left(cell));
+                }
+            }
             self.suspended[cell] = (self.suspended[cell] + gain.x).max(0.0);
             self.change[cell] += gain.y;
             self.flow.bed[cell] += gain.y;

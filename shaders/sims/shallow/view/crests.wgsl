@@ -8,7 +8,7 @@
 // Counts crests towards the shore: it is whole on each. Real ones are never quite straight.
 fn crest_number(place: vec2f, periods: f32) -> f32 {
     let at = place * (TAU / look.span);
-    let wander = 0.10 * sin(dot(at, vec2(1.3, 2.9))) + 0.05 * sin(dot(at, vec2(-3.1, 6.7)) + 1.0) + 0.02 * sin(dot(at, vec2(7.0, 15.0)));
+    let wander = 0.07 * sin(dot(at, vec2(1.3, 2.9))) + 0.025 * sin(dot(at, vec2(-3.1, 6.7)) + 1.0) + 0.008 * sin(dot(at, vec2(7.0, 15.0)));
     return periods + wander - look.crest_phase;
 }
 

@@ -47,7 +47,7 @@ fn shore_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     let fine = grain_at(point.xy, 14.0) * resolved(14.0, footprint);
     let steepness = length(slope) / look.stretch.z;
 
-    var colour = vec3(0.56, 0.44, 0.26) * (1.0 + 0.07 * broad.w + 0.06 * fine.w);
+    var colour = vec3(0.43, 0.335, 0.205) * (1.0 + 0.12 * broad.w + 0.07 * tufts.w + 0.1 * fine.w);
     // A fresh scarp shows the layers that the wind laid down.
     let cut = smoothstep(0.05, 0.4, -here.y) * smoothstep(0.2, 0.5, steepness);
     colour *= 1.0 + cut * (vec3(0.0, -0.08, -0.16) + 0.2 * grain_at(vec2(0.03 * point.y, 2.0 * point.z), 3.0).w);
@@ -56,7 +56,7 @@ fn shore_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     let above = point.z / (look.stretch.z * look.deep);
     let settled = (1.0 - lit.z) * smoothstep(0.12, 0.02, abs(here.y));
     let grass = settled * smoothstep(0.0, 0.35, min(3.0 * (above - 0.3), 0.45) + 0.55 * broad.w + 0.35 * tufts.w + 0.25 * fine.z);
-    colour = mix(colour, mix(vec3(0.11, 0.17, 0.045), vec3(0.25, 0.26, 0.09), saturate(0.5 + broad.z + 0.6 * tufts.z)), grass);
+    colour = mix(colour, mix(vec3(0.075, 0.13, 0.035), vec3(0.19, 0.21, 0.075), saturate(0.5 + broad.z + 0.6 * tufts.z)), grass);
     let planted = smoothstep(0.25, 0.6, -surveyed(flow, point.xy).w * (1.0 + 0.7 * fine.z));
     colour = mix(colour, THICKET * (1.0 + 0.9 * fine.z), planted);
 

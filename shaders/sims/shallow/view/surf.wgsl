@@ -18,7 +18,7 @@ fn surf_at(place: vec2f, froth: vec4f, footprint: f32) -> Surf {
     let waves = surveyed(surf, place);
     let crowding = length(waves.xy);
     // In wavelengths: positive ahead of the nearest crest.
-    let number = crest_number_at(place) + 0.025 * grain_at(place, 2.3).w;
+    let number = crest_number_at(place) + 0.015 * grain_at(place, 2.3).w;
     let ahead = fract(number + 0.5) - 0.5;
     let sharp = 1.0 - smoothstep(0.1, 0.35, crowding * footprint);
     let tallness = 1.0 + 0.5 * grain_at(place, 0.45).z * cos(0.25 * TAU * (number + look.crest_phase));
@@ -35,9 +35,9 @@ fn surf_at(place: vec2f, froth: vec4f, footprint: f32) -> Surf {
 
     // White water tumbles down the front, and thins to lace behind it.
     let behind = fract(0.07 - ahead + 0.02 * froth.z);
-    let roller = mix(0.3, smoothstep(0.0, 0.025, behind) * exp(-4.5 * behind), sharp);
-    let cover = 1.5 * roller * smoothstep(0.03, 0.4, breaking) + 0.42 * smoothstep(0.03, 0.7, waves.w);
-    let lace = 0.2 + 1.1 * abs(froth.z) + 0.45 * froth.w;
-    let foam = smoothstep(-0.12, 0.5, cover - lace) * smoothstep(0.0, 0.2, cover);
+    let roller = mix(0.3, smoothstep(0.0, 0.025, behind) * exp(-6.0 * behind), sharp);
+    let cover = 1.9 * roller * smoothstep(0.03, 0.4, breaking) + 0.33 * smoothstep(0.03, 0.7, waves.w);
+    let lace = 0.17 + 1.3 * abs(froth.z) + 0.6 * froth.w;
+    let foam = smoothstep(-0.15, 0.65, cover - lace) * smoothstep(0.0, 0.2, cover);
     return Surf(slope, glow, foam, 1.0 - exp(-0.5 * surveyed(beach, place).z));
 }

@@ -40,7 +40,7 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     let chop = 0.03 + 0.10 * min(length(motion.xy), 1.0) + 0.1 * motion.z;
     var surf = Surf();
     if HAS_SHORE {
-        surf = surf_at(point.xy, ripples, footprint);
+        surf = surf_at(point.xy, mix(ripples, carried_grain(point.xy, motion.xy, 11.0), 0.45 * resolved(11.0, footprint)), footprint);
     }
     let waves = select(SLOPE_GAIN, 1.0, HAS_SHORE) * (surveyed(slopes, point.xy).zw + surf.slope);
     let normal = normal_of(waves / (1.0 + 0.7 * length(waves)) + chop * ripples.xy);
@@ -67,9 +67,10 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     let edge = (1.0 - crowns) * smoothstep(0.0, 0.004, depth);
     let mirrored = reflect(direction, normal);
     let reflectance = 0.03 + 0.7 * pow(1.0 - facing, 4.0);
-    light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * (edge * lit.x * glint(mirrored));
+    // On a coast, a bright glint would pass for surf.
+    light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * (edge * lit.x * glint(mirrored) * select(1.0, 0.22, HAS_SHORE));
 
     let froth = 0.5 + 0.6 * ripples.w + 0.35 * ripples.z;
     let foam = max(smoothstep(0.0, 0.55, 1.15 * motion.z - froth) * smoothstep(0.0, 0.15, motion.z), surf.foam);
-    return mix(light, 0.62 * daylight * (1.0 + 0.15 * ripples.z), 0.92 * edge * foam);
+    return mix(light, select(0.62, 0.55, HAS_SHORE) * daylight * (1.0 + 0.15 * ripples.z), 0.92 * edge * foam);
 }

@@ -40,7 +40,7 @@ pub(super) fn beach(noise: Noise, x: f32, y: f32) -> (f32, f32) {
 pub(super) fn barred(noise: Noise, x: f32, y: f32) -> (f32, f32) {
     let channels = bump(y - 125.0, 0.0, 26.0) + bump(y - 350.0, 0.0, 30.0);
     let crest = 195.0 + 8.0 * (2.0 * TAU * y / BARRED_EXTENT[1]).cos();
-    let bar = 2.5 * bump(x - crest, 0.0, 34.0) * (1.0 - channels);
+    let bar = 2.2 * bump(x - crest, 0.0, 34.0) * (1.0 - channels);
     with_sea(backed(noise, x, y, 290.0, 7.0) + bar)
 }
 
@@ -50,7 +50,7 @@ fn house(noise: Noise, x: f32, y: f32) -> Option<f32> {
     let row = (y / PLOT).floor();
     let [setback, width, length, height] = noise.dice(0, row as i32);
     let is_inside =
-        (x - 263.0 - 16.0 * setback).abs() < 4.5 + 2.0 * width && (y - (row + 0.5) * PLOT).abs() < 6.0 + 3.0 * length;
+        (x - 249.0 - 22.0 * setback).abs() < 4.5 + 2.0 * width && (y - (row + 0.5) * PLOT).abs() < 6.0 + 3.0 * length;
     is_inside.then_some(12.6 + 1.2 * height)
 }
 
@@ -58,7 +58,7 @@ fn house(noise: Noise, x: f32, y: f32) -> Option<f32> {
 pub(super) fn dune(noise: Noise, x: f32, y: f32) -> (f32, f32) {
     let foot = 222.0 + 5.0 * noise.smooth(0.5, y / 60.0);
     let ridge = 6.2 + 2.6 * hummocks(noise, x, y);
-    let top = ridge + (7.0 + 0.8 * hummocks(noise, x, y) - ridge) * ramp(foot + 20.0, foot + 36.0, x);
+    let top = ridge + (7.0 + 0.8 * hummocks(noise, x, y) - ridge) * ramp(foot + 14.0, foot + 28.0, x);
     let beach = shoreface(180.0 - x, 0.2, 7.0).min(2.3);
     let ground = beach + (top - beach) * ramp(foot - 2.0, foot + 15.0, x);
     with_sea(house(noise, x, y).unwrap_or(ground))

@@ -67,7 +67,7 @@ impl Look {
                 0.0
             },
             show: params.show as u32,
-            arrows: params.arrows.into(),
+            arrows: params.has_arrows().into(),
             rays: 1,
             crest_phase: relief.surf.map_or(0.0, |surf| (time * surf.crest_rate).fract() as f32),
             palette: scale.map(|scale| scale.palette.stops()).unwrap_or_default(),

@@ -25,6 +25,11 @@ impl Show {
     /// The later choices are a coast's.
     pub(super) const OF_WATER: usize = Self::Waves as usize;
 
+    /// Whether it is a map on which the flow's arrows and tracers belong.
+    fn is_of_flow(self) -> bool {
+        !matches!(self, Self::Landscape | Self::Waves | Self::BedChange)
+    }
+
     /// With every choice.
     pub(crate) fn declaration() -> Param {
         Param::choice("view.show", Self::Landscape)
@@ -34,8 +39,12 @@ impl Show {
 }
 
 pub(crate) fn arrows(default: bool) -> Param {
-    let help = "Draws arrows along the flow, longer where it is faster; on a map of waves, along the waves.";
-    Param::switch("view.arrows", default).shown(is_map).control(LOOK, "Arrows").help(help)
+    let help = "Draws arrows along the flow, longer where it is faster.";
+    Param::switch("view.arrows", default).shown(is_of_flow).control(LOOK, "Arrows").help(help)
+}
+
+fn is_of_flow(settings: &Settings) -> bool {
+    ViewParams::read(settings).show.is_of_flow()
 }
 
 fn is_map(settings: &Settings) -> bool {
@@ -61,7 +70,7 @@ params! {
         contours: bool = Param::switch("view.contours", true).shown(is_map)
             .control(LOOK, "Contours").help("Draws lines of equal height on the land, and at each tenth of the legend on the water."),
         arrows: bool = arrows(false),
-        tracers: bool = Param::switch("view.tracers", false).shown(is_map)
+        tracers: bool = Param::switch("view.tracers", false).shown(is_of_flow)
             .control(LOOK, "Tracers").help("Draws specks that drift with the water."),
         labels: bool = Param::switch("view.labels", true)
             .control(LOOK, "Labels").help("Marks the gauges, sections, springs and faults in the picture."),
@@ -70,6 +79,11 @@ params! {
 
 impl ViewParams {
     pub(crate) fn has_tracers(&self) -> bool {
-        self.tracers && self.show != Show::Landscape
+        self.tracers && self.show.is_of_flow()
+    }
+
+    /// A map of waves always has theirs.
+    pub(super) fn has_arrows(&self) -> bool {
+        self.show == Show::Waves || (self.arrows && self.show.is_of_flow())
     }
 }
