@@ -86,10 +86,10 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
         .on_hover_text_at_pointer("Drag to move, Ctrl+scroll or pinch to zoom, and double-click to see it all.");
 }
 
-/// The right, unless published points end high there. They never move, so the legend does not jump about.
+/// The right, unless published points or the ground end high there. They hardly move, so the legend does not jump about.
 fn legend_corner(chart: &Chart, middle: f64) -> Corner {
-    let published = chart.curves.iter().filter(|curve| curve.role == Role::Points).flat_map(|curve| &curve.points);
-    let last = published.max_by(|a, b| a[0].total_cmp(&b[0]));
+    let still = chart.curves.iter().filter(|curve| matches!(curve.role, Role::Points | Role::Ground));
+    let last = still.flat_map(|curve| &curve.points).max_by(|a, b| a[0].total_cmp(&b[0]));
     if last.is_some_and(|point| point[1] > middle) { Corner::LeftTop } else { Corner::RightTop }
 }
 

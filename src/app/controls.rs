@@ -173,6 +173,12 @@ fn number(
         Slider::new(&mut number, *slider.range.start()..=slider.range.end().min(most)).logarithmic(slider.logarithmic);
     let slider = if whole { slider.integer() } else { slider };
     let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
+    // Longer units leave no room for the number, and are in the tooltip.
+    let slider = match param.unit {
+        "m" | "s" => slider.suffix(format!(" {}", param.unit)),
+        "degrees" => slider.suffix("°"),
+        _ => slider,
+    };
     let response = ui.add(slider.custom_formatter(format).custom_parser(parse));
     if waits && response.is_pointer_button_down_on() {
         ui.data_mut(|data| data.insert_temp(held, number));

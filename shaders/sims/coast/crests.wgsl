@@ -18,7 +18,7 @@ fn move_crests(thread: Thread) {
         return;
     }
     let index = cell_index(vec2u(place));
-    let way = heading(waves[index].angle);
+    let way = heading(waves[index].angle, settings.onshore);
     let speed = max(speeds[index].y, min(SLOWEST, 0.4 * min(domain.cell.x, domain.cell.y) / max(now.dt, 1e-9)));
     let upwind = place - vec2i(sign(way));
     let earlier = vec2(travel[index_near(vec2(upwind.x, place.y))], travel[index_near(vec2(place.x, upwind.y))]);

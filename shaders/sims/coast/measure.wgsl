@@ -3,8 +3,6 @@
 #include "sims/shallow/ledger.wgsl"
 #include "sims/coast/settings.wgsl"
 
-// The dune is the sand above this height.
-@group(0) @binding(1) var<uniform> dune_foot: f32;
 @group(0) @binding(4) var<storage, read> state: array<f32>;
 @group(0) @binding(8) var<storage, read> waves: array<Waves>;
 @group(0) @binding(11) var<storage, read> sand: array<Sand>;
@@ -13,7 +11,7 @@ fn term(index: u32) -> Sums {
     var sums = Sums();
     if index < domain.cells {
         let change = change_of(sand[index]);
-        let above = sand[index].first_bed - dune_foot;
+        let above = sand[index].first_bed - settings.dune_foot;
         sums[0] = vec4(change, max(-change, 0.0), max(above, 0.0) - max(above + change, 0.0), 0.0);
         sums[1] = vec4(0.0, 0.0, waves[index].energy, f32(state[index] > settings.dry));
     }

@@ -65,11 +65,17 @@ struct Settings {
     fastest_group: f32,
     sea_depth: f32,
     mean_recorded: f32,
+
+    // The dune is the sand above this height.
+    dune_foot: f32,
 }
 
 struct Now {
     // The water's time, in the ticks of `clock.wgsl`.
     time: vec2u,
+    // Copies of two settings for the view: Mesa's software driver can crash on a fourth uniform buffer.
+    onshore: vec2f,
+    sand_density: f32,
     // The share of the wave groups' record that has passed, in 2^-32 parts.
     turn: u32,
     // The sea state, and one more than the state that the components are tuned to.
@@ -122,8 +128,8 @@ fn height_of(energy: f32) -> f32 {
     return sqrt(8.0 * energy / domain.gravity);
 }
 
-fn heading(angle: f32) -> vec2f {
-    return cos(angle) * settings.onshore + sin(angle) * vec2(-settings.onshore.y, settings.onshore.x);
+fn heading(angle: f32, onshore: vec2f) -> vec2f {
+    return cos(angle) * onshore + sin(angle) * vec2(-onshore.y, onshore.x);
 }
 
 // `pow` is undefined at zero.

@@ -16,7 +16,7 @@ fn waves_in(index: u32) -> vec4f {
     let own = waves[index];
     // Waves that all break lose about their whole energy in a period.
     let breaking = saturate(own.loss * now.period / max(own.energy, 1e-9));
-    return vec4(height_of(own.energy), heading(own.angle), breaking);
+    return vec4(height_of(own.energy), heading(own.angle, now.onshore), breaking);
 }
 
 fn crowding_in(index: u32) -> f32 {
@@ -29,5 +29,5 @@ fn crests_before(index: u32) -> f32 {
 
 fn sand_in(index: u32) -> vec3f {
     let own = sand[index];
-    return vec3(thickness_of(own), change_of(own), settings.sand_density * suspended[index] / max(state[index], settings.dry));
+    return vec3(thickness_of(own), change_of(own), now.sand_density * suspended[index] / max(state[index], THIN));
 }

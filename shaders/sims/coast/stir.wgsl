@@ -36,7 +36,7 @@ fn stir_bed(thread: Thread) {
     let crest_speed = max(speeds[index].y, 1e-3);
     let height = height_of(own.energy);
     let orbital = sqrt(0.5) * orbital_speed(height, now.period, floored, crest_speed);
-    let way = heading(own.angle);
+    let way = heading(own.angle, settings.onshore);
 
     // The solver's velocity includes the water that waves carry. The bed feels the rest: the undertow.
     let stokes = (own.energy + 2.0 * own.roller) / (max(crest_speed, sqrt(domain.gravity * settings.thin)) * max(floored, settings.thin));

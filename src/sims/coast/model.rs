@@ -1,5 +1,7 @@
 //! The waves and the sand on the GPU, and the passes that go before and after the water's.
 
+use std::mem::offset_of;
+
 use glam::Vec2;
 
 use super::load::Setup;
@@ -48,7 +50,6 @@ pub(super) struct Model {
 struct Buffers {
     settings: wgpu::Buffer,
     now: wgpu::Buffer,
-    dune_foot: wgpu::Buffer,
     sea: SeaBuffers,
     spectra: [wgpu::Buffer; 2],
     travel: [wgpu::Buffer; 2],
@@ -102,7 +103,6 @@ impl Buffers {
         Bindings::default()
             .with("settings", &self.settings)
             .with("now", &self.now)
-            .with("dune_foot", &self.dune_foot)
             .with("states", &self.sea.states)
             .with("shares", &self.sea.shares)
             .with("record", &self.sea.record)
@@ -167,11 +167,11 @@ impl Passes {
                 over_cells(balance, "move_waves", "waves", side)?,
             ])
         };
-        let crests = |side| over_cells(Source::new("sims/coast/crests.wgsl"), "move_crests", "crests", side);
+        let crests = |side| over_cells(Source::new("sims/coast/crests.wgsl"), "move_crests", "waves", side);
         let stir = Source::new("sims/coast/stir.wgsl")
             .set("SAND", params.sand.transport)
             .set("VAN_THIEL", params.sand.formula == Formula::VanThiel);
-        let mut bed = vec![over_cells(stir, "stir_bed", "friction, pick-up", 0)?];
+        let mut bed = vec![over_cells(stir, "stir_bed", "friction", 0)?];
         if params.sand.transport {
             bed.push(over_cells(Source::new("sims/coast/carry.wgsl"), "carry_sand", "sand", 0)?);
             bed.push(over_cells(Source::new("sims/coast/bed.wgsl"), "move_bed", "sand", 0)?);
@@ -198,7 +198,6 @@ impl Model {
         let buffers = Buffers {
             settings: gpu.uniform("the coast's settings", &Settings::default())?,
             now: gpu.storage_from("the coast's step", &[now])?,
-            dune_foot: gpu.uniform("the dune's foot", &0f32)?,
             sea: SeaBuffers::new(gpu, setup)?,
             spectra: [gpu.storage::<Vec2>(label, bins * slots)?, gpu.storage::<Vec2>(label, bins * slots)?],
             travel: [gpu.storage_from(label, &beginning.travel)?, gpu.storage_from(label, &beginning.travel)?],
@@ -249,9 +248,11 @@ impl Model {
 
     fn write_settings(&self, setup: &Setup) {
         let (gpu, buffers) = (&self.gpu, &self.buffers);
-        gpu.write(&buffers.settings, &Settings::new(&setup.params, &setup.sea, &setup.shoreline));
-        gpu.write(&buffers.dune_foot, &setup.dune_foot());
-        gpu.queue.write_buffer(&buffers.now, std::mem::offset_of!(Now, tuned) as u64, &[0; 4]);
+        let settings = Settings::new(setup);
+        gpu.write(&buffers.settings, &settings);
+        let for_view = settings.onshore.extend(settings.sand_density);
+        gpu.queue.write_buffer(&buffers.now, offset_of!(Now, onshore) as u64, bytemuck::bytes_of(&for_view));
+        gpu.queue.write_buffer(&buffers.now, offset_of!(Now, tuned) as u64, &[0; 4]);
         if !setup.params.sand.transport {
             let mut commands = Commands::new(gpu);
             commands.encoder().clear_buffer(&buffers.suspended, 0, None);
@@ -276,8 +277,8 @@ impl Model {
         solver.begin_step(commands);
         commands.run_all(&passes.offshore[side]);
         commands.run_all(&passes.waves[side]);
-        commands.run(&passes.forces);
         commands.run(&passes.crests[side]);
+        commands.run(&passes.forces);
         let flow = solver.finish_step(commands);
         commands.run_all(&passes.bed);
         self.current = 1 - side;

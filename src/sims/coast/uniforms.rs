@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
+use super::load::Setup;
 use super::params::{Friction, Params};
-use super::sea::{Sea, Shoreline};
 use crate::gpu::shader_struct;
 
 const MOST_BINS: usize = 72;
@@ -66,12 +66,16 @@ shader_struct! {
         fastest_group: f32,
         sea_depth: f32,
         mean_recorded: f32,
+        dune_foot: f32,
+        _padding: [u32; 3],
     }
 }
 
 shader_struct! {
     pub(super) struct Now {
         time: [u32; 2],
+        onshore: Vec2,
+        sand_density: f32,
         turn: u32,
         state: u32,
         tuned: u32,
@@ -82,6 +86,7 @@ shader_struct! {
         recorded: f32,
         recorded_level: f32,
         inflow: f32,
+        _padding: u32,
     }
 }
 
@@ -126,7 +131,7 @@ pub(super) fn fall_speed(diameter: f64, buoyancy: f64) -> f64 {
 }
 
 impl Settings {
-    pub(super) fn new(params: &Params, sea: &Sea, shoreline: &Shoreline) -> Self {
+    pub(super) fn new(setup @ Setup { params, sea, shoreline, .. }: &Setup) -> Self {
         let Params { waves, flow, sand, .. } = params;
         let mut bins = Bins::default();
         for (bin, angle) in bins.0.iter_mut().zip(sea.fan.middles()) {
@@ -184,6 +189,8 @@ impl Settings {
             fastest_group: waves.fastest_group,
             sea_depth: (shoreline.tide - shoreline.bed).max(flow.thin_depth),
             mean_recorded: sea.mean_recorded(),
+            dune_foot: setup.dune_foot(),
+            _padding: [0; 3],
         }
     }
 }

@@ -49,9 +49,9 @@ macro_rules! toolbox {
 
 pub(crate) const TOOLS: &[Tool] =
     toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section);
-/// Sand and a sea wall stand in for raised ground and a wall.
+/// Sand and a sea wall stand in for raised ground and a wall, and nothing drains a sea.
 pub(crate) const COAST_TOOLS: &[Tool] =
-    toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Drain Waves Spring Outlet Quake);
+    toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Waves Spring Quake);
 
 tools! {
     Stone, false, "Click the water to drop a stone in.";
