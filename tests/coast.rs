@@ -192,6 +192,49 @@ fn the_tide_comes_in_and_its_surge_leaves_again() {
     assert_under("level after a step in the tide, m", largest(levels(&sea).into_iter().map(|level| level - 0.3)), 0.01);
 }
 
+/// The amplitudes of the cosine and the sine of 40 s in the level of one cell, over two periods.
+fn swing(sea: &mut Playback, cell: usize, from: f64) -> [f64; 2] {
+    let parts = mean_over(sea, [from, from + 80.0], 40, |sea| {
+        let ((sin, cos), level) = ((TAU * sea.time() / 40.0).sin_cos(), levels(sea)[cell]);
+        vec![2.0 * level * cos, 2.0 * level * sin]
+    });
+    [parts[0], parts[1]]
+}
+
+#[test]
+fn groups_carry_their_bound_long_wave_and_a_free_one_leaves_at_the_sea_side() {
+    let folder = tempfile::tempdir().unwrap();
+    let flume = |long: &str, [level, energy]: [f64; 2], cells: usize| {
+        let row = |time: f64| {
+            format!("{time} {} {}\n", level * (TAU * time / 40.0).sin(), energy * (1.0 + (TAU * time / 40.0).sin()))
+        };
+        let path = folder.path().join(long);
+        std::fs::write(&path, (0..=80).map(|half| row(0.5 * f64::from(half))).collect::<String>()).unwrap();
+        let waves =
+            format!("waves.kind=record waves.file={} waves.long={long} waves.period=6 waves.taper=20", path.display());
+        coast(
+            &format!("{waves} waves.directions=1 sand.transport=false flow.chezy=1e4"),
+            [cells, 1],
+            [5.0, 100.0],
+            |_, _| -6.0,
+        )
+    };
+    let ([_, crest, group], free) = (linear_wave(6.0, 6.0), (G * 6.0).sqrt());
+
+    // Nothing comes back from the wall in this time.
+    let [cosine, sine] = swing(&mut flume("bound", [0.0, 200.0], 190), 20, 120.0);
+    let (dip, lag) = (
+        -(2.0 * group / crest - 0.5) * 200.0 / (DENSITY * (free * free - group * group)),
+        TAU * 102.5 / (40.0 * group),
+    );
+    assert_under("bound long wave", (cosine + dip * lag.sin()).hypot(sine - dip * lag.cos()) / dip.abs(), 0.15);
+
+    // Against the wall a wave doubles. One that came back from the sea side would add to that.
+    let [cosine, sine] = swing(&mut flume("recorded", [0.02, 0.0], 46), 45, 240.0);
+    let sent = 0.02 * (group + free) / (2.0 * free);
+    assert_under("long wave at a wall", (cosine.hypot(sine) / (2.0 * sent) - 1.0).abs(), 0.05);
+}
+
 /// An uneven beach with a dune, 96 m across and 60 m along the shore.
 fn uneven_beach(x: f64, y: f64) -> f64 {
     let dune = 3.0 * ((x - 76.0) / 6.0).clamp(0.0, 1.0);

@@ -119,6 +119,7 @@ fn scenes_of_format_1_open_whole() {
         include_str!("fixtures/boids-format-1.toml"),
         include_str!("fixtures/water-format-1.toml"),
         include_str!("fixtures/water-edits-format-1.toml"),
+        include_str!("fixtures/coast-format-1.toml"),
         include_str!("fixtures/lattice-format-1.toml"),
     ] {
         assert_within(&text.parse().unwrap(), &parse(text).unwrap().to_toml().parse().unwrap());

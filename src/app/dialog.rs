@@ -29,7 +29,9 @@ impl Dialog {
         let dialog = rfd::AsyncFileDialog::new();
         let answer = match &question {
             Question::Save(name) => wait(dialog.set_title("Save the scene").set_file_name(name).save_file()),
-            Question::Open => wait(dialog.set_title("Open a scene, a terrain, a mesh or a volume").pick_file()),
+            Question::Open => {
+                wait(dialog.set_title("Open a scene, a terrain, a mesh, a volume or an XBeach case").pick_file())
+            }
             Question::Key(..) => wait(dialog.set_title("Choose a file").pick_file()),
             Question::Export(name) => wait(dialog.set_title("Export").set_file_name(name).save_file()),
             Question::Results => {

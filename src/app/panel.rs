@@ -31,9 +31,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         if let Some(caption) = session.playback.simulation.caption() {
             ui.label(RichText::new(caption).small().color(theme::QUIET));
         }
-        for notice in session.playback.simulation.notices() {
-            ui.label(RichText::new(notice).small().color(theme::ACCENT));
-        }
+        notices(ui, &session.playback.simulation.notices());
         ui.separator();
 
         let settings = &session.playback.scene().settings;
@@ -63,6 +61,21 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             CollapsingHeader::new(group).show_unindented(ui, |ui| show_controls(ui, session, &members));
         }
     });
+}
+
+/// A long list can be folded away once it has been read.
+fn notices(ui: &mut Ui, notices: &[String]) {
+    let list = |ui: &mut Ui| {
+        notices.iter().for_each(|notice| _ = ui.label(RichText::new(notice).small().color(theme::ACCENT)))
+    };
+    if notices.len() > 1 {
+        CollapsingHeader::new(format!("{} notices", notices.len()))
+            .id_salt("notices")
+            .default_open(true)
+            .show_unindented(ui, list);
+    } else {
+        list(ui);
+    }
 }
 
 fn show_controls(ui: &mut Ui, session: &mut Session, params: &[&'static Param]) {
@@ -104,9 +117,11 @@ fn scene_picker(ui: &mut Ui, session: &mut Session) {
         })
         .inner;
     picker.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ComboBox, true, "Scene"));
-    picker.response.on_hover_text("Choose a scene, or drop a scene, terrain, mesh or volume on the window.");
+    picker
+        .response
+        .on_hover_text("Choose a scene, or drop a scene, terrain, mesh, volume or XBeach case on the window.");
     ui.menu_button("File", |ui| {
-        if ui.button("Open…").on_hover_text("Open a scene, a terrain, a mesh or a volume (Ctrl+O).").clicked() {
+        if ui.button("Open…").on_hover_text("Open a scene, a terrain, a mesh, a volume or an XBeach case (Ctrl+O).").clicked() {
             session.requests.push(Request::Ask(Question::Open));
         }
         if ui

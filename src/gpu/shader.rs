@@ -25,7 +25,7 @@ pub(crate) struct Source {
     path: &'static str,
     variants: Vec<(&'static str, &'static str)>,
     overrides: Vec<(&'static str, u32)>,
-    pub(super) branches_on_uniforms: bool,
+    branches_on_uniforms: bool,
 }
 
 impl Source {

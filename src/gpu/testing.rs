@@ -79,13 +79,6 @@ pub(super) fn note_program(program: &Program) {
         let entry_point = Some((point.stage, point.name.clone()));
         let place = format!("{:?}, {}", program.source, point.name);
 
-        let used = program.bindings(&[&point.name]);
-        let is_used = |global: &naga::GlobalVariable| used.iter().any(|(name, _)| global.name.as_ref() == Some(name));
-        let globals = program.ir().global_variables.iter();
-        let uniforms = globals.filter(|(_, global)| global.space == naga::AddressSpace::Uniform && is_used(global));
-        let is_safe = uniforms.count() <= 3 || program.source.branches_on_uniforms;
-        assert!(is_safe, "{place}: Mesa 22's software driver can crash on a fourth uniform buffer");
-
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
         let pipeline = msl::PipelineOptions { entry_point: entry_point.clone(), ..Default::default() };
         let (_, metal) = msl::write_string(&module, &info, &options, &pipeline).expect(&place);

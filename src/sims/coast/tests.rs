@@ -291,6 +291,89 @@ fn structs_match_their_shaders() {
     Reading::assert_matches(&Source::new("sims/shallow/read_cells.wgsl").variant("shore", super::SHORE.shader));
 }
 
+/// Steady waves at 30 degrees on the straight beach, in cells of 8 m.
+fn slanting_sea() -> Scene {
+    let waves = "waves = { kind = 'steady', height = 2, direction = 30, directions = 7, power = 50, taper = 0, at_start = true }";
+    let rest =
+        "block_size = '16x4'\nterrain.resolution = 72\nsand.acceleration = 50\ncamera = { yaw = 90, pitch = 90 }";
+    Scene::parse(&format!("simulation = 'coast'\n{waves}\n{rest}\nview.labels = false"), Path::new(".")).unwrap()
+}
+
+#[test]
+fn crests_run_across_the_computed_direction_and_surf_is_white_where_waves_break() {
+    let gpu = portable_gpu();
+    let mut coast = start(&gpu, &slanting_sea());
+    take_steps(&mut coast, 300);
+    let (waves, travel) =
+        (coast.model.read(48 * 72).unwrap().0, gpu.read::<f32>(coast.model.exposed()[5], 48 * 72).unwrap());
+    for cell in (3..33).map(|column| 40 * 48 + column) {
+        let across = Vec2::new(travel[cell + 1] - travel[cell - 1], travel[cell + 48] - travel[cell - 48]).to_angle();
+        assert!(
+            (across - waves[cell].angle).to_degrees().abs() < 3.0,
+            "cell {cell}: {across} for {}",
+            waves[cell].angle
+        );
+    }
+
+    let mut coast = Playback::new(&gpu, slanting_sea()).unwrap();
+    coast.advance(60).unwrap();
+    let mut viewport = Viewport::new(&gpu, [200, 200], coast.opening_camera()).unwrap();
+    // The colours down the middle of the picture, at each x in metres.
+    let mut strips = |coast: &mut Playback, xs: [f32; 3]| {
+        coast.draw(&mut viewport, 0.0, None).unwrap();
+        let picture = crate::capture::read_picture(&gpu, viewport.picture().texture()).unwrap();
+        let under = |column: usize| viewport.camera.ray(Vec2::new(column as f32 + 0.5, 100.0), Vec2::splat(200.0));
+        let x_at = |column: usize| under(column).at(-under(column).origin.z / under(column).direction.z).x;
+        let columns = xs.map(|x| (0..200).find(|&column| x_at(column) > x).unwrap());
+        columns.map(|column| (70..130).map(|row| picture.pixels[200 * row + column]).collect::<Vec<_>>())
+    };
+    let [sea, surf, beach] = strips(&mut coast, [60.0, 262.0, 315.0]);
+    let white = |strip: &[[u8; 4]]| strip.iter().filter(|pixel| pixel[..3].iter().all(|&part| part > 170)).count();
+    assert!(white(&sea) == 0 && white(&surf) > 6, "{} and {}", white(&sea), white(&surf));
+    assert!(beach.iter().all(|[red, green, blue, _]| red > green && *green > blue + 15), "{beach:?}");
+
+    for (show, field, title) in [
+        ("waves", "wave_height", "Wave height"),
+        ("suspended", "suspended_sand", "Suspended"),
+        ("bed_change", "bed_change", "Erosion"),
+    ] {
+        let (values, columns) = (coast.field(field).unwrap().values, [8, 28, 33]);
+        let [low, high] =
+            [f32::min, f32::max].map(|pick| values[36 * 48..][..34].iter().copied().reduce(pick).unwrap());
+        for (key, value) in [
+            ("show", show),
+            ("contours", "off"),
+            ("arrows", "off"),
+            ("fixed_range", "on"),
+            ("low", &low.to_string()),
+            ("high", &high.to_string()),
+        ] {
+            coast.set(&format!("view.{key}"), value).unwrap();
+        }
+        let found = strips(&mut coast, columns.map(|column| 8.0 * column as f32 + 2.0));
+        let legend = coast.simulation.legend().unwrap();
+        assert!(legend.title.starts_with(title));
+        for (strip, column) in found.iter().zip(columns) {
+            let stops = legend
+                .palette
+                .stops::<64>()
+                .map(|[r, g, b, _]| egui::Color32::from(egui::Rgba::from_rgb(r, g, b)).to_array());
+            let distance = |stop: usize, pixel: &[u8; 4]| {
+                stops[stop].iter().zip(pixel).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>()
+            };
+            let mut shown: Vec<usize> =
+                strip.iter().map(|pixel| (0..64).min_by_key(|&stop| distance(stop, pixel)).unwrap()).collect();
+            shown.sort_unstable();
+            let expected = 63.0 * (values[36 * 48 + column] - low) / (high - low);
+            assert!(
+                (shown[30] as f32 - expected).abs() < 9.0,
+                "{show}, column {column}: stop {} for {expected}",
+                shown[30]
+            );
+        }
+    }
+}
+
 /// For the test that every shader translates.
 pub(crate) fn compile_every_shader(gpu: &Gpu) {
     let folder = tempfile::tempdir().unwrap();
