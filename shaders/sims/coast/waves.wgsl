@@ -7,9 +7,11 @@
 #include "sims/coast/spectra.wgsl"
 
 override ROLLERS: bool;
-// Breaking grows with height over depth, as in Roelvink's second rule.
-override BORES: bool;
+// Of breaking. The first is Roelvink's first.
+override RULE: u32;
 
+const ROELVINK_2 = 1u;
+const BALDOCK = 2u;
 // The most of a bin that turns in a step. Only a cliff under water asks for more.
 const SHARPEST_TURN = 0.3;
 // The energy of waves a millimetre high. The direction of lower ones fades to onshore, since it is noise.
@@ -94,11 +96,21 @@ fn transport(place: vec2i, index: u32, depth_gradient: vec2f) -> Bin {
     return total;
 }
 
-// The shares of their energy that waves lose each second, by breaking (Roelvink 1993) and to the bed.
+// How hard waves break: at 1 they lose twice their energy in a period.
+fn breaking_share(height: f32, depth: f32, crest_speed: f32) -> f32 {
+    if RULE == BALDOCK {
+        let k = TAU / (now.period * crest_speed);
+        let ratio = min(0.88 / k * tanh_of(settings.breaker_index * k * depth / 0.88) / max(height, 1e-9), 9.0);
+        return exp(-ratio * ratio) * (1.0 + ratio * ratio);
+    }
+    let broken = one_less_exp(power(min(height / (settings.breaker_index * depth), 8.0), settings.breaking_power));
+    return broken * select(1.0, height / depth, RULE == ROELVINK_2);
+}
+
+// The shares of their energy that waves lose each second, by breaking and to the bed.
 fn loss_rates(energy: f32, depth: f32, crest_speed: f32) -> vec2f {
     let height = height_of(energy);
-    let broken = one_less_exp(power(min(height / (settings.breaker_index * depth), 8.0), settings.breaking_power));
-    let breaking = 2.0 * settings.breaking_strength * broken / now.period * select(1.0, height / depth, BORES);
+    let breaking = 2.0 * settings.breaking_strength * breaking_share(height, depth, crest_speed) / now.period;
     let orbital = orbital_speed(height, now.period, depth, crest_speed);
     return vec2(breaking, 2.0 / (3.0 * PI) * settings.wave_friction * orbital * orbital * orbital / max(energy, 1e-20));
 }

@@ -1,4 +1,4 @@
-//! Grids that are only rows of numbers, from the south: XBeach's `.dep` and XBGPU's `.md`.
+//! Grids that are only rows of numbers, from the south: XBeach's `.dep` and XBGPU's `.md`, and where their points lie.
 
 use std::path::Path;
 
@@ -30,7 +30,9 @@ fn rows_of_numbers(text: &str) -> Result<Vec<Vec<f64>>> {
         let damaged = |word: &str| bad_input!("line {at}: \"{}\" is not a number. Correct it", word.escape_debug());
         words(line).map(|word| number(word).ok_or_else(|| damaged(word))).collect()
     };
-    let is_first_row = |line: &(usize, _)| !is_title(line) || words(line.1).all(|word| number(word).is_some());
+    // Fortran's `20*-5` is no title, and is refused by name.
+    let is_numeric = |word: &str| word.split('*').all(|part| number(part).is_some());
+    let is_first_row = |line: &(usize, _)| !is_title(line) || words(line.1).all(is_numeric);
     lines(text).skip_while(|line| !is_first_row(line)).map(row).collect()
 }
 
@@ -89,6 +91,36 @@ pub(crate) fn read(path: &Path, points: [u32; 2]) -> Result<(Vec<f64>, Vec<Strin
     Ok((values, surplus.map(|surplus| format!("{name} {surplus}")).into_iter().collect()))
 }
 
+/// The points along x and y of a Delft3D grid, and their places, unless the file is of another kind.
+fn delft3d(path: &Path) -> Result<Option<([u32; 2], Vec<DVec2>)>> {
+    let text = text(&file::read(path)?).to_uppercase();
+    let Some((heading, rows)) = text.split_once("ETA=") else { return Ok(None) };
+    let refusal = |why: &str| bad_input!("{}: {why}", path.display());
+    if heading.contains("SPHERICAL") {
+        return Err(refusal("the grid is in degrees. Project it to metres"));
+    }
+    // Each row starts with its number. All the rows of x come before those of y.
+    let row = |row: &str| row.split_whitespace().skip(1).map(number).collect::<Option<Vec<f64>>>();
+    let rows: Option<Vec<Vec<f64>>> = rows.split("ETA=").map(row).collect();
+    let is_whole = |rows: &Vec<Vec<f64>>| {
+        rows.len().is_multiple_of(2) && rows.iter().all(|row| !row.is_empty() && row.len() == rows[0].len())
+    };
+    let rows = rows
+        .filter(is_whole)
+        .ok_or_else(|| refusal("its rows of x and y are not all numbers of one length. Write the grid again"))?;
+    let (xs, ys) = rows.split_at(rows.len() / 2);
+    Ok(Some((
+        [xs[0].len() as u32, xs.len() as u32],
+        xs.concat().into_iter().zip(ys.concat()).map(DVec2::from).collect(),
+    )))
+}
+
+pub(crate) fn delft3d_points(path: &Path) -> Result<[u32; 2]> {
+    let missing =
+        || bad_input!("{} is not a Delft3D grid, whose rows start with ETA=. Name the .grd file", path.display());
+    Ok(delft3d(path)?.ok_or_else(missing)?.0)
+}
+
 /// Where the points of a rectangular grid lie.
 #[derive(Debug)]
 pub(crate) struct Axes {
@@ -107,8 +139,17 @@ impl Axes {
         Self { distances, lone_spacing: spacing, first: DVec2::ZERO, rotation: 0.0 }
     }
 
-    /// From the files of each point's x and y. A profile needs no y.
+    /// From the files of each point's x and y. A profile needs no y, and a Delft3D grid has both.
     pub(crate) fn read(x_file: &Path, y_file: Option<&Path>, points: [u32; 2]) -> Result<Self> {
+        match delft3d(x_file)? {
+            Some((own, places)) if own == points => {
+                return Self::of(&places, own[0] as usize).map_err(|error| error.at(x_file.display()));
+            }
+            Some((own, _)) => {
+                return Err(bad_input!("{} has {own:?} points. Give that as terrain.points", x_file.display()));
+            }
+            None => {}
+        }
         let xs = read(x_file, points)?.0;
         let ys = match y_file {
             Some(path) => read(path, points)?.0,

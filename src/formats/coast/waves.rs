@@ -54,12 +54,19 @@ impl Row {
 pub(crate) fn decode_spectrum(bytes: &[u8]) -> Result<(Row, Vec<String>)> {
     let keywords = Keywords::parse(&text(bytes));
     let missing = |what: &str| bad_input!("the spectrum has no {what}. Give lines such as Hm0 = 2 and Tp = 8");
+    for (name, plain, lack) in [("nmodal", "1", "a spectrum with several peaks"), ("tma", "0", "a TMA spectrum")] {
+        if let Some(keyword) = keywords.get(name).filter(|keyword| !keyword.is_any(plain)) {
+            return Err(keyword.refusal(&format!("asks for {lack}, which Shoal lacks. Give one JONSWAP spectrum")));
+        }
+    }
+    // The step in frequency follows from the length of the record.
+    keywords.get("dfj");
     let (period, frequency) = (keywords.number("Tp")?, keywords.number("fp")?);
     let row = Row {
         times: [0.0, f64::INFINITY],
         height: keywords.number("Hm0")?.ok_or_else(|| missing("Hm0"))?,
         period: period.or(frequency.map(f64::recip)).ok_or_else(|| missing("Tp or fp"))?,
-        compass: keywords.number("mainang")?.unwrap_or(270.0),
+        compass: keywords.number("mainang dir0")?.unwrap_or(270.0),
         spread: keywords.number("s")?.unwrap_or(10.0),
         enhancement: Some(keywords.number("gammajsp")?.unwrap_or(3.3)),
         highest_frequency: keywords.number("fnyq")?,
@@ -98,7 +105,13 @@ fn listed_spectra(list: &str, folder: &Path) -> Result<Vec<Row>> {
             return Err(bad_input!("line {at}: give a duration, a step and a file's name"));
         };
         let (path, start) = (named_file(folder, &name.join(" ")), rows.last().map_or(0.0, |row| row.times[1]));
-        let (row, _) = decode_spectrum(&file::read(&path)?).map_err(|error| error.at(path.display()))?;
+        let (row, unknown) = decode_spectrum(&file::read(&path)?).map_err(|error| error.at(path.display()))?;
+        if let Some(keyword) = unknown.first() {
+            return Err(bad_input!(
+                "{}: {keyword} is not a keyword of a spectrum. Correct it, or remove it",
+                path.display()
+            ));
+        }
         rows.push(
             Row { times: [start, start + duration], ..row }
                 .checked()

@@ -31,6 +31,9 @@ const CLIFF: f32 = 1.5;
 /// Height over depth, in the guess at the waves that a scene may start with.
 const SURF_HEIGHT: f32 = 0.45;
 
+/// What grids have in place of a height.
+const NO_DATA: [f32; 3] = [999.0, 9999.0, 99999.0];
+
 /// All that the keys decide while a coast runs.
 pub(super) struct Setup {
     pub(super) params: Params,
@@ -130,7 +133,13 @@ impl Start {
             harden_cliffs(&terrain.heights, size, cell * CLIFF * params.sand.dry_slope, &mut sand);
         }
         let shoreline = shoreline(&terrain.heights, size, params.flow.sea, tide as f32);
-        let depths = terrain.heights.iter().map(|&bed| (tide - f64::from(bed)).max(0.0) as f32);
+        if let Some(flag) =
+            terrain.heights.iter().find(|height| params.grid.points.is_some() && NO_DATA.contains(&height.abs()))
+        {
+            return Err(bad_input!("the bed has points of {} m, which stands for no data. Fill them in", flag.abs()));
+        }
+        let bay = if params.flow.land == LandSide::Bay { value_at(&tides[1], 0.0) + params.tide.level } else { tide };
+        let depths = still_depths(&terrain.heights, &shoreline, [tide, bay]).into_iter();
         let water = depths.chain(std::iter::repeat_n(0.0, 2 * terrain.heights.len())).collect();
         let basin = Basin { size, cell, bed: terrain.heights.clone(), water };
         let plan = Plan::new(terrain, basin, &scene.edits, Some(tide))?;
@@ -220,6 +229,28 @@ fn shoreline(bed: &[f32], size: UVec2, chosen: SeaSide, tide: f32) -> Shoreline 
     Shoreline { side, bed: under_water.unwrap_or_else(|| whole(side)), tide, grid: size }
 }
 
+/// The cells of each line that runs inland from the sea side.
+fn lines_inland(shoreline: &Shoreline) -> impl Iterator<Item = Vec<usize>> {
+    let (size, side) = (shoreline.grid, shoreline.side);
+    let stride = [1, -1, size.x as isize, -(size.x as isize)][side];
+    let line =
+        move |first: usize| (0..size[side / 2] as isize).map(|step| first.wrapping_add_signed(step * stride)).collect();
+    side_cells(size)[side].clone().map(line)
+}
+
+/// The sea stands up to each line's highest point, and the bay behind that if it is dry.
+fn still_depths(bed: &[f32], shoreline: &Shoreline, [sea, bay]: [f64; 2]) -> Vec<f32> {
+    let mut depths = vec![0.0; bed.len()];
+    for line in lines_inland(shoreline) {
+        let crest = (0..line.len()).max_by(|&a, &b| bed[line[a]].total_cmp(&bed[line[b]])).unwrap_or_default();
+        let is_barrier = f64::from(bed[line[crest]]) > sea.max(bay);
+        for (step, cell) in line.into_iter().enumerate() {
+            depths[cell] = (if is_barrier && step > crest { bay } else { sea } - f64::from(bed[cell])).max(0.0) as f32;
+        }
+    }
+    depths
+}
+
 /// A guess at each cell's wave energy, and at the time since its crest left the sea side, as if the
 /// contours were straight.
 fn first_waves(Setup { sea, shoreline, params, .. }: &Setup, basin: &Basin) -> (Vec<f32>, Vec<f32>) {
@@ -229,13 +260,13 @@ fn first_waves(Setup { sea, shoreline, params, .. }: &Setup, basin: &Basin) -> (
     let speed = |depth: f32| (deep_speed * (TAU * depth / (deep_speed * state.period)).tanh().sqrt()).max(2.0);
     let way = Vec2::from_angle(state.angle).rotate(shoreline.onshore().as_vec2());
     let slowness_along = way[1 - axis] / speed((shoreline.tide - shoreline.bed).max(0.0));
-    let stride = [1, -1, basin.size.x as isize, -(basin.size.x as isize)][shoreline.side];
+
     let (mut energies, mut travel) = (vec![0.0; basin.bed.len()], vec![0.0; basin.bed.len()]);
     let mean_energy = sea.mean_energy(state);
-    for (row, first) in side_cells(basin.size)[shoreline.side].clone().enumerate() {
+    for (row, line) in lines_inland(shoreline).enumerate() {
         let along = (row as f32 - 0.5 * basin.size[1 - axis] as f32) * basin.cell[1 - axis];
         let (mut energy, mut time) = (mean_energy, slowness_along * along);
-        for cell in (0..basin.size[axis] as isize).map(|step| first.wrapping_add_signed(step * stride)) {
+        for cell in line {
             energy = energy.min(gravity * (SURF_HEIGHT * basin.water[cell]).powi(2) / 8.0);
             (energies[cell], travel[cell]) = (energy, time);
             time += basin.cell[axis] * (speed(basin.water[cell]).powi(-2) - slowness_along.powi(2)).max(0.0).sqrt();

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use glam::Vec2;
 
 use super::load::Setup;
-use super::params::{Flank, Formula, LongWave, Rule};
+use super::params::{Flank, Formula, LongWave};
 use super::uniforms::{Now, Sand, Settings, Waves};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
@@ -161,7 +161,7 @@ impl Passes {
             let balance = Source::new("sims/coast/waves.wgsl")
                 .set("BINS", bins)
                 .set("ROLLERS", params.flow.roller)
-                .set("BORES", params.flow.rule == Rule::Second);
+                .set("RULE", params.flow.rule as u32);
             Ok([
                 over_cells(Source::new("sims/coast/dispersion.wgsl"), "disperse", "waves", side)?,
                 over_cells(balance, "move_waves", "waves", side)?,

@@ -27,9 +27,11 @@ choices! {
 }
 
 choices! {
+    /// Mirrored in `waves.wgsl`.
     pub(super) enum Rule {
         First = ("roelvink1", "Roelvink's first"),
         Second = ("roelvink2", "Roelvink's second"),
+        Baldock = ("baldock", "Baldock's"),
     }
 }
 
@@ -164,7 +166,7 @@ params! {
 params! {
     pub(super) struct FlowKeys {
         rule: Rule = Param::choice("breaking.rule", Rule::Second)
-            .control(BREAKING, "Rule").help("By the second, broken waves lose more where they are high for the depth."),
+            .control(BREAKING, "Rule").help("Roelvink's rules are for groups, and by his second high waves lose more; Baldock's is for steady waves."),
         gamma: f32 = Param::number("breaking.gamma", 0.55, 0.05..=5.0).slider(0.3..=0.9)
             .control(BREAKING, "Breaker index").help("Most waves break once their height is this share of the depth."),
         alpha: f32 = Param::number("breaking.alpha", 1.0, 0.0..=10.0).slider(0.0..=2.0)

@@ -293,9 +293,15 @@ impl<'a> Twin<'a> {
         let height = (8.0 * arrived / g).sqrt().min(f64::from(keys.limit) * h);
         let (energy, [group, crest]) = (g * height * height / 8.0, self.speeds[cell].to_array());
         let broken = 1.0 - (-(height / (f64::from(keys.gamma) * h)).powf(keys.power.into())).exp();
-        let breaking =
-            2.0 * f64::from(keys.alpha) * broken / period * if keys.rule == Rule::Second { height / h } else { 1.0 };
-        let orbital = PI * height / (period * (TAU / (period * crest) * h).sinh());
+        let k = TAU / (period * crest);
+        let highest = 0.88 / k * (f64::from(keys.gamma) * k * h / 0.88).tanh();
+        let loss = match keys.rule {
+            Rule::First => 2.0 * broken * energy,
+            Rule::Second => 2.0 * broken * energy * height / h,
+            Rule::Baldock => 0.25 * g * (-(highest / height).powi(2)).exp() * (highest.powi(2) + height.powi(2)),
+        };
+        let breaking = f64::from(keys.alpha) * loss / (period * energy);
+        let orbital = PI * height / (period * (k * h).sinh());
         let rubbing = 2.0 / (3.0 * PI) * f64::from(keys.wave_friction) * orbital.powi(3) / energy;
         let (n, roller_rate) = (group / crest, 2.0 * g * f64::from(keys.roller_slope) / crest);
         let (mut waves, mut stress) = (Waves::default(), DVec3::ZERO);

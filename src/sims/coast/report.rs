@@ -181,10 +181,17 @@ impl Coast {
             let (side, bed) = (SIDE_NAMES[shoreline.side], rounded(shoreline.bed.into()));
             format!("The {side} side, where waves come in, lies at about {bed} m, above the sea. Raise tide.level, or choose another boundary.sea.")
         });
+        let highest = self.world.solver.bed().highest;
+        let drowned = (self.setup.tide_at(self.time) > f64::from(highest)).then(|| {
+            format!(
+                "The sea covers all the terrain, whose highest point is at {} m. Lower tide.level to have a shore.",
+                rounded(highest.into())
+            )
+        });
         let tide_ends = tides[0].last().map(|[time, _]| time * params.file_scale()).filter(|&end| end < duration);
         let held = tide_ends.map(|end| format!("The tide file ends at {} s. Its last level then holds.", rounded(end)));
         let short = sea.shortfall(duration, params.time_scale().into());
         let known = [&self.case_notices, &self.world.terrain.notices, &sea.notices];
-        known.into_iter().flatten().cloned().chain(dry).chain(held).chain(short).collect()
+        known.into_iter().flatten().cloned().chain(dry.or(drowned)).chain(held).chain(short).collect()
     }
 }

@@ -123,7 +123,7 @@ fn every_rule_side_and_kind_of_sea_matches_the_twin() {
         "sand.slumps=false waves.friction=0.3 flow.friction=manning boundary.left=wall boundary.land=bay tide.bay_column=3",
         "sand.slumps=false sand.d50=0.0007 flow.smagorinsky=false flow.viscosity=50 waves.kind=steady boundary.right=wall",
         "waves.kind=table sand.formula=soulsby sand.slumps=false sand.start=4 breaking.rule=roelvink1 breaking.limit=0.4",
-        "waves.kind=record waves.file=./record.txt waves.long=recorded waves.directions=1 breaking.roller=false",
+        "waves.kind=record waves.file=./record.txt waves.long=recorded waves.directions=1 breaking.roller=false breaking.rule=baldock",
         "boundary.sea=north boundary.left=periodic boundary.right=periodic waves.sector=[-180,180] block_size=7x5",
     ] {
         assert_matches_twin(SIZES[0], keys);
@@ -253,6 +253,18 @@ fn tools_build_on_a_bed_that_has_moved_and_the_budget_still_closes() {
     assert_eq!(at(&Playback::new(&gpu, saved).unwrap(), "bed", [20, 14]), crest);
     coast.change(|scene| Ok(scene.edits.clear())).unwrap();
     assert!(at(&coast, "bed", [20, 14]) < 0.0, "undoing takes the breakwater away");
+}
+
+#[test]
+fn a_bay_behind_a_barrier_starts_at_its_own_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = beach(folder.path(), uvec2(4, 2), "boundary.sea=east boundary.land=bay tide.bay_column=3");
+    file::write_text(&folder.path().join("bed.dep"), "-2 5 -1 -3\n-2 0 -1 -3").unwrap();
+    file::write_text(&folder.path().join("tide.txt"), "0 2 -1").unwrap();
+    assert_eq!(
+        Start::new(&portable_gpu(), &scene).unwrap().plan.basin.depth(),
+        [1.0, 0.0, 3.0, 5.0, 4.0, 2.0, 3.0, 5.0]
+    );
 }
 
 #[test]

@@ -8,6 +8,8 @@ use crate::playback::Loaded;
 
 const XBEACH: &str =
     "nx = 2\nny = 1\ndx = 5\ndy = 10\ndepfile = bed.dep\nwbctype = parametric\nbcfile = waves\\jonswap.txt\n";
+/// Without these, there are notices of XBeach's defaults.
+const EXPLICIT: &str = "turb = wave_averaged\nwaveform = ruessink_vanrijn\ngamma = 0.5\n";
 const XBGPU: &str =
     "# A case\nbathy = bed.md;\nwavebndtype = 4;\nwavebndfile = table.txt;\nslbndfile = tide.txt;\nSedThkfile = \n";
 
@@ -20,6 +22,11 @@ fn open(params: &str) -> Result<Scene> {
         ("bed.dep", "3 2 1\n3 2 1"),
         ("x.grd", "0 0 0\n-4 -4 -4"),
         ("y.grd", "0 4 6\n0 4 6"),
+        (
+            "d3d.grd",
+            "* A grid\nCoordinate System = Cartesian\n3 2\n0 0 0\n ETA= 1 0 0\n 0\n ETA= 2 -4 -4 -4\n ETA= 1 0 4 8\n ETA= 2 0 4 8",
+        ),
+        ("gap.dep", "3 -999 1\n3 2 1"),
         ("bed.md", "3 2 5 5 20\n1 3 2 1\n2 3 2 1"),
         ("waves/jonswap.txt", "Hm0 = 2\nfp = 0.1\nmainang = 240\ns = 20"),
         ("table.txt", "0,2,8,250,10,3.3\n600,3,9,260,20,2"),
@@ -66,13 +73,17 @@ fn xbeach_keywords_become_keys() {
         ("morfac = 10\nmorstart = 5\ntstop = 50\nmorfacopt = 0", "sand.start=50 duration=500 file_times=flow"),
         ("tideloc = 2\nzs0file = tide.txt\nzs0 = 4", "tide.level=0 tide.bay_column=3"),
         ("vardx = 1\nxfile = x.grd\nyfile = y.grd", "terrain.rotation=90 waves.direction=-60"),
+        ("vardx = 1\nxfile = X.GRD\nyfile = y.grd\nthetamin = 0\nthetamax = 180", "waves.sector=[-90,90]"),
+        ("gridform = delft3d\nxyfile = d3d.grd", "terrain.rotation=90 terrain.points=[3,2]"),
+        ("sedtrans = 0\nmorfac = 10", "sand.acceleration=1 sand.moves=false"),
+        ("bedfriccoef = 0.025\ndepthscale = 4", "flow.friction=manning flow.manning=0.025 flow.thin_depth=0.05"),
         ("struct = 1\nne_layer = bed.dep\nswave = 0", "waves.height=0"),
     ] {
         assert_keys(&format!("{XBEACH}{more}"), expected);
     }
     assert_keys(
         "nx=2\nny=0\ndx=5\ndepfile=bed.dep\ninstat=stat\nTm01=7\ndir0=280",
-        "waves.kind=steady waves.period=7 waves.direction=-10",
+        "waves.kind=steady waves.period=7 waves.direction=-10 breaking.rule=baldock breaking.gamma=0.78",
     );
 }
 
@@ -92,7 +103,11 @@ fn xbgpu_keywords_become_keys() {
 #[test]
 fn what_is_not_followed_is_named_and_what_changes_nothing_is_not() {
     assert_eq!(
-        open(&format!("{XBEACH}wci = 0\ndelta = 0.0\nngd = 1\ntintg = 5\nHrms = 9\nfront = abs_1d")).unwrap().notices,
+        open(&format!(
+            "{XBEACH}{EXPLICIT}CFL = 0.7\nwci = 0\ndelta = 0.0\nngd = 1\ntintg = 5\nHrms = 9\nfront = abs_1d"
+        ))
+        .unwrap()
+        .notices,
         [""; 0]
     );
     for more in [
@@ -106,10 +121,15 @@ fn what_is_not_followed_is_named_and_what_changes_nothing_is_not() {
         "gwflow = 1",
         "nx = 7",
     ] {
-        let (notices, name) = (open(&format!("{XBEACH}{more}")).unwrap().notices, more.split(' ').next().unwrap());
+        let (notices, name) = (
+            open(&format!("{XBEACH}{more}\n{EXPLICIT}").replace("turb = 2\nturb = wave_averaged", "turb = 2")).unwrap().notices,
+            more.split(' ').next().unwrap(),
+        );
         assert!(notices.len() == 1 && notices[0].contains(&format!("{name} = ")), "{more}: {notices:?}");
     }
-    assert!(open(&format!("{XBGPU}windbndfile = wind.txt;")).unwrap().notices[0].contains("windbndfile"));
+    assert!(open(XBEACH).unwrap().notices[1].contains("turb = bore_averaged, waveform = vanthiel"));
+    let notices = open(&format!("{XBGPU}windbndfile = wind.txt;")).unwrap().notices;
+    assert!(notices[0].contains("third column") && notices[1].contains("windbndfile"));
 }
 
 #[test]
@@ -118,7 +138,7 @@ fn what_would_mislead_is_refused_with_its_line() {
         "nonh = 1",
         "wavemodel = nonh",
         "vegetation = 1",
-        "break = baldock",
+        "break = janssen",
         "form = mpm",
         "front = wall",
         "D50 = 0.02",
@@ -132,6 +152,7 @@ fn what_would_mislead_is_refused_with_its_line() {
         (XBEACH.replace("parametric", "swan"), "wbctype = swan"),
         (XBEACH.replace("nx = 2", "nx = 3"), "2 rows of 4"),
         (XBEACH.replace("dx = 5", ""), "no dx"),
+        (XBEACH.replace("bed.dep", "gap.dep"), "no data"),
         (XBEACH.replace("bed.dep", "gone.dep"), "gone.dep"),
         (XBGPU.replace("= 4", "= 2"), "wavebndtype = 2"),
         (XBGPU.replace("= 4", "= 1"), "five columns"),

@@ -4,7 +4,7 @@ use super::super::sea::{from_compass, wrapped};
 use super::{Case, Lack};
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::coast::grid::{Axes, PROFILE_WIDTH};
+use crate::formats::coast::grid::{self, Axes, PROFILE_WIDTH};
 use crate::formats::coast::waves;
 use crate::formats::file;
 
@@ -29,9 +29,7 @@ const COPIED: &[(&str, &str)] = &[
     ("eps", "flow.dry_depth"),
     ("hmin", "flow.thin_depth"),
     ("sedtrans", "sand.transport"),
-    ("morphology", "sand.moves"),
     ("avalanching", "sand.slumps"),
-    ("morfac", "sand.acceleration"),
     ("D50", "sand.d50"),
     ("D90", "sand.d90"),
     ("rhos", "sand.density"),
@@ -52,7 +50,6 @@ const COPIED: &[(&str, &str)] = &[
 const REFUSED: &[Lack] = &[
     ("nonh useXBeachGSettings", "0", "waves that are resolved one by one"),
     ("wavemodel", "surfbeat stationary 0 1", "waves that are resolved one by one"),
-    ("gridform", "xbeach 0", "a Delft3D grid"),
     ("flow lwave advection", "1", "a flow with a part switched off"),
     ("ships", "0", "the waves of ships"),
     ("vegetation", "0", "vegetation"),
@@ -71,8 +68,7 @@ const WARNED: &[Lack] = &[
     ("ngd", "1", "There is one size of sand, the first."),
     ("zsinitfile hotstart hotstartflow", "0", "The water starts still, at the tide's level."),
     ("bedfricfile fwfile", "", "Friction is the same everywhere."),
-    ("break", "roelvink1 roelvink2 1 3", "Roelvink's second rule stands in."),
-    ("wavemodel", "surfbeat 1", "Waves are stepped in time, and broken by Roelvink's rule."),
+    ("break", "roelvink1 roelvink2 baldock 1 2 3", "Roelvink's second rule stands in."),
     ("front", "abs_1d 0", ABSORBING),
     ("back", "wall abs_1d 0 1", ABSORBING),
     ("left right", "neumann wall 0 1", "The coast goes on unchanged past that side."),
@@ -80,9 +76,12 @@ const WARNED: &[Lack] = &[
     ("turb", "none wave_averaged 0 1", "Turbulence is averaged over a wave, which stirs less sand."),
     ("waveform", "ruessink_vanrijn 1", "The waves' shape is that of Ruessink and others."),
     ("delta single_dir swrunup shoaldelay rfb q3d lwt bulk dilatancy fallvelred bermslopetransport", "0", ABSENT),
-    ("sws lws sus bed viscosity facDc sedcal ucrcal BRfac Tbfac depthscale ARC", "1", ABSENT),
+    ("sws lws sus bed viscosity facDc sedcal ucrcal BRfac Tbfac ARC", "1", ABSENT),
     ("fcutoff nspr freewave Tm01switch dthetaS_XB umin oldhu secorder dtset", "0", OWN),
-    ("CFL scheme dico nuhv nt dtbc sprdthr trepfac epsi random tidetype wavint maxdtfac thetanum", "", OWN),
+    ("CFL", "0.7", OWN),
+    ("epsi", "-1", OWN),
+    ("dtbc random nuhv thetanum", "1", OWN),
+    ("scheme dico nt sprdthr trepfac tidetype wavint maxdtfac", "", OWN),
 ];
 
 const ABSORBING: &str = "The side absorbs as abs_1d does, so oblique long waves reflect a little.";
@@ -92,7 +91,7 @@ const OWN: &str = "Shoal has its own numerical method.";
 /// They change only what XBeach writes, or how it shares its work.
 const OUTPUT: &str = "tstart tint tintg tintp tintm tintc tsglobal tspoints tsmean tunits timings outputformat outputprecision \
     ncfilename nglobalvar nmeanvar npoints npointvar nrugauge nrugdepth rugdepth remdryoutput projection rotate \
-    ndrifter drifterfile mpiboundary mmpi nmpi tidelen";
+    ndrifter drifterfile mpiboundary mmpi nmpi tidelen defuse";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sea {
@@ -106,16 +105,27 @@ enum Sea {
 pub(super) fn translate(case: &mut Case<'_>) -> Result<()> {
     case.refuse(REFUSED)?;
     let rotation = grid(case)?;
-    let time_scale = case.number_or("morfac", 1.0)?.max(1.0);
+    // The stationary model has defaults of its own.
+    let is_stationary = match case.choice("wavemodel", &[("surfbeat 1", false), ("stationary 0", true)])? {
+        Some(is_stationary) => is_stationary,
+        None => case.keywords.get("instat").is_some_and(|keyword| keyword.is_any("stat 0")),
+    };
+    if is_stationary {
+        let defaults = [("breaking.rule", "baldock"), ("breaking.gamma", "0.78"), ("breaking.limit", "0.6")];
+        defaults.into_iter().try_for_each(|(key, value)| case.set(key, value))?;
+    }
     case.copy(COPIED)?;
+    let time_scale = acceleration(case)?;
+    scale_depths(case)?;
     directions(case, rotation)?;
-    sea(case, rotation, time_scale)?;
+    sea(case, rotation, time_scale, is_stationary)?;
     tide(case)?;
     friction(case)?;
     times(case, time_scale)?;
+    note_defaults(case, is_stationary)?;
 
-    let rules = [("roelvink1 1", "roelvink1"), ("roelvink2 3", "roelvink2"), ("roelvink_daly 4", "roelvink2")];
-    case.choose("break", "breaking.rule", &rules)?;
+    let rules = [("roelvink1 1", "roelvink1"), ("roelvink2 3", "roelvink2"), ("baldock 2", "baldock")];
+    case.choose("break", "breaking.rule", &[&rules[..], &[("roelvink_daly 4", "roelvink2")]].concat())?;
     case.choose("form", "sand.formula", &[("soulsby_vanrijn 1", "soulsby"), ("vanthiel_vanrijn 2", "van-thiel")])?;
     case.choose("turb", "sand.turbulence", &[("none 0", "false"), ("wave_averaged bore_averaged 1 2", "true")])?;
     if case.number_or("struct", 0.0)? != 0.0 {
@@ -129,6 +139,46 @@ pub(super) fn translate(case: &mut Case<'_>) -> Result<()> {
     Ok(())
 }
 
+/// Returns the clock's seconds in one of the water's. XBeach reads `morfac` only if the bed moves.
+fn acceleration(case: &mut Case<'_>) -> Result<f64> {
+    let (moves, factor) = (case.number_or("morphology sedtrans", 1.0)? != 0.0, case.number_or("morfac", 1.0)?);
+    case.set("sand.moves", moves)?;
+    if moves {
+        case.copy(&[("morfac", "sand.acceleration")])?;
+    } else if factor > 1.0 {
+        case.notice(format!("morfac = {factor} has no effect, here or in XBeach, since the bed does not move."));
+    }
+    Ok(if moves { factor.max(1.0) } else { 1.0 })
+}
+
+/// For a scale model.
+fn scale_depths(case: &mut Case<'_>) -> Result<()> {
+    let Some(keyword) = case.keywords.get("depthscale") else { return Ok(()) };
+    for (key, power) in
+        [("flow.dry_depth", 1.0), ("flow.thin_depth", 1.0), ("sand.slump_depth", 1.0), ("sand.slump_rate", 1.5)]
+    {
+        let unscaled = case.scene.settings.get(key)?.1.as_number().unwrap_or_default();
+        case.set_for(keyword, key, unscaled / keyword.number()?.powf(power))?;
+    }
+    Ok(())
+}
+
+/// Names the defaults in which some XBeach differs from Shoal.
+fn note_defaults(case: &mut Case<'_>, is_stationary: bool) -> Result<()> {
+    if !is_stationary && !case.keywords.has_any("gamma break") {
+        case.notice("Keywords that are left out take XBeach's values of 2018, such as gamma = 0.55. Later versions have others.");
+    }
+    let lacking = [("turb", "bore_averaged"), ("waveform", "vanthiel")]
+        .into_iter()
+        .filter(|(name, _)| !case.keywords.has_any(name));
+    let lacking: Vec<String> = lacking.map(|(name, default)| format!("{name} = {default}")).collect();
+    if !lacking.is_empty() && case.number_or("sedtrans", 1.0)? != 0.0 {
+        let stand_ins = "Turbulence is averaged over a wave, and the waves' shape is that of Ruessink and others.";
+        case.notice(format!("Not followed: {}, by default. {stand_ins}", lacking.join(", ")));
+    }
+    Ok(())
+}
+
 /// Returns how far its x is turned anticlockwise from east.
 fn grid(case: &mut Case<'_>) -> Result<f64> {
     let missing = |name: &str| bad_input!("the case has no {name}. Add a line such as {name} = 5");
@@ -138,7 +188,15 @@ fn grid(case: &mut Case<'_>) -> Result<f64> {
             .filter(|count| (0.0..1e7).contains(count) && count.fract() == 0.0)
             .ok_or_else(|| keyword.refusal("cannot be. Give the number of points less one")),
     };
-    let points = [count("nx", None)? + 1.0, count("ny", Some(2.0))? + 1.0];
+    let is_delft3d = case.choice("gridform", &[("xbeach 0", false), ("delft3d 1", true)])?.unwrap_or(false);
+    let delft3d = is_delft3d
+        .then(|| case.file("xyfile").ok_or_else(|| bad_input!("gridform = delft3d needs a grid. Name its xyfile")));
+    let delft3d = delft3d.transpose()?;
+    let points = match &delft3d {
+        Some(path) => grid::delft3d_points(path)?.map(f64::from),
+        None => [count("nx", None)? + 1.0, count("ny", Some(2.0))? + 1.0],
+    };
+    case.pass_over("nx ny xyfile");
     let bed = case.file("depfile").ok_or_else(|| bad_input!("the case has no depfile. Name the file of its bed"))?;
     case.set("terrain.file", bed.display())?;
     case.set_pair("terrain.points", points)?;
@@ -147,7 +205,8 @@ fn grid(case: &mut Case<'_>) -> Result<f64> {
     let mut rotation = case.number_or("alfa", 0.0)?;
     let (files, dx, dy) =
         ([case.file("xfile"), case.file("yfile")], case.keywords.number("dx")?, case.keywords.number("dy")?);
-    if case.number_or("vardx", 0.0)? == 0.0 {
+    let files = if is_delft3d { [delft3d, None] } else { files };
+    if case.number_or("vardx", 0.0)? == 0.0 && !is_delft3d {
         let dx = dx.ok_or_else(|| missing("dx"))?;
         let dy = if points[1] == 1.0 { PROFILE_WIDTH * dx } else { dy.ok_or_else(|| missing("dy"))? };
         case.set_pair("terrain.spacing", [dx, dy]).map_err(|error| error.at("dx and dy"))?;
@@ -170,17 +229,19 @@ fn directions(case: &mut Case<'_>, rotation: f64) -> Result<()> {
     let span = if to > from { to - from } else { (to - from).rem_euclid(360.0) };
     let width = case.number_or("dtheta", 10.0)?.min(span);
     let (middle, bins) = (from + 0.5 * span, (span / width).round());
-    let first = if is_compass { from_compass(middle, rotation) } else { wrapped(middle) } - 0.5 * span;
+    // Other angles are from the x of the grid's coordinates, which its own rows need not follow.
+    let from_rows = middle + case.number_or("alfa", 0.0)? - rotation;
+    let first = if is_compass { from_compass(middle, rotation) } else { wrapped(from_rows) } - 0.5 * span;
     let set =
         case.set("waves.directions", bins).and_then(|()| case.set_pair("waves.sector", [first, first + bins * width]));
     set.map_err(|error| error.at("thetamin, thetamax and dtheta"))
 }
 
-fn sea(case: &mut Case<'_>, rotation: f64, time_scale: f64) -> Result<()> {
+fn sea(case: &mut Case<'_>, rotation: f64, time_scale: f64, is_stationary: bool) -> Result<()> {
     let (ts_1, ts_2) = (Sea::Record(false), Sea::Record(true));
     let newer =
-        [("parametric jons", Sea::Spectra), ("jonstable jons_table", Sea::Spectra), ("params stat", Sea::Steady)];
-    let newer = [&newer[..], &[("ts_1", ts_1), ("ts_2", ts_2), ("off", Sea::Calm)]].concat();
+        [("parametric jons 1", Sea::Spectra), ("jonstable jons_table 5", Sea::Spectra), ("params stat 0", Sea::Steady)];
+    let newer = [&newer[..], &[("ts_1 7", ts_1), ("ts_2 8", ts_2), ("off 4", Sea::Calm)]].concat();
     let older = [("stat 0", Sea::Steady), ("ts_1 2", ts_1), ("ts_2 3", ts_2), ("off 9", Sea::Calm)];
     let older = [&older[..], &[("jons 4", Sea::Spectra), ("jons_table 41", Sea::Spectra)]].concat();
     let chosen = case.choice("wbctype", &newer)?;
@@ -196,6 +257,9 @@ fn sea(case: &mut Case<'_>, rotation: f64, time_scale: f64) -> Result<()> {
         return Err(
             keyword.refusal("asks for groups of two frequencies, which Shoal lacks. Remove the line for steady waves")
         );
+    }
+    if is_stationary && sea == Sea::Spectra {
+        case.notice("Not followed: wavemodel = stationary. The spectrum comes in as wave groups.");
     }
     let has_long_waves = case.number_or("order", 2.0)? >= 2.0;
     case.set(
@@ -280,7 +344,15 @@ fn friction(case: &mut Case<'_>) -> Result<()> {
     let laws =
         [("chezy", ("chezy", "flow.chezy")), ("cf", ("drag", "flow.drag")), ("manning", ("manning", "flow.manning"))];
     let older = if case.keywords.has_any("cf") && !case.keywords.has_any("C") { laws[1].1 } else { laws[0].1 };
-    let (law, key) = case.choice("bedfriction", &laws)?.unwrap_or(older);
+    let chosen = case.choice("bedfriction", &laws)?;
+    let is_manning =
+        chosen.is_none() && case.keywords.number("bedfriccoef")?.is_some_and(|coefficient| coefficient < 1.0);
+    if is_manning {
+        case.notice(
+            "bedfriccoef is taken as Manning's n, as XBeach now takes it. Name a bedfriction to choose another.",
+        );
+    }
+    let (law, key) = chosen.unwrap_or(if is_manning { laws[2].1 } else { older });
     case.set("flow.friction", law)?;
     case.copy(&[("C", "flow.chezy"), ("cf", "flow.drag"), ("bedfriccoef", key)])
 }

@@ -64,7 +64,6 @@ const WARNED: &[Lack] = &[
     ("wci", "0", "Currents do not refract the waves."),
     ("windbndfile", "", "There is no wind."),
     ("lat fc", "0", "The earth does not turn."),
-    ("breakmodel", "1", "Roelvink's second rule stands in."),
     ("cfreef fwreef", "0", "Rock has the friction of sand."),
     ("sus bed", "1", "Suspended sand and bed load are not scaled."),
     ("posdown", "1", "XBGPU has no such keyword, and reads depths as positive downwards."),
@@ -85,6 +84,7 @@ pub(super) fn translate(case: &mut Case<'_>) -> Result<()> {
     }
     let (constant, viscosity) = (case.number_or("smag", 0.3)?, case.number_or("nuh", 1.0)?);
     case.set("flow.viscosity", if case.number_or("usesmago", 1.0)? == 0.0 { viscosity } else { constant })?;
+    case.choose("breakmodel", "breaking.rule", &[("1", "roelvink2"), ("2", "baldock")])?;
     grid(case)?;
     case.file("SedThkfile").map_or(Ok(()), |path| case.set("sand.thickness", path.display()))?;
 
@@ -113,7 +113,7 @@ fn grid(case: &mut Case<'_>) -> Result<()> {
     let given = |name: &str| Ok::<_, crate::Error>(case.keywords.number(name)?.filter(|&value| value != 0.0));
     let (nx, ny, dx, turned) = (given("nx")?, given("ny")?, given("dx")?, given("grdalpha grdalfa")?);
     let (points, spacing, rotation) = match (header, nx.zip(ny).zip(dx)) {
-        (Some((points, spacing, rotation)), _) => (points, spacing, turned.unwrap_or(rotation)),
+        (Some(header), _) => header,
         (None, Some(((nx, ny), dx))) => ([nx, ny], dx, turned.unwrap_or(0.0)),
         (None, None) => {
             let name = path.display();
@@ -160,5 +160,10 @@ fn sea(case: &mut Case<'_>) -> Result<Option<f64>> {
 fn tide(case: &mut Case<'_>) -> Result<Option<f64>> {
     let Some(path) = case.file("slbndfile") else { return Ok(None) };
     case.set("tide.file", path.display())?;
-    Ok(series::decode(&file::read(&path)?).map_err(|error| error.at(path.display()))?.last().map(|row| row[0]))
+    let bytes = file::read(&path)?;
+    let levels = series::decode(&bytes).map_err(|error| error.at(path.display()))?;
+    if series::decode_column(&bytes, Some(3)).is_ok_and(|other_end| other_end != levels) {
+        case.notice("Not followed: the third column of slbndfile. The sea is level along the shore.");
+    }
+    Ok(levels.last().map(|row| row[0]))
 }
