@@ -23,12 +23,12 @@ fn bed_gains(place: vec2i) -> vec4f {
     return gains(received, sent[index_near(place)].bed, ends_at(place));
 }
 
-// Along a uniform side, a wet bed moves as the next one inside does. On its own it would grow a ridge
+// Along a uniform side, a sandy bed moves as the next one inside does. On its own it would grow a ridge
 // wherever a current takes sand from its neighbour.
 fn following_inside(place: vec2i, own: vec4f) -> vec4f {
     let sides = vec4i(ends_at(place) & (flow.sides == vec4(UNIFORM)) & (domain.size > vec2(2u)).xxyy);
     let inside = place + sides.xz - sides.yw;
-    if all(sides == vec4(0)) || min(stirred[index_near(place)].depth, stirred[index_near(inside)].depth) == 0.0 {
+    if all(sides == vec4(0)) || min(sand[index_near(place)].first_thickness, sand[index_near(inside)].first_thickness) == 0.0 {
         return own;
     }
     return own + vec4f(sides) * (max(sum(bed_gains(inside)), -thickness_of(sand[index_near(place)])) - sum(own));

@@ -56,7 +56,10 @@ fn carry_sand(thread: Thread) {
         let leaving = carried(own, other, axis, select(-1.0, 1.0, is_high), discharge, drop);
         afloat[face] = now.dt * leaving.x;
         rolled[face] = now.dt * leaving.y;
-        slid[face] = slumped(max(own.depth, other.depth), domain.cell[axis], drop);
+        // The bed along a uniform side follows the one inside, so slumping between them would never end.
+        let beside = place + select(-1, 1, is_high) * select(EAST, NORTH, axis == Y);
+        let is_tied = gradient_scale(place)[axis] == 0.0 || gradient_scale(beside)[axis] == 0.0;
+        slid[face] = select(slumped(max(own.depth, other.depth), domain.cell[axis], drop), 0.0, is_tied);
     }
     let inner = vec4f(!ends_at(place));
     afloat *= inner;

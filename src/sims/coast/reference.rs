@@ -151,10 +151,14 @@ impl<'a> Twin<'a> {
         self.along(cell, axis, by).or_else(|| self.along(cell, axis, by.signum())).unwrap_or(cell)
     }
 
+    fn is_at_uniform_side(&self, cell: usize, axis: usize) -> bool {
+        let mut sides = [-1, 1].into_iter().zip(&self.setup.method.sides[2 * axis..]);
+        sides.any(|(by, side)| *side == Side::Uniform && self.along(cell, axis, by).is_none())
+    }
+
     fn derivative(&self, cell: usize, axis: usize, value: impl Fn(usize) -> DVec3) -> DVec3 {
         let [before, after] = [-1, 1].map(|by| self.along(cell, axis, by));
-        let sides = &self.setup.method.sides[2 * axis..];
-        if [before, after].iter().zip(sides).any(|(cell, side)| cell.is_none() && *side == Side::Uniform) {
+        if self.is_at_uniform_side(cell, axis) {
             return DVec3::ZERO;
         }
         let apart = if before.and(after).is_some() { 2.0 } else { 1.0 } * self.cell[axis];
@@ -420,7 +424,8 @@ impl<'a> Twin<'a> {
         let (slope, [ha, hb]) = ((self.flow.bed[b] - self.flow.bed[a]) / width, [a, b].map(|cell| self.depth(cell)));
         let is_wet = ha.max(hb) > f64::from(sand.slump_depth + flow.dry_depth);
         let excess = (slope.abs() - f64::from(if is_wet { sand.wet_slope } else { sand.dry_slope })) * width;
-        let most = f64::from(sand.slumps) * acceleration * f64::from(sand.slump_rate) * dt / width;
+        let is_tied = [a, b].iter().any(|&cell| self.is_at_uniform_side(cell, axis));
+        let most = f64::from(sand.slumps && !is_tied) * acceleration * f64::from(sand.slump_rate) * dt / width;
         let slumped = -slope.signum() * (0.25 * excess).clamp(0.0, most);
         let (Some(one), Some(other)) = (stirred[a], stirred[b]) else { return DVec3::Z * slumped };
         let mut velocity = 0.5 * (one.velocity + other.velocity);
@@ -470,7 +475,7 @@ impl<'a> Twin<'a> {
                 let is_edge =
                     *side == Side::Uniform && self.size[along] > 2 && self.along(cell, along, -inward).is_none();
                 let inside = self.nearest(cell, along, inward);
-                if is_edge && stirred[cell].and(stirred[inside]).is_some() {
+                if is_edge && self.thickness[cell].min(self.thickness[inside]) > 0.0 {
                     gain.y = gains[inside].y.max(-self.left(cell));
                 }
             }

@@ -122,7 +122,9 @@ fn what_is_not_followed_is_named_and_what_changes_nothing_is_not() {
         "nx = 7",
     ] {
         let (notices, name) = (
-            open(&format!("{XBEACH}{more}\n{EXPLICIT}").replace("turb = 2\nturb = wave_averaged", "turb = 2")).unwrap().notices,
+            open(&format!("{XBEACH}{more}\n{EXPLICIT}").replace("turb = 2\nturb = wave_averaged", "turb = 2"))
+                .unwrap()
+                .notices,
             more.split(' ').next().unwrap(),
         );
         assert!(notices.len() == 1 && notices[0].contains(&format!("{name} = ")), "{more}: {notices:?}");

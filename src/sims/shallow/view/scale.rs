@@ -158,7 +158,7 @@ impl Scale {
             }
             (Show::Waves, _) => ("Wave height, root-mean-square (m)", Palette::Amount, up_to(waves)),
             (Show::Suspended, _) => ("Suspended sand (kg/m³)", Palette::Amount, up_to(waves * waves)),
-            (Show::BedChange, _) => ("Erosion (-) and deposit (+) (m)", Palette::Diverging, about(0.0, 0.5 * waves)),
+            (Show::BedChange, _) => ("Erosion (-) and deposit (+) (m)", Palette::Diverging, about(0.0, waves)),
             (Show::Arrival, _) => (
                 "Arrival time (s)",
                 Palette::Amount,
