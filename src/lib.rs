@@ -22,6 +22,7 @@ mod cli;
 mod error;
 mod formats;
 mod gpu;
+mod lesson;
 mod playback;
 mod primitives;
 mod random;

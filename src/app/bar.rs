@@ -1,68 +1,14 @@
-//! The bar of play, step, reset and speed, and the keys that do the same.
+//! The bar of play, step, reset and speed, and the row of teaching aids above it.
 
-use egui::{Align, Button, Key, Layout, Modifiers, RichText, Slider, Ui, vec2};
+use egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
 
-use super::dialog::Question;
 use super::session::{Request, Session};
-use super::{studio, theme};
+use super::{rewind, studio, theme};
 use crate::playback::Speed;
 use crate::words::{grouped, rounded};
 
-const SLOWEST: f64 = 1.0 / 16.0;
-const FASTEST: f64 = 16.0;
-
-pub(super) fn take_shortcuts(context: &egui::Context, session: &mut Session) {
-    if context.egui_wants_keyboard_input() {
-        return;
-    }
-    let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    studio::take_shortcuts(context, session);
-    if pressed(Key::L) && !session.lab.is_running() && !session.studio.is_filming() {
-        session.lab.is_open ^= true;
-    }
-    if session.lab.is_open {
-        return;
-    }
-    let factor = match session.pacer.speed {
-        Speed::Times(factor) => factor,
-        Speed::FlatOut => FASTEST,
-    };
-    if pressed(Key::Space) {
-        session.pacer.playing ^= true;
-    }
-    if pressed(Key::Period) || pressed(Key::ArrowRight) {
-        session.pacer.single_step();
-    }
-    if pressed(Key::Plus) || pressed(Key::Equals) || pressed(Key::ArrowUp) {
-        session.pacer.speed = if factor < FASTEST { Speed::Times((2.0 * factor).min(FASTEST)) } else { Speed::FlatOut };
-    }
-    if pressed(Key::Minus) || pressed(Key::ArrowDown) {
-        session.pacer.speed = Speed::Times((0.5 * factor).max(SLOWEST));
-    }
-    if pressed(Key::C) {
-        session.reset_camera();
-    }
-    session.vsync ^= pressed(Key::V);
-    session.drawing ^= pressed(Key::D);
-    session.requests.extend(pressed(Key::R).then_some(Request::Restart));
-    // Not consumed, since it also closes menus.
-    session.requests.extend(context.input(|input| input.key_pressed(Key::Escape)).then_some(Request::Probe(None)));
-    let commanded = |key| context.input_mut(|input| input.consume_key(Modifiers::COMMAND, key));
-    session.requests.extend(commanded(Key::Z).then_some(Request::UndoEdit));
-    session.requests.extend(commanded(Key::O).then_some(Request::Ask(Question::Open)));
-    if commanded(Key::S) {
-        session.requests.push(Request::Ask(Question::Save(session.scene_name() + ".toml")));
-    }
-
-    let tools = std::iter::once(None).chain(session.playback.entry.tools.iter().map(Some));
-    for (tool, key) in
-        tools.zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9])
-    {
-        if pressed(key) {
-            session.tool = tool;
-        }
-    }
-}
+pub(super) const SLOWEST: f64 = 1.0 / 16.0;
+pub(super) const FASTEST: f64 = 16.0;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     ui.add_space(4.0);
@@ -77,6 +23,35 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| rates(ui, session));
     });
     ui.add_space(2.0);
+}
+
+pub(super) fn show_aids(ui: &mut Ui, session: &mut Session) {
+    ui.add_space(3.0);
+    ui.horizontal(|ui| {
+        let pressed = |ui: &mut Ui, is_on: bool, label: &str, help: &str| {
+            ui.add(Button::new(label).selected(is_on)).on_hover_text(help).clicked()
+        };
+        if pressed(ui, session.other.is_some(), "Side by side", "Split the run in two, and change one of them (B).") {
+            session.requests.push(Request::SplitOrJoin);
+        }
+        if pressed(ui, session.ruler.is_in_hand, "Ruler", "Drag across the picture to measure (U).") {
+            session.take_or_leave_ruler();
+        }
+        let now = session.playback.time();
+        if pressed(
+            ui,
+            session.stopwatch.reading(now).is_some(),
+            "Stopwatch",
+            "Start or stop counting simulated time (T).",
+        ) {
+            session.stopwatch.press(now);
+        }
+        session.explainer.is_open ^=
+            pressed(ui, session.explainer.is_open, "How it works", "The rule, the passes and their code (H).");
+        ui.separator();
+        rewind::show(ui, session);
+    });
+    ui.add_space(1.0);
 }
 
 fn transport(ui: &mut Ui, session: &mut Session) {
@@ -129,7 +104,7 @@ fn rates(ui: &mut Ui, session: &Session) {
     ];
     for (index, (_, text, help)) in readings.into_iter().enumerate().filter(|(_, reading)| reading.0) {
         if ui.available_width() > 100.0 {
-            let colour = if index < 2 { theme::ACCENT } else { theme::QUIET };
+            let colour = if index < 2 { theme::accent(ui) } else { ui.visuals().weak_text_color() };
             ui.add_sized([96.0, 18.0], egui::Label::new(RichText::new(text).color(colour)).extend())
                 .on_hover_text(help);
         }

@@ -4,7 +4,6 @@ use egui::{CollapsingHeader, RichText, Ui};
 
 use super::controls::{self, Owner};
 use super::session::{Request, Session};
-use super::theme;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let (playback, requests) = (&session.playback, &mut session.requests);
@@ -18,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         }
     });
     if playback.scene().edits.is_empty() {
-        ui.label(RichText::new("What you place with a tool is listed here too.").small().color(theme::QUIET));
+        ui.label(RichText::new("What you place with a tool is listed here too.").small().weak());
     }
     for (index, edit) in playback.scene().edits.iter().enumerate() {
         let kind = edit.kind[..1].to_uppercase() + &edit.kind[1..];

@@ -7,15 +7,43 @@ use super::theme;
 use crate::playback::Playback;
 use crate::sims::{Chart, Curve, Role};
 
-const GRID: Color32 = Color32::from_rgb(44, 49, 66);
 const GROUND: Color32 = Color32::from_rgb(112, 88, 62);
 const WATER: Color32 = Color32::from_rgb(70, 170, 240);
+const LEFT_GROUND: [u8; 3] = [255, 220, 150];
+const LEFT_WATER: [u8; 3] = [170, 255, 220];
 /// More would be too narrow to read, so only the newest are shown.
 const MOST_CHARTS: usize = 4;
 /// With less room for each, the strip is left out.
 pub(super) const LEAST_WIDTH: f32 = 60.0;
 
-pub(super) fn gather(playback: &Playback) -> Vec<Chart> {
+/// Of two runs, the left one's curves join the right one's charts, dashed.
+pub(super) fn gather(runs: &[&Playback]) -> Vec<Chart> {
+    let [left, right] = runs else { return runs.iter().flat_map(|run| of_run(run)).collect() };
+    let (mut left, mut charts) = (of_run(left), of_run(right));
+    for chart in &mut charts {
+        let Some(twin) = left.extract_if(.., |twin| (&twin.title, twin.axes) == (&chart.title, chart.axes)).next()
+        else {
+            continue;
+        };
+        for Curve { label, role, points } in twin.curves {
+            let colour = match role {
+                Role::Computed(colour) => colour,
+                Role::Water => LEFT_WATER,
+                Role::Ground => LEFT_GROUND,
+                _ => continue,
+            };
+            if !chart.curves.iter().any(|curve| curve.role == Role::Ground && curve.points == points) {
+                chart.curves.push(Curve { label: format!("{label}, left"), role: Role::Measured(colour), points });
+            }
+        }
+        if twin.note != chart.note {
+            chart.note = format!("{}  |  {}", twin.note, chart.note);
+        }
+    }
+    charts
+}
+
+fn of_run(playback: &Playback) -> Vec<Chart> {
     let mut charts: Vec<Chart> = Vec::new();
     for (column, measure) in playback.simulation.measures().into_iter().enumerate() {
         let Some(charted) = measure.charted else { continue };
@@ -54,10 +82,10 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
         ui.label(
             RichText::new(format!("{} against {}", chart.axes[1], chart.axes[0].to_lowercase()).trim_start())
                 .small()
-                .color(theme::QUIET),
+                .weak(),
         );
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(RichText::new(&chart.note).size(16.0).color(theme::ACCENT))
+            ui.label(RichText::new(&chart.note).size(16.0).color(theme::accent(ui)))
         });
     });
     let lowest =
@@ -73,14 +101,17 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
         .x_grid_spacer(|input| round_marks(input, 70.0))
         .y_grid_spacer(|input| round_marks(input, 30.0))
         .grid_spacing(1.0..=2.0)
-        .grid_color(GRID)
+        .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
         .x_axis_formatter(|mark, _| label(mark))
         .y_axis_formatter(|mark, _| label(mark))
         .allow_scroll(false);
     if lowest == highest {
         plot = plot.include_y(lowest - 0.01).include_y(lowest + 0.01);
     }
-    let shown = plot.show(ui, |plot| chart.curves.into_iter().for_each(|curve| draw(plot, curve, floor as f32)));
+    let is_dark = ui.visuals().dark_mode;
+    let shown =
+        plot.show(ui, |plot| chart.curves.into_iter().for_each(|curve| draw(plot, curve, floor as f32, is_dark)));
+    theme::name_picture(&shown.response, &format!("Chart of {}", chart.title));
     shown
         .response
         .on_hover_text_at_pointer("Drag to move, Ctrl+scroll or pinch to zoom, and double-click to see it all.");
@@ -93,19 +124,24 @@ fn legend_corner(chart: &Chart, middle: f64) -> Corner {
     if last.is_some_and(|point| point[1] > middle) { Corner::LeftTop } else { Corner::RightTop }
 }
 
-fn draw(plot: &mut PlotUi<'_>, curve: Curve, floor: f32) {
-    let colour = |[red, green, blue]: [u8; 3]| Color32::from_rgb(red, green, blue);
+fn draw(plot: &mut PlotUi<'_>, curve: Curve, floor: f32, is_dark: bool) {
+    // The curves' own colours are pale, to stand out on a dark ground.
+    let colour = |own: [u8; 3]| {
+        let [red, green, blue] = own.map(|channel| if is_dark { channel } else { channel / 5 * 3 });
+        Color32::from_rgb(red, green, blue)
+    };
+    let ink = if is_dark { Color32::WHITE } else { Color32::BLACK };
     if curve.role == Role::Points {
-        return plot.points(Points::new(curve.label, curve.points).color(Color32::WHITE).radius(3.0_f32));
+        return plot.points(Points::new(curve.label, curve.points).color(ink).radius(3.0_f32));
     }
     let line = Line::new(curve.label, curve.points).width(2.0_f32);
     plot.line(match curve.role {
         Role::Ground => line.color(GROUND).fill(floor).fill_alpha(1.0_f32),
         Role::Water => line.color(WATER).fill(floor).fill_alpha(0.3_f32),
-        Role::Reference | Role::Points => line.color(Color32::WHITE).width(1.6_f32).style(LineStyle::dashed_loose()),
+        Role::Reference | Role::Points => line.color(ink).width(1.6_f32).style(LineStyle::dashed_loose()),
         Role::Computed(own) => line.color(colour(own)),
         Role::Measured(own) => {
-            line.color(colour(own).gamma_multiply(0.75)).width(1.2_f32).style(LineStyle::dashed_dense())
+            line.color(colour(own).gamma_multiply(0.85)).width(1.5_f32).style(LineStyle::dashed_dense())
         }
     });
 }

@@ -10,6 +10,8 @@ pub(super) enum Question {
     Open,
     /// With a name to suggest.
     Save(String),
+    /// With a name to suggest.
+    Snapshot(String),
     /// For a key of the scene, or of one of its edits.
     Key(Option<usize>, &'static str),
     /// Benchmark results to overlay.
@@ -29,9 +31,8 @@ impl Dialog {
         let dialog = rfd::AsyncFileDialog::new();
         let answer = match &question {
             Question::Save(name) => wait(dialog.set_title("Save the scene").set_file_name(name).save_file()),
-            Question::Open => {
-                wait(dialog.set_title("Open a scene, a terrain, a mesh, a volume or an XBeach case").pick_file())
-            }
+            Question::Snapshot(name) => wait(dialog.set_title("Save a snapshot").set_file_name(name).save_file()),
+            Question::Open => wait(dialog.set_title("Open a scene, a lesson, a snapshot or a data file").pick_file()),
             Question::Key(..) => wait(dialog.set_title("Choose a file").pick_file()),
             Question::Export(name) => wait(dialog.set_title("Export").set_file_name(name).save_file()),
             Question::Results => {
@@ -51,6 +52,7 @@ impl Dialog {
         let request = |mut path: PathBuf| match &self.question {
             Question::Open | Question::Results => Request::Open(path),
             Question::Save(_) => Request::Save(path),
+            Question::Snapshot(_) => Request::SaveSnapshot(path),
             Question::Key(None, key) => Request::Set(key, path.to_string_lossy().into_owned()),
             Question::Key(Some(edit), key) => Request::SetEdit(*edit, key, path.to_string_lossy().into_owned()),
             Question::Export(suggested) => {

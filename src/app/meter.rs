@@ -67,7 +67,7 @@ impl Meter {
             self.step_is_current.then(|| self.step.total() / 1e3),
             self.drawing.total() / 1e3,
         )?;
-        self.counted.2 += playback.steps() - before;
+        self.counted.2 += playback.steps().saturating_sub(before);
         Ok(())
     }
 

@@ -1,35 +1,40 @@
 //! The side panel: the scene, its few main controls, its plots and times, and the rest folded away.
 
-use egui::{Align, CollapsingHeader, ComboBox, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, CollapsingHeader, Layout, RichText, ScrollArea, Ui, vec2};
 
 use super::controls::{self, Owner};
-use super::dialog::Question;
-use super::session::{Request, Session};
-use super::{build, plots, theme};
+use super::session::Session;
+use super::{build, menus, plots, theme};
 use crate::gpu::PassTimes;
 use crate::scene::Param;
-use crate::sims::{Entry, REGISTRY};
 use crate::words::rounded;
 
 pub(super) const WIDTH: f32 = 332.0;
+/// In a window that is less tall, the plots need the room that the times would take.
+const TALL: f32 = 760.0;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     // At the foot, where it is always in sight and its changing length moves no control.
     egui::Panel::bottom("pass times").resizable(false).frame(egui::Frame::NONE).show(ui, |ui| {
         CollapsingHeader::new("GPU time of each pass")
-            .default_open(true)
+            .default_open(ui.ctx().content_rect().height() > TALL)
             .show_unindented(ui, |ui| pass_times(ui, session));
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_width(WIDTH - 24.0);
         ui.add_space(8.0);
-        ui.horizontal(|ui| scene_picker(ui, session));
+        ui.horizontal(|ui| menus::show(ui, session));
         let common = session.playback.scene().common();
-        if let Some(description) = &common.description {
-            ui.label(RichText::new(description).color(theme::QUIET));
+        ui.add(egui::Label::new(RichText::new(session.title()).heading()).truncate());
+        if let Some(other) = &session.other {
+            let (side, colour) =
+                if other.is_left { ("right", theme::accent(ui)) } else { ("left", theme::left_side(ui)) };
+            ui.colored_label(colour, format!("These controls change the {side}."));
+        } else if let Some(description) = common.description.as_ref().filter(|_| session.class.is_none()) {
+            ui.label(RichText::new(description).weak());
         }
         if let Some(caption) = session.playback.simulation.caption() {
-            ui.label(RichText::new(caption).small().color(theme::QUIET));
+            ui.label(RichText::new(caption).small().weak());
         }
         notices(ui, &session.playback.simulation.notices());
         ui.separator();
@@ -44,13 +49,19 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
                 && !overruled.contains(&param.key)
         };
         let first_keys = common.controls.as_deref().unwrap_or(session.playback.entry.controls);
-        let first: Vec<&'static Param> =
-            first_keys.split_whitespace().filter_map(|key| Some(settings.get(key).ok()?.0)).filter(shown).collect();
+        // The size was chosen for the user, so it is always in sight.
+        let size = Some("quality").filter(|size| !first_keys.contains(size) && session.class.is_none());
+        let first: Vec<&'static Param> = first_keys
+            .split_whitespace()
+            .chain(size)
+            .filter_map(|key| Some(settings.get(key).ok()?.0))
+            .filter(shown)
+            .collect();
         let mut rest: Vec<&'static Param> = settings.iter().map(|(param, _)| param).filter(shown).collect();
 
         show_controls(ui, session, &first);
         ui.separator();
-        plots::show(ui, &session.playback);
+        plots::show(ui, session);
         ui.separator();
         CollapsingHeader::new("Build and place")
             .default_open(first_keys.split_whitespace().any(|key| key == "build"))
@@ -66,7 +77,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 /// A long list can be folded away once it has been read.
 fn notices(ui: &mut Ui, notices: &[String]) {
     let list = |ui: &mut Ui| {
-        notices.iter().for_each(|notice| _ = ui.label(RichText::new(notice).small().color(theme::ACCENT)))
+        notices.iter().for_each(|notice| _ = ui.label(RichText::new(notice).small().color(theme::accent(ui))))
     };
     if notices.len() > 1 {
         CollapsingHeader::new(format!("{} notices", notices.len()))
@@ -84,60 +95,6 @@ fn show_controls(ui: &mut Ui, session: &mut Session, params: &[&'static Param]) 
     }
 }
 
-fn scenes_of(ui: &mut Ui, session: &mut Session, entry: &Entry) {
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    ui.label(RichText::new(entry.title).small().color(theme::QUIET));
-    for (name, scene) in session.gallery.iter().filter(|(_, scene)| scene.simulation() == entry.schema.simulation) {
-        let common = scene.common();
-        let option = ui.selectable_label(session.opened.as_os_str() == *name, common.title.unwrap_or_default());
-        if option.on_hover_text(common.description.unwrap_or_default()).clicked() {
-            session.requests.push(Request::Open(name.into()));
-        }
-    }
-}
-
-fn scene_picker(ui: &mut Ui, session: &mut Session) {
-    let file_name = || session.opened.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let title = session.playback.scene().common().title.unwrap_or_else(file_name);
-    let picker = ComboBox::from_id_salt("scene")
-        .width(ui.available_width() - 62.0)
-        .height(600.0)
-        .truncate()
-        .selected_text(RichText::new(title).heading());
-    let picker = ui
-        .allocate_ui(vec2(ui.available_width() - 52.0, 28.0), |ui| {
-            // A column for each simulation, so that a small screen shows them all.
-            picker.show_ui(ui, |ui| {
-                ui.horizontal_top(|ui| {
-                    for entry in REGISTRY {
-                        ui.vertical(|ui| scenes_of(ui, session, entry));
-                    }
-                })
-            })
-        })
-        .inner;
-    picker.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ComboBox, true, "Scene"));
-    picker
-        .response
-        .on_hover_text("Choose a scene, or drop a scene, terrain, mesh, volume or XBeach case on the window.");
-    ui.menu_button("File", |ui| {
-        if ui.button("Open…").on_hover_text("Open a scene, a terrain, a mesh, a volume or an XBeach case (Ctrl+O).").clicked() {
-            session.requests.push(Request::Ask(Question::Open));
-        }
-        if ui
-            .button("Save scene…")
-            .on_hover_text("Save the settings and everything built or placed (Ctrl+S).")
-            .clicked()
-        {
-            session.requests.push(Request::Ask(Question::Save(session.scene_name() + ".toml")));
-        }
-        let help = "Save the present fields and the plotted measurements in your documents folder, for NumPy, a GIS or ParaView.";
-        if ui.button("Export fields").on_hover_text(help).clicked() {
-            session.requests.push(Request::SaveFields);
-        }
-    });
-}
-
 fn pass_times(ui: &mut Ui, session: &mut Session) {
     ui.horizontal(|ui| {
         ui.checkbox(&mut session.drawing, "Draw")
@@ -151,8 +108,11 @@ fn pass_times(ui: &mut Ui, session: &mut Session) {
         pass_column(&mut columns[0], "A step", &meter.step);
         pass_column(&mut columns[1], "A picture", &meter.drawing);
     });
+    if let Some(words) = session.detail.words() {
+        ui.label(RichText::new(words).small().weak());
+    }
     let clock = if meter.stopwatch.uses_wall_time() { ", timed by the wall clock" } else { "" };
-    let adapter = ui.label(RichText::new(format!("{}{clock}", session.gpu.name())).small().color(theme::QUIET));
+    let adapter = ui.label(RichText::new(format!("{}{clock}", session.gpu.name())).small().weak());
     adapter.on_hover_text(format!("{}. To use another adapter, start Shoal with --adapter.", session.gpu.driver()));
     ui.add_space(4.0);
 }
@@ -167,13 +127,14 @@ fn pass_column(ui: &mut Ui, title: &str, times: &PassTimes) {
         })
     };
     let total = if times.0.is_empty() { String::new() } else { format!("{} ms", rounded(times.total())) };
-    row(ui, RichText::new(title).color(theme::ACCENT), RichText::new(total).color(theme::ACCENT));
+    let accent = theme::accent(ui);
+    row(ui, RichText::new(title).color(accent), RichText::new(total).color(accent));
     for (label, time) in &times.0 {
         let share = vec2(ui.available_width() * (time / times.total()) as f32, 15.0);
         ui.painter().rect_filled(
             egui::Rect::from_min_size(ui.cursor().min, share),
             3.0,
-            theme::ACCENT.gamma_multiply(0.2),
+            theme::accent(ui).gamma_multiply(0.2),
         );
         row(ui, RichText::new(label), RichText::new(rounded(*time)));
     }

@@ -2,19 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::dialog::{Dialog, Question, add_missing_ending};
-use super::folders::{Folders, free_path};
+use super::class::Class;
+use super::detail::Detail;
+use super::dialog::{Dialog, Question};
+use super::explainer::Explainer;
+use super::folders::Folders;
+use super::gallery::Gallery;
+use super::instruments::{Ruler, Stopwatch};
 use super::lab::{self, Lab};
 use super::meter::Meter;
 use super::opening::{Loading, Opening};
+use super::preferences::{Preferences, Store};
+use super::rewind::Rewind;
+use super::sides::Other;
 use super::studio::Studio;
-use super::{bar, charts, panel, stage};
-use crate::formats::file;
 use crate::gpu::{Gpu, PassTimes};
+use crate::lesson::{self, Lesson};
 use crate::playback::{Pacer, Playback};
 use crate::render::{Camera, Ray, UiRenderer, Viewport};
-use crate::scene::{Edit, Scene};
-use crate::sims::{self, Inspection, Tool};
+use crate::scene::Edit;
+use crate::sims::{Inspection, Tool};
 use crate::{Error, Result};
 
 /// The samples that the plots reach back over.
@@ -36,14 +43,25 @@ pub(super) enum Request {
     Probe(Option<Ray>),
     Ask(Question),
     Save(PathBuf),
+    SaveSnapshot(PathBuf),
     SaveFields,
+    CopyLessons,
+    SplitOrJoin,
+    ControlTheOther,
+    /// To the last moment that is not after this time.
+    Rewind(f64),
+    /// Of the lesson.
+    Step(usize),
     /// The lab's results or chart.
     Export(PathBuf),
 }
 
 impl Request {
     fn concerns_files(&self) -> bool {
-        matches!(self, Self::Open(_) | Self::Ask(_) | Self::Save(_) | Self::SaveFields | Self::Export(_))
+        matches!(
+            self,
+            Self::Open(_) | Self::Ask(_) | Self::Save(_) | Self::SaveSnapshot(_) | Self::SaveFields | Self::Export(_)
+        )
     }
 }
 
@@ -57,28 +75,41 @@ pub(super) struct Message {
 
 pub(super) struct Session {
     pub(super) gpu: Gpu,
+    /// The run that the controls change.
     pub(super) playback: Playback,
+    pub(super) other: Option<Other>,
+    pub(super) class: Option<Class>,
+    pub(super) rewind: Rewind,
+    pub(super) ruler: Ruler,
+    pub(super) stopwatch: Stopwatch,
+    pub(super) explainer: Explainer,
+    pub(super) detail: Detail,
+    pub(super) preferences: Preferences,
+    store: Store,
+    pub(super) is_presenting: bool,
+    pub(super) shows_keys: bool,
     pub(super) pacer: Pacer,
     pub(super) meter: Meter,
     pub(super) viewport: Viewport,
-    pub(super) picture: egui::TextureId,
+    /// Of the controlled run, and of the other.
+    pub(super) pictures: [egui::TextureId; 2],
     /// The size in pixels that the layout left for the picture.
     pub(super) picture_size: [u32; 2],
-    /// The built-in scenes, and the name or path of the open one.
-    pub(super) gallery: Vec<(&'static str, Scene)>,
+    pub(super) gallery: Gallery,
+    /// The name or path of the open scene or lesson.
     pub(super) opened: PathBuf,
     pub(super) requests: Vec<Request>,
     /// With none, the pointer moves the camera and probes.
     pub(super) tool: Option<&'static Tool>,
     pub(super) inspection: Option<Inspection>,
     /// The camera to go back to after an inspection.
-    overview: Option<Camera>,
+    pub(super) overview: Option<Camera>,
     /// The distance that the camera is easing towards.
     pub(super) glide: Option<f32>,
     pub(super) message: Option<Message>,
     /// The scene that will take this one's place once its files are read.
     pub(super) loading: Option<Loading>,
-    dialog: Option<Dialog>,
+    pub(super) dialog: Option<Dialog>,
     /// The edits as they were before each change, for undoing.
     pub(super) earlier_edits: Vec<Vec<Edit>>,
     /// Whether the stroke under way is among those yet, so that one undo takes all of it.
@@ -91,23 +122,38 @@ pub(super) struct Session {
     pub(super) vsync: bool,
     pub(super) drawing: bool,
     /// What the picture was last drawn for.
-    drawn: Option<(Camera, [u32; 2])>,
-    settling: u32,
+    pub(super) drawn: Option<(Camera, [u32; 2])>,
+    pub(super) settling: u32,
 }
 
 impl Session {
     pub(super) fn new(gpu: &Gpu, opening: &Opening, renderer: &mut UiRenderer) -> Result<Self> {
-        let playback = Loading::begin(gpu, opening.clone()).start(gpu)?;
+        let lesson = lesson::is_lesson(&opening.scene).then(|| Lesson::open(&opening.scene)).transpose()?;
+        let playback = match &lesson {
+            Some(lesson) => Playback::new(gpu, lesson.steps[0].scenes[0].clone())?,
+            None => Loading::begin(gpu, opening.clone()).start(gpu)?,
+        };
         let viewport = Viewport::new(gpu, [1, 1], playback.opening_camera())?;
-        Ok(Self {
+        let mut session = Self {
+            other: None,
+            class: None,
+            rewind: Rewind::new(gpu.class()),
+            ruler: Ruler::default(),
+            stopwatch: Stopwatch::default(),
+            explainer: Explainer::default(),
+            detail: Detail::default(),
+            preferences: Preferences::default(),
+            store: Store::default(),
+            is_presenting: false,
+            shows_keys: false,
             gpu: gpu.clone(),
             playback,
             pacer: Pacer::default(),
             meter: Meter::new(gpu),
-            picture: renderer.register(gpu, viewport.picture()),
+            pictures: [(); 2].map(|()| renderer.register(gpu, viewport.picture())),
             picture_size: [1, 1],
             viewport,
-            gallery: sims::built_in_scenes()?,
+            gallery: Gallery::new()?,
             opened: opening.scene.clone(),
             requests: Vec::new(),
             tool: None,
@@ -127,36 +173,16 @@ impl Session {
             drawing: true,
             drawn: None,
             settling: SETTLING_FRAMES,
-        })
+        };
+        lesson.into_iter().try_for_each(|lesson| session.teach(lesson, 0))?;
+        Ok(session)
     }
 
-    pub(super) fn show(&mut self, ui: &mut egui::Ui) {
-        bar::take_shortcuts(ui.ctx(), self);
-        ui.input(|input| {
-            self.requests.extend(input.raw.dropped_files.iter().map(|file| Request::Open(file.path().to_owned())));
-        });
-        if self.dialog.is_some() {
-            ui.ctx().request_repaint_after_secs(0.1);
-        }
-        self.studio.hand_over_clipboard(ui.ctx());
-        if self.lab.is_open {
-            lab::show(ui, self);
-        } else {
-            self.show_scene(ui);
-        }
-    }
-
-    fn show_scene(&mut self, ui: &mut egui::Ui) {
-        egui::Panel::bottom("bar").resizable(false).show(ui, |ui| bar::show(ui, self));
-        egui::Panel::left("panel").resizable(false).exact_size(panel::WIDTH).show(ui, |ui| {
-            ui.add_enabled_ui(!self.studio.is_filming(), |ui| panel::show(ui, self));
-        });
-        let charts = charts::gather(&self.playback);
-        if !charts.is_empty() && ui.available_width() >= charts::LEAST_WIDTH * charts.len() as f32 {
-            let strip = egui::Panel::bottom("charts").resizable(true).default_size(0.32 * ui.available_height());
-            strip.min_size(90.0).show(ui, |ui| charts::show(ui, charts));
-        }
-        egui::CentralPanel::no_frame().show(ui, |ui| stage::show(ui, self));
+    /// Takes the preferences from a file, and keeps them there from now on.
+    pub(super) fn keep_preferences_in(&mut self, path: PathBuf) {
+        self.store.open(path).unwrap_or_else(|error| self.warn(&error, MESSAGE_TIME));
+        self.preferences = self.store.stored.clone();
+        self.preferences.note_recent(&self.opened);
     }
 
     /// Carries out the requests, advances and draws. Says whether another frame is needed at once.
@@ -165,18 +191,18 @@ impl Session {
             message.seconds_left -= elapsed;
             message.seconds_left <= 0.0
         });
-        let mut outcomes = vec![self.carry_out_requests(), self.take_over()];
+        let mut outcomes = vec![self.carry_out_requests(), self.take_over(), self.store.keep(&self.preferences)];
         if !self.lab.is_open && !self.studio.is_filming() {
             outcomes.extend([self.advance(elapsed), self.draw(elapsed, renderer)]);
         }
         outcomes.into_iter().for_each(|outcome| self.report(outcome));
         let is_working = self.work_on_jobs();
         if let Some(frame) = self.studio.film_frame() {
-            renderer.replace(&self.gpu, self.picture, frame, true);
+            renderer.replace(&self.gpu, self.pictures[0], frame, true);
             self.drawn = None;
         }
         self.settling = self.settling.saturating_sub(1);
-        let is_moving = self.pacer.is_busy() || self.settling > 0 || self.glide.is_some();
+        let is_moving = self.pacer.is_busy() || self.is_catching_up() || self.settling > 0 || self.glide.is_some();
         is_working || self.loading.is_some() || !self.requests.is_empty() || (is_moving && !self.lab.is_open)
     }
 
@@ -236,6 +262,19 @@ impl Session {
                     self.lab.export(&path)?;
                     self.tell(format!("Saved {}", path.display()));
                 }
+                Request::Open(path) if lesson::is_lesson(&path) => {
+                    self.loading = None;
+                    self.teach(Lesson::open(&path)?, 0)?;
+                    self.now_showing(path);
+                    return Ok(());
+                }
+                // What else was asked for was meant for the run that these replace.
+                Request::Step(number) => return self.go_to_step(number),
+                Request::Rewind(time) => return self.go_back_to(time),
+                Request::ControlTheOther => return self.control_the_other_side(),
+                Request::SplitOrJoin => self.split_or_join()?,
+                Request::SaveSnapshot(path) => self.save_snapshot(path)?,
+                Request::CopyLessons => self.copy_lessons()?,
                 Request::Open(scene) => {
                     self.loading = Some(Loading::begin(&self.gpu, Opening { scene, assignments: Vec::new() }))
                 }
@@ -243,7 +282,7 @@ impl Session {
                 Request::Save(path) => self.save(path)?,
                 Request::SaveFields => self.save_fields()?,
                 Request::Set(key, value) => assignments.push((key, value)),
-                Request::Restart => self.playback.restart()?,
+                Request::Restart => self.playback.restart().and_then(|()| self.follow_restart())?,
                 Request::UseTool(tool, ray) => self.playback.simulation.use_tool(Some((tool.name, ray)), &mut edits)?,
                 Request::AddEdit(edit) => edits.push(edit),
                 Request::SetEdit(index, key, value) => {
@@ -273,10 +312,17 @@ impl Session {
 
     fn change(&mut self, assignments: &[(&'static str, String)], edits: Vec<Edit>) -> Result<()> {
         let before = self.playback.simulation.bounds();
+        let mut is_restart = false;
         self.playback.change(|scene| {
+            let earlier = scene.clone();
             scene.edits = edits;
-            scene.set_all(assignments.iter().map(|(key, value)| (*key, value.as_str())))
+            scene.set_all(assignments.iter().map(|(key, value)| (*key, value.as_str())))?;
+            is_restart = scene.other_start(&earlier).is_some();
+            Ok(())
         })?;
+        if is_restart {
+            self.follow_restart()?;
+        }
         self.settling = SETTLING_FRAMES;
         if !assignments.is_empty() {
             self.meter.settings_changed();
@@ -300,20 +346,25 @@ impl Session {
         self.opened.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    fn save(&mut self, mut path: PathBuf) -> Result<()> {
-        add_missing_ending(&mut path, "toml");
-        self.playback.scene().save(&path)?;
-        self.tell(format!("Saved the scene as {}", path.display()));
-        Ok(())
+    pub(super) fn title(&self) -> String {
+        let file_name = || self.opened.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let of_lesson = self.class.as_ref().map(|class| class.lesson.title.clone());
+        of_lesson.or(self.playback.scene().common().title).unwrap_or_else(file_name)
     }
 
-    fn save_fields(&mut self) -> Result<()> {
-        let folder = free_path(&self.folders.documents, &(self.scene_name() + " fields"), "")?;
-        file::make_folder(&folder)?;
-        self.playback.write_fields(&folder)?;
-        self.playback.write_series(&folder)?;
-        self.tell(format!("Saved the fields and the latest measurements in {}", folder.display()));
-        Ok(())
+    /// What was counted or kept since the start goes with it, and the other run starts again too.
+    fn follow_restart(&mut self) -> Result<()> {
+        self.rewind.forget();
+        self.stopwatch = Stopwatch::default();
+        self.other.iter_mut().try_for_each(|other| other.playback.restart())
+    }
+
+    pub(super) fn take_or_leave_ruler(&mut self) {
+        (self.ruler, self.tool) = (Ruler { is_in_hand: !self.ruler.is_in_hand, ends: None }, None);
+    }
+
+    fn is_catching_up(&self) -> bool {
+        self.other.as_ref().is_some_and(|other| other.is_behind)
     }
 
     /// Starts the scene that was being loaded, once it is ready.
@@ -322,11 +373,24 @@ impl Session {
             return Ok(());
         };
         let scene = loading.opening.scene.clone();
-        self.playback = loading.start(&self.gpu)?;
-        (self.opened, self.tool, self.message, self.typing_over) = (scene, None, None, None);
-        (self.pacer, self.meter, self.earlier_edits) = (Pacer::default(), Meter::new(&self.gpu), Vec::new());
-        self.reset_camera();
+        let playback = loading.start(&self.gpu)?;
+        self.replace_run(playback);
+        self.now_showing(scene);
         Ok(())
+    }
+
+    fn now_showing(&mut self, name_or_path: PathBuf) {
+        self.preferences.note_recent(&name_or_path);
+        self.opened = name_or_path;
+    }
+
+    pub(super) fn replace_run(&mut self, playback: Playback) {
+        (self.playback, self.other, self.class) = (playback, None, None);
+        (self.tool, self.message, self.typing_over, self.explainer.listing) = (None, None, None, None);
+        (self.pacer, self.meter, self.earlier_edits) = (Pacer::default(), Meter::new(&self.gpu), Vec::new());
+        (self.ruler, self.stopwatch, self.detail) = Default::default();
+        self.rewind.forget();
+        self.reset_camera();
     }
 
     pub(super) fn reset_camera(&mut self) {
@@ -335,10 +399,20 @@ impl Session {
 
     fn advance(&mut self, elapsed: f64) -> Result<()> {
         self.gpu.poll()?;
-        if self.pacer.is_busy() {
+        let is_moving = self.pacer.is_busy() || self.is_catching_up();
+        if is_moving {
             self.settling = SETTLING_FRAMES;
         }
-        self.meter.advance(&mut self.playback, &mut self.pacer, elapsed)?;
+        if !self.is_catching_up() {
+            if is_moving {
+                self.remember(elapsed);
+            }
+            self.meter.advance(&mut self.playback, &mut self.pacer, elapsed)?;
+        }
+        if let Some(other) = self.other.as_mut().filter(|_| self.settling > 0 && !self.playback.is_mid_step()) {
+            other.keep_up_with(&mut self.playback)?;
+        }
+        self.watch_the_step()?;
         if self.playback.go_past_convergence() {
             self.pacer.playing = false;
             self.tell(format!(
@@ -346,48 +420,10 @@ impl Session {
                 crate::words::grouped(self.playback.steps())
             ));
         }
-        let surplus = self.playback.series.len().saturating_sub(MOST_SAMPLES);
-        self.playback.series.drain(..surplus);
-        Ok(())
-    }
-
-    /// Keeps the camera on what is being inspected, and takes it back afterwards.
-    fn move_camera(&mut self, elapsed: f64) -> Result<()> {
-        let earlier = std::mem::replace(&mut self.inspection, self.playback.simulation.inspection()?);
-        let camera = &mut self.viewport.camera;
-        if let Some(inspection) = &self.inspection {
-            self.overview.get_or_insert(*camera);
-            camera.centre = inspection.centre;
-            if earlier.is_none() {
-                self.glide = Some(Camera::distance_to_fit(inspection.radius));
-            }
-        } else if let Some(overview) = self.overview.take() {
-            (*camera, self.glide) = (Camera { distance: camera.distance, ..overview }, Some(overview.distance));
-        }
-        if let Some(goal) = self.glide {
-            camera.distance *= (goal / camera.distance).powf(1.0 - (-6.0 * elapsed as f32).exp());
-            if (camera.distance / goal - 1.0).abs() < 0.01 {
-                (camera.distance, self.glide) = (goal, None);
-            }
+        // A lesson's outcome is measured over the whole of its step.
+        if self.pacer.stop.is_infinite() {
+            self.runs_mut().for_each(|run| _ = run.series.drain(..run.series.len().saturating_sub(MOST_SAMPLES)));
         }
         Ok(())
-    }
-
-    pub(super) fn draw(&mut self, elapsed: f64, renderer: &mut UiRenderer) -> Result<()> {
-        self.move_camera(elapsed)?;
-        if !self.drawing {
-            (self.meter.drawing, self.drawn) = (PassTimes::default(), None);
-            return Ok(());
-        }
-        let wanted = Some((self.viewport.camera, self.picture_size));
-        if self.drawn == wanted && self.settling == 0 {
-            return Ok(());
-        }
-        if std::mem::replace(&mut self.drawn, wanted).is_none() || self.viewport.size() != self.picture_size {
-            self.viewport.resize(self.picture_size)?;
-            renderer.replace(&self.gpu, self.picture, self.viewport.picture(), false);
-        }
-        let lag = self.pacer.lag(&self.playback);
-        self.meter.draw(&mut self.playback, &mut self.viewport, lag)
     }
 }

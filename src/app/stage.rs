@@ -16,58 +16,119 @@ pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)
 /// The zoom for one point of scrolling, as a logarithm.
 const ZOOM_PER_POINT: f32 = 0.0035;
 
+/// Between two pictures.
+const GAP: f32 = 4.0;
+const RING: Color32 = Color32::from_rgb(255, 214, 64);
+
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let scale = ui.pixels_per_point();
     let picture = ui.max_rect().round_to_pixels(scale);
+    let half = vec2((0.5 * (picture.width() - GAP) * scale).floor() / scale, picture.height());
+    let halves = [Align2::LEFT_TOP, Align2::RIGHT_TOP].map(|corner| corner.align_size_within_rect(half, picture));
+    let (own, other) = match &session.other {
+        Some(other) => (halves[usize::from(other.is_left)], Some(halves[usize::from(!other.is_left)])),
+        None => (picture, None),
+    };
     let largest = session.gpu.limits.max_texture_dimension_2d;
-    session.picture_size =
-        [picture.width(), picture.height()].map(|side| ((side * scale).round() as u32).clamp(1, largest));
-    if !picture.is_positive() {
+    session.picture_size = [own.width(), own.height()].map(|side| ((side * scale).round() as u32).clamp(1, largest));
+    if !own.is_positive() {
         return;
     }
-    let response = ui.allocate_rect(picture, Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Picture"));
-    if !session.studio.is_filming() {
-        use_pointer(ui, &response, session);
-    }
-
     let painter = ui.painter_at(picture);
+    painter.rect_filled(picture, 0.0, Color32::BLACK);
     if let Some(frame) = session.studio.film_frame().map(wgpu::TextureView::texture) {
         let size = vec2(frame.width() as f32, frame.height() as f32);
-        painter.rect_filled(picture, 0.0, Color32::BLACK);
         let fitted = Rect::from_center_size(picture.center(), size * (picture.size() / size).min_elem());
-        painter.image(session.picture, fitted, WHOLE, Color32::WHITE);
+        painter.image(session.pictures[0], fitted, WHOLE, Color32::WHITE);
         return;
-    } else if session.drawing {
-        painter.image(session.picture, picture, WHOLE, Color32::WHITE);
-        session.playback.annotate(&painter, picture, &session.viewport.camera);
-        let typed_over = session.typing_over.and_then(|index| session.playback.scene().edits.get(index));
-        let marks = typed_over.into_iter().flat_map(|edit| session.playback.simulation.edit_marks(edit));
-        marks.for_each(|mark| mark.paint(&painter, picture, &session.viewport.camera));
-    } else {
-        painter.rect_filled(picture, 0.0, ui.visuals().extreme_bg_color);
-        painter.text(
-            picture.center(),
-            Align2::CENTER_CENTER,
-            "Drawing is off. Press D to see the picture.",
-            FontId::proportional(18.0),
-            theme::QUIET,
-        );
+    }
+    show_side(ui, session, own, true);
+    other.into_iter().for_each(|place| show_side(ui, session, place, false));
+    if !session.drawing {
+        let text = "Drawing is off. Press D to see the picture.";
+        painter.text(picture.center(), Align2::CENTER_CENTER, text, FontId::proportional(18.0), Color32::GRAY);
     }
 
     let card = |name: &str, corner: Align2| card(name, corner, picture);
-    card("tools", Align2::LEFT_TOP)
-        .show(ui.ctx(), |ui| theme::card().inner_margin(5).show(ui, |ui| tools(ui, session, picture.width() - 30.0)));
+    let corner = card("tools", Align2::LEFT_TOP).show(ui.ctx(), |ui| {
+        // Full screen, they come out when the pointer nears them.
+        if !session.is_presenting
+            || ui.ctx().pointer_hover_pos().is_some_and(|pointer| pointer.y < picture.top() + 70.0)
+        {
+            theme::card(ui).inner_margin(5).show(ui, |ui| tools(ui, session, picture.width() - 30.0));
+        }
+    });
+    let below_tools = |place: Rect| place.with_min_y(corner.response.rect.bottom() - 4.0);
+    if other.is_some() {
+        (0..).zip(halves).for_each(|(side, place)| name_side(ui, session, side, below_tools(place)));
+    }
+    let (now, [_, unit]) = (session.playback.time(), session.playback.entry.units);
+    if session.stopwatch.reading(now).is_some() {
+        card("stopwatch", Align2::CENTER_BOTTOM)
+            .show(ui.ctx(), |ui| theme::card(ui).show(ui, |ui| session.stopwatch.show(ui, now, unit)));
+    }
     if let Some(inspection) = &session.inspection {
         let stop = card("inspection", Align2::RIGHT_TOP)
-            .show(ui.ctx(), |ui| theme::card().show(ui, |ui| inspected(ui, inspection)).inner);
+            .show(ui.ctx(), |ui| theme::card(ui).show(ui, |ui| inspected(ui, inspection)).inner);
         session.requests.extend(stop.inner.then_some(Request::Probe(None)));
     }
     if let Some(loading) = &session.loading {
         let text = format!("Opening {}", loading.opening.scene.display());
-        card("loading", Align2::CENTER_CENTER).show(ui.ctx(), |ui| theme::card().show(ui, |ui| ui.heading(text)));
+        card("loading", Align2::CENTER_CENTER).show(ui.ctx(), |ui| theme::card(ui).show(ui, |ui| ui.heading(text)));
     }
     show_message(ui, session, picture);
+}
+
+fn show_side(ui: &mut Ui, session: &mut Session, place: Rect, is_controlled: bool) {
+    let response = ui.allocate_rect(place, Sense::CLICK | Sense::DRAG);
+    theme::name_picture(&response, if is_controlled { "Picture" } else { "Other picture" });
+    use_pointer(ui, &response, session, is_controlled);
+    if !session.drawing {
+        return;
+    }
+    let (painter, camera) = (ui.painter_at(place), &session.viewport.camera);
+    let run = session.other.as_ref().filter(|_| !is_controlled).map_or(&session.playback, |other| &other.playback);
+    painter.image(session.pictures[usize::from(!is_controlled)], place, WHOLE, Color32::WHITE);
+    run.annotate(&painter, place, camera);
+    let typed_over = session.typing_over.filter(|_| is_controlled).and_then(|index| run.scene().edits.get(index));
+    typed_over
+        .into_iter()
+        .flat_map(|edit| run.simulation.edit_marks(edit))
+        .for_each(|mark| mark.paint(&painter, place, camera));
+    session.ruler.paint(&painter, place, camera, run.entry.units[0]);
+}
+
+/// Says what sets one of two runs apart, and offers to control it.
+fn name_side(ui: &Ui, session: &mut Session, side: usize, over: Rect) {
+    let runs = session.runs();
+    let (mut lines, others) = (runs[side].differences(runs[1 - side]), runs[1 - side].differences(runs[side]));
+    let is_controlled = std::ptr::eq(runs[side], &session.playback);
+    if lines.is_empty() {
+        lines.push(
+            if others.is_empty() && is_controlled { "Change something on this side" } else { "Unchanged" }.to_owned(),
+        );
+    }
+    let (name, colour) = [("left", theme::left_side(ui)), ("right", theme::accent(ui))][side];
+    card(name, Align2::LEFT_TOP, over).show(ui.ctx(), |ui| {
+        theme::card(ui).inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.set_max_width((over.width() - 40.0).max(60.0));
+            ui.horizontal_wrapped(|ui| {
+                ui.label(RichText::new(lines.join(";  ")).size(16.0).color(colour));
+                let offers = !is_controlled && !session.is_presenting;
+                let swap = offers && ui.small_button(format!("Control the {name}")).clicked();
+                session.requests.extend(swap.then_some(Request::ControlTheOther));
+            });
+        })
+    });
+}
+
+/// A ring that a class can see from the back, and that recordings with the controls show.
+pub(super) fn ring_the_pointer(context: &egui::Context) {
+    let Some(pointer) = context.pointer_hover_pos() else { return };
+    let painter = context.layer_painter(egui::LayerId::new(egui::Order::Debug, Id::unique("pointer")));
+    let fill = RING.gamma_multiply(if context.input(|input| input.pointer.any_down()) { 0.45 } else { 0.12 });
+    painter.circle_stroke(pointer, 17.0, (6.0, Color32::from_black_alpha(110)));
+    painter.circle(pointer, 18.5, fill, (3.0, RING));
 }
 
 fn card(name: &str, corner: Align2, over: Rect) -> Area {
@@ -78,20 +139,21 @@ pub(super) fn show_message(ui: &Ui, session: &mut Session, over: Rect) {
     if let Some(told) = &session.message {
         ui.ctx().request_repaint_after_secs(told.seconds_left.min(1.0) as f32);
         let dismissed = card("message", Align2::RIGHT_BOTTOM, over)
-            .show(ui.ctx(), |ui| theme::card().show(ui, |ui| message(ui, told)).inner);
+            .show(ui.ctx(), |ui| theme::card(ui).show(ui, |ui| message(ui, told)).inner);
         session.message.take_if(|_| dismissed.inner);
     }
 }
 
-fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
+fn use_pointer(ui: &Ui, response: &Response, session: &mut Session, is_controlled: bool) {
     let to_glam = |vector: egui::Vec2| Vec2::new(vector.x, vector.y);
     let (size, drag) = (to_glam(response.rect.size()), to_glam(response.drag_delta()));
     let (modifiers, scroll, pinch) = ui.input(|input| (input.modifiers, input.smooth_scroll_delta, input.zoom_delta()));
-    let tool = session.tool.filter(|_| modifiers.is_none());
+    let tool = session.tool.filter(|_| modifiers.is_none() && is_controlled);
+    let is_measuring = session.ruler.is_in_hand && modifiers.is_none();
     let camera = &mut session.viewport.camera;
 
     if response.dragged_by(PointerButton::Primary) && !modifiers.shift {
-        if tool.is_none() {
+        if tool.is_none() && !is_measuring {
             camera.orbit(drag, size);
         }
     } else if response.dragged() {
@@ -105,7 +167,7 @@ fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
             camera.zoom(zoom, &session.playback.simulation.bounds());
             session.glide = None;
         }
-        if tool.is_some() {
+        if tool.is_some() || is_measuring {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
     }
@@ -113,11 +175,19 @@ fn use_pointer(ui: &Ui, response: &Response, session: &mut Session) {
     let Some(pointer) = response.interact_pointer_pos() else { return };
     let ray = |point: Pos2| camera.ray(to_glam(point - response.rect.min), size);
     match tool {
+        _ if is_measuring => {
+            let under = |point: &Pos2| session.playback.simulation.under(&ray(*point));
+            let (points, is_new) = ui.input(|input| (stroke(input), input.pointer.primary_pressed()));
+            let from = session.ruler.ends.filter(|_| !is_new).map(|[from, _]| from).or_else(|| under(points.first()?));
+            session.ruler.ends = from.zip(points.last().and_then(under)).map(Into::into).or(session.ruler.ends);
+        }
         Some(tool) if tool.held => {
             session.requests.extend(ui.input(stroke).into_iter().map(|point| Request::UseTool(tool, ray(point))))
         }
         Some(tool) => session.requests.extend(response.clicked().then(|| Request::UseTool(tool, ray(pointer)))),
-        None => session.requests.extend(response.clicked().then(|| Request::Probe(Some(ray(pointer))))),
+        None => {
+            session.requests.extend((response.clicked() && is_controlled).then(|| Request::Probe(Some(ray(pointer)))))
+        }
     }
 }
 
@@ -151,10 +221,10 @@ fn tools(ui: &mut Ui, session: &mut Session, most_width: f32) {
     ui.horizontal_wrapped(|ui| {
         for (key, tool) in (1..).zip(std::iter::once(None).chain(entry.tools.iter().map(Some))) {
             let (name, help) = tool.map_or(("Look", look_help.as_str()), |tool| (tool.name, tool.help));
-            let chosen = session.tool.map(|tool| tool.name) == tool.map(|tool| tool.name);
+            let chosen = session.tool.map(|tool| tool.name) == tool.map(|tool| tool.name) && !session.ruler.is_in_hand;
             let help = if key < 10 { format!("{help} (key {key})") } else { help.to_owned() };
             if ui.selectable_label(chosen, name).on_hover_text(help).clicked() {
-                session.tool = tool;
+                (session.tool, session.ruler.is_in_hand) = (tool, false);
             }
         }
         if !session.earlier_edits.is_empty()
@@ -184,7 +254,7 @@ fn inspected(ui: &mut Ui, inspection: &Inspection) -> bool {
                 ui.painter().circle_filled(swatch.center(), 5.5, Color32::from_rgb(red, green, blue));
             }
             ui.label(fact.label).on_hover_text(fact.help);
-            ui.add_sized([68.0, 18.0], egui::Label::new(RichText::new(&fact.value).size(16.0).color(Color32::WHITE)));
+            ui.add_sized([68.0, 18.0], egui::Label::new(RichText::new(&fact.value).size(16.0).strong()));
             ui.end_row();
         }
     });
@@ -194,6 +264,10 @@ fn inspected(ui: &mut Ui, inspection: &Inspection) -> bool {
 /// Says whether the user dismissed it.
 fn message(ui: &mut Ui, message: &Message) -> bool {
     ui.set_max_width(440.0);
-    ui.label(RichText::new(&message.text).color(if message.is_bad { theme::WARNING } else { Color32::WHITE }));
+    ui.label(RichText::new(&message.text).color(if message.is_bad {
+        theme::warning(ui)
+    } else {
+        ui.visuals().strong_text_color()
+    }));
     ui.button("Dismiss").clicked()
 }

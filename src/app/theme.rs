@@ -1,11 +1,24 @@
 //! The look of the panels.
 
-use egui::{Color32, CornerRadius, FontId, Frame, Margin, Response, Stroke, TextStyle, Ui, vec2};
+use egui::{Color32, CornerRadius, FontId, Frame, Margin, Response, Stroke, TextStyle, Theme, Ui, vec2};
 
-pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 176, 102);
-pub(super) const QUIET: Color32 = Color32::from_rgb(158, 166, 184);
-pub(super) const WARNING: Color32 = Color32::from_rgb(255, 140, 130);
-pub(super) const PANEL: Color32 = Color32::from_rgb(22, 25, 35);
+use super::preferences::Preferences;
+
+pub(super) const DARK_PANEL: Color32 = Color32::from_rgb(22, 25, 35);
+const LARGE_TEXT: f32 = 1.3;
+
+pub(super) fn accent(ui: &Ui) -> Color32 {
+    ui.visuals().hyperlink_color
+}
+
+pub(super) fn warning(ui: &Ui) -> Color32 {
+    ui.visuals().error_fg_color
+}
+
+/// Marks the left of two runs. The accent marks the right.
+pub(super) fn left_side(ui: &Ui) -> Color32 {
+    if ui.visuals().dark_mode { Color32::from_rgb(120, 200, 255) } else { Color32::from_rgb(0, 96, 190) }
+}
 
 pub(super) fn apply(context: &egui::Context) {
     context.all_styles_mut(|style| {
@@ -21,30 +34,52 @@ pub(super) fn apply(context: &egui::Context) {
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, PANEL, Color32::from_rgb(13, 15, 23));
-        visuals.selection.bg_fill = Color32::from_rgb(150, 88, 42);
-        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+        let is_dark = visuals.dark_mode;
+        let either = |dark: [u8; 3], light: [u8; 3]| {
+            let [red, green, blue] = if is_dark { dark } else { light };
+            Color32::from_rgb(red, green, blue)
+        };
+        let panel = if is_dark { DARK_PANEL } else { Color32::from_rgb(244, 245, 248) };
+        (visuals.panel_fill, visuals.window_fill) = (panel, panel);
+        visuals.extreme_bg_color = either([13, 15, 23], [255; 3]);
+        visuals.hyperlink_color = either([255, 176, 102], [166, 72, 0]);
+        visuals.error_fg_color = either([255, 140, 130], [186, 26, 26]);
+        visuals.weak_text_color = Some(either([158, 166, 184], [82, 90, 108]));
+        visuals.selection.bg_fill = either([150, 88, 42], [250, 196, 138]);
+        visuals.selection.stroke = Stroke::new(1.0, either([255; 3], [0; 3]));
         (visuals.slider_trailing_fill, visuals.indent_has_left_vline) = (true, false);
         let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(44, 49, 66);
-        widgets.noninteractive.fg_stroke.color = Color32::from_rgb(222, 226, 236);
-        widgets.inactive.fg_stroke.color = Color32::from_rgb(232, 235, 243);
+        widgets.noninteractive.bg_stroke.color = either([44, 49, 66], [208, 212, 222]);
+        widgets.noninteractive.fg_stroke.color = either([222, 226, 236], [26, 30, 42]);
+        widgets.inactive.fg_stroke.color = either([232, 235, 243], [20, 24, 34]);
         for (widget, fill) in [
-            (&mut widgets.inactive, [44, 50, 68]),
-            (&mut widgets.hovered, [62, 70, 94]),
-            (&mut widgets.active, [76, 85, 112]),
-            (&mut widgets.open, [52, 59, 80]),
+            (&mut widgets.inactive, either([44, 50, 68], [218, 222, 232])),
+            (&mut widgets.hovered, either([62, 70, 94], [202, 208, 222])),
+            (&mut widgets.active, either([76, 85, 112], [186, 194, 212])),
+            (&mut widgets.open, either([52, 59, 80], [210, 215, 227])),
         ] {
-            let fill = Color32::from_rgb(fill[0], fill[1], fill[2]);
             (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(5));
         }
     });
 }
 
+pub(super) fn follow(context: &egui::Context, preferences: &Preferences) {
+    context.set_theme(if preferences.light_theme { Theme::Light } else { Theme::Dark });
+    // Only on a change, so that Ctrl+plus and Ctrl+minus still zoom.
+    let was_large = context.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("large text")), preferences.large_text)
+    });
+    if was_large != preferences.large_text {
+        context.set_zoom_factor(if preferences.large_text { LARGE_TEXT } else { 1.0 });
+    }
+}
+
 /// A panel that floats over the picture.
-pub(super) fn card() -> Frame {
-    Frame::new().fill(PANEL.gamma_multiply(0.88)).corner_radius(8).inner_margin(Margin::symmetric(10, 8))
+pub(super) fn card(ui: &Ui) -> Frame {
+    Frame::new()
+        .fill(ui.visuals().panel_fill.gamma_multiply(0.9))
+        .corner_radius(8)
+        .inner_margin(Margin::symmetric(10, 8))
 }
 
 /// A row of a grid: a label, and the control that it names and explains.
@@ -52,4 +87,9 @@ pub(super) fn row(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mu
     let label = ui.label(label).on_hover_text(help);
     ui.horizontal(control).inner.labelled_by(label.id).on_hover_text(help);
     ui.end_row();
+}
+
+/// Gives a screen reader a name for something that is painted.
+pub(super) fn name_picture(response: &Response, name: &str) {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, name));
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Window, WindowId};
 
+use super::preferences::Store;
 use super::session::Session;
 use super::{Opening, theme};
 use crate::Result;
@@ -21,11 +23,12 @@ const RETRY: Duration = Duration::from_millis(50);
 
 /// Opens the window, and returns when it has been closed.
 pub(crate) fn open(opening: Opening, options: GpuOptions) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(|cause| {
+    let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
         log::info!("{cause}");
         failure!("cannot open a window: there is no display, or its libraries are missing. Without one, try: shoal run boids --screenshot boids.png")
     })?;
-    let mut shell = Shell { opening, options, display: None, outcome: Ok(()) };
+    let mut shell =
+        Shell { opening, options, screen_reader: event_loop.create_proxy(), display: None, outcome: Ok(()) };
     event_loop.run_app(&mut shell).map_err(|cause| failure!("the window system failed: {cause}"))?;
     shell.outcome
 }
@@ -33,15 +36,15 @@ pub(crate) fn open(opening: Opening, options: GpuOptions) -> Result<()> {
 struct Shell {
     opening: Opening,
     options: GpuOptions,
+    screen_reader: EventLoopProxy<accesskit_winit::Event>,
     display: Option<Display>,
     outcome: Result<()>,
 }
 
-impl ApplicationHandler for Shell {
+impl ApplicationHandler<accesskit_winit::Event> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.display.is_none() {
-            self.outcome =
-                Display::new(event_loop, &self.opening, &self.options).map(|display| self.display = Some(display));
+            self.outcome = Display::new(event_loop, self).map(|display| self.display = Some(display));
         }
         if self.outcome.is_err() {
             event_loop.exit();
@@ -68,12 +71,26 @@ impl ApplicationHandler for Shell {
                     event_loop.exit();
                 }
             },
+            WindowEvent::Occluded(is_hidden) => {
+                display.is_hidden = is_hidden;
+                display.window.request_redraw();
+            }
             event => {
                 if display.input.on_window_event(&display.window, &event).repaint {
                     display.window.request_redraw();
                 }
             }
         }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, event: accesskit_winit::Event) {
+        let Some(Display { input, window, .. }) = &mut self.display else { return };
+        match event.window_event {
+            accesskit_winit::WindowEvent::InitialTreeRequested => input.egui_ctx().enable_accesskit(),
+            accesskit_winit::WindowEvent::ActionRequested(request) => input.on_accesskit_action_request(request),
+            accesskit_winit::WindowEvent::AccessibilityDeactivated => input.egui_ctx().disable_accesskit(),
+        }
+        window.request_redraw();
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
@@ -94,6 +111,8 @@ struct Display {
     gpu: Gpu,
     window: Arc<Window>,
     last_frame: Instant,
+    is_hidden: bool,
+    is_full_screen: bool,
 }
 
 fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
@@ -105,13 +124,14 @@ fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgp
 }
 
 impl Display {
-    fn new(event_loop: &ActiveEventLoop, opening: &Opening, options: &GpuOptions) -> Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, Shell { opening, options, screen_reader, .. }: &Shell) -> Result<Self> {
         let screen =
             event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
         let size = screen.map_or(LogicalSize::new(1280.0, 720.0), |screen| {
             LogicalSize::new((0.92 * screen.width).min(1600.0), (0.88 * screen.height).min(900.0))
         });
-        let attributes = Window::default_attributes().with_title("Shoal").with_inner_size(size);
+        // Screen readers must be told of it before it is first shown.
+        let attributes = Window::default_attributes().with_title("Shoal").with_inner_size(size).with_visible(false);
         let window =
             Arc::new(event_loop.create_window(attributes).map_err(|cause| failure!("cannot open a window: {cause}"))?);
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
@@ -133,7 +153,7 @@ impl Display {
         let context = new_context();
         theme::apply(&context);
         let largest_texture = Some(gpu.limits.max_texture_dimension_2d as usize);
-        let input = egui_winit::State::new(
+        let mut input = egui_winit::State::new(
             context,
             egui::ViewportId::ROOT,
             &window,
@@ -142,7 +162,10 @@ impl Display {
             largest_texture,
         );
         let mut renderer = UiRenderer::new(&gpu, config.format);
-        let session = Session::new(&gpu, opening, &mut renderer)?;
+        let mut session = Session::new(&gpu, opening, &mut renderer)?;
+        Store::path_of_user().into_iter().for_each(|path| session.keep_preferences_in(path));
+        input.init_accesskit(event_loop, &window, screen_reader.clone());
+        window.set_visible(true);
         window.request_redraw();
         Ok(Self {
             session,
@@ -155,6 +178,8 @@ impl Display {
             gpu,
             window,
             last_frame: Instant::now(),
+            is_hidden: false,
+            is_full_screen: false,
         })
     }
 
@@ -167,7 +192,7 @@ impl Display {
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         let size = self.window.inner_size();
         let [width, height] = [size.width, size.height].map(|side| side.min(self.gpu.limits.max_texture_dimension_2d));
-        if width == 0 || height == 0 {
+        if width == 0 || height == 0 || self.is_hidden || self.window.is_minimized() == Some(true) {
             return Ok(None);
         }
         let present_mode =
@@ -210,6 +235,9 @@ impl Display {
 
         let mut output = context.run_ui(input, |ui| self.session.show(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        if std::mem::replace(&mut self.is_full_screen, self.session.is_presenting) != self.session.is_presenting {
+            self.window.set_fullscreen(self.is_full_screen.then_some(Fullscreen::Borderless(None)));
+        }
         let busy = self.session.update(elapsed.as_secs_f64(), &mut self.renderer);
         let view = target.texture.create_view(&Default::default());
         self.session.paint(&context, &mut output, &mut self.renderer, &view);

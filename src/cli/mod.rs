@@ -2,6 +2,8 @@
 
 mod bench;
 mod describe;
+mod gallery;
+mod lesson;
 mod run;
 
 use std::io::Write;
@@ -21,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   shoal                                   open the window
   shoal classic --set count=50000         open a built-in scene, with one key changed
+  shoal three-rules                       teach a lesson
   shoal run boids --steps 600 --screenshot flock.png
   shoal run water --until 60 --video flood.mp4 --orbit 45
   shoal run my-scene.toml --until 100 --out results
@@ -33,7 +36,7 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A built-in scene (see `shoal list`) or a scene file [default: boids]
+    /// A built-in scene or lesson (see `shoal list` and `shoal lessons`), or a file [default: boids]
     scene: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
@@ -61,6 +64,10 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// List the built-in lessons, copy them, or check one
+    Lessons(lesson::Options),
+    /// Draw a small picture of every built-in scene, and a film of the showcases
+    Gallery(gallery::Options),
     /// List a simulation's keys, with unit, range, default and help
     Keys {
         /// Such as boids
@@ -137,7 +144,15 @@ impl Cli {
             None => {
                 let name = self.scene.unwrap_or_else(|| "boids".into());
                 // Checked here, so that a mistake is reported even where there is no display.
-                self.overrides.open(&name)?;
+                if !crate::lesson::is_lesson(&name) {
+                    self.overrides.open(&name)?;
+                } else if self.overrides.assignments.is_empty() {
+                    crate::lesson::Lesson::open(&name)?;
+                } else {
+                    return Err(Error::Input(
+                        "a lesson sets its own keys. Copy it with `shoal lessons --copy DIR`, and edit that".into(),
+                    ));
+                }
                 app::open(app::Opening { scene: name, assignments: self.overrides.assignments }, gpu)
             }
             Some(Command::Run(options)) => run::run(&options, &gpu),
@@ -146,6 +161,8 @@ impl Cli {
             Some(Command::Chart(options)) => bench::chart(&options),
             Some(Command::List { json }) => describe::list(json),
             Some(Command::Keys { simulation }) => describe::keys(&simulation),
+            Some(Command::Lessons(options)) => lesson::lessons(&options, &gpu),
+            Some(Command::Gallery(options)) => gallery::gallery(&options, &gpu),
             Some(Command::Info) => describe::info(&gpu),
         }
     }

@@ -43,6 +43,9 @@ pub(super) struct Options {
     /// Write a picture of the end
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
+    /// Write the whole state at the end, for another run or the window to go on from
+    #[arg(long, value_name = "FILE.shoal")]
+    snapshot: Option<PathBuf>,
     /// Film the run: as MP4, as GIF, or as numbered PNG files in a folder
     #[arg(long, value_name = "FILE.mp4|FILE.gif|DIR/")]
     video: Option<PathBuf>,
@@ -88,7 +91,9 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
         .as_ref()
         .map(|_| Viewport::new(&gpu, options.size, playback.opening_camera()))
         .transpose()?;
-    let end = options.steps.map_or(Goal::Time(until.unwrap_or_default()), Goal::Steps);
+    let end = options
+        .steps
+        .map_or(Goal::Time(until.unwrap_or_default()), |steps| Goal::Steps(playback.steps().saturating_add(steps)));
     let shot = Shot {
         camera: playback.opening_camera(),
         size: options.size,
@@ -102,7 +107,7 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
         .out
         .as_deref()
         .into_iter()
-        .chain(options.screenshot.as_deref().and_then(Path::parent))
+        .chain([&options.screenshot, &options.snapshot].into_iter().filter_map(|path| path.as_deref()?.parent()))
         .try_for_each(file::make_folder)?;
     playback.simulation.notices().iter().for_each(|notice| eprintln!("warning: {notice}"));
 
@@ -147,6 +152,7 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
         scene.set("duration", &tidy_time(playback.time()).to_string())?;
         file::write_text(&folder.join("scene.toml"), &scene.to_toml())?;
     }
+    options.snapshot.iter().try_for_each(|path| playback.save_snapshot(path))?;
     if let Some((path, mut viewport)) = options.screenshot.as_ref().zip(viewport) {
         let picture = capture::screenshot(&gpu, &mut playback, &mut viewport)?;
         file::write(path, |out| picture.encode(out))?;
@@ -164,7 +170,8 @@ fn write_at_intervals(
     mut run_to: impl FnMut(&mut Playback, Goal) -> Result<()>,
 ) -> Result<PathBuf> {
     let interval = interval.max(playback.fixed_step().unwrap_or_default());
-    let mut number = 0u64;
+    // A run from a snapshot starts part of the way.
+    let mut number = (tidy_time(playback.time()) / interval).ceil() as u64;
     loop {
         let (due, numbered) = (Goal::Time(number as f64 * interval), folder.join(format!("{number:04}")));
         run_to(playback, due)?;

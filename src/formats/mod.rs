@@ -5,6 +5,7 @@ pub(crate) mod file;
 pub(crate) mod npy;
 pub(crate) mod png;
 pub(crate) mod series;
+pub(crate) mod snapshot;
 pub(crate) mod stl;
 pub(crate) mod table;
 pub(crate) mod terrain;

@@ -20,6 +20,26 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
+    /// Reads one that [`Self::encode`] wrote.
+    pub(crate) fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+        let mut rgb = vec![0; reader.output_buffer_size()?];
+        let frame = reader.next_frame(&mut rgb).ok().filter(|frame| frame.color_type == png::ColorType::Rgb)?;
+        let pixels = rgb.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
+        Some(Self { size: [frame.width, frame.height], pixels })
+    }
+
+    /// With each square of so many pixels a side averaged into one.
+    pub(crate) fn shrunk(&self, by: u32) -> Self {
+        let size = self.size.map(|side| side / by);
+        let mean = |index: u32| {
+            let corner = by * (index / size[0] * self.size[0] + index % size[0]);
+            let square = (0..by * by).map(|k| self.pixels[(corner + k / by * self.size[0] + k % by) as usize]);
+            [0, 1, 2, 3].map(|part| (square.clone().map(|pixel| u32::from(pixel[part])).sum::<u32>() / (by * by)) as u8)
+        };
+        Self { size, pixels: (0..size[0] * size[1]).map(mean).collect() }
+    }
+
     pub(crate) fn encode(&self, out: &mut dyn Write) -> io::Result<()> {
         self.encode_with(out, png::Compression::Balanced)
     }

@@ -26,7 +26,7 @@ impl<'a> Commands<'a> {
     }
 
     pub(crate) fn run(&mut self, dispatch: &Dispatch) {
-        let timed = self.stopwatch.is_some();
+        let timed = self.stopwatch.as_mut().map(|stopwatch| stopwatch.note_kernel(dispatch)).is_some();
         let mut open = match self.compute.take() {
             Some(open) if !timed || open.0 == dispatch.label => open,
             other => {

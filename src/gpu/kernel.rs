@@ -55,9 +55,13 @@ impl<'a> Bindings<'a> {
     }
 }
 
+/// A kernel's source, and its entry point.
+pub(crate) type Origin = Arc<(Source, &'static str)>;
+
 /// One compute entry point, compiled.
 #[derive(Clone)]
 pub(crate) struct Kernel {
+    origin: Origin,
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
     bindings: Arc<[(String, u32)]>,
@@ -69,6 +73,7 @@ pub(crate) struct Kernel {
 pub(crate) struct Dispatch {
     /// The pass whose time this counts towards.
     pub(super) label: &'static str,
+    pub(super) origin: Origin,
     pub(super) pipeline: wgpu::ComputePipeline,
     pub(super) bind_group: wgpu::BindGroup,
     pub(super) size: Size,
@@ -124,6 +129,7 @@ impl Kernel {
         });
         gpu.check()?;
         Ok(Self {
+            origin: Arc::new((source.clone(), entry)),
             layout: pipeline.get_bind_group_layout(0),
             pipeline,
             bindings: program.bindings(&[entry]).into(),
@@ -135,6 +141,7 @@ impl Kernel {
     pub(crate) fn bind(&self, gpu: &Gpu, label: &'static str, bindings: &Bindings<'_>) -> Result<Dispatch> {
         Ok(Dispatch {
             label,
+            origin: Arc::clone(&self.origin),
             pipeline: self.pipeline.clone(),
             bind_group: bindings.group(gpu, &self.layout, &self.bindings)?,
             size: Size::Groups(1),

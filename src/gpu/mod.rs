@@ -18,7 +18,7 @@ pub use adapter::GpuOptions;
 pub(crate) use adapter::{Class, full_name, instance, unusable_because};
 pub(crate) use buffer::shader_struct;
 pub(crate) use commands::Commands;
-pub(crate) use kernel::{Bindings, Dispatch, Kernel};
+pub(crate) use kernel::{Bindings, Dispatch, Kernel, Origin};
 pub(crate) use readback::ReadbackRing;
 pub(crate) use shader::{Program, Source};
 pub(crate) use stopwatch::{PassTimes, Stopwatch};

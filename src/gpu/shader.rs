@@ -56,6 +56,11 @@ impl Source {
         self.overrides.iter().map(|&(name, value)| (name, f64::from(value))).collect()
     }
 
+    /// The path and the text of each file that goes into it, its own first.
+    pub(crate) fn files(&self) -> Result<Vec<(String, Cow<'static, str>)>> {
+        self.expand()?.1.into_iter().map(|path| read(&path).map(|text| (path, text))).collect()
+    }
+
     /// The whole WGSL text, and the files that went into it.
     pub(super) fn expand(&self) -> Result<(String, Vec<String>)> {
         let (mut text, mut included) = (String::new(), Vec::new());

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use wgpu_profiler::{GpuProfiler, GpuProfilerQuery, GpuProfilerSettings};
 
-use super::{Class, Commands, Gpu};
+use super::{Class, Commands, Dispatch, Gpu, Origin};
 
 /// Milliseconds for each named pass, in the order that they first ran.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,6 +39,8 @@ impl PassTimes {
 pub(crate) struct Stopwatch {
     gpu: Gpu,
     method: Method,
+    /// Those that it has timed, each with its pass, in the order that they first ran.
+    pub(crate) kernels: Vec<(&'static str, Origin)>,
 }
 
 enum Method {
@@ -64,7 +66,7 @@ impl Stopwatch {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         // Once Mesa's software driver has drawn anything, it stamps compute passes long after they ran.
         if gpu.class() == Class::Software {
-            Self { gpu: gpu.clone(), method: Method::wall_time() }
+            Self { gpu: gpu.clone(), method: Method::wall_time(), kernels: Vec::new() }
         } else {
             Self::preferring_timestamps(gpu)
         }
@@ -79,12 +81,18 @@ impl Stopwatch {
             }
             _ => Method::wall_time(),
         };
-        Self { gpu: gpu.clone(), method }
+        Self { gpu: gpu.clone(), method, kernels: Vec::new() }
     }
 
     /// Whether the adapter has no timestamps, or gave ones that cannot be right.
     pub(crate) fn uses_wall_time(&self) -> bool {
         matches!(self.method, Method::WallTime { .. })
+    }
+
+    pub(super) fn note_kernel(&mut self, Dispatch { label, origin, .. }: &Dispatch) {
+        if !self.kernels.iter().any(|(pass, known)| pass == label && known.1 == origin.1) {
+            self.kernels.push((label, origin.clone()));
+        }
     }
 
     pub(super) fn begin_pass(

@@ -1,14 +1,19 @@
 //! A simulation with its clock, edits and measurements: the one owner of time. The window, `run`
 //! and `bench` all drive one of these.
 
+mod comparison;
 mod output;
 mod pacer;
+mod snapshot;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 use std::collections::VecDeque;
 
 pub(crate) use output::tidy_time;
 pub(crate) use pacer::{DEFAULT_STEP_RATE, Pacer, Speed};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use timeline::Goal;
 use timeline::Timeline;
 
@@ -17,7 +22,7 @@ use crate::error::failure;
 use crate::gpu::{Commands, Gpu, PassTimes, ReadbackRing, Stopwatch};
 use crate::primitives::Clock;
 use crate::render::{Camera, Viewport};
-use crate::scene::{Applies, Scene};
+use crate::scene::{Scene, Value};
 use crate::sims::{self, Ending, Entry, Measure, Moment, Simulation, Start, Stepping};
 use crate::words::rounded;
 
@@ -40,12 +45,16 @@ pub(crate) struct Loaded {
     scene: Scene,
     entry: &'static Entry,
     start: Start,
+    /// To go on from. `start` is then that of the snapshot's own scene.
+    snapshot: Option<Snapshot>,
 }
 
 impl Loaded {
     pub(crate) fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
         let entry = sims::entry(scene.simulation())?;
-        Ok(Self { start: (entry.load)(gpu, &scene)?, scene, entry })
+        let snapshot = scene.common().snapshot.map(|path| Snapshot::read(&path, &scene)).transpose()?;
+        let start = (entry.load)(gpu, snapshot.as_ref().map_or(&scene, |snapshot| &snapshot.scene))?;
+        Ok(Self { scene, entry, start, snapshot })
     }
 }
 
@@ -72,12 +81,22 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// Starts a scene at time zero.
+    /// Starts a scene at time zero, or from its snapshot.
     pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
         Self::start(gpu, Loaded::new(gpu, scene)?)
     }
 
-    pub(crate) fn start(gpu: &Gpu, Loaded { mut scene, entry, start }: Loaded) -> Result<Self> {
+    pub(crate) fn start(gpu: &Gpu, Loaded { scene, entry, start, snapshot }: Loaded) -> Result<Self> {
+        let Some(snapshot) = snapshot else { return Self::at_zero(gpu, scene, entry, start) };
+        let mut playback = Self::at_zero(gpu, snapshot.scene.clone(), entry, start)?;
+        playback.restore(&snapshot)?;
+        if (&scene.settings, &scene.edits) != (&snapshot.scene.settings, &snapshot.scene.edits) {
+            playback.change(|own| { *own = scene.clone(); Ok(()) })?;
+        }
+        Ok(playback)
+    }
+
+    fn at_zero(gpu: &Gpu, mut scene: Scene, entry: &'static Entry, start: Start) -> Result<Self> {
         let simulation = start(gpu, &mut scene)?;
         gpu.check()?;
         Ok(Self {
@@ -136,7 +155,10 @@ impl Playback {
     pub(crate) fn change(&mut self, change: impl FnOnce(&mut Scene) -> Result<()>) -> Result<()> {
         let mut scene = self.scene.clone();
         change(&mut scene)?;
-        if scene.settings.differences(&self.scene.settings).any(|param| param.applies == Applies::Restart) {
+        if let Some(key) = scene.other_start(&self.scene) {
+            if key != "snapshot" {
+                scene.set("snapshot", "")?;
+            }
             return self.restart_with(scene);
         }
         let measures = self.simulation.measures();
@@ -162,7 +184,7 @@ impl Playback {
         self.samples = ReadbackRing::default();
     }
 
-    /// Goes back to time zero, keeping the keys and edits.
+    /// Goes back to the start, keeping the keys and edits.
     pub fn restart(&mut self) -> Result<()> {
         self.restart_with(self.scene.clone())
     }
@@ -189,12 +211,9 @@ impl Playback {
         while let Some(steps @ 1..) = goals.iter().map(|&goal| self.timeline.steps_to(goal)).min()
             && !self.has_converged()
         {
-            if let Stepping::Adaptive(clock) = self.simulation.stepping() {
-                // How many steps a time takes is a guess, so the GPU stops on it and is then asked.
-                let clock = clock.clone();
-                clock.stop_at(&self.gpu, goals.iter().filter_map(Goal::time).fold(f64::INFINITY, f64::min));
-                self.work(steps.min(STEPS_PER_GUESS), u32::MAX)?;
-                clock.stop_at(&self.gpu, f64::INFINITY);
+            if self.fixed_step().is_none() {
+                let stop = goals.iter().filter_map(Goal::time).fold(f64::INFINITY, f64::min);
+                self.work_until(stop, steps.min(STEPS_PER_GUESS), u32::MAX)?;
                 self.finish()?;
             } else {
                 self.work(steps, SLICES_PER_SUBMISSION)?;
@@ -202,6 +221,19 @@ impl Playback {
             progress(self);
         }
         Ok(())
+    }
+
+    /// As [`Self::work`], but never past a time.
+    pub(crate) fn work_until(&mut self, stop: f64, steps: u64, slices: u32) -> Result<u32> {
+        let Stepping::Adaptive(clock) = self.simulation.stepping() else {
+            return self.work(steps.min(self.timeline.steps_to(Goal::Time(stop))), slices);
+        };
+        // How many steps a time takes is a guess, so the GPU stops on it.
+        let clock = clock.clone();
+        clock.stop_at(&self.gpu, stop);
+        let worked = self.work(if self.has_reached(Goal::Time(stop)) { 0 } else { steps }, slices);
+        clock.stop_at(&self.gpu, f64::INFINITY);
+        worked
     }
 
     /// Works towards `steps` more steps, and any samples that fall due, for at most `slices` slices.
@@ -340,6 +372,11 @@ impl Playback {
         self.stopwatch.take_lap()
     }
 
+    /// Those of the steps that were timed since the settings last changed, each with its pass.
+    pub(crate) fn kernels(&self) -> &[(&'static str, crate::gpu::Origin)] {
+        &self.stopwatch.kernels
+    }
+
     pub(crate) fn has_blown_up(&self) -> bool {
         self.ending == Some(Ending::BlownUp)
     }
@@ -373,16 +410,37 @@ impl Playback {
     /// The camera that the scene opens with.
     pub(crate) fn opening_camera(&self) -> Camera {
         let (bounds, common) = (self.simulation.bounds(), self.scene.common());
-        let (yaw, pitch, zoom) =
-            if bounds.flat { (90.0, 90.0, 1.0) } else { (common.camera_yaw, common.camera_pitch, common.camera_zoom) };
+        let point = |point: [f64; 3]| glam::DVec3::from(point).as_vec3();
+        let (centre, yaw, pitch, zoom) = match (bounds.flat, common.camera_map.map(point)) {
+            (true, Some(map)) => (map.with_z(bounds.centre.z), 90.0, 90.0, map.z.clamp(0.01, 1000.0)),
+            (true, None) => (bounds.centre, 90.0, 90.0, 1.0),
+            (false, _) => (
+                common.camera_centre.map_or(bounds.centre, point),
+                common.camera_yaw,
+                common.camera_pitch,
+                common.camera_zoom,
+            ),
+        };
         let distance = Camera::distance_to_fit(bounds.radius) / zoom;
-        Camera {
-            centre: bounds.centre,
-            yaw: yaw.to_radians(),
-            pitch: pitch.to_radians(),
-            distance,
-            aspect: bounds.aspect,
-        }
+        Camera { centre, yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance, aspect: bounds.aspect }
+    }
+
+    /// The scene, changed to open with this camera.
+    pub(crate) fn scene_seen_by(&self, camera: &Camera) -> Result<Scene> {
+        let (mut scene, bounds) = (self.scene.clone(), self.simulation.bounds());
+        let zoom = (Camera::distance_to_fit(bounds.radius) / camera.distance).clamp(0.01, 1000.0);
+        let triple = |point: glam::Vec3| Value::Triple(point.as_dvec3().into()).to_string();
+        let keys = match *camera == self.opening_camera() {
+            true => Vec::new(),
+            false if bounds.flat => vec![("camera.map", triple(camera.centre.with_z(zoom)))],
+            false => vec![
+                ("camera.centre", triple(camera.centre)),
+                ("camera.yaw", camera.yaw.to_degrees().rem_euclid(360.0).to_string()),
+                ("camera.pitch", camera.pitch.to_degrees().clamp(-90.0, 90.0).to_string()),
+                ("camera.zoom", zoom.to_string()),
+            ],
+        };
+        keys.into_iter().try_for_each(|(key, value)| scene.set(key, &value)).map(|()| scene)
     }
 
     /// Paints what belongs over the picture that `camera` took, in the window and in captures alike.

@@ -24,6 +24,8 @@ pub(crate) struct Pacer {
     pub(crate) playing: bool,
     was_playing: bool,
     pub(crate) speed: Speed,
+    /// No step goes past this time.
+    pub(crate) stop: f64,
     /// Steps that the clock is ahead of the simulation. From -1 to 0, the picture is between steps.
     owed: f64,
     /// Whether the last frame took fewer steps than the clock asked for.
@@ -32,7 +34,14 @@ pub(crate) struct Pacer {
 
 impl Default for Pacer {
     fn default() -> Self {
-        Self { playing: true, was_playing: true, speed: Speed::Times(1.0), owed: 0.0, overloaded: false }
+        Self {
+            playing: true,
+            was_playing: true,
+            speed: Speed::Times(1.0),
+            stop: f64::INFINITY,
+            owed: 0.0,
+            overloaded: false,
+        }
     }
 }
 
@@ -40,6 +49,11 @@ impl Pacer {
     /// Pauses, and takes one step.
     pub(crate) fn single_step(&mut self) {
         (self.playing, self.owed) = (false, 1.0);
+    }
+
+    /// Pauses on the last step taken.
+    pub(crate) fn halt(&mut self) {
+        (self.playing, self.owed) = (false, 0.0);
     }
 
     /// Whether a frame would still change something.
@@ -83,8 +97,11 @@ impl Pacer {
 
         // A step of many slices gets few of them a frame, so the window stays alive through it.
         let (before, slices) = (playback.steps(), if playback.is_mid_step() { 2 } else { 2 * steps as u32 + 1 });
-        let worked = playback.work(steps, slices);
-        self.owed -= (playback.steps() - before) as f64;
+        let worked = playback.work_until(self.stop, steps, slices);
+        self.owed -= playback.steps().saturating_sub(before) as f64;
+        if playback.has_reached(Goal::Time(self.stop)) {
+            self.halt();
+        }
         worked.map(drop)
     }
 

@@ -54,6 +54,21 @@ impl Timeline {
         Self { launched: 0, kind }
     }
 
+    /// Carries on from a restored state. An adaptive clock is part of that state, and is waited for.
+    pub(super) fn resume(&mut self, gpu: &Gpu, stepping: &Stepping<'_>, steps: u64, time: f64) -> Result<()> {
+        *self = match *stepping {
+            Stepping::Fixed(length) => Self { launched: steps, kind: Kind::Fixed { length, epoch: (steps, time) } },
+            Stepping::Adaptive(clock) => {
+                let clock: Clock = gpu.read(&clock.buffer, 1)?[0];
+                Self {
+                    launched: clock.steps.into(),
+                    kind: Kind::Adaptive { clock, undone: 0, reports: ReadbackRing::default() },
+                }
+            }
+        };
+        Ok(())
+    }
+
     /// Follows a change in the fixed step.
     pub(super) fn retime(&mut self, stepping: &Stepping<'_>) {
         if let Stepping::Fixed(length) = *stepping

@@ -104,7 +104,7 @@ impl Camera {
     }
 
     /// Where a point appears in a picture of this size, unless it is behind the eye.
-    pub(super) fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
+    pub(crate) fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
         let lens = self.lens(size, 1);
         let [right, up, ahead] = [lens.right, lens.up, lens.forward].map(|axis| axis.dot(point - lens.eye));
         (ahead > lens.near).then(|| 0.5 * size + Vec2::new(right, -up) * lens.focal / ahead)

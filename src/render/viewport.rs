@@ -31,6 +31,8 @@ pub(crate) enum Backdrop {
 
 pub(crate) struct Viewport {
     pub(crate) camera: Camera,
+    /// Whether effects are left out, for speed.
+    pub(crate) is_plain: bool,
     gpu: Gpu,
     targets: Targets,
     lens: wgpu::Buffer,
@@ -95,6 +97,7 @@ impl Viewport {
         let lens_usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
         Ok(Self {
             camera,
+            is_plain: false,
             gpu: gpu.clone(),
             targets: Targets::new(gpu, size)?,
             lens: gpu.buffer("the camera", size_of::<Lens>() as u64, lens_usage)?,

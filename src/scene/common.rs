@@ -1,6 +1,6 @@
 //! The keys that every simulation has.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Choices, Param, Settings, Value, choices, params};
 use crate::Result;
@@ -29,12 +29,20 @@ params! {
             .help("Simulated time in a second of the window's clock, at normal speed."),
         series_interval: Option<f64> = Param::number("series_interval", None, 1e-9..=1e12).unit("time")
             .help("Simulated time between measurements, in the plots and in series.csv; ten steps if unset."),
+        poster: Option<f64> = Param::number("poster", None, 0.0..=1e12).unit("time")
+            .help("When `shoal gallery` takes the scene's picture; at its duration if unset."),
+        snapshot: Option<PathBuf> = Param::file("snapshot").restarts()
+            .help("A snapshot of this scene to start from, in place of time zero."),
+        camera_centre: Option<[f64; 3]> = Param::triple("camera.centre", None, -1e12..=1e12)
+            .help("The point of the drawn world that the camera first looks at; its middle if unset."),
+        camera_map: Option<[f64; 3]> = Param::triple("camera.map", None, -1e12..=1e12)
+            .help("For a flat world or a map: the x and y that it opens on, and its zoom; the whole of it if unset."),
         camera_yaw: f32 = Param::number("camera.yaw", 60.0, -360.0..=360.0).unit("degrees")
             .help("The direction that the camera first looks in, anticlockwise from x."),
         camera_pitch: f32 = Param::number("camera.pitch", 20.0, -90.0..=90.0).unit("degrees")
             .help("How far the camera first looks down."),
         camera_zoom: f32 = Param::number("camera.zoom", 1.0, 0.01..=1000.0)
-            .help("At 1 the whole world fits the picture; a flat world or a map always opens whole, from above."),
+            .help("At 1 the whole world fits the picture; a flat world or a map opens from above, by camera.map."),
     }
 }
 

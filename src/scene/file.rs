@@ -18,30 +18,42 @@ type Node<'a> = Spanned<DeValue<'a>>;
 struct Reader<'a> {
     text: &'a str,
     folder: &'a Path,
+    /// Whether the text is the user's own, so that its lines mean something.
+    names_lines: bool,
 }
 
 impl Scene {
     /// Reads a scene file's text. File names in it start from `folder`.
     pub(crate) fn from_toml(text: &str, folder: &Path, schemas: &[&'static Schema]) -> Result<Self> {
-        let reader = Reader { text, folder };
+        let reader = Reader { text, folder, names_lines: true };
         let root = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?.into_inner();
         let find =
             |name: &str| root.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, node)| node);
         find("format").map_or(Ok(()), |node| reader.check_format(node))?;
         let mut scene = Self::defaults(reader.schema(find("simulation"), schemas)?);
+        scene.take_keys(&reader, &root).map(|()| scene)
+    }
 
+    /// Sets the keys in part of another file, and adds its edits.
+    pub(crate) fn amend(&mut self, keys: &toml::Table, folder: &Path) -> Result<()> {
+        let reader = Reader { text: &keys.to_string(), folder, names_lines: false };
+        let root = DeTable::parse(reader.text).map_err(|error| reader.syntax_error(&error))?;
+        self.take_keys(&reader, root.get_ref())
+    }
+
+    fn take_keys(&mut self, reader: &Reader<'_>, root: &DeTable<'_>) -> Result<()> {
         let mut plain = Vec::new();
-        for (key, node) in &root {
+        for (key, node) in root {
             let key = key.get_ref().to_lowercase();
-            let edit_kind = scene.schema.edits.iter().find(|kind| kind.name == key);
+            let edit_kind = self.schema.edits.iter().find(|kind| kind.name == key);
             match (key.as_str(), edit_kind, node.get_ref()) {
                 ("format" | "simulation", ..) => {}
-                ("sizes", _, DeValue::Table(sizes)) => scene.sizes = reader.sizes(sizes, &scene.settings)?,
+                ("sizes", _, DeValue::Table(sizes)) => self.sizes = reader.sizes(sizes, &self.settings)?,
                 (_, Some(kind), DeValue::Array(edits)) => {
                     for edit in edits.iter() {
                         let mut settings = Settings::defaults((kind.params)());
                         reader.assign(&mut settings, "", edit).map_err(|error| error.at(format_args!("[[{key}]]")))?;
-                        scene.edits.push(Edit { kind: kind.name, settings });
+                        self.edits.push(Edit { kind: kind.name, settings });
                     }
                 }
                 (_, Some(_), _) => {
@@ -49,7 +61,7 @@ impl Scene {
                 }
                 (_, None, DeValue::Array(items)) if items.iter().any(|item| item.get_ref().is_table()) => {
                     let kinds: Vec<String> =
-                        scene.schema.edits.iter().map(|kind| format!("[[{}]]", kind.name)).collect();
+                        self.schema.edits.iter().map(|kind| format!("[[{}]]", kind.name)).collect();
                     return Err(
                         reader.at(node, bad_input!("there is no [[{key}]]. This simulation has {}", kinds.join(", ")))
                     );
@@ -58,23 +70,27 @@ impl Scene {
             }
         }
         for (key, node) in plain {
-            reader.assign(&mut scene.settings, &key, node)?;
+            reader.assign(&mut self.settings, &key, node)?;
             // The file's own keys win over every size.
             reader.leaves(&key, node, &mut |key, _| {
-                scene.sizes.iter_mut().for_each(|size| size.keys.retain(|(sized, _)| !sized.eq_ignore_ascii_case(key)));
+                self.sizes.iter_mut().for_each(|size| size.keys.retain(|(sized, _)| !sized.eq_ignore_ascii_case(key)));
                 Ok(())
             })?;
         }
-        scene.apply_size()?;
-        Ok(scene)
+        self.apply_size()
     }
 
     /// Writes it to a file. Files in the same folder are named from there, so the folder can be handed on.
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        crate::formats::file::write_text(path, &self.to_toml_at(path))
+    }
+
+    /// Its text, for a file at this path.
+    pub(crate) fn to_toml_at(&self, path: &Path) -> String {
         let (mut scene, whole) = (self.clone(), std::path::absolute(path).unwrap_or_default());
         let all_settings = scene.edits.iter_mut().map(|edit| &mut edit.settings).chain([&mut scene.settings]);
         all_settings.for_each(|settings| settings.name_files_from(whole.parent().unwrap_or(&whole)));
-        crate::formats::file::write_text(path, &scene.to_toml())
+        scene.to_toml()
     }
 
     /// The scene as a file, with every key resolved.
@@ -99,7 +115,7 @@ impl Reader<'_> {
     }
 
     fn at(&self, node: &Node<'_>, error: Error) -> Error {
-        error.at(format_args!("line {}", self.line_at(node.span().start)))
+        if self.names_lines { error.at(format_args!("line {}", self.line_at(node.span().start))) } else { error }
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Error {

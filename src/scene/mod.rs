@@ -71,6 +71,11 @@ pub struct Scene {
     pub(crate) notices: Vec<String>,
 }
 
+/// Whether a key changes only how a run is shown or pointed at.
+pub(crate) fn is_of_view(key: &str) -> bool {
+    ["view.", "camera.", "brush."].iter().any(|table| key.starts_with(table))
+}
+
 impl Scene {
     /// The simulation with every key at its default.
     pub(crate) fn defaults(schema: &'static Schema) -> Self {
@@ -101,6 +106,20 @@ impl Scene {
         let (size, rest): (Vec<_>, Vec<_>) =
             assignments.into_iter().partition(|(key, _)| key.eq_ignore_ascii_case("quality"));
         size.into_iter().chain(rest).try_for_each(|(key, value)| self.set(key, value))
+    }
+
+    /// A key that describes the start, and that differs in a scene of the same simulation.
+    pub(crate) fn other_start(&self, other: &Self) -> Option<&'static str> {
+        self.settings
+            .differences(&other.settings)
+            .find(|param| param.applies == Applies::Restart)
+            .map(|param| param.key)
+    }
+
+    /// Takes the other's keys for how it is shown, which change no result.
+    pub(crate) fn look_like(&mut self, other: &Self) -> Result<()> {
+        let mut keys = other.settings.iter().filter(|(param, _)| is_of_view(param.key));
+        keys.try_for_each(|(param, value)| self.settings.set(param.key, &value.to_string(), Path::new(".")))
     }
 
     pub(crate) fn common(&self) -> Common {

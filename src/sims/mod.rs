@@ -6,10 +6,12 @@ mod coast;
 mod lattice;
 mod registry;
 mod shallow;
+mod state;
 mod water;
 
 pub(crate) use chart::{Chart, Charted, Curve, Role};
 pub(crate) use registry::{Entry, REGISTRY, Start, built_in_scenes, entry};
+pub(crate) use state::{Contents, Part, Saved, State};
 
 use std::ops::Range;
 use std::path::Path;
@@ -31,6 +33,17 @@ pub(crate) trait Simulation {
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice>;
 
     fn stepping(&self) -> Stepping<'_>;
+
+    /// All that a later step or measurement depends on, besides the scene. No step may be under way.
+    fn state(&self) -> State<'_>;
+
+    /// Takes on a state that was saved under the scene that it now has.
+    fn restore(&mut self, saved: &Saved) -> Result<()>;
+
+    /// Writes in the choices that this adapter has made and that the state's layout depends on.
+    fn pin(&self, _scene: &mut Scene) -> Result<()> {
+        Ok(())
+    }
 
     /// How many workgroups the main kernel of a step has.
     fn workgroups(&self) -> u32;
@@ -103,6 +116,11 @@ pub(crate) trait Simulation {
     fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()>;
 
     fn legend(&self) -> Option<Legend>;
+
+    /// The point under a ray: as it is drawn, and in the lengths that a ruler measures.
+    fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
+        Some([ray.at(ray.focus); 2])
+    }
 
     /// What is to be pointed out in the picture.
     fn marks(&self) -> Vec<Mark> {

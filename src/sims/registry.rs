@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use super::{Simulation, Tool, boids, coast, lattice, water};
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::{self, file};
+use crate::formats::{self, file, snapshot};
 use crate::gpu::Gpu;
 use crate::scene::{Scene, Schema};
 use crate::words::nearest;
@@ -20,6 +20,10 @@ static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 pub(crate) struct Entry {
     pub(crate) schema: Schema,
     pub(crate) title: &'static str,
+    /// Its rule or its equations, in a few lines. Those that are indented are formulas.
+    pub(crate) how_it_works: &'static str,
+    /// Of length and of time.
+    pub(crate) units: [&'static str; 2],
     pub(crate) tools: &'static [Tool],
     /// The keys whose controls stand first, unless the scene names others.
     pub(crate) controls: &'static str,
@@ -66,7 +70,7 @@ pub(crate) fn built_in_scenes() -> Result<Vec<(&'static str, Scene)>> {
 }
 
 impl Scene {
-    /// Opens a built-in scene by its name, or else a scene file, or a data file such as a terrain.
+    /// Opens a built-in scene by its name, or else a scene file, a snapshot, or a data file such as a terrain.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         if let Some((_, text)) = built_in_files().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
@@ -79,11 +83,16 @@ impl Scene {
                 path.display()
             ));
         }
-        let bytes = file::read(path)?;
+        let (bytes, folder) = (file::read(path)?, path.parent().unwrap_or(path));
+        if snapshot::is_snapshot(&bytes) {
+            let scene = snapshot::decode_heading(&bytes).and_then(|heading| Self::parse(&heading.scene, folder));
+            let mut scene = scene.map_err(|error| error.at(path.display()))?;
+            return scene.set("snapshot", &path.to_string_lossy()).map(|()| scene);
+        }
         if let Some(scene) = REGISTRY.iter().rev().find_map(|entry| (entry.opens)(path, &bytes)) {
             return scene;
         }
-        Self::parse(&formats::text(&bytes), path.parent().unwrap_or(path)).map_err(|error| error.at(path.display()))
+        Self::parse(&formats::text(&bytes), folder).map_err(|error| error.at(path.display()))
     }
 
     /// Reads the text of a scene file. File names in it start from `folder`.

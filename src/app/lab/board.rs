@@ -12,7 +12,8 @@ use crate::bench::Results;
 use crate::bench::chart::{Chart, Look, Paper, Quantity, Scale};
 use crate::formats::png::Picture;
 
-const PAPER: Paper = Paper { background: [theme::PANEL.r(), theme::PANEL.g(), theme::PANEL.b()], ink: [232, 235, 243] };
+const PAPER: Paper =
+    Paper { background: [theme::DARK_PANEL.r(), theme::DARK_PANEL.g(), theme::DARK_PANEL.b()], ink: [232, 235, 243] };
 const ROW_HEIGHT: f32 = 18.0;
 const CHARACTER_WIDTH: f32 = 7.5;
 
@@ -67,7 +68,7 @@ impl Board {
         });
         let shown = self.shown();
         for omission in Chart::new(&shown, &self.look).omissions() {
-            ui.colored_label(theme::WARNING, omission);
+            ui.colored_label(theme::warning(ui), omission);
         }
         if let Some(table) = shown.first().map(|results| results.table()) {
             let strip = egui::Panel::bottom("lab table").resizable(true).default_size(0.28 * ui.available_height());
@@ -75,7 +76,7 @@ impl Board {
             self.show_chart(ui, most_pixels);
         } else {
             let hint = "Choose an experiment or add keys on the left, then run the sweep.\nThe chart grows here as its points arrive.";
-            ui.centered_and_justified(|ui| ui.label(RichText::new(hint).size(18.0).color(theme::QUIET)));
+            ui.centered_and_justified(|ui| ui.label(RichText::new(hint).size(18.0).weak()));
         }
         question.inner.map(Request::Ask)
     }
@@ -193,7 +194,7 @@ impl Board {
 }
 
 fn pick<T: PartialEq>(ui: &mut Ui, label: &str, help: &str, chosen: &mut T, options: Vec<(T, String)>) {
-    let name = ui.label(RichText::new(label).color(theme::QUIET));
+    let name = ui.label(RichText::new(label).weak());
     let shown = options.iter().find(|(option, _)| option == chosen).or(options.first()).map(|(_, name)| name.clone());
     let list = ComboBox::from_id_salt(label).width(0.0).selected_text(shown.unwrap_or_default()).show_ui(ui, |ui| {
         options.into_iter().for_each(|(option, name)| _ = ui.selectable_value(chosen, option, name));
@@ -215,7 +216,7 @@ fn show_table(ui: &mut Ui, table: &[Vec<String>]) {
             for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
                 if is_reason(row, column) {
                     ui.add_space(16.0);
-                    ui.add(egui::Label::new(RichText::new(cell).color(theme::QUIET)).truncate());
+                    ui.add(egui::Label::new(RichText::new(cell).weak()).truncate());
                 } else {
                     let right = egui::Layout::right_to_left(egui::Align::Center);
                     ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), right, |ui| {
@@ -229,7 +230,7 @@ fn show_table(ui: &mut Ui, table: &[Vec<String>]) {
     ui.add_space(4.0);
     ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
     ScrollArea::horizontal().show(ui, |ui| {
-        show_row(ui, heading, theme::ACCENT);
+        show_row(ui, heading, theme::accent(ui));
         ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
             ui,
             ROW_HEIGHT,

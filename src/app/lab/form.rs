@@ -92,7 +92,7 @@ impl Form {
             .experiment
             .as_ref()
             .map_or("Add the keys to vary. Every combination of their values is timed.", |chosen| &chosen.about);
-        ui.label(RichText::new(about).color(theme::QUIET));
+        ui.label(RichText::new(about).weak());
         ui.separator();
         let scene = self.experiment_plan.as_ref().map_or(open_scene, |plan| &plan.scene).clone();
         self.show_sweeps(ui, &scene);
@@ -107,7 +107,7 @@ impl Form {
             ui.selectable_value(&mut chosen, None, OWN_SWEEP);
             for family in experiments.chunk_by(|a, b| a.simulation == b.simulation) {
                 let title = crate::sims::entry(family[0].simulation).map_or("", |entry| entry.title);
-                ui.label(RichText::new(title).small().color(theme::QUIET));
+                ui.label(RichText::new(title).small().weak());
                 for experiment in family {
                     ui.selectable_value(&mut chosen, Some(experiment), &experiment.title)
                         .on_hover_text(&experiment.about);
@@ -130,7 +130,7 @@ impl Form {
             let Some((param, _)) = keys.iter().find(|(param, _)| param.key == key) else { return false };
             let heading = ui.horizontal(|ui| {
                 let label = ui.label(RichText::new(param.label).strong()).on_hover_text(param.help);
-                ui.label(RichText::new(param.key).small().color(theme::QUIET));
+                ui.label(RichText::new(param.key).small().weak());
                 let right = egui::Layout::right_to_left(egui::Align::Center);
                 let remove =
                     ui.with_layout(right, |ui| ui.small_button("Remove").on_hover_text("Stop varying this key."));

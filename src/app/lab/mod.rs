@@ -12,7 +12,7 @@ use self::board::Board;
 use self::form::Form;
 use super::folders::free_path;
 use super::session::{MESSAGE_TIME, Session};
-use super::{stage, theme};
+use super::stage;
 use crate::Result;
 use crate::bench::{self, Experiment, Job, Results};
 use crate::error::bad_input;
@@ -180,7 +180,7 @@ fn show_starters(ui: &mut Ui, session: &mut Session) -> Result<()> {
 
 fn show_progress(ui: &mut Ui, session: &mut Session) -> Result<()> {
     let Some(Run { job, .. }) = &session.lab.run else { return Ok(()) };
-    ui.add(egui::Label::new(RichText::new(job.doing()).small().color(theme::QUIET)).truncate());
+    ui.add(egui::Label::new(RichText::new(job.doing()).small().weak()).truncate());
     let left =
         job.time_left().map(|left| format!(", about {} left", indicatif::HumanDuration(left))).unwrap_or_default();
     let bar = ProgressBar::new(job.progress() as f32).text(format!("{:.0}%{left}", 100.0 * job.progress()));

@@ -57,7 +57,9 @@ fn show_recording(ui: &mut Ui, studio: &mut Studio) {
         Some(Recording::Live { ended: true, .. }) => _ = ui.label("Saving…"),
         Some(Recording::Live { started, .. }) => {
             let seconds = started.elapsed().as_secs();
-            ui.label(RichText::new(format!("Recording {}:{:02}", seconds / 60, seconds % 60)).color(theme::WARNING));
+            ui.label(
+                RichText::new(format!("Recording {}:{:02}", seconds / 60, seconds % 60)).color(theme::warning(ui)),
+            );
         }
         None => {}
     }

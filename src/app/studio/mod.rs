@@ -164,9 +164,9 @@ impl Session {
         news
     }
 
-    /// The lab has no picture without its controls.
+    /// The lab has no picture without its controls, and two runs would lose their names.
     fn captures_controls(&self) -> bool {
-        self.studio.options.with_controls || self.lab.is_open
+        self.studio.options.with_controls || self.lab.is_open || self.other.is_some()
     }
 
     fn take_plain_screenshot(&mut self) -> News {

@@ -16,6 +16,7 @@ use crate::sims::REGISTRY;
 
 mod capture;
 mod lab;
+mod teaching;
 
 /// The harness also fails on any character that has no glyph.
 struct Window {
@@ -107,6 +108,13 @@ impl Window {
         self.harness.get_all_by_role_and_label(Role::ComboBox, list).next().expect(list).click();
         self.frames(3);
         self.click(option);
+    }
+
+    /// Opens a scene or a lesson from the gallery, where it may be out of sight.
+    fn pick(&mut self, title: &str) {
+        self.click("Scenes and lessons");
+        self.harness.get_all_by_role_and_label(Role::Button, title).last().expect(title).click_accesskit();
+        self.frames(3);
     }
 
     fn type_in(&mut self, label: &str, text: &str) {
@@ -318,8 +326,8 @@ fn a_tunnel_is_painted_raked_given_other_faces_and_exported() {
 #[test]
 fn any_size_and_every_scene_can_be_shown() {
     let mut window = Window::open("count=50");
-    for (name, scene) in window.session().gallery.clone() {
-        window.choose("Scene", &scene.common().title.unwrap());
+    for (name, scene) in crate::sims::built_in_scenes().unwrap() {
+        window.pick(&scene.common().title.unwrap());
         assert_eq!((window.session().opened.to_str(), &window.session().message), (Some(name), &None));
         window.click("Pause");
     }

@@ -23,7 +23,7 @@ use self::solver::{Plan, Purpose, Solver};
 use self::state::State;
 use self::uniforms::{Boid, Flock, Habitat, Lure};
 use self::view::View;
-use super::{Entry, Inspection, Instrument, Measure, Moment, Simulation, Slice, Stepping};
+use super::{Entry, Inspection, Instrument, Measure, Moment, Part, Saved, Simulation, Slice, Stepping};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::npy::Array;
@@ -35,6 +35,8 @@ use crate::words::{grouped, rounded};
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema { simulation: "boids", params: &[Params::declared], edits: &[OBSTACLE] },
     title: "Flocking",
+    how_it_works: include_str!("../../../assets/how/boids.txt"),
+    units: ["", ""],
     tools: tools::TOOLS,
     controls: "count search cohesion.weight separation.weight alignment.weight view.colour",
     probe_help: "Click a boid to follow it and see its search.",
@@ -215,6 +217,21 @@ impl Simulation for Boids {
 
     fn stepping(&self) -> Stepping<'_> {
         Stepping::Fixed(self.setup.params.dt)
+    }
+
+    fn state(&self) -> super::State<'_> {
+        let parts =
+            vec![Part::whole("boids", self.state.boids()), Part::whole("surroundings", &self.state.surroundings)];
+        super::State { parts, notes: serde_json::Value::Null }
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<()> {
+        // The old one has sorted other boids, and may be part way through a search.
+        let solver = Solver::new(&self.gpu, self.solver.plan.clone(), &self.state, self.uniforms.bindings())?;
+        saved.fill(&self.gpu, &self.state().parts)?;
+        solver.prime(&self.gpu, &self.state);
+        (self.solver, self.tallied) = (solver, false);
+        Ok(())
     }
 
     fn workgroups(&self) -> u32 {

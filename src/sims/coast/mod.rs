@@ -28,7 +28,7 @@ use super::shallow::tools::{self, Brush};
 use super::shallow::view::{Surf, ViewParams};
 use super::shallow::works::{FAULT, ROCK, SHAPE};
 use super::shallow::world::{Shore, World};
-use super::{Chart, Entry, Fact, Instrument, Measure, Moment, Simulation, Slice, Stepping};
+use super::{Chart, Entry, Fact, Instrument, Measure, Moment, Saved, Simulation, Slice, State, Stepping};
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::gpu::{Commands, Gpu};
@@ -58,6 +58,8 @@ pub(super) static ENTRY: Entry = Entry {
         edits: &[SHAPE, ROCK, FAULT, GAUGE, SECTION],
     },
     title: "Waves and sand",
+    how_it_works: include_str!("../../../assets/how/coast.txt"),
+    units: ["m", "s"],
     tools: tools::COAST_TOOLS,
     controls: "view.show waves.height waves.period waves.direction tide.level",
     probe_help: "",
@@ -154,6 +156,21 @@ impl Simulation for Coast {
         Stepping::Adaptive(&self.world.solver.clock)
     }
 
+    fn state(&self) -> State<'_> {
+        let (mut state, shoreline) = (self.world.state(), self.setup.shoreline);
+        state.parts.extend(self.model.parts());
+        state.notes["first_sea"] = vec![shoreline.bed, shoreline.tide].into();
+        state
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<()> {
+        [self.setup.shoreline.bed, self.setup.shoreline.tide] = saved.note("first_sea")?;
+        self.world.restore(saved)?;
+        saved.fill(&self.world.gpu, &self.model.parts())?;
+        self.model.write_settings(&self.setup);
+        Ok(())
+    }
+
     fn workgroups(&self) -> u32 {
         self.world.solver.workgroups()
     }
@@ -233,6 +250,10 @@ impl Simulation for Coast {
 
     fn legend(&self) -> Option<Legend> {
         self.world.legend()
+    }
+
+    fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
+        self.world.under(ray)
     }
 
     fn marks(&self) -> Vec<Mark> {

@@ -10,10 +10,10 @@ use super::uniforms::{Now, Sand, Settings, Waves};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
 use crate::primitives::Reduce;
-use crate::sims::Slice;
 use crate::sims::shallow::ledger::{self, POURERS, Tally};
 use crate::sims::shallow::passes::TILE;
 use crate::sims::shallow::solver::Solver;
+use crate::sims::{Part, Slice};
 
 const OPERATIONS_PER_BIN: u64 = 250;
 const OPERATIONS_PER_CELL: u64 = 2500;
@@ -246,7 +246,7 @@ impl Model {
         self.write_settings(setup);
     }
 
-    fn write_settings(&self, setup: &Setup) {
+    pub(super) fn write_settings(&self, setup: &Setup) {
         let (gpu, buffers) = (&self.gpu, &self.buffers);
         let settings = Settings::new(setup);
         gpu.write(&buffers.settings, &settings);
@@ -283,6 +283,21 @@ impl Model {
         commands.run_all(&passes.bed);
         self.current = 1 - side;
         Slice { work: flow.work + passes.work, ..flow }
+    }
+
+    pub(super) fn parts(&self) -> Vec<Part<'_>> {
+        let Buffers { now, spectra, travel, speeds, waves, sand, suspended, ledger, .. } = &self.buffers;
+        let named = [
+            ("open sea", now),
+            ("spectra", &spectra[self.current]),
+            ("crests", &travel[self.current]),
+            ("wave speeds", speeds),
+            ("waves", waves),
+            ("sand", sand),
+            ("suspended sand", suspended),
+            ("sand budget", ledger),
+        ];
+        named.into_iter().map(|(name, buffer)| Part::whole(name, buffer)).collect()
     }
 
     /// What `shore.wgsl` reads.

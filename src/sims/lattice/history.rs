@@ -11,11 +11,14 @@ const LEAST_QUIET_SAMPLES: usize = 5;
 const LEAST_QUIET_STEPS: f64 = 50.0;
 
 /// Times and values, oldest first.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct History(VecDeque<[f64; 2]>);
 
 impl History {
     pub(super) fn push(&mut self, time: f64, value: f64) {
+        if !value.is_finite() {
+            return;
+        }
         self.0.pop_back_if(|last| last[0] == time);
         if self.0.len() == MOST_SAMPLES {
             self.0.pop_front();

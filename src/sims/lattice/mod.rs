@@ -32,7 +32,7 @@ use self::solver::uniforms::Start;
 use self::tools::{Brush, Hand};
 use self::view::{Lines, Look, Painter, Show, ViewParams, Volumes};
 use super::registry::scene_around;
-use super::{Chart, Ending, Entry, Fact, Instrument, Measure, Moment, Simulation, Slice, Stepping};
+use super::{Chart, Ending, Entry, Fact, Instrument, Measure, Moment, Part, Saved, Simulation, Slice, State, Stepping};
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::formats::{file, stl, vtk};
@@ -47,6 +47,8 @@ pub(super) static ENTRY: Entry = Entry {
         edits: &[STROKE, RAKE],
     },
     title: "Wind tunnel and porous rock",
+    how_it_works: include_str!("../../../assets/how/lattice.txt"),
+    units: ["cells", "steps"],
     tools: tools::TOOLS,
     controls: "quality reynolds viscosity geometry.body view.show view.position view.lines",
     probe_help: "",
@@ -234,6 +236,32 @@ impl Simulation for Lattice {
 
     fn stepping(&self) -> Stepping<'_> {
         Stepping::Fixed(1.0)
+    }
+
+    fn state(&self) -> State<'_> {
+        let slabs = self.solver.memory.slabs.iter().enumerate();
+        let slabs = slabs.map(|(number, slab)| Part::whole(format!("slab {number}"), &slab.populations));
+        let smoke = self.volumes.iter().map(|volumes| Part::decoration("smoke", &volumes.smoke));
+        let notes = serde_json::json!({
+            "is_odd": self.solver.parity == 1,
+            "changed_at": self.changed_at,
+            "histories": [&self.drags, &self.lifts, &self.strouhals, &self.settling],
+        });
+        State { parts: slabs.chain(smoke).collect(), notes }
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<()> {
+        let (is_odd, changed_at, histories): (bool, _, _) =
+            (saved.note("is_odd")?, saved.note("changed_at")?, saved.note("histories")?);
+        saved.fill(&self.gpu, &self.state().parts)?;
+        [self.drags, self.lifts, self.strouhals, self.settling] = histories;
+        (self.solver.parity, self.changed_at, self.has_converged) = (is_odd.into(), changed_at, false);
+        (self.reading.runaway_cells, self.ending) = (0.0, None);
+        Ok(())
+    }
+
+    fn pin(&self, scene: &mut Scene) -> Result<()> {
+        scene.set("slabs", &self.solver.memory.slabs.len().to_string())
     }
 
     fn workgroups(&self) -> u32 {

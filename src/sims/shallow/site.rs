@@ -35,7 +35,7 @@ impl Site<'_> {
         bed[cell].max(self.levels[cell])
     }
 
-    fn drawn(&self, bed: &[f32], place: DVec2) -> Vec3 {
+    pub(super) fn drawn(&self, bed: &[f32], place: DVec2) -> Vec3 {
         let z = if self.is_map { 0.0 } else { self.frame.z(self.top(bed, place)) };
         (place.as_vec2() * self.frame.stretch.truncate()).extend(z)
     }

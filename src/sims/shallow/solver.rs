@@ -10,7 +10,7 @@ use super::uniforms::{Flow, Inflow, Step, Touch};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
 use crate::primitives::{GpuClock, Reduce};
-use crate::sims::{Instrument, Slice};
+use crate::sims::{Instrument, Part, Slice};
 
 const OPERATIONS_PER_CELL_AND_STAGE: u64 = 600;
 /// How many times faster than it could fall a flow must be to count as blown up.
@@ -57,6 +57,7 @@ pub(super) struct Buffers {
 }
 
 struct Springs {
+    list: wgpu::Buffer,
     /// For the water on each side.
     pour: [Dispatch; 2],
     /// The fastest that any raises its cell.
@@ -100,7 +101,11 @@ impl Solver {
             domain: gpu.uniform("the grid's shape", &domain)?,
             flow: gpu.uniform("the flow's settings", &Flow::default())?,
             datum: gpu.uniform("the lowest bed", &outline.bed.lowest)?,
-            step: gpu.buffer("the step", size_of::<Step>() as u64, Usage::UNIFORM | Usage::STORAGE)?,
+            step: gpu.buffer(
+                "the step",
+                size_of::<Step>() as u64,
+                Usage::UNIFORM | Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST,
+            )?,
             fastest: gpu.storage::<u32>("the fastest signals", 2)?,
             ledger: gpu.storage::<Tally>("the water budget", ledger::tallies(&domain))?,
             ground: gpu.storage_from(&label, &basin.bed)?,
@@ -163,7 +168,7 @@ impl Solver {
                 Ok(kernel.bind(gpu, "springs", &bindings)?.threads(POURERS.min(inflows.len() as u32)))
             })?;
             let strongest = inflows.iter().map(|inflow| inflow.steady + inflow.swing.abs()).fold(0.0, f32::max);
-            springs = Some(Springs { pour, strongest });
+            springs = Some(Springs { list, pour, strongest });
         }
         self.springs = springs;
         self.prime()
@@ -274,6 +279,23 @@ impl Solver {
     /// A dispatch for each of the two buffers that the water may be in. [`Self::side`] says which it is.
     pub(crate) fn for_each_side(&self, bind: impl Fn(Bindings<'_>) -> Result<Dispatch>) -> Result<[Dispatch; 2]> {
         Ok([bind(self.buffers.bind(0))?, bind(self.buffers.bind(1))?])
+    }
+
+    /// After these have been written, the solver must be one that [`Self::rest_at`] has just woken.
+    pub(crate) fn parts(&self) -> Vec<Part<'_>> {
+        let buffers = &self.buffers;
+        let named = [
+            ("water", self.state()),
+            ("peaks", &buffers.peaks),
+            ("water budget", &buffers.ledger),
+            ("exchange", &buffers.exchange),
+            ("step", &buffers.step),
+            ("fastest signals", &buffers.fastest),
+            ("clock", &self.clock.buffer),
+        ];
+        let springs = self.springs.as_ref().map(|springs| ("springs", &springs.list));
+        let bed = Part::whole("bed", &buffers.ground).first(4 * u64::from(self.domain.cells));
+        named.into_iter().chain(springs).map(|(name, buffer)| Part::whole(name, buffer)).chain([bed]).collect()
     }
 
     pub(crate) fn workgroups(&self) -> u32 {

@@ -1,5 +1,7 @@
 //! Water on a terrain, with all that is built on it, measured in it and drawn of it.
 
+use glam::Vec3;
+
 use super::grid::Grid;
 use super::instruments::{Instruments, PlacedSection, Reading};
 use super::ledger::Totals;
@@ -15,7 +17,7 @@ use crate::formats::terrain::Terrain;
 use crate::gpu::{Bindings, Commands, Gpu};
 use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene};
-use crate::sims::Instrument;
+use crate::sims::{Instrument, Part, Saved, State};
 
 /// What a simulation adds to the water.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -163,6 +165,28 @@ impl World {
             gravity: domain.gravity.into(),
             surf: self.relief.surf.unwrap_or_default(),
         }
+    }
+
+    pub(crate) fn under(&self, ray: &Ray) -> Option<[Vec3; 2]> {
+        let site = self.site();
+        let (place, _) = site.under(ray, &self.works.bed)?;
+        Some([site.drawn(&self.works.bed, place), place.as_vec2().extend(0.0)])
+    }
+
+    pub(crate) fn state(&self) -> State<'_> {
+        let mut parts = self.solver.parts();
+        parts.extend(self.tracers.iter().map(|tracers| Part::decoration("tracers", &tracers.buffer)));
+        let notes =
+            serde_json::json!({ "start_volume": self.start_volume, "still_levels": self.solver.still_levels() });
+        State { parts, notes }
+    }
+
+    pub(crate) fn restore(&mut self, saved: &Saved) -> Result<()> {
+        (self.start_volume, self.pouring) = (saved.note("start_volume")?, None);
+        self.solver.set_inflows(&self.works.inflows(None))?;
+        self.solver.rest_at(saved.note("still_levels")?)?;
+        self.instruments.forget();
+        saved.fill(&self.gpu, &self.state().parts)
     }
 
     /// Follows a step.

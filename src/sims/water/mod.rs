@@ -22,7 +22,7 @@ use super::shallow::tools::{self, Brush};
 use super::shallow::view::ViewParams;
 use super::shallow::works::{FAULT, SHAPE};
 use super::shallow::world::{Shore, World};
-use super::{Chart, Entry, Fact, Instrument, Measure, Moment, Scale, Simulation, Slice, Stepping};
+use super::{Chart, Entry, Fact, Instrument, Measure, Moment, Saved, Scale, Simulation, Slice, State, Stepping};
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::formats::terrain;
@@ -40,6 +40,8 @@ pub(super) static ENTRY: Entry = Entry {
         edits: &[SHAPE, FAULT, GAUGE, SECTION],
     },
     title: "Shallow water",
+    how_it_works: include_str!("../../../assets/how/water.txt"),
+    units: ["m", "s"],
     tools: tools::TOOLS,
     controls: "quality view.show rain manning scheme view.exaggeration",
     probe_help: "",
@@ -94,6 +96,14 @@ impl Simulation for Water {
 
     fn stepping(&self) -> Stepping<'_> {
         Stepping::Adaptive(&self.world.solver.clock)
+    }
+
+    fn state(&self) -> State<'_> {
+        self.world.state()
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<()> {
+        self.world.restore(saved)
     }
 
     fn workgroups(&self) -> u32 {
@@ -184,6 +194,10 @@ impl Simulation for Water {
 
     fn legend(&self) -> Option<Legend> {
         self.world.legend()
+    }
+
+    fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
+        self.world.under(ray)
     }
 
     fn marks(&self) -> Vec<Mark> {

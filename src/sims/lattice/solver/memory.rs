@@ -33,7 +33,7 @@ pub(crate) struct Slab {
     pub(super) cells: u32,
     /// For an even step and an odd one.
     uniforms: [wgpu::Buffer; 2],
-    populations: wgpu::Buffer,
+    pub(crate) populations: wgpu::Buffer,
     marks: wgpu::Buffer,
     neighbours: wgpu::Buffer,
     pub(super) packed: wgpu::Buffer,
@@ -83,7 +83,7 @@ impl Memory {
                 populations: gpu.buffer(
                     &label,
                     DIRECTIONS * layout.precision.bytes() * u64::from(cells),
-                    Usage::STORAGE,
+                    Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST,
                 )?,
                 marks: gpu.storage::<u32>(&label, cells)?,
                 neighbours: gpu.storage_from(&label, &piece.neighbours)?,

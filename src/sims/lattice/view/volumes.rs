@@ -14,7 +14,7 @@ pub(crate) struct Volumes {
     motion: wgpu::TextureView,
     swirl: wgpu::TextureView,
     solidity: wgpu::TextureView,
-    smoke: wgpu::Buffer,
+    pub(crate) smoke: wgpu::Buffer,
     /// For each parity.
     survey: [Vec<Dispatch>; 2],
     drift: Vec<Dispatch>,

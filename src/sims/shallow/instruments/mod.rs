@@ -146,6 +146,11 @@ impl Instruments {
         Ok(())
     }
 
+    /// For when time has gone back, so that older readings are now the latest.
+    pub(crate) fn forget(&mut self) {
+        (self.glances, self.latest.0) = (ReadbackRing::default(), 0.0);
+    }
+
     /// Shows what `earlier` last read until new readings come, so that a dragged section never blinks.
     pub(crate) fn carry_on_from(&mut self, earlier: &mut Self) -> Result<()> {
         earlier.collect_glances()?;

@@ -87,7 +87,7 @@ impl Landscape {
     ) -> Result<()> {
         let (gpu, is_map) = (commands.gpu, params.show != Show::Landscape);
         let layout = Layout::new(gpu, domain);
-        let rays = if gpu.class() == Class::Discrete { 4 } else { 1 };
+        let rays = if gpu.class() == Class::Discrete && !viewport.is_plain { 4 } else { 1 };
         gpu.write(&self.look, &Look { rays, ..Look::new(domain, relief, params, layout, time) });
         self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
         viewport.begin(commands, Backdrop::Night)?;

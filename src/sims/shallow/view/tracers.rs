@@ -8,7 +8,7 @@ use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
 pub(super) const TRACERS: u32 = 9000;
 
 pub(crate) struct Tracers {
-    buffer: wgpu::Buffer,
+    pub(crate) buffer: wgpu::Buffer,
     drift: [Dispatch; 2],
 }
 

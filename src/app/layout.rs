@@ -1,0 +1,59 @@
+//! Where the panels and the picture go.
+
+use egui::{Panel, Ui};
+
+use super::session::{Request, Session};
+use super::{bar, charts, class, explainer, gallery, keys, lab, panel, stage, theme};
+
+impl Session {
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
+        theme::follow(context, &self.preferences);
+        keys::take_shortcuts(context, self);
+        ui.input(|input| {
+            self.requests.extend(input.raw.dropped_files.iter().map(|file| Request::Open(file.path().to_owned())));
+        });
+        if self.dialog.is_some() {
+            context.request_repaint_after_secs(0.1);
+        }
+        self.studio.hand_over_clipboard(context);
+        if self.lab.is_open {
+            lab::show(ui, self);
+        } else {
+            self.show_scene(ui);
+        }
+        if self.shows_keys {
+            keys::show_list(context, self);
+        }
+        if self.is_presenting || self.preferences.pointer_ring {
+            stage::ring_the_pointer(context);
+        }
+    }
+
+    fn show_scene(&mut self, ui: &mut Ui) {
+        let is_free = !self.studio.is_filming();
+        if !self.is_presenting {
+            Panel::bottom("bar").resizable(false).show(ui, |ui| bar::show(ui, self));
+            let side = Panel::left("panel").resizable(false).exact_size(panel::WIDTH);
+            side.show(ui, |ui| ui.add_enabled_ui(is_free, |ui| panel::show(ui, self)));
+            Panel::bottom("aids")
+                .resizable(false)
+                .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| bar::show_aids(ui, self)));
+        }
+        if self.class.is_some() {
+            Panel::top("lesson").resizable(false).show(ui, |ui| ui.add_enabled_ui(is_free, |ui| class::show(ui, self)));
+        }
+        let charts = if self.is_presenting && self.class.is_none() { Vec::new() } else { charts::gather(&self.runs()) };
+        if !charts.is_empty() && ui.available_width() >= charts::LEAST_WIDTH * charts.len() as f32 {
+            let strip = Panel::bottom("charts").resizable(true).default_size(0.32 * ui.available_height());
+            strip.min_size(90.0).show(ui, |ui| charts::show(ui, charts));
+        }
+        egui::CentralPanel::no_frame().show(ui, |ui| stage::show(ui, self));
+        if self.explainer.is_open {
+            explainer::show(ui.ctx(), self);
+        }
+        if self.gallery.is_open {
+            gallery::show(ui.ctx(), self);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What the window remembers from one start to the next.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::error::{bad_input, failure};
+use crate::formats::{self, file};
+
+/// The version that this release writes. It reads every earlier one.
+const FORMAT: u32 = 1;
+const MOST_RECENT: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Preferences {
+    format: u32,
+    pub(super) light_theme: bool,
+    pub(super) large_text: bool,
+    pub(super) pointer_ring: bool,
+    pub(super) hold_frame_rate: bool,
+    /// The newest first.
+    pub(super) recent: Vec<PathBuf>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            light_theme: false,
+            large_text: false,
+            pointer_ring: false,
+            hold_frame_rate: true,
+            recent: Vec::new(),
+        }
+    }
+}
+
+impl Preferences {
+    pub(super) fn note_recent(&mut self, path: &Path) {
+        // TOML holds only Unicode.
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.is_file() && path.to_str().is_some()) else {
+            return;
+        };
+        self.recent.retain(|other| *other != path);
+        self.recent.insert(0, path);
+        self.recent.truncate(MOST_RECENT);
+    }
+}
+
+/// The file of preferences, and what it holds.
+#[derive(Default)]
+pub(super) struct Store {
+    /// None where nothing is to be written.
+    path: Option<PathBuf>,
+    pub(super) stored: Preferences,
+}
+
+impl Store {
+    pub(super) fn path_of_user() -> Option<PathBuf> {
+        Some(dirs::config_dir()?.join("shoal").join("preferences.toml"))
+    }
+
+    /// After an error it holds the defaults. A damaged file is set aside, and a newer Shoal's is left alone.
+    pub(super) fn open(&mut self, path: PathBuf) -> Result<()> {
+        let text = if path.exists() { formats::text(&file::read(&path)?).into_owned() } else { String::new() };
+        let format = text.parse::<toml::Table>().ok().and_then(|table| table.get("format")?.as_integer());
+        if format.is_some_and(|format| format > FORMAT.into()) {
+            return Err(bad_input!(
+                "{} is from a newer Shoal, so preferences are neither read nor saved. Update Shoal",
+                path.display()
+            ));
+        }
+        let Ok(stored) = toml::from_str(&text) else {
+            let aside = path.with_extension("damaged.toml");
+            std::fs::rename(&path, &aside).map_err(|cause| bad_input!("{}", file::cannot_write(&aside, &cause)))?;
+            self.path = Some(path);
+            return Err(bad_input!(
+                "the preferences could not be read, so they start afresh. The old ones are in {}",
+                aside.display()
+            ));
+        };
+        *self = Self { path: Some(path), stored };
+        Ok(())
+    }
+
+    /// Writes them if they have changed.
+    pub(super) fn keep(&mut self, preferences: &Preferences) -> Result<()> {
+        let has_changed = std::mem::replace(&mut self.stored, preferences.clone()) != *preferences;
+        let Some(path) = self.path.as_ref().filter(|_| has_changed) else { return Ok(()) };
+        path.parent().map_or(Ok(()), file::make_folder)?;
+        file::write_text(
+            path,
+            &toml::to_string(preferences).map_err(|cause| failure!("the preferences cannot be saved: {cause}"))?,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn preferences_come_back_and_those_that_cannot_be_read_are_never_lost() {
+        let home = tempfile::tempdir().unwrap();
+        let path = home.path().join("shoal/preferences.toml");
+        let open = || {
+            let mut store = Store::default();
+            (store.open(path.clone()).map_err(|error| error.to_string()), store)
+        };
+        let mut chosen = Preferences { large_text: true, ..Preferences::default() };
+        ["Cargo.toml", "README.md", "no such file", "Cargo.toml"]
+            .iter()
+            .for_each(|name| chosen.note_recent(name.as_ref()));
+        assert_eq!(chosen.recent, ["Cargo.toml", "README.md"].map(|name| std::path::absolute(name).unwrap()));
+        open().1.keep(&chosen).unwrap();
+        assert_eq!(open().1.stored, chosen);
+
+        file::write_text(&path, include_str!("../../tests/fixtures/preferences-format-1.toml")).unwrap();
+        let recent = vec!["/class/storm.shoal".into()];
+        let all_changed = Preferences {
+            format: 1,
+            light_theme: true,
+            large_text: true,
+            pointer_ring: true,
+            hold_frame_rate: false,
+            recent,
+        };
+        assert_eq!(open().1.stored, all_changed);
+
+        for (text, cause, kept_in) in
+            [("format = 2", "newer Shoal", path.clone()), ("large_te", "afresh", path.with_extension("damaged.toml"))]
+        {
+            file::write_text(&path, text).unwrap();
+            let (opened, mut store) = open();
+            assert!(opened.unwrap_err().contains(cause));
+            store.keep(&chosen).unwrap();
+            assert_eq!(std::fs::read_to_string(kept_in).unwrap(), text);
+        }
+    }
+}

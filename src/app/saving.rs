@@ -1,0 +1,48 @@
+//! What the File menu writes.
+
+use std::path::PathBuf;
+
+use super::dialog::add_missing_ending;
+use super::folders::free_path;
+use super::session::Session;
+use crate::formats::file;
+use crate::{Result, lesson};
+
+impl Session {
+    pub(super) fn save(&mut self, mut path: PathBuf) -> Result<()> {
+        add_missing_ending(&mut path, "toml");
+        self.playback.scene_seen_by(&self.viewport.camera)?.save(&path)?;
+        self.preferences.note_recent(&path);
+        self.tell(format!("Saved the scene as {}", path.display()));
+        Ok(())
+    }
+
+    pub(super) fn save_fields(&mut self) -> Result<()> {
+        let folder = free_path(&self.folders.documents, &(self.scene_name() + " fields"), "")?;
+        file::make_folder(&folder)?;
+        self.playback.write_fields(&folder)?;
+        self.playback.write_series(&folder)?;
+        self.tell(format!("Saved the fields and the latest measurements in {}", folder.display()));
+        Ok(())
+    }
+
+    pub(super) fn save_snapshot(&mut self, mut path: PathBuf) -> Result<()> {
+        add_missing_ending(&mut path, "shoal");
+        let scene = self.playback.scene_seen_by(&self.viewport.camera)?;
+        self.playback.save_snapshot_as(&path, scene)?;
+        self.preferences.note_recent(&path);
+        self.tell(format!("Saved the snapshot as {}", path.display()));
+        Ok(())
+    }
+
+    pub(super) fn copy_lessons(&mut self) -> Result<()> {
+        let folder = free_path(&self.folders.documents, "lessons", "")?;
+        file::make_folder(&folder)?;
+        lesson::built_in().try_for_each(|(name, text)| file::write_text(&folder.join(format!("{name}.toml")), text))?;
+        self.tell(format!(
+            "Copied the lessons to {}. Edit one in any text editor, then drop it on this window.",
+            folder.display()
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! What a step says will be measured, and what is.
+
+use serde::Deserialize;
+
+use crate::Result;
+use crate::error::bad_input;
+use crate::playback::Playback;
+use crate::words::rounded;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Expect {
+    /// A column of `series.csv`.
+    pub(crate) measure: String,
+    #[serde(default)]
+    take: Take,
+    #[serde(default)]
+    of: Side,
+    above: Option<f64>,
+    below: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Take {
+    #[default]
+    Last,
+    /// Over the second half of the run.
+    Mean,
+    Peak,
+    PeakTime,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Side {
+    #[default]
+    Left,
+    Right,
+    /// The right over the left.
+    Ratio,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Finding {
+    /// Such as "Polarization: 0.93".
+    pub(crate) words: String,
+    pub(crate) is_as_expected: bool,
+}
+
+impl Expect {
+    pub(super) fn check_sides(&self, scenes: usize) -> Result<()> {
+        if self.of != Side::Left && scenes == 1 {
+            return Err(bad_input!(
+                "{} is expected on the right, and the step has one scene. Add a compare table",
+                self.measure
+            ));
+        }
+        Ok(())
+    }
+
+    /// The measure's label, and its value.
+    fn in_run(&self, run: &Playback) -> Result<(String, f64)> {
+        let mut measures = run.simulation.measures();
+        let Some(column) = measures.iter().position(|measure| measure.key == self.measure) else {
+            let keys: Vec<String> = measures.into_iter().map(|measure| measure.key).collect();
+            return Err(bad_input!("the scene does not measure \"{}\". It has: {}", self.measure, keys.join(", ")));
+        };
+        let history = run.history(column);
+        let peak = || history.iter().copied().reduce(|peak, later| if later[1] > peak[1] { later } else { peak });
+        let late: Vec<f64> =
+            history.iter().filter(|[time, _]| 2.0 * time >= run.time()).map(|[_, value]| *value).collect();
+        let value = match self.take {
+            Take::Last => history.last().map(|[_, value]| *value),
+            Take::Mean => Some(late.iter().sum::<f64>() / late.len() as f64),
+            Take::Peak => peak().map(|[_, value]| value),
+            Take::PeakTime => peak().map(|[time, _]| time),
+        };
+        Ok((measures.swap_remove(column).label, value.unwrap_or(f64::NAN)))
+    }
+
+    pub(super) fn find(&self, runs: &[&Playback]) -> Result<Finding> {
+        let ((label, left), (_, right)) = (self.in_run(runs[0])?, self.in_run(runs[runs.len() - 1])?);
+        let (value, shown) = match self.of {
+            Side::Left if runs.len() == 1 => (left, rounded(left)),
+            Side::Left => (left, format!("{} on the left", rounded(left))),
+            Side::Right => (right, format!("{} on the right", rounded(right))),
+            Side::Ratio => (right / left, format!("{} on the left, {} on the right", rounded(left), rounded(right))),
+        };
+        let taken = match self.take {
+            Take::Last => "",
+            Take::Mean => ", mean",
+            Take::Peak => ", peak",
+            Take::PeakTime => ", time of the peak",
+        };
+        let is_as_expected =
+            value > self.above.unwrap_or(f64::NEG_INFINITY) && value < self.below.unwrap_or(f64::INFINITY);
+        Ok(Finding { words: format!("{label}{taken}: {shown}"), is_as_expected })
+    }
+}

@@ -1,0 +1,46 @@
+//! Keeping a second run at the time of the first, and naming how the two differ.
+
+use std::time::{Duration, Instant};
+
+use super::{Goal, Playback};
+use crate::Result;
+use crate::scene::{Kind, Value};
+
+impl Playback {
+    /// Advances towards a time for about as long as `budget`, and says whether it is there.
+    pub(crate) fn catch_up(&mut self, time: f64, budget: Duration) -> Result<bool> {
+        let (began, goal) = (Instant::now(), Goal::Time(time));
+        for doubling in 0..16 {
+            self.go_past_convergence();
+            self.pursue(&[goal, Goal::Steps(self.steps() + (1 << doubling))], &|_| ())?;
+            self.finish()?;
+            if self.has_reached(goal) || 2 * began.elapsed() > budget {
+                break;
+            }
+        }
+        Ok(self.has_reached(goal))
+    }
+
+    /// This run's side of each setting that differs in the other, in the words of the controls.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
+        let (own, theirs) = (self.scene(), other.scene());
+        let settings = own.settings.iter().zip(theirs.settings.iter()).filter(|((_, own), (_, theirs))| own != theirs);
+        let settings = settings.map(|((param, value), _)| {
+            let words = match (&param.kind, value) {
+                (Kind::Choice(choices), Value::Choice(name)) => {
+                    choices.iter().find(|choice| choice.name == *name).map_or(*name, |choice| choice.label).to_owned()
+                }
+                (_, Value::Unset) => "not set".to_owned(),
+                (_, Value::Switch(on)) => if *on { "on" } else { "off" }.to_owned(),
+                (_, Value::File(path)) => path.file_name().unwrap_or_default().display().to_string(),
+                (_, Value::Number(number)) => format!("{} {}", *number as f32, param.unit),
+                _ => format!("{value} {}", param.unit),
+            };
+            format!("{}: {}", param.label, words.trim_end())
+        });
+        let edits = own.edits.iter().filter(|edit| !theirs.edits.contains(edit));
+        let edits =
+            edits.map(|edit| format!("With {}", self.simulation.edit_title(edit).unwrap_or(edit.kind).to_lowercase()));
+        crate::words::distinct(settings.chain(edits))
+    }
+}

@@ -1,0 +1,121 @@
+//! A run at one moment, to come back to: on the GPU, or in a file.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use super::{Goal, Playback, Sample};
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::file;
+use crate::formats::snapshot::{self, Heading};
+use crate::gpu::ReadbackRing;
+use crate::scene::Scene;
+use crate::sims::{Contents, Saved};
+
+pub(crate) struct Snapshot {
+    pub(super) scene: Scene,
+    /// Where steps are adaptive, these are as last heard. The true ones are among the parts.
+    steps: u64,
+    pub(crate) time: f64,
+    series: VecDeque<Sample>,
+    saved: Saved,
+}
+
+impl Snapshot {
+    /// The snapshot that a scene starts from, which must have the same start.
+    pub(super) fn read(path: &Path, of: &Scene) -> Result<Self> {
+        let (heading, parts) = snapshot::decode(&file::read(path)?).map_err(|error| error.at(path.display()))?;
+        let mut scene =
+            Scene::parse(&heading.scene, path.parent().unwrap_or(path)).map_err(|error| error.at(path.display()))?;
+        if scene.simulation() != of.simulation() {
+            return Err(bad_input!(
+                "{} is a snapshot of {}. Choose one of {}",
+                path.display(),
+                scene.simulation(),
+                of.simulation()
+            ));
+        }
+        scene.set("snapshot", &path.to_string_lossy())?;
+        if let Some(key) = scene.other_start(of) {
+            return Err(bad_input!(
+                "{key} describes the start, so it cannot differ from the snapshot's. Leave it, or set snapshot to nothing"
+            ));
+        }
+        let sample = |(time, values): (f64, Vec<Option<f64>>)| Sample {
+            time,
+            values: values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
+        };
+        let parts =
+            heading.parts.into_iter().zip(parts).map(|((name, _), bytes)| (name, Contents::Read(bytes))).collect();
+        let (series, saved) = (heading.series.into_iter().map(sample).collect(), Saved { parts, notes: heading.notes });
+        Ok(Self { scene, steps: heading.steps, time: heading.time, series, saved })
+    }
+}
+
+impl Playback {
+    /// What a snapshot takes on the GPU.
+    pub(crate) fn state_bytes(&self) -> u64 {
+        self.simulation.state().bytes()
+    }
+
+    /// Finishes any step that is under way, and does not wait.
+    pub(crate) fn snapshot(&mut self) -> Result<Snapshot> {
+        self.advance(self.mid_step.into())?;
+        let saved = self.simulation.state().save(&self.gpu)?;
+        Ok(Snapshot {
+            scene: self.scene.clone(),
+            steps: self.steps(),
+            time: self.time(),
+            series: self.series.clone(),
+            saved,
+        })
+    }
+
+    /// Goes back to a snapshot with the same start, and to its keys and edits. The view stays as it is.
+    pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let mut scene = snapshot.scene.clone();
+        scene.look_like(&self.scene)?;
+        self.simulation.apply(&scene)?;
+        self.simulation.restore(&snapshot.saved)?;
+        self.timeline.resume(&self.gpu, &self.simulation.stepping(), snapshot.steps, snapshot.time)?;
+        let columns = self.simulation.measures().len();
+        self.series = snapshot.series.iter().filter(|sample| sample.values.len() == columns).cloned().collect();
+        (self.scene, self.samples, self.mid_step, self.ending) = (scene, ReadbackRing::default(), false, None);
+        self.next_sample = self.next_sample.map(|_| Goal::Steps(0));
+        self.gpu.check()
+    }
+
+    /// A second run that carries on from the same moment.
+    pub(crate) fn fork(&mut self) -> Result<Self> {
+        self.finish()?;
+        let mut fork = Self { next_sample: self.next_sample, ..Self::new(&self.gpu, self.scene.clone())? };
+        fork.restore(&self.snapshot()?)?;
+        Ok(fork)
+    }
+
+    /// Writes the whole state to a file. [`Scene::open`] reads it as a scene that goes on from here.
+    /// Files that the scene names, such as a terrain, are not copied into it.
+    pub fn save_snapshot(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_snapshot_as(path.as_ref(), self.scene.clone())
+    }
+
+    /// `scene` is this one's, perhaps with another camera.
+    pub(crate) fn save_snapshot_as(&mut self, path: &Path, mut scene: Scene) -> Result<()> {
+        self.advance(self.mid_step.into())?;
+        self.finish()?;
+        scene.set("snapshot", "")?;
+        self.simulation.pin(&mut scene)?;
+        let state = self.simulation.state();
+        let known = |sample: &Sample| (sample.time, sample.values.iter().map(|&value| Some(value)).collect());
+        let heading = Heading {
+            scene: scene.to_toml_at(path),
+            steps: self.steps(),
+            time: self.time(),
+            series: self.series.iter().map(known).collect(),
+            parts: state.parts.iter().map(|part| (part.name.clone(), part.bytes)).collect(),
+            notes: state.notes,
+        };
+        let bytes = |number: usize| self.gpu.read::<u8>(state.parts[number].buffer, state.parts[number].bytes as u32);
+        file::write(path, |out| snapshot::encode(&heading, bytes, out))
+    }
+}

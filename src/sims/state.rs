@@ -1,0 +1,104 @@
+//! A simulation's whole state, listed, and a saved copy of it.
+
+use serde::de::DeserializeOwned;
+
+use crate::Result;
+use crate::error::bad_input;
+use crate::gpu::{Commands, Gpu};
+
+/// The start of a buffer that outlives a step. Its name and its layout are part of the snapshot format.
+pub(crate) struct Part<'a> {
+    pub(crate) name: String,
+    pub(crate) buffer: &'a wgpu::Buffer,
+    pub(crate) bytes: u64,
+    /// It only changes the picture, so a run can do without it.
+    is_decoration: bool,
+}
+
+impl<'a> Part<'a> {
+    pub(crate) fn whole(name: impl Into<String>, buffer: &'a wgpu::Buffer) -> Self {
+        Self { name: name.into(), buffer, bytes: buffer.size(), is_decoration: false }
+    }
+
+    pub(crate) fn decoration(name: &str, buffer: &'a wgpu::Buffer) -> Self {
+        Self { is_decoration: true, ..Self::whole(name, buffer) }
+    }
+
+    pub(crate) fn first(self, bytes: u64) -> Self {
+        Self { bytes, ..self }
+    }
+}
+
+pub(crate) struct State<'a> {
+    pub(crate) parts: Vec<Part<'a>>,
+    /// What is not on the GPU.
+    pub(crate) notes: serde_json::Value,
+}
+
+pub(crate) enum Contents {
+    OnGpu(wgpu::Buffer, u64),
+    Read(Vec<u8>),
+}
+
+pub(crate) struct Saved {
+    pub(crate) parts: Vec<(String, Contents)>,
+    pub(crate) notes: serde_json::Value,
+}
+
+impl State<'_> {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.parts.iter().map(|part| part.bytes).sum()
+    }
+
+    /// Copies it on the GPU, without waiting.
+    pub(crate) fn save(self, gpu: &Gpu) -> Result<Saved> {
+        let (mut commands, usage) = (Commands::new(gpu), wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST);
+        let copy = |part: Part<'_>| {
+            let copy = gpu.buffer("a snapshot", part.bytes, usage)?;
+            commands.encoder().copy_buffer_to_buffer(part.buffer, 0, &copy, 0, part.bytes);
+            Ok((part.name, Contents::OnGpu(copy, part.bytes)))
+        };
+        let parts = self.parts.into_iter().map(copy).collect::<Result<_>>()?;
+        commands.submit();
+        Ok(Saved { parts, notes: self.notes })
+    }
+}
+
+impl Saved {
+    pub(crate) fn note<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        T::deserialize(&self.notes[name])
+            .map_err(|cause| bad_input!("the snapshot's {name} is damaged ({cause}). Save it again"))
+    }
+
+    /// Writes it into these parts, or if any does not suit, into none.
+    pub(crate) fn fill(&self, gpu: &Gpu, parts: &[Part<'_>]) -> Result<()> {
+        let mut copies = Vec::new();
+        for part in parts {
+            let length = |contents: &Contents| match contents {
+                Contents::OnGpu(_, bytes) => *bytes,
+                Contents::Read(bytes) => bytes.len() as u64,
+            };
+            match self.parts.iter().find(|(name, contents)| *name == part.name && length(contents) == part.bytes) {
+                Some((_, contents)) => copies.push((contents, part)),
+                None if part.is_decoration => {}
+                None => {
+                    return Err(bad_input!(
+                        "the snapshot's {} does not suit its scene. Put back the files that the scene had, or use an adapter that holds its whole size",
+                        part.name
+                    ));
+                }
+            }
+        }
+        let mut commands = Commands::new(gpu);
+        for (contents, part) in copies {
+            match contents {
+                Contents::OnGpu(copy, bytes) => {
+                    commands.encoder().copy_buffer_to_buffer(copy, 0, part.buffer, 0, *bytes)
+                }
+                Contents::Read(bytes) => gpu.upload(part.buffer, bytes)?,
+            }
+        }
+        commands.submit();
+        Ok(())
+    }
+}
