@@ -25,7 +25,7 @@ pub(super) fn gather(runs: &[&Playback]) -> Vec<Chart> {
         else {
             continue;
         };
-        for Curve { label, role, points } in twin.curves {
+        for Curve { role, points, .. } in twin.curves {
             let colour = match role {
                 Role::Computed(colour) => colour,
                 Role::Water => LEFT_WATER,
@@ -33,11 +33,13 @@ pub(super) fn gather(runs: &[&Playback]) -> Vec<Chart> {
                 _ => continue,
             };
             if !chart.curves.iter().any(|curve| curve.role == Role::Ground && curve.points == points) {
-                chart.curves.push(Curve { label: format!("{label}, left"), role: Role::Measured(colour), points });
+                chart.curves.push(Curve { label: String::new(), role: Role::Measured(colour), points });
             }
         }
+        chart.title += ", left dashed";
         if twin.note != chart.note {
-            chart.note = format!("{}  |  {}", twin.note, chart.note);
+            let figure = chart.note.rsplit(": ").next().unwrap_or_default();
+            chart.note = format!("{}  |  {figure}", twin.note);
         }
     }
     charts

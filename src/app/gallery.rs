@@ -16,7 +16,7 @@ use crate::sims::{self, REGISTRY};
 
 /// Made by `shoal gallery assets/gallery`.
 static THUMBNAILS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/gallery");
-const LEAST_WIDTH: f32 = 200.0;
+const LEAST_WIDTH: f32 = 180.0;
 const WORDS_HEIGHT: f32 = 76.0;
 
 pub(super) struct Card {
@@ -43,7 +43,14 @@ impl Gallery {
     pub(super) fn new() -> Result<Self> {
         let lesson = |(name, _): (&'static str, _)| {
             let Lesson { title, about, steps } = Lesson::open(name.as_ref())?;
-            Ok(Card { name, title, about, group: LESSONS, pictured: steps[0].scene_name.clone(), texture: None })
+            Ok(Card {
+                name,
+                title,
+                about,
+                group: LESSONS,
+                pictured: steps[steps.len() - 1].scene_name.clone(),
+                texture: None,
+            })
         };
         let scene = |(name, scene): (&'static str, Scene)| {
             let entry = REGISTRY.iter().find(|entry| entry.schema.simulation == scene.simulation());

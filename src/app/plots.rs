@@ -27,7 +27,12 @@ pub(super) fn show(ui: &mut Ui, session: &Session) {
                 };
                 let place = plot(ui, measure, session.runs().into_iter().map(history).collect());
                 if is_pointed_at(measure) {
-                    ui.painter().rect_stroke(place, 3.0, (1.5, theme::accent(ui)), egui::StrokeKind::Inside);
+                    ui.painter().rect_stroke(
+                        place.expand(1.0),
+                        3.0,
+                        (1.5, ui.visuals().strong_text_color()),
+                        egui::StrokeKind::Outside,
+                    );
                 }
             }
         });
@@ -52,6 +57,7 @@ fn plot(ui: &mut Ui, measure: &Measure, lines: Vec<Vec<[f64; 2]>>) -> egui::Rect
     ui.spacing_mut().item_spacing.y = 1.0;
     let brief = |value: f64| match measure.scale {
         Scale::ZeroToOne => format!("{value:.2}"),
+        _ if value.abs() >= 1e4 && lines.len() > 1 => format!("{value:.1e}"),
         _ if value.abs() >= 1e8 => format!("{value:.2e}"),
         _ => rounded(value),
     };

@@ -100,7 +100,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let (last, label) = (times.len() - 1, ui.label("Rewind"));
     let mut chosen = at.unwrap_or(last);
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(40.0);
-    let slider = ui.add_enabled(last > 0, Slider::new(&mut chosen, 0..=last.max(1)).show_value(false)).labelled_by(label.id);
+    let slider =
+        ui.add_enabled(last > 0, Slider::new(&mut chosen, 0..=last.max(1)).show_value(false)).labelled_by(label.id);
     let slider = slider
         .on_hover_text(
             "Go back to an earlier moment, with the settings that it had (Backspace). Play goes on from there.",

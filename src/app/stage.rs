@@ -51,9 +51,10 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 
     let card = |name: &str, corner: Align2| card(name, corner, picture);
     let corner = card("tools", Align2::LEFT_TOP).show(ui.ctx(), |ui| {
-        // Full screen, they come out when the pointer nears them.
-        if !session.is_presenting
-            || ui.ctx().pointer_hover_pos().is_some_and(|pointer| pointer.y < picture.top() + 70.0)
+        // Where the picture matters most, they come out only when the pointer nears them.
+        let are_shy = session.is_presenting || session.class.as_ref().is_some_and(|class| class.step().until.is_some());
+        if !are_shy
+            || ui.ctx().pointer_hover_pos().is_some_and(|pointer| (0.0..70.0).contains(&(pointer.y - picture.top())))
         {
             theme::card(ui).inner_margin(5).show(ui, |ui| tools(ui, session, picture.width() - 30.0));
         }
@@ -101,7 +102,9 @@ fn show_side(ui: &mut Ui, session: &mut Session, place: Rect, is_controlled: boo
 /// Says what sets one of two runs apart, and offers to control it.
 fn name_side(ui: &Ui, session: &mut Session, side: usize, over: Rect) {
     let runs = session.runs();
-    let (mut lines, others) = (runs[side].differences(runs[1 - side]), runs[1 - side].differences(runs[side]));
+    let given = session.class.as_ref().and_then(|class| Some(class.step().sides.as_ref()?[side].as_str()));
+    let (mut lines, others) =
+        (runs[side].differences(runs[1 - side], given), runs[1 - side].differences(runs[side], None));
     let is_controlled = std::ptr::eq(runs[side], &session.playback);
     if lines.is_empty() {
         lines.push(

@@ -48,6 +48,7 @@ struct StepFile {
     #[serde(default)]
     set: toml::Table,
     compare: Option<toml::Table>,
+    sides: Option<[String; 2]>,
     until: Option<f64>,
     outcome: Option<String>,
     #[serde(default)]
@@ -70,6 +71,8 @@ pub(crate) struct Step {
     pub(crate) scene_name: String,
     /// One scene, or the left and the right.
     pub(crate) scenes: Vec<Scene>,
+    /// Names for the left and the right, in place of a list of the edits that differ.
+    pub(crate) sides: Option<[String; 2]>,
     /// The time that it runs to. Without one it runs on.
     pub(crate) until: Option<f64>,
     pub(crate) outcome: Option<String>,
@@ -150,6 +153,7 @@ impl Step {
             ask: ask.clone(),
             scene_name: name.clone(),
             scenes,
+            sides: step.sides.clone(),
             until: *until,
             outcome: outcome.clone(),
             expected: expect.clone(),

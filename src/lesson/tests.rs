@@ -47,6 +47,7 @@ fn a_stored_lesson_of_format_1_opens_whole_and_a_wrong_outcome_is_found_out() {
     let count = |scene: &Scene| scene.settings.get("count").unwrap().1.to_string();
     assert_eq!([&first.scenes[0], &first.scenes[1], &second.scenes[0]].map(count), ["30", "60", "5000"]);
     assert_eq!(first.scenes.iter().map(|scene| scene.edits.len()).collect::<Vec<_>>(), [0, 1]);
+    assert_eq!(first.sides, Some(["Few", "Many"].map(String::from)));
     let findings = first.play(&gpu()).unwrap();
     assert_eq!(findings.iter().map(|finding| finding.is_as_expected).collect::<Vec<_>>(), [true, true, false]);
     assert_eq!(findings[0].words, "Candidates: 29.0 on the left, 59.0 on the right");

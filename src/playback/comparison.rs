@@ -22,7 +22,8 @@ impl Playback {
     }
 
     /// This run's side of each setting that differs in the other, in the words of the controls.
-    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
+    /// `name` stands in for the edits that differ.
+    pub(crate) fn differences(&self, other: &Self, name: Option<&str>) -> Vec<String> {
         let (own, theirs) = (self.scene(), other.scene());
         let settings = own.settings.iter().zip(theirs.settings.iter()).filter(|((_, own), (_, theirs))| own != theirs);
         let settings = settings.map(|((param, value), _)| {
@@ -38,9 +39,9 @@ impl Playback {
             };
             format!("{}: {}", param.label, words.trim_end())
         });
-        let edits = own.edits.iter().filter(|edit| !theirs.edits.contains(edit));
+        let edits = own.edits.iter().filter(|edit| name.is_none() && !theirs.edits.contains(edit));
         let edits =
             edits.map(|edit| format!("With {}", self.simulation.edit_title(edit).unwrap_or(edit.kind).to_lowercase()));
-        crate::words::distinct(settings.chain(edits))
+        crate::words::distinct(name.map(str::to_owned).into_iter().chain(settings).chain(edits))
     }
 }

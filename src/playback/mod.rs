@@ -91,7 +91,10 @@ impl Playback {
         let mut playback = Self::at_zero(gpu, snapshot.scene.clone(), entry, start)?;
         playback.restore(&snapshot)?;
         if (&scene.settings, &scene.edits) != (&snapshot.scene.settings, &snapshot.scene.edits) {
-            playback.change(|own| { *own = scene.clone(); Ok(()) })?;
+            playback.change(|own| {
+                *own = scene.clone();
+                Ok(())
+            })?;
         }
         Ok(playback)
     }

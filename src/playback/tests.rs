@@ -105,5 +105,5 @@ fn a_second_run_catches_up_exactly_and_names_how_it_differs() {
     left.advance(9).unwrap();
     while !right.catch_up(left.time(), Duration::ZERO).unwrap() {}
     assert!(right.time() == left.time() && right.steps() < 9);
-    assert_eq!(right.differences(&left), ["Scheme: First order (HLL)", "Gravity: 3 m/s2"]);
+    assert_eq!(right.differences(&left, None), ["Scheme: First order (HLL)", "Gravity: 3 m/s2"]);
 }

@@ -217,7 +217,12 @@ fn stroke(coast: &mut Playback, tool: &str, path: &[[f32; 2]]) {
     for tool in path.iter().map(|place| Some((tool, ray(place)))).chain([None]) {
         let mut edits = coast.scene().edits.clone();
         coast.simulation.use_tool(tool, &mut edits).unwrap();
-        coast.change(|scene| { scene.edits = edits; Ok(()) }).unwrap();
+        coast
+            .change(|scene| {
+                scene.edits = edits;
+                Ok(())
+            })
+            .unwrap();
     }
 }
 
@@ -251,7 +256,12 @@ fn tools_build_on_a_bed_that_has_moved_and_the_budget_still_closes() {
 
     let saved = Scene::parse(&coast.scene().to_toml(), folder.path()).unwrap();
     assert_eq!(at(&Playback::new(&gpu, saved).unwrap(), "bed", [20, 14]), crest);
-    coast.change(|scene| { scene.edits.clear(); Ok(()) }).unwrap();
+    coast
+        .change(|scene| {
+            scene.edits.clear();
+            Ok(())
+        })
+        .unwrap();
     assert!(at(&coast, "bed", [20, 14]) < 0.0, "undoing takes the breakwater away");
 }
 
