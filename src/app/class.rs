@@ -52,7 +52,7 @@ impl Session {
                 self.pacer.halt();
                 self.runs_mut().try_for_each(|run| run.measurements().map(drop))?;
                 let found = self.class.iter().map(|class| class.step().findings(&self.runs())).next().transpose();
-                Some(found.inspect_err(|error| self.warn(error, f64::INFINITY)).unwrap_or_default().unwrap_or_default())
+                found.unwrap_or_else(|error| Some(vec![Finding { words: error.to_string(), is_as_expected: false }]))
             }
         };
         self.pacer.stop = if has_ended { f64::INFINITY } else { until };

@@ -19,6 +19,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         CollapsingHeader::new("GPU time of each pass")
             .default_open(ui.ctx().content_rect().height() > TALL)
             .show_unindented(ui, |ui| pass_times(ui, session));
+        if let Some(words) = session.detail.words().filter(|_| session.pacer.playing) {
+            ui.label(RichText::new(words).small().weak());
+        }
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_width(WIDTH - 24.0);
@@ -108,9 +111,6 @@ fn pass_times(ui: &mut Ui, session: &mut Session) {
         pass_column(&mut columns[0], "A step", &meter.step);
         pass_column(&mut columns[1], "A picture", &meter.drawing);
     });
-    if let Some(words) = session.detail.words() {
-        ui.label(RichText::new(words).small().weak());
-    }
     let clock = if meter.stopwatch.uses_wall_time() { ", timed by the wall clock" } else { "" };
     let adapter = ui.label(RichText::new(format!("{}{clock}", session.gpu.name())).small().weak());
     adapter.on_hover_text(format!("{}. To use another adapter, start Shoal with --adapter.", session.gpu.driver()));

@@ -64,7 +64,9 @@ fn two_copies_share_a_time_name_their_difference_and_rewind_in_bounded_memory() 
     assert!(window.shows(": 0.5") && window.shows("change the right"));
     for _ in 0..14 {
         window.harness.state_mut().update(1.0, &mut window.renderer);
-        assert!(window.session().rewind.moments.len() < 5 && window.times()[0] == window.times()[1]);
+        let (moments, runs) = (window.session().rewind.moments.len(), window.session().runs());
+        assert!((1..5).contains(&moments), "{moments} moments");
+        assert_eq!(runs[0].steps(), runs[1].steps());
     }
     window.click("Pause");
     let (end, at_end) = (window.times(), [0, 1].map(|side| positions(&window, side)));
@@ -74,7 +76,8 @@ fn two_copies_share_a_time_name_their_difference_and_rewind_in_bounded_memory() 
     assert_eq!(window.value("max_speed"), "1");
     window.press(Key::Backspace);
     window.press(Key::Backspace);
-    assert!(window.times()[0] < end[0] && window.times()[0] == window.times()[1]);
+    assert!(window.times()[0] < end[0]);
+    assert_eq!(window.session().runs()[0].steps(), window.session().runs()[1].steps());
     window.request(Request::Rewind(end[0]));
     assert_eq!((window.times(), [0, 1].map(|side| positions(&window, side))), (end, at_end));
     window.request(Request::Set("seed", "7".into()));
