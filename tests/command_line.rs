@@ -259,3 +259,26 @@ fn a_missing_adapter_has_status_1_and_names_the_driver() {
 fn with_no_display_the_window_says_so() {
     assert_refused(&mut Folder::new().command(""), 1, "no display");
 }
+
+#[test]
+fn a_lesson_of_ones_own_starts_from_a_snapshot_beside_it_and_is_checked() {
+    let folder = Folder::new();
+    folder.shoal("lessons --copy mine");
+    assert!(folder.text("mine/reynolds.toml").contains("[[step]]"));
+    folder.shoal("run classic --set count=40 --set search=naive --steps 10 --snapshot mine/ten.shoal");
+    folder.shoal("run mine/ten.shoal --steps 0 --out resumed");
+    assert_eq!(folder.json("resumed/summary.json")["steps"], 10);
+
+    let write = |bound: &str| {
+        let step = format!("[[step]]\nsay = 'Look'\nuntil = 3\nexpect = [{{ measure = 'candidates', {bound} = 50 }}]");
+        std::fs::write(folder.path("mine/own.toml"), format!("title = 'Mine'\nscene = 'ten.shoal'\n{step}")).unwrap();
+    };
+    write("below");
+    assert!(folder.shoal("lessons --check mine/own.toml").contains("Candidates: 39.0, as expected"));
+    write("above");
+    folder.command("lessons --check mine/own.toml").assert().failure();
+
+    folder.shoal("gallery pictures --only mill --quality low");
+    assert_eq!(std::fs::read_dir(folder.path("pictures")).unwrap().count(), 1);
+    assert!(folder.path("pictures/mill.png").is_file());
+}

@@ -114,10 +114,10 @@ fn a_screenshot_has_the_windows_pixels_and_closing_saves_the_recording() {
     wait_until("the flock stops", || !screen.is_moving() && !screen.is_moving());
 
     // The picture lies to the right of the panel. This part has the legend, and none of the tools.
-    let (shown, file) = (screen.crop("369:270:332:60"), home.path().join("Shoal/classic.png"));
+    let (shown, file) = (screen.crop("369:266:332:60"), home.path().join("Shoal/classic.png"));
     screen.xdotool("key p");
     wait_until("the picture is saved", || file.exists());
-    assert!(shown.len() == 3 * 369 * 270 && decode(&file, "369:270:0:60") == shown);
+    assert!(shown.len() == 3 * 369 * 266 && decode(&file, "369:266:0:60") == shown);
 
     screen.xdotool("key l");
     wait_until("the message has gone", || (0..13).all(|_| !screen.is_moving()));
