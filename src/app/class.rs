@@ -51,7 +51,7 @@ impl Session {
             (true, None) => {
                 self.pacer.halt();
                 self.runs_mut().try_for_each(|run| run.measurements().map(drop))?;
-                let found = self.class.iter().map(|class| class.step().findings(&self.runs())).next().transpose();
+                let found = self.class.as_ref().map(|class| class.step().findings(&self.runs())).transpose();
                 found.unwrap_or_else(|error| Some(vec![Finding { words: error.to_string(), is_as_expected: false }]))
             }
         };

@@ -65,7 +65,7 @@ impl Store {
     /// After an error it holds the defaults. A damaged file is set aside, and a newer Shoal's is left alone.
     pub(super) fn open(&mut self, path: PathBuf) -> Result<()> {
         let text = if path.exists() { formats::text(&file::read(&path)?).into_owned() } else { String::new() };
-        let format = text.parse::<toml::Table>().ok().and_then(|table| table.get("format")?.as_integer());
+        let format = formats::toml_format(&text);
         if format.is_some_and(|format| format > FORMAT.into()) {
             return Err(bad_input!(
                 "{} is from a newer Shoal, so preferences are neither read nor saved. Update Shoal",

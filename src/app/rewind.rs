@@ -114,10 +114,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 
 /// The request for the latest moment before this one.
 pub(super) fn one_back(session: &Session) -> Option<Request> {
-    let mut times = session.rewind.moments.iter().map(|moment| moment[0].time);
-    times
-        .rfind(|&time| {
-            time < session.rewind.at.map_or(session.playback.time(), |at| session.rewind.moments[at][0].time)
-        })
-        .map(Request::Rewind)
+    let Rewind { moments, at, .. } = &session.rewind;
+    let now = at.map_or(session.playback.time(), |at| moments[at][0].time);
+    moments.iter().map(|moment| moment[0].time).rfind(|&time| time < now).map(Request::Rewind)
 }

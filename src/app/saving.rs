@@ -37,8 +37,7 @@ impl Session {
 
     pub(super) fn copy_lessons(&mut self) -> Result<()> {
         let folder = free_path(&self.folders.documents, "lessons", "")?;
-        file::make_folder(&folder)?;
-        lesson::built_in().try_for_each(|(name, text)| file::write_text(&folder.join(format!("{name}.toml")), text))?;
+        lesson::copy_built_in(&folder)?;
         self.tell(format!(
             "Copied the lessons to {}. Edit one in any text editor, then drop it on this window.",
             folder.display()

@@ -6,8 +6,7 @@ use clap::Args;
 
 use super::say;
 use crate::Result;
-use crate::error::{bad_input, failure};
-use crate::formats::file;
+use crate::error::failure;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::lesson::{self, Lesson};
 
@@ -25,17 +24,7 @@ pub(super) fn lessons(options: &Options, gpu: &GpuOptions) -> Result<()> {
     if let Some(name) = &options.check {
         return check(&Lesson::open(name)?, &Gpu::new(gpu)?);
     }
-    if let Some(folder) = &options.copy {
-        let path = |name| folder.join(format!("{name}.toml"));
-        if let Some(taken) = lesson::built_in().map(|(name, _)| path(name)).find(|path| path.exists()) {
-            return Err(bad_input!(
-                "{} is there already, and may have been edited. Choose another folder",
-                taken.display()
-            ));
-        }
-        file::make_folder(folder)?;
-        lesson::built_in().try_for_each(|(name, text)| file::write_text(&path(name), text))?;
-    }
+    options.copy.as_deref().map_or(Ok(()), lesson::copy_built_in)?;
     lesson::built_in().try_for_each(|(name, _)| say(format_args!("{name:<22}{}", Lesson::open(name.as_ref())?.title)))
 }
 

@@ -29,3 +29,8 @@ pub(crate) fn reference_file(name: &str) -> Vec<u8> {
     let folder = std::env::var("SHOAL_DATA").expect("SHOAL_DATA names the folder of reference data");
     std::fs::read(std::path::Path::new(&folder).join(name)).expect(name)
 }
+
+/// The version that a TOML file gives, whatever else it holds.
+pub(crate) fn toml_format(text: &str) -> Option<i64> {
+    text.parse::<toml::Table>().ok()?.get("format")?.as_integer()
+}

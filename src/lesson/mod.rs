@@ -84,6 +84,19 @@ pub(crate) fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
     BUILT_IN.into_iter().filter_map(|name| Some((name, LESSONS.get_file(format!("{name}.toml"))?.contents_utf8()?)))
 }
 
+/// Writes their files to a folder, but never over a file that is there.
+pub(crate) fn copy_built_in(folder: &Path) -> Result<()> {
+    let path = |name| folder.join(format!("{name}.toml"));
+    if let Some(taken) = built_in().map(|(name, _)| path(name)).find(|path| path.exists()) {
+        return Err(bad_input!(
+            "{} is there already, and may have been edited. Choose another folder",
+            taken.display()
+        ));
+    }
+    file::make_folder(folder)?;
+    built_in().try_for_each(|(name, text)| file::write_text(&path(name), text))
+}
+
 /// Whether a name is that of a built-in lesson, or of a file that has steps.
 pub(crate) fn is_lesson(name_or_path: &Path) -> bool {
     let has_steps = |bytes: Vec<u8>| formats::text(&bytes).lines().any(|line| line.trim().starts_with("[[step]]"));
@@ -106,7 +119,7 @@ impl Lesson {
 
     /// File names start from `folder`.
     pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self> {
-        let format = text.parse::<toml::Table>().ok().and_then(|table| table.get("format")?.as_integer());
+        let format = formats::toml_format(text);
         if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
             return Err(bad_input!(
                 "this lesson has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"
