@@ -44,6 +44,7 @@ pub(super) fn show(context: &egui::Context, session: &mut Session) {
         .default_pos(context.content_rect().right_top() + vec2(-size.x - 30.0, 50.0));
     window.order(egui::Order::Foreground).show(context, |ui| {
         egui::Panel::left("passes").exact_size(215.0).resizable(false).show(ui, |ui| {
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             ScrollArea::vertical().show(ui, |ui| {
                 if ui.selectable_label(listing.is_none(), "The rule").clicked() {
                     *listing = None;

@@ -4,6 +4,7 @@ use egui::{Button, Ui};
 
 use super::dialog::Question;
 use super::session::{Request, Session};
+use crate::gpu::full_name;
 
 pub(super) const OPEN_HELP: &str = "Open a scene, a lesson, a snapshot, a terrain, a mesh, a volume or an XBeach case (Ctrl+O). Or drop one on the window.";
 
@@ -77,5 +78,19 @@ fn view(ui: &mut Ui, session: &mut Session) {
         ),
     ] {
         ui.checkbox(switch, label).on_hover_text(help);
+    }
+    ui.separator();
+    ui.menu_button("Graphics adapter", |ui| adapters(ui, session));
+}
+
+fn adapters(ui: &mut Ui, session: &mut Session) {
+    let (preferences, restarts) = (&mut session.preferences, "The scene starts again, with its settings and edits.");
+    ui.weak(format!("In use: {}", full_name(&session.gpu.info)));
+    let is_automatic = preferences.adapter.is_none() && preferences.back_end.is_none();
+    if ui.radio(is_automatic, "The fastest").on_hover_text(restarts).clicked() {
+        (preferences.adapter, preferences.back_end) = (None, None);
+    }
+    for name in &session.adapters {
+        ui.radio_value(&mut preferences.adapter, Some(name.clone()), name).on_hover_text(restarts);
     }
 }

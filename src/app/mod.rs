@@ -1,5 +1,5 @@
-//! The window. `window` knows winit and the surface; `session` and the parts that it lays out know
-//! only egui, so tests drive them without a display.
+//! The window. `window` knows winit and `graphics` the surface; `session` and the parts that it lays out
+//! know only egui, so tests drive them without a display.
 
 mod bar;
 mod build;
@@ -11,6 +11,7 @@ mod dialog;
 mod explainer;
 mod folders;
 mod gallery;
+mod graphics;
 mod instruments;
 mod keys;
 mod lab;
@@ -22,11 +23,13 @@ mod panel;
 mod picture;
 mod plots;
 mod preferences;
+mod recovery;
 mod rewind;
 mod saving;
 mod session;
 mod sides;
 mod stage;
+mod start;
 mod studio;
 #[cfg(test)]
 mod tests;

@@ -113,7 +113,7 @@ fn pass_times(ui: &mut Ui, session: &mut Session) {
     });
     let clock = if meter.stopwatch.uses_wall_time() { ", timed by the wall clock" } else { "" };
     let adapter = ui.label(RichText::new(format!("{}{clock}", session.gpu.name())).small().weak());
-    adapter.on_hover_text(format!("{}. To use another adapter, start Shoal with --adapter.", session.gpu.driver()));
+    adapter.on_hover_text(format!("{}. The View menu has the other adapters.", session.gpu.driver()));
     ui.add_space(4.0);
 }
 

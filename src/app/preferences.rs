@@ -20,6 +20,10 @@ pub(super) struct Preferences {
     pub(super) large_text: bool,
     pub(super) pointer_ring: bool,
     pub(super) hold_frame_rate: bool,
+    /// The full name of the adapter that the user chose.
+    pub(super) adapter: Option<String>,
+    /// The one back end to use, since a start with all of them crashed.
+    pub(super) back_end: Option<String>,
     /// The newest first.
     pub(super) recent: Vec<PathBuf>,
 }
@@ -32,6 +36,8 @@ impl Default for Preferences {
             large_text: false,
             pointer_ring: false,
             hold_frame_rate: true,
+            adapter: None,
+            back_end: None,
             recent: Vec::new(),
         }
     }
@@ -58,8 +64,8 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub(super) fn path_of_user() -> Option<PathBuf> {
-        Some(dirs::config_dir()?.join("shoal").join("preferences.toml"))
+    pub(super) fn folder_of_user() -> Option<PathBuf> {
+        Some(dirs::config_dir()?.join("shoal"))
     }
 
     /// After an error it holds the defaults. A damaged file is set aside, and a newer Shoal's is left alone.
@@ -126,6 +132,7 @@ mod tests {
             pointer_ring: true,
             hold_frame_rate: false,
             recent,
+            ..Preferences::default()
         };
         assert_eq!(open().1.stored, all_changed);
 

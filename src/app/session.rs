@@ -75,6 +75,8 @@ pub(super) struct Message {
 
 pub(super) struct Session {
     pub(super) gpu: Gpu,
+    /// The full names of those that the window could use.
+    pub(super) adapters: Vec<String>,
     /// The run that the controls change.
     pub(super) playback: Playback,
     pub(super) other: Option<Other>,
@@ -147,6 +149,7 @@ impl Session {
             is_presenting: false,
             shows_keys: false,
             gpu: gpu.clone(),
+            adapters: Vec::new(),
             playback,
             pacer: Pacer::default(),
             meter: Meter::new(gpu),
@@ -178,10 +181,9 @@ impl Session {
         Ok(session)
     }
 
-    /// Takes the preferences from a file, and keeps them there from now on.
-    pub(super) fn keep_preferences_in(&mut self, path: PathBuf) {
-        self.store.open(path).unwrap_or_else(|error| self.warn(&error, MESSAGE_TIME));
-        self.preferences = self.store.stored.clone();
+    /// Takes the preferences from a store, and keeps them there from now on.
+    pub(super) fn keep_preferences_in(&mut self, store: Store) {
+        (self.preferences, self.store) = (store.stored.clone(), store);
         self.preferences.note_recent(&self.opened);
     }
 

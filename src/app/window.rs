@@ -1,5 +1,6 @@
-//! The winit window, its surface, and when frames are drawn.
+//! The winit window, and when frames are drawn.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -7,19 +8,25 @@ use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy, OwnedDisplayHandle};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::preferences::Store;
-use super::session::Session;
+use super::graphics::{Choice, Graphics};
+use super::preferences::{Preferences, Store};
+use super::session::{MESSAGE_TIME, Session};
+use super::start::{Start, back_end_named};
 use super::{Opening, theme};
-use crate::Result;
 use crate::error::failure;
-use crate::gpu::{self, Gpu, GpuOptions};
-use crate::render::{UiRenderer, new_context};
+use crate::gpu::{Class, GpuOptions, full_name};
+use crate::render::new_context;
+use crate::{Error, Result};
 
-/// How soon to try again when the surface had no texture to give.
+/// How soon to try again when the surface had no texture to give, or the machine no device.
 const RETRY: Duration = Duration::from_millis(50);
+/// A driver may take this long to come back after sleep or a reset.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// A start has gone well once it has shown so many frames.
+const FRAMES_OF_A_START: u64 = 3;
 
 /// Opens the window, and returns when it has been closed.
 pub(crate) fn open(opening: Opening, options: GpuOptions) -> Result<()> {
@@ -59,18 +66,22 @@ impl ApplicationHandler<accesskit_winit::Event> for Shell {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(display) = &mut self.display else { return };
+        let Some(display) = self.display.as_mut().filter(|_| !event_loop.exiting()) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if display.wants_to_quit() => event_loop.exit(),
-            WindowEvent::RedrawRequested => match display.frame() {
-                Ok(Duration::ZERO) => display.window.request_redraw(),
-                Ok(delay) => event_loop.set_control_flow(ControlFlow::wait_duration(delay)),
-                Err(error) => {
-                    self.outcome = Err(error);
-                    event_loop.exit();
+            WindowEvent::RedrawRequested => {
+                let frame = catch_unwind(AssertUnwindSafe(|| display.frame()));
+                match frame.unwrap_or_else(|panic| Err(Error::of_panic(&*panic))) {
+                    Ok(Duration::ZERO) => display.window.request_redraw(),
+                    Ok(delay) => event_loop.set_control_flow(ControlFlow::wait_duration(delay)),
+                    Err(error) => {
+                        display.start.take().into_iter().for_each(Start::leave_as_crashed);
+                        self.outcome = Err(display.session.rescue(error));
+                        event_loop.exit();
+                    }
                 }
-            },
+            }
             WindowEvent::Occluded(is_hidden) => {
                 display.is_hidden = is_hidden;
                 display.window.request_redraw();
@@ -101,82 +112,87 @@ impl ApplicationHandler<accesskit_winit::Event> for Shell {
 
 struct Display {
     session: Session,
-    renderer: UiRenderer,
+    /// None from the loss of a device until there is another.
+    graphics: Option<Graphics>,
     input: egui_winit::State,
-    surface: wgpu::Surface<'static>,
-    /// The settings that the surface needs, and whether it has them.
-    config: wgpu::SurfaceConfiguration,
-    configured: bool,
-    instance: wgpu::Instance,
-    gpu: Gpu,
     window: Arc<Window>,
+    connection: OwnedDisplayHandle,
+    options: GpuOptions,
+    /// What the preferences said when the graphics were made.
+    preferred: Choice,
+    /// Until the first frames have been shown.
+    start: Option<Start>,
+    /// When the device was last lost, and whether that was soon after another loss.
+    loss: Option<(Instant, bool)>,
     last_frame: Instant,
     is_hidden: bool,
     is_full_screen: bool,
 }
 
-fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(Arc::clone(window)).map_err(|cause| match Gpu::new(&GpuOptions::default()) {
-        // With no driver at all, this is the message that says which to install.
-        Err(no_adapter) => no_adapter,
-        Ok(_) => failure!("cannot draw to the window: {cause}. Update the graphics driver"),
-    })
+fn choice_in(preferences: &Preferences) -> Choice {
+    Choice { back_end: preferences.back_end.as_deref().and_then(back_end_named), adapter: preferences.adapter.clone() }
+}
+
+fn create_window(event_loop: &ActiveEventLoop) -> Result<Arc<Window>> {
+    let screen = event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+    let size = screen.map_or(LogicalSize::new(1280.0, 720.0), |screen| {
+        LogicalSize::new((0.92 * screen.width).min(1600.0), (0.88 * screen.height).min(900.0))
+    });
+    // Screen readers must be told of it before it is first shown.
+    let attributes = Window::default_attributes().with_title("Shoal").with_inner_size(size).with_visible(false);
+    event_loop.create_window(attributes).map(Arc::new).map_err(|cause| failure!("cannot open a window: {cause}"))
 }
 
 impl Display {
     fn new(event_loop: &ActiveEventLoop, Shell { opening, options, screen_reader, .. }: &Shell) -> Result<Self> {
-        let screen =
-            event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
-        let size = screen.map_or(LogicalSize::new(1280.0, 720.0), |screen| {
-            LogicalSize::new((0.92 * screen.width).min(1600.0), (0.88 * screen.height).min(900.0))
-        });
-        // Screen readers must be told of it before it is first shown.
-        let attributes = Window::default_attributes().with_title("Shoal").with_inner_size(size).with_visible(false);
-        let window =
-            Arc::new(event_loop.create_window(attributes).map_err(|cause| failure!("cannot open a window: {cause}"))?);
-        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
-        let surface = create_surface(&instance, &window)?;
-        let (gpu, adapter) = Gpu::for_surface(&instance, &surface, options)?;
+        let (folder, mut store) = (Store::folder_of_user(), Store::default());
+        let was_read = folder.as_ref().map_or(Ok(()), |folder| store.open(folder.join("preferences.toml")));
+        let mut start = folder.as_deref().map(Start::in_folder).unwrap_or_default();
+        let (window, connection) = (create_window(event_loop)?, event_loop.owned_display_handle());
 
-        let mut config = surface
-            .get_default_config(&adapter, 1, 1)
-            .ok_or_else(|| failure!("{} cannot draw to the window. Pick another with --adapter", gpu.name()))?;
-        // egui writes sRGB values itself.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        config.format = surface
-            .get_capabilities(&adapter)
-            .formats
-            .into_iter()
-            .find(|format| plain.contains(format))
-            .unwrap_or(config.format);
+        let usual = choice_in(&store.stored);
+        let mut opened = Err(failure!("there is no back end for this system"));
+        for back_end in start.candidates(usual.back_end) {
+            start.note(back_end);
+            opened = Graphics::new(&window, connection.clone(), options, &Choice { back_end, ..usual.clone() })
+                .and_then(|mut graphics| Ok((Session::new(&graphics.gpu, opening, &mut graphics.renderer)?, graphics)));
+            if opened.is_ok() {
+                break;
+            }
+        }
+        let (mut session, graphics) = opened?;
+        session.adapters.clone_from(&graphics.adapters);
+        session.keep_preferences_in(store);
+        if start.follows_a_crash() {
+            // Software is worth one start, and no more.
+            let (info, is_software) = (&graphics.gpu.info, graphics.gpu.class() == Class::Software);
+            session.preferences.back_end = (!is_software).then(|| info.backend.to_str().to_owned());
+            let notice = failure!(
+                "The last start did not finish, so Shoal is using {}. To go back, choose View, Graphics adapter, The fastest.",
+                full_name(info)
+            );
+            session.warn(&notice, f64::INFINITY);
+        }
+        was_read.unwrap_or_else(|error| session.warn(&error, MESSAGE_TIME));
 
         let context = new_context();
         theme::apply(&context);
-        let largest_texture = Some(gpu.limits.max_texture_dimension_2d as usize);
-        let mut input = egui_winit::State::new(
-            context,
-            egui::ViewportId::ROOT,
-            &window,
-            Some(window.scale_factor() as f32),
-            None,
-            largest_texture,
-        );
-        let mut renderer = UiRenderer::new(&gpu, config.format);
-        let mut session = Session::new(&gpu, opening, &mut renderer)?;
-        Store::path_of_user().into_iter().for_each(|path| session.keep_preferences_in(path));
+        let (scale, largest_texture) = (window.scale_factor() as f32, graphics.gpu.limits.max_texture_dimension_2d);
+        let root = egui::ViewportId::ROOT;
+        let mut input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(largest_texture as usize));
         input.init_accesskit(event_loop, &window, screen_reader.clone());
         window.set_visible(true);
         window.request_redraw();
         Ok(Self {
+            preferred: choice_in(&session.preferences),
             session,
-            renderer,
+            graphics: Some(graphics),
             input,
-            surface,
-            config,
-            configured: false,
-            instance,
-            gpu,
             window,
+            connection,
+            options: options.clone(),
+            start: Some(start),
+            loss: None,
             last_frame: Instant::now(),
             is_hidden: false,
             is_full_screen: false,
@@ -188,48 +204,57 @@ impl Display {
         self.input.egui_input().events.iter().any(is_quit)
     }
 
-    /// The texture to draw this frame to, unless the window is minimised, hidden or changing.
-    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let size = self.window.inner_size();
-        let [width, height] = [size.width, size.height].map(|side| side.min(self.gpu.limits.max_texture_dimension_2d));
-        if width == 0 || height == 0 || self.is_hidden || self.window.is_minimized() == Some(true) {
-            return Ok(None);
+    /// Draws a frame, on a new device if need be, and says how soon the next is wanted.
+    fn frame(&mut self) -> Result<Duration> {
+        let Some(mut graphics) = self.graphics.take() else { return self.renew_graphics() };
+        let gpu = graphics.gpu.clone();
+        let drawn = gpu.unless_lost(|| self.draw(&mut graphics)).flatten();
+        let preferred = choice_in(&self.session.preferences);
+        if gpu.is_lost() {
+            let is_repeat = self.loss.is_some_and(|(earlier, _)| earlier.elapsed() < PATIENCE);
+            self.loss = Some((Instant::now(), is_repeat));
+        } else if preferred != self.preferred {
+            (self.preferred, self.options.adapter, self.loss) = (preferred, None, None);
+        } else {
+            self.graphics = Some(graphics);
+            return drawn;
         }
-        let present_mode =
-            if self.session.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-        if !self.configured
-            || (width, height, present_mode) != (self.config.width, self.config.height, self.config.present_mode)
-        {
-            (self.config.width, self.config.height, self.config.present_mode) = (width, height, present_mode);
-            // It fails if the window has changed again meanwhile, and is tried again next frame.
-            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-            self.surface.configure(&self.gpu.device, &self.config);
-            self.configured = pollster::block_on(scope.pop()).is_none();
-            if !self.configured {
-                return Ok(None);
-            }
-        }
-        use wgpu::CurrentSurfaceTexture as Current;
-        let current = self.surface.get_current_texture();
-        self.configured = matches!(current, Current::Success(_) | Current::Timeout | Current::Occluded);
-        match current {
-            Current::Success(texture) | Current::Suboptimal(texture) => return Ok(Some(texture)),
-            Current::Lost => self.surface = create_surface(&self.instance, &self.window)?,
-            Current::Timeout | Current::Occluded | Current::Outdated | Current::Validation => {}
-        }
-        Ok(None)
+        // A window has one surface at a time.
+        gpu.unless_lost(|| drop(graphics)).ok();
+        Ok(Duration::ZERO)
     }
 
-    /// Draws a frame, and says how soon the next is wanted.
-    fn frame(&mut self) -> Result<Duration> {
-        let Some(target) = self.acquire()? else {
+    fn renew_graphics(&mut self) -> Result<Duration> {
+        let renewed = Graphics::new(&self.window, self.connection.clone(), &self.options, &self.preferred);
+        let mut graphics = match (renewed, self.loss) {
+            (Err(_), Some((when, _))) if when.elapsed() < PATIENCE => return Ok(10 * RETRY),
+            (renewed, _) => renewed?,
+        };
+        let why = match self.loss {
+            None => format!("Shoal is now using {}.", full_name(&graphics.gpu.info)),
+            Some((_, false)) => "The graphics device was lost, as it may be after sleep.".to_owned(),
+            Some((_, true)) => {
+                self.session.pacer.halt();
+                "The graphics device was lost again, so play is paused. Try a smaller size.".to_owned()
+            }
+        };
+        graphics.renderer.take_glyphs(&graphics.gpu, self.input.egui_ctx());
+        self.input.set_max_texture_side(graphics.gpu.limits.max_texture_dimension_2d as usize);
+        self.session.adapters.clone_from(&graphics.adapters);
+        let moved = self.session.move_to(&graphics.gpu, &mut graphics.renderer, &why);
+        self.graphics = Some(graphics);
+        moved.map(|()| Duration::ZERO)
+    }
+
+    fn draw(&mut self, graphics: &mut Graphics) -> Result<Duration> {
+        let Some(target) = (!self.is_hidden).then(|| graphics.acquire(self.session.vsync)).transpose()?.flatten() else {
             return Ok(if self.session.work_on_jobs() { Duration::from_millis(1) } else { RETRY });
         };
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         let context = self.input.egui_ctx().clone();
         let mut input = self.input.take_egui_input(&self.window);
         // The window may have changed size since the texture was made; the UI must fit the texture.
-        let points = egui::vec2(self.config.width as f32, self.config.height as f32)
+        let points = egui::vec2(target.texture.width() as f32, target.texture.height() as f32)
             / egui_winit::pixels_per_point(&context, &self.window);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
 
@@ -238,16 +263,23 @@ impl Display {
         if std::mem::replace(&mut self.is_full_screen, self.session.is_presenting) != self.session.is_presenting {
             self.window.set_fullscreen(self.is_full_screen.then_some(Fullscreen::Borderless(None)));
         }
-        let busy = self.session.update(elapsed.as_secs_f64(), &mut self.renderer);
-        let view = target.texture.create_view(&Default::default());
-        self.session.paint(&context, &mut output, &mut self.renderer, &view);
+        // Caught here, since a surface's texture is not given back while a panic unwinds.
+        let is_busy = graphics.gpu.unless_lost(|| {
+            let is_busy = self.session.update(elapsed.as_secs_f64(), &mut graphics.renderer);
+            let view = target.texture.create_view(&Default::default());
+            self.session.paint(&context, &mut output, &mut graphics.renderer, &view);
+            is_busy
+        });
+        output.textures_delta.clear();
+        let is_busy = is_busy?;
         self.window.pre_present_notify();
-        self.gpu.queue.present(target);
+        graphics.gpu.queue.present(target);
+        self.start.take_if(|_| context.cumulative_frame_nr() >= FRAMES_OF_A_START);
 
         let wanted = output
             .viewport_output
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        Ok(if busy || self.session.studio.is_busy() { Duration::ZERO } else { wanted })
+        Ok(if is_busy || self.session.studio.is_busy() { Duration::ZERO } else { wanted })
     }
 }

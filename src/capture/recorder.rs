@@ -246,7 +246,7 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        // A lost device panics when it is polled. What the worker already has is saved even so.
+        // If the device is lost, what the worker already has is saved even so.
         if !std::thread::panicking() {
             self.finish().ok();
         }

@@ -25,8 +25,7 @@ impl Annotator {
         let picture = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
         let input = egui::RawInput { screen_rect: Some(picture), ..Default::default() };
         let mut output = self.context.run_ui(input, |ui| playback.annotate(ui.painter(), picture, &viewport.camera));
-        self.renderer.draw(&self.gpu, &self.context, &mut output, viewport.picture(), None);
-        Ok(())
+        self.gpu.unless_lost(|| self.renderer.draw(&self.gpu, &self.context, &mut output, viewport.picture(), None))
     }
 }
 

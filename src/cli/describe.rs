@@ -41,7 +41,7 @@ fn key_entry(param: &Param) -> String {
 pub(super) fn info(options: &GpuOptions) -> Result<()> {
     let gpu = Gpu::new(options)?;
     say("Adapters:")?;
-    for adapter in pollster::block_on(gpu::instance(None).enumerate_adapters(wgpu::Backends::all())) {
+    for adapter in pollster::block_on(gpu::instance(None, None).enumerate_adapters(wgpu::Backends::all())) {
         let info = adapter.get_info();
         let remark = match gpu::unusable_because(&adapter) {
             Some(why) => format!(": of no use, since {why}"),

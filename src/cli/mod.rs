@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; progress and warnings go to standard error.
 
 mod bench;
+mod console;
 mod describe;
 mod gallery;
 mod lesson;
@@ -183,10 +184,14 @@ pub fn main() -> ExitCode {
         }
         error.exit()
     });
-    match cli.execute() {
+    let has_no_console = cli.command.is_none() && console::close_if_unshared();
+    match std::panic::catch_unwind(|| cli.execute()).unwrap_or_else(|panic| Err(Error::of_panic(&*panic))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
+            if has_no_console {
+                console::show_in_a_dialog(&error);
+            }
             ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
         }
     }

@@ -42,12 +42,20 @@ impl Class {
     }
 }
 
-/// An instance that honours `WGPU_BACKEND`. OpenGL needs the display to draw to a window.
-pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor {
-        display,
-        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
-    })
+/// An instance with every back end or `only` one, unless `WGPU_BACKEND` says otherwise. OpenGL needs the
+/// display to draw to a window.
+pub(crate) fn instance(
+    display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
+    only: Option<wgpu::Backend>,
+) -> wgpu::Instance {
+    let backends = only.map_or(wgpu::Backends::all(), Into::into);
+    let descriptor = wgpu::InstanceDescriptor { display, backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+/// Lower is better. Windows' drivers are at their most reliable under DirectX.
+fn rank(info: &wgpu::AdapterInfo) -> impl Ord + use<> {
+    (Class::of(info), info.backend == wgpu::Backend::Gl, info.backend != wgpu::Backend::Dx12)
 }
 
 /// A name that tells apart twin cards, and one card under two back ends.
@@ -70,13 +78,9 @@ pub(crate) fn unusable_because(adapter: &wgpu::Adapter) -> Option<&'static str> 
     }
 }
 
-pub(super) fn choose(
-    instance: &wgpu::Instance,
-    options: &GpuOptions,
-    surface: Option<&wgpu::Surface<'_>>,
-) -> Result<wgpu::Adapter> {
-    let mut usable = Vec::new();
-    let mut refusals = String::new();
+/// The adapters that Shoal can run on, the best first, and a sentence on each of the others.
+pub(crate) fn survey(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> (Vec<wgpu::Adapter>, String) {
+    let (mut usable, mut refusals) = (Vec::new(), String::new());
     for adapter in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
         let blind = surface.is_some_and(|surface| !adapter.is_surface_supported(surface));
         match unusable_because(&adapter).or(blind.then_some("it cannot draw to this window")) {
@@ -84,14 +88,14 @@ pub(super) fn choose(
             None => usable.push(adapter),
         }
     }
+    usable.sort_by_key(|adapter| rank(&adapter.get_info()));
+    (usable, refusals)
+}
+
+pub(crate) fn choose((mut usable, refusals): (Vec<wgpu::Adapter>, String), options: &GpuOptions) -> Result<wgpu::Adapter> {
     if usable.is_empty() {
         return Err(no_adapter(&refusals));
     }
-    usable.sort_by_key(|adapter| {
-        let info = adapter.get_info();
-        (Class::of(&info), info.backend == wgpu::Backend::Gl)
-    });
-
     let wanted = options.adapter.as_deref().unwrap_or_default();
     let names: Vec<String> = usable.iter().map(|adapter| full_name(&adapter.get_info())).collect();
     match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
@@ -116,4 +120,21 @@ fn no_adapter(refusals: &str) -> Error {
         .map(|backend| format!(" WGPU_BACKEND={backend} limits the search: try without it."))
         .unwrap_or_default();
     failure!("no usable graphics adapter was found.{refusals} {cure}{restriction}")
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::Backend::{Dx12, Gl, Vulkan};
+    use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
+
+    use super::*;
+
+    #[test]
+    fn a_laptop_gets_its_fast_gpu_and_windows_gets_directx() {
+        let order =
+            [(DiscreteGpu, Dx12), (DiscreteGpu, Vulkan), (DiscreteGpu, Gl), (IntegratedGpu, Dx12), (IntegratedGpu, Gl), (Cpu, Dx12)];
+        let any = crate::gpu::testing::gpu().info;
+        let ranks = order.map(|(device_type, backend)| rank(&wgpu::AdapterInfo { device_type, backend, ..(*any).clone() }));
+        assert!(ranks.is_sorted_by(|better, worse| better < worse));
+    }
 }

@@ -44,14 +44,17 @@ impl Gpu {
     pub(super) fn allocate<T>(&self, label: &str, bytes: u64, make: impl FnOnce() -> T) -> Result<T> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let made = make();
-        match pollster::block_on(scope.pop()) {
-            None => Ok(made),
-            Some(_) => Err(bad_input!(
+        let has_failed = pollster::block_on(scope.pop()).is_some();
+        #[cfg(test)]
+        let has_failed = has_failed || self.is_due_to_fail();
+        if has_failed {
+            return Err(bad_input!(
                 "{} has no room for {label} ({}). Choose a smaller size, or close other programs that use the GPU",
                 self.name(),
                 HumanBytes(bytes)
-            )),
+            ));
         }
+        Ok(made)
     }
 
     /// A zeroed buffer with exactly these usages.

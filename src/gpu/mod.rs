@@ -12,10 +12,11 @@ pub(crate) mod testing;
 mod texture;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use adapter::GpuOptions;
-pub(crate) use adapter::{Class, full_name, instance, unusable_because};
+pub(crate) use adapter::{Class, choose, full_name, instance, survey, unusable_because};
 pub(crate) use buffer::shader_struct;
 pub(crate) use commands::Commands;
 pub(crate) use kernel::{Bindings, Dispatch, Kernel, Origin};
@@ -43,25 +44,19 @@ pub struct Gpu {
     pub(crate) submission_work: u64,
     kernels: Arc<Mutex<HashMap<(Source, &'static str), Kernel>>>,
     first_fault: Arc<Mutex<Option<String>>>,
+    is_lost: Arc<OnceLock<()>>,
+    /// The allocations that succeed before one fails.
+    #[cfg(test)]
+    allocations_left: Arc<Mutex<Option<u32>>>,
 }
 
 impl Gpu {
     /// Opens the best adapter that `options` allow.
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        Self::open(&adapter::choose(&instance(None), options, None)?, options)
+        Self::open(&choose(survey(&instance(None, None), None), options)?, options)
     }
 
-    /// Opens the best adapter that can draw to `surface`.
-    pub(crate) fn for_surface(
-        instance: &wgpu::Instance,
-        surface: &wgpu::Surface<'_>,
-        options: &GpuOptions,
-    ) -> Result<(Self, wgpu::Adapter)> {
-        let adapter = adapter::choose(instance, options, Some(surface))?;
-        Ok((Self::open(&adapter, options)?, adapter))
-    }
-
-    fn open(adapter: &wgpu::Adapter, options: &GpuOptions) -> Result<Self> {
+    pub(crate) fn open(adapter: &wgpu::Adapter, options: &GpuOptions) -> Result<Self> {
         let info = adapter.get_info();
         let (required_features, required_limits) = options.capabilities(adapter);
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
@@ -73,14 +68,15 @@ impl Gpu {
             failure!("{} would not start: {cause}. Update its driver, or pick another with --adapter", info.name)
         })?;
 
-        let first_fault = Arc::new(Mutex::new(None));
-        let slot = Arc::clone(&first_fault);
-        let note = move |fault: String| {
-            slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(fault);
-        };
-        let note_loss = note.clone();
-        device.on_uncaptured_error(Arc::new(move |error| note(error.to_string())));
-        device.set_device_lost_callback(move |_, why| note_loss(format!("the device was lost. {why}")));
+        let (first_fault, is_lost) = (Arc::new(Mutex::new(None)), Arc::new(OnceLock::new()));
+        let (fault, loss) = (Arc::clone(&first_fault), Arc::clone(&is_lost));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            fault.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, why| {
+            log::warn!("the device was lost: {why}");
+            loss.set(()).ok();
+        });
 
         let class = Class::of(&info);
         Ok(Self {
@@ -96,6 +92,9 @@ impl Gpu {
             queue,
             kernels: Arc::default(),
             first_fault,
+            is_lost,
+            #[cfg(test)]
+            allocations_left: Arc::default(),
         })
     }
 
@@ -118,8 +117,34 @@ impl Gpu {
         format!("{:?}, {} {}", self.info.backend, self.info.driver, self.info.driver_info).trim_end().to_owned()
     }
 
+    /// Whether the device has gone for good, as it may after sleep or a driver's reset.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.is_lost.get().is_some()
+    }
+
+    fn loss(&self) -> crate::Error {
+        failure!("{} was lost: it was reset, went to sleep or ran out of memory. Try again, or a smaller size", self.name())
+    }
+
+    /// wgpu and egui panic on a lost device. This turns those panics, and no others, into an error.
+    pub(crate) fn unless_lost<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+            self.drain();
+            if self.is_lost() { self.loss() } else { resume_unwind(panic) }
+        })
+    }
+
+    /// Waits until the GPU is idle, which is when a destroyed device says that it is lost. Errors are left
+    /// for the next check.
+    fn drain(&self) {
+        catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))).ok();
+    }
+
     /// Reports the first GPU error since the last check.
     pub(crate) fn check(&self) -> Result<()> {
+        if self.is_lost() {
+            return Err(self.loss());
+        }
         match self.first_fault.lock().unwrap_or_else(PoisonError::into_inner).take() {
             Some(fault) => Err(failure!("{} reported an error: {fault}", self.name())),
             None => Ok(()),
@@ -137,7 +162,10 @@ impl Gpu {
     }
 
     fn pump(&self, how: wgpu::PollType) -> Result<()> {
-        let polled = self.device.poll(how);
+        if self.is_lost() {
+            return Err(self.loss());
+        }
+        let polled = self.unless_lost(|| self.device.poll(how))?.inspect_err(|_| self.drain());
         self.check()?;
         polled.map(drop).map_err(|cause| failure!("{} stopped answering: {cause}", self.name()))
     }

@@ -124,12 +124,10 @@ impl Stopwatch {
         let Method::WallTime { recorded, lap, .. } = &mut self.method else {
             return submit();
         };
-        // A failure to wait is reported by the caller's next wait or poll.
-        let idle = || drop(self.gpu.device.poll(wgpu::PollType::wait_indefinitely()));
-        idle();
+        self.gpu.drain();
         let start = Instant::now();
         let submission = submit();
-        idle();
+        self.gpu.drain();
         if let Some(label) = recorded.take() {
             lap.add(label, start.elapsed().as_secs_f64() * 1e3);
         }

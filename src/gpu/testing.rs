@@ -26,6 +26,18 @@ pub(crate) fn portable_gpu() -> Gpu {
 }
 
 impl Gpu {
+    /// Has one allocation fail, after so many more.
+    pub(crate) fn fail_allocation(&self, after: Option<u32>) {
+        *self.allocations_left.lock().unwrap() = after;
+    }
+
+    pub(super) fn is_due_to_fail(&self) -> bool {
+        let mut left = self.allocations_left.lock().unwrap();
+        let is_due = *left == Some(0);
+        *left = left.and_then(|left| left.checked_sub(1));
+        is_due
+    }
+
     /// The test adapter, made to split its work as a more limited one would.
     pub(crate) fn with_budgets(loop_cap: Option<u32>, submission_work: u64) -> Self {
         Self { loop_cap, submission_work, ..gpu() }

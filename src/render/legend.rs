@@ -19,7 +19,7 @@ pub(crate) enum Palette {
     Kinds(Vec<[u8; 3]>),
 }
 
-const CYCLE: [[u8; 3]; 5] = [[255, 140, 50], [255, 244, 200], [50, 190, 255], [150, 80, 235], [255, 140, 50]];
+const CYCLE: [[u8; 3]; 5] = [[255, 140, 50], [255, 244, 200], [50, 190, 255], [185, 110, 255], [255, 140, 50]];
 const GLOW: [[u8; 3]; 7] =
     [[170, 235, 255], [40, 150, 240], [22, 62, 140], [10, 12, 24], [140, 44, 30], [240, 120, 30], [255, 230, 150]];
 const OKABE_ITO: [[u8; 3]; 7] =
@@ -48,7 +48,7 @@ impl Palette {
             let fraction = index as f32 / (count - 1).max(1) as f32;
             match self {
                 // Plasma's darkest end would vanish against the night.
-                Self::Amount => colour(colorous::PLASMA.eval_continuous(0.12 + 0.88 * f64::from(fraction)).as_array()),
+                Self::Amount => colour(colorous::PLASMA.eval_continuous(0.2 + 0.8 * f64::from(fraction)).as_array()),
                 Self::Depth => {
                     colour(colorous::YELLOW_GREEN_BLUE.eval_continuous(0.2 + 0.72 * f64::from(fraction)).as_array())
                 }

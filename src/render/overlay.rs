@@ -21,6 +21,14 @@ impl UiRenderer {
         Self { format, renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
     }
 
+    /// Takes the glyphs that `context` has already given to another renderer.
+    pub(crate) fn take_glyphs(&mut self, gpu: &Gpu, context: &egui::Context) {
+        if context.cumulative_pass_nr() > 0 {
+            let glyphs = egui::epaint::ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
+            self.renderer.update_texture(&gpu.device, &gpu.queue, egui::TextureId::default(), &glyphs);
+        }
+    }
+
     /// Lets egui show a texture of sRGB values, pixel for pixel.
     pub(crate) fn register(&mut self, gpu: &Gpu, view: &wgpu::TextureView) -> egui::TextureId {
         self.renderer.register_native_texture(&gpu.device, view, wgpu::FilterMode::Nearest)

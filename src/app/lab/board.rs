@@ -39,6 +39,11 @@ pub(in crate::app) struct Board {
 }
 
 impl Board {
+    /// Has the chart drawn again, for a renderer that has not seen it.
+    pub(in crate::app) fn forget_picture(&mut self) {
+        (self.sitting, self.picture) = (None, None);
+    }
+
     /// Takes a job's results so far, and turns to any sweep that is new.
     pub(super) fn follow(&mut self, results: &[Results], looks: &[Look]) {
         if results.len() > self.own.len() {

@@ -70,7 +70,7 @@ impl Lab {
         Ok(news)
     }
 
-    fn cancel(&mut self) -> Result<String> {
+    pub(super) fn cancel(&mut self) -> Result<String> {
         let Some(run) = self.run.take().filter(|run| run.job.results.iter().any(|results| !results.rows.is_empty()))
         else {
             return Ok("Cancelled".to_owned());

@@ -127,6 +127,11 @@ impl Studio {
         }
     }
 
+    /// Saves what has been recorded, and lets go of the device.
+    pub(super) fn wrap_up(&mut self) {
+        (self.recording, self.claim, self.mirror) = (None, None, None);
+    }
+
     /// The screenshot that is wanted, unless the last is still being saved, and so has no name yet.
     fn take_screenshot(&mut self) -> Option<Destination> {
         self.screenshot.take_if(|_| self.saving.is_none())

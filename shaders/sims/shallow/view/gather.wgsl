@@ -58,7 +58,9 @@ fn to_drop(node: vec2i, way: vec2i, bed: f32) -> i32 {
         last = other;
         other = ground[index_of(node + nodes * way)];
     }
-    return select(-1, nodes - 1, bed - other > 0.25 * length(vec2f(way * vec2i(look.stride)) * domain.cell));
+    // The first node past the edge may be only just past it.
+    let drop = max(bed - other, 0.25 * (bed - ground[index_of(node + (nodes + 1) * way)]));
+    return select(-1, nodes - 1, drop > 0.25 * length(vec2f(way * vec2i(look.stride)) * domain.cell));
 }
 
 // Buildings are only bed to the solver. Nature makes nothing dead level with a drop on both sides.
@@ -73,8 +75,9 @@ fn built_at(node: vec2i, bed: f32) -> f32 {
     let high = vec2(to_drop(node, vec2(1, 0), bed), to_drop(node, vec2(0, 1), bed));
     let low = vec2(to_drop(node, vec2(-1, 0), bed), to_drop(node, vec2(0, -1), bed));
     let ends = min(low, high) >= vec2(0);
-    // A slanting wall ends both ways too, but a house is just the rectangle between its ends.
-    var is_house = all(ends);
+    // A slanting wall ends both ways too, but a house is a stout rectangle between its ends.
+    let sides = low + high + 1;
+    var is_house = all(ends) && all(sides <= 3 * sides.yx);
     for (var k = 0; k < 4 && is_house; k++) {
         let outwards = 2 * vec2(k % 2, k / 2) - 1;
         let corner = node + select(-low, high, outwards > vec2(0));

@@ -178,8 +178,10 @@ impl Look {
             Show::Pressure => ("Pressure above rest (lattice units)", self.datum - pressure, self.datum + pressure),
             Show::Vorticity => ("Vorticity (radians a step)", -vorticity, vorticity),
         };
-        let label =
-            |value: f32| if value != 0.0 && high - low < 0.01 { format!("{value:.1e}") } else { rounded(value.into()) };
+        let label = |value: f32| match rounded(value.into()) {
+            _ if value != 0.0 && high - low < 0.01 => format!("{value:.1e}"),
+            digits => digits.parse::<f64>().map_or(digits, |number| number.to_string()),
+        };
         let labels = [low, low.midpoint(high), high].map(label).to_vec();
         Some(Legend { title: title.into(), palette: palette(params.show), labels })
     }

@@ -42,5 +42,7 @@ pub(crate) fn bounds(domain: &Domain, relief: &Relief, params: &ViewParams) -> B
     } else {
         half.extend(frame.z(relief.top()).max(-frame.z(relief.lowest))).length()
     };
-    Bounds { centre: half.extend(0.0), radius, aspect: 1.0, flat }
+    // A flume is seen from its side, close enough to fill a wide picture. A narrow one must not cut off its ends.
+    let aspect = if domain.size.y == 1 && !flat { 16.0 / 9.0 } else { 1.0 };
+    Bounds { centre: half.extend(0.0), radius, aspect, flat }
 }
