@@ -18,7 +18,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     pub(crate) fn of_panic(panic: &(dyn std::any::Any + Send)) -> Self {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Self::Failure(format!("a fault in Shoal or the graphics driver ({}). Please report it", cause.unwrap_or("unknown")))
+        Self::Failure(format!(
+            "a fault in Shoal or the graphics driver ({}). Please report it",
+            cause.unwrap_or("unknown")
+        ))
     }
 
     /// Says where the error arose, such as a file and a line.

@@ -21,6 +21,8 @@ mod capture;
 mod cli;
 mod error;
 mod formats;
+#[cfg(test)]
+mod fuzzing;
 mod gpu;
 mod lesson;
 mod playback;

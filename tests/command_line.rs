@@ -282,3 +282,68 @@ fn a_lesson_of_ones_own_starts_from_a_snapshot_beside_it_and_is_checked() {
     assert_eq!(std::fs::read_dir(folder.path("pictures")).unwrap().count(), 1);
     assert!(folder.path("pictures/mill.png").is_file());
 }
+
+#[test]
+fn the_key_reference_is_that_of_the_declarations() {
+    let is_current = Folder::new().shoal("keys --markdown").lines().eq(include_str!("../docs/keys.md").lines());
+    assert!(is_current, "run: cargo run -- keys --markdown > docs/keys.md");
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused_from_its_size_or_its_header() {
+    let folder = Folder::new();
+    let npy_header = "{'descr': '|u1', 'fortran_order': False, 'shape': (20000, 20000), }\n";
+    let npy = [b"\x93NUMPY\x01\x00", &[npy_header.len() as u8, 0][..], npy_header.as_bytes()].concat();
+    let mut tiff = std::io::Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut tiff).unwrap();
+    let mut tags = encoder.image_directory().unwrap();
+    // The size, one strip, and one grey byte a cell.
+    for (tag, value) in [(256, 20_000_u32), (257, 20_000), (273, 4096), (279, 400_000_000), (262, 1), (258, 8)] {
+        tags.write_tag(tiff::tags::Tag::from_u16_exhaustive(tag), value).unwrap();
+    }
+    tags.finish().unwrap();
+    for (name, start, length, cause) in [
+        ("wide.npy", &npy[..], 500 << 20, "at most 268435456"),
+        ("wide.tif", tiff.get_ref(), 500 << 20, "at most 268435456"),
+        ("wide.asc", b"ncols 20000\nnrows 20000\n", 900 << 20, "at most 268435456"),
+        ("long.stl", b"solid", 5 << 30, "at most 4.00 GiB"),
+        ("film.mov", b"moov", 100 << 20, "at most 64.00 MiB"),
+    ] {
+        std::fs::write(folder.path(name), start).unwrap();
+        std::fs::File::options().write(true).open(folder.path(name)).unwrap().set_len(length).unwrap();
+        assert_refused(&mut folder.command(&format!("run {name} --steps 0")), 2, cause);
+        std::fs::remove_file(folder.path(name)).unwrap();
+    }
+}
+
+#[test]
+fn killing_a_run_while_it_saves_leaves_every_file_whole() {
+    let (folder, run) = (Folder::new(), "run classic --set count=150000 --set half_width=300 --steps 0 --size 640x360");
+    let run = format!("{run} --out . --snapshot state.shoal --screenshot end.png");
+    folder.shoal(&run);
+    let names = ["position.npy", "velocity.npy", "summary.json", "series.csv", "scene.toml", "state.shoal", "end.png"];
+    let contents = || names.map(|name| std::fs::read(folder.path(name)).unwrap());
+    let stamp = |name| {
+        let metadata = folder.path(name).metadata().expect("a file is never missing");
+        (metadata.modified().unwrap(), metadata.len())
+    };
+    let whole = contents();
+    // The same run writes the same bytes. Each kill comes just after one file has changed, in the midst of the next.
+    for (name, delay) in
+        [("position.npy", 0), ("position.npy", 5), ("velocity.npy", 0), ("scene.toml", 20), ("state.shoal", 50)]
+    {
+        let (before, mut shoal) = (stamp(name), std::process::Command::new(env!("CARGO_BIN_EXE_shoal")));
+        let mut shoal = shoal
+            .current_dir(folder.path(""))
+            .args(run.split(' '))
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        while shoal.try_wait().unwrap().is_none() && stamp(name) == before {
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+        std::thread::sleep(std::time::Duration::from_millis(delay));
+        shoal.kill().and_then(|()| shoal.wait()).unwrap();
+        assert!(stamp(name) != before && contents() == whole, "killed {delay} ms after {name}");
+    }
+}

@@ -132,3 +132,15 @@ fn a_screenshot_has_the_windows_pixels_and_closing_saves_the_recording() {
     let frames = decode(&home.path().join(name), "16:16:0:0").len() / (3 * 16 * 16);
     assert!(frames > 1, "{frames} frames");
 }
+
+#[test]
+fn the_window_opens_after_a_start_that_crashed_and_with_damaged_preferences() {
+    let (screen, home) = (Screen::new(), tempfile::tempdir().unwrap());
+    let folder = home.path().join(".config/shoal");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("starting"), "all").unwrap();
+    std::fs::write(folder.join("preferences.toml"), "large_te\0\0").unwrap();
+    let _shoal = screen.open(home.path());
+    wait_until("the start has gone well", || std::fs::read(folder.join("starting")).unwrap().is_empty());
+    assert_eq!(std::fs::read(folder.join("preferences.damaged.toml")).unwrap(), b"large_te\0\0");
+}

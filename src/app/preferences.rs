@@ -70,7 +70,7 @@ impl Store {
 
     /// After an error it holds the defaults. A damaged file is set aside, and a newer Shoal's is left alone.
     pub(super) fn open(&mut self, path: PathBuf) -> Result<()> {
-        let text = if path.exists() { formats::text(&file::read(&path)?).into_owned() } else { String::new() };
+        let text = if path.exists() { file::read_text(&path)? } else { String::new() };
         let format = formats::toml_format(&text);
         if format.is_some_and(|format| format > FORMAT.into()) {
             return Err(bad_input!(
@@ -144,6 +144,20 @@ mod tests {
             assert!(opened.unwrap_err().contains(cause));
             store.keep(&chosen).unwrap();
             assert_eq!(std::fs::read_to_string(kept_in).unwrap(), text);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::gpu::testing::seeded(128))]
+        #[test]
+        fn damaged_preferences_are_read_or_kept_aside(at: proptest::sample::Index, byte: u8, is_cut: bool) {
+            let (home, mut bytes) = (tempfile::tempdir().unwrap(), include_bytes!("../../tests/fixtures/preferences-format-1.toml").to_vec());
+            let (path, at) = (home.path().join("preferences.toml"), at.index(bytes.len()));
+            if is_cut { bytes.truncate(at) } else { bytes[at] = byte }
+            std::fs::write(&path, &bytes).unwrap();
+            let mut store = Store::default();
+            proptest::prop_assert!(store.open(path.clone()).is_ok() || store.stored == Preferences::default());
+            proptest::prop_assert_eq!(std::fs::read(&path).or(std::fs::read(path.with_extension("damaged.toml"))).unwrap(), bytes);
         }
     }
 }

@@ -77,7 +77,7 @@ impl Session {
     }
 
     pub(super) fn go_back_to(&mut self, time: f64) -> Result<()> {
-        if self.rewind.at.is_none() {
+        if self.rewind.at.is_none() && !self.runs().into_iter().any(Playback::is_mid_step) {
             // So that the slider can come back to the present.
             self.take_moment(0);
         }

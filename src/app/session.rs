@@ -225,7 +225,7 @@ impl Session {
 
     fn report(&mut self, outcome: Result<()>) {
         let Err(error) = outcome else { return };
-        let is_fault = matches!(error, Error::Failure(_));
+        let is_fault = matches!(error, Error::Failure(_)) && !self.gpu.is_lost();
         self.pacer.playing &= !is_fault;
         self.warn(&error, if is_fault { f64::INFINITY } else { MESSAGE_TIME });
     }

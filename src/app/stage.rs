@@ -90,7 +90,15 @@ fn show_side(ui: &mut Ui, session: &mut Session, place: Rect, is_controlled: boo
     let (painter, camera) = (ui.painter_at(place), &session.viewport.camera);
     let run = session.other.as_ref().filter(|_| !is_controlled).map_or(&session.playback, |other| &other.playback);
     painter.image(session.pictures[usize::from(!is_controlled)], place, WHOLE, Color32::WHITE);
-    run.annotate(&painter, place, camera);
+    run.simulation.marks().iter().for_each(|mark| mark.paint(&painter, place, camera));
+    // Two runs share a legend that is the same for both.
+    let leftmost = session.runs()[0];
+    let legend = run.simulation.legend();
+    if let Some(legend) =
+        legend.filter(|own| std::ptr::eq(run, leftmost) || leftmost.simulation.legend().as_ref() != Some(own))
+    {
+        legend.paint(&painter, place);
+    }
     let typed_over = session.typing_over.filter(|_| is_controlled).and_then(|index| run.scene().edits.get(index));
     typed_over
         .into_iter()

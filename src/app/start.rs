@@ -33,7 +33,8 @@ impl Start {
     pub(super) fn in_folder(folder: &Path) -> Self {
         let open = || -> std::io::Result<Self> {
             std::fs::create_dir_all(folder)?;
-            let mut marker = File::options().read(true).write(true).create(true).truncate(false).open(folder.join("starting"))?;
+            let mut marker =
+                File::options().read(true).write(true).create(true).truncate(false).open(folder.join("starting"))?;
             marker.try_lock()?;
             let mut bytes = Vec::new();
             marker.read_to_end(&mut bytes)?;

@@ -179,7 +179,8 @@ impl Display {
         theme::apply(&context);
         let (scale, largest_texture) = (window.scale_factor() as f32, graphics.gpu.limits.max_texture_dimension_2d);
         let root = egui::ViewportId::ROOT;
-        let mut input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(largest_texture as usize));
+        let mut input =
+            egui_winit::State::new(context, root, &window, Some(scale), None, Some(largest_texture as usize));
         input.init_accesskit(event_loop, &window, screen_reader.clone());
         window.set_visible(true);
         window.request_redraw();
@@ -247,7 +248,8 @@ impl Display {
     }
 
     fn draw(&mut self, graphics: &mut Graphics) -> Result<Duration> {
-        let Some(target) = (!self.is_hidden).then(|| graphics.acquire(self.session.vsync)).transpose()?.flatten() else {
+        let Some(target) = (!self.is_hidden).then(|| graphics.acquire(self.session.vsync)).transpose()?.flatten()
+        else {
             return Ok(if self.session.work_on_jobs() { Duration::from_millis(1) } else { RETRY });
         };
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();

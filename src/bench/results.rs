@@ -9,7 +9,7 @@ use super::chart::{Chart, Look, Quantity};
 use super::{Method, Plan};
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::{self, file};
+use crate::formats::file;
 use crate::gpu::{Gpu, PassTimes};
 use crate::words::{distinct, grouped, number_or_word, rounded};
 
@@ -224,7 +224,7 @@ impl Results {
     /// Reads a `results.json`, or the one in a folder.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let file = if path.is_dir() { path.join("results.json") } else { path.to_owned() };
-        let mut results = Self::parse(&formats::text(&file::read(&file)?)).map_err(|error| error.at(file.display()))?;
+        let mut results = Self::parse(&file::read_text(&file)?).map_err(|error| error.at(file.display()))?;
         let whole = std::path::absolute(&file).unwrap_or(file);
         let stem = whole.file_stem().filter(|stem| *stem != "results").or_else(|| whole.parent()?.file_name());
         results.name = format!("{} ({})", stem.unwrap_or_default().to_string_lossy(), results.adapter);

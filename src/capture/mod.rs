@@ -14,4 +14,4 @@ pub(crate) use film::{Film, Shot};
 pub(crate) use live::LiveCamera;
 pub(crate) use pixels::read_picture;
 pub(crate) use recorder::{Clip, Recorder};
-pub(crate) use still::{screenshot, screenshot_from};
+pub(crate) use still::screenshot;

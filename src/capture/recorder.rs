@@ -19,6 +19,8 @@ pub(super) const MOST_QUEUED: usize = 6;
 /// How early a live picture may be for its frame, in frames. A monitor at one or two times the
 /// video's rate then never refreshes on the edge between two.
 const EARLINESS: f64 = 0.25;
+/// The longest that a live video holds one picture.
+const LONGEST_STALL: Duration = Duration::from_secs(10);
 
 /// A finished video.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -146,7 +148,15 @@ impl Recorder {
 
     /// Whether [`Self::add_live`] would keep a picture.
     pub(crate) fn wants_picture(&mut self, now: Instant) -> Result<bool> {
+        self.skip_any_stall(now);
         Ok(self.has_room(Duration::ZERO)? && self.frame_at(now) >= self.frames && !self.stopped)
+    }
+
+    /// A machine that slept for an hour must not fill the video with an hour of one picture.
+    fn skip_any_stall(&mut self, now: Instant) {
+        let missed = self.frame_at(now).saturating_sub(self.frames) as f64 / f64::from(self.fps);
+        self.started =
+            self.started.map(|started| started + Duration::from_secs_f64(missed).saturating_sub(LONGEST_STALL));
     }
 
     fn frame_at(&self, now: Instant) -> u64 {
@@ -174,6 +184,7 @@ impl Recorder {
     /// Takes no more frames, and holds the last live one until `now`. [`Self::poll`] then gives the clip.
     pub(crate) fn stop(&mut self, now: Instant) {
         if !std::mem::replace(&mut self.stopped, true) {
+            self.skip_any_stall(now);
             self.frames = self.frames.max(self.frame_at(now));
         }
     }

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::playback::Playback;
-use crate::render::{Camera, PICTURE_FORMAT, UiRenderer, Viewport, new_context};
+use crate::render::{PICTURE_FORMAT, UiRenderer, Viewport, new_context};
 
 /// Draws pictures with what the window paints over them. It keeps its fonts from one to the next.
 pub(super) struct Annotator {
@@ -24,26 +24,16 @@ impl Annotator {
         let [width, height] = viewport.size();
         let picture = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
         let input = egui::RawInput { screen_rect: Some(picture), ..Default::default() };
-        let mut output = self.context.run_ui(input, |ui| playback.annotate(ui.painter(), picture, &viewport.camera));
+        let mut output = self.context.run_ui(input, |ui| {
+            playback.simulation.marks().iter().for_each(|mark| mark.paint(ui.painter(), picture, &viewport.camera));
+            playback.simulation.legend().iter().for_each(|legend| legend.paint(ui.painter(), picture));
+        });
         self.gpu.unless_lost(|| self.renderer.draw(&self.gpu, &self.context, &mut output, viewport.picture(), None))
     }
 }
 
-/// Draws the present state into `viewport`, and waits for the picture.
-pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut Viewport) -> Result<Picture> {
-    Annotator::new(gpu).draw(playback, viewport, 0.0)?;
-    read_picture(gpu, viewport.picture().texture())
-}
-
-/// Waits for a picture of any size that the adapter allows. `lag` is that of [`Playback::draw`].
-pub(crate) fn screenshot_from(
-    gpu: &Gpu,
-    playback: &mut Playback,
-    camera: Camera,
-    size: [u32; 2],
-    lag: f64,
-) -> Result<Picture> {
-    let mut viewport = Viewport::new(gpu, size, camera)?;
-    Annotator::new(gpu).draw(playback, &mut viewport, lag)?;
+/// Waits for a picture of the present state. `lag` is that of [`Playback::draw`].
+pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut Viewport, lag: f64) -> Result<Picture> {
+    Annotator::new(gpu).draw(playback, viewport, lag)?;
     read_picture(gpu, viewport.picture().texture())
 }

@@ -223,7 +223,13 @@ fn a_film_shows_even_moments_between_steps_from_an_orbiting_camera_whatever_its_
         for (number, (steps, lag, turn)) in (0..).zip([(2, 0.0, 0.0), (2, 0.1, 0.5), (1, 0.0, 1.0)]) {
             twin.advance(steps).unwrap();
             let camera = crate::render::Camera { yaw: shot.camera.yaw + turn, ..shot.camera };
-            let picture = screenshot_from(&gpu(), &mut twin, camera, shot.size, lag).unwrap();
+            let picture = screenshot(
+                &gpu(),
+                &mut twin,
+                &mut crate::render::Viewport::new(&gpu(), shot.size, camera).unwrap(),
+                lag,
+            )
+            .unwrap();
             let expected: Vec<_> = picture.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
             assert!(read_png(&frame_path(folder.path(), number)) == expected, "{end:?}, frame {number}");
         }
@@ -246,7 +252,7 @@ fn a_film_that_is_stopped_keeps_its_frames_and_one_that_is_cancelled_does_not() 
 
     let mut film = begin();
     let mut viewport = Viewport::new(&gpu(), [64, 48], playback.opening_camera()).unwrap();
-    assert!(read_picture(&gpu(), film.picture().texture()) == screenshot(&gpu(), &mut playback, &mut viewport));
+    assert!(read_picture(&gpu(), film.picture().texture()) == screenshot(&gpu(), &mut playback, &mut viewport, 0.0));
     film.stop();
     let clip = std::iter::repeat_with(|| film.advance(&mut playback, Duration::MAX).unwrap()).flatten().next().unwrap();
     assert_eq!((clip.frames, levels(&clip.path, 10).len(), playback.steps()), (3, 3, 4));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::say;
 use crate::Result;
 use crate::gpu::{self, Gpu, GpuOptions};
-use crate::scene::{self, Applies, Param, Scene};
+use crate::scene::{self, Applies, Common, Param, Scene};
 use crate::sims::{self, REGISTRY};
 
 pub(super) fn list(as_json: bool) -> Result<()> {
@@ -31,11 +31,43 @@ pub(super) fn keys(simulation: &str) -> Result<()> {
     Ok(())
 }
 
-fn key_entry(param: &Param) -> String {
+/// Its key and unit, what it takes, its default, and its help.
+fn described(param: &Param) -> [String; 5] {
     let default = if param.default == scene::Value::Unset { "not set".to_owned() } else { param.default.to_string() };
-    let unit = if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
     let applies = if param.applies == Applies::Restart { " Changing it restarts the scene." } else { "" };
-    format!("{}{unit}\n    {}; default: {default}\n    {}{applies}\n", param.key, param.accepts(), param.help)
+    [param.key.to_owned(), param.unit.to_owned(), param.accepts(), default, format!("{}{applies}", param.help)]
+}
+
+fn key_entry(param: &Param) -> String {
+    let [key, unit, accepts, default, help] = described(param);
+    let unit = if unit.is_empty() { unit } else { format!(" ({unit})") };
+    format!("{key}{unit}\n    {accepts}; default: {default}\n    {help}\n")
+}
+
+/// Prints `docs/keys.md`, or the part of it for one simulation.
+pub(super) fn key_page(only: Option<&str>) -> Result<()> {
+    let table = |heading: String, params: &mut dyn Iterator<Item = &Param>| {
+        say(format_args!("\n{heading}\n\n| Key | Unit | Takes | Default | Meaning |\n|---|---|---|---|---|"))?;
+        for param in params {
+            let [key, rest @ ..] = described(param).map(|cell| cell.replace(" | ", ", "));
+            say(format_args!("| `{key}` | {} |", rest.join(" | ")))?;
+        }
+        Ok(())
+    };
+    let entries = only.map_or(Ok(REGISTRY.to_vec()), |name| sims::entry(name).map(|entry| vec![entry]))?;
+    say(
+        "# Keys\n\nEvery key of a scene file and of `--set`, as `shoal keys --markdown` prints them from their declarations.",
+    )?;
+    table("## Every simulation".into(), &mut Common::declared().iter())?;
+    for schema in entries.iter().map(|entry| &entry.schema) {
+        let (name, scene) = (schema.simulation, Scene::defaults(schema));
+        let is_own = |param: &&Param| !Common::declared().iter().any(|common| std::ptr::eq(common, *param));
+        table(format!("## {name}"), &mut scene.settings.iter().map(|(param, _)| param).filter(is_own))?;
+        for kind in schema.edits {
+            table(format!("### {name}: each `[[{}]]`", kind.name), &mut (kind.params)().iter())?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn info(options: &GpuOptions) -> Result<()> {

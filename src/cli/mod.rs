@@ -6,6 +6,8 @@ mod describe;
 mod gallery;
 mod lesson;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -52,12 +54,20 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run a scene without a window, and write its results
+    #[command(
+        after_help = "Examples:\n  shoal run classic --steps 500 --out results\n  shoal run my-valley.tif --set rain=80 --until 600 --every 60 --out flood\n  shoal run water --video flood.mp4 --orbit 45"
+    )]
     Run(run::Options),
     /// Time a scene, over any sweep of its keys
+    #[command(
+        after_help = "Examples:\n  shoal bench --sweep search=naive,coherent --sweep count=1000,10000 --out bench\n  shoal bench water --sweep kernel=tiled,marching --render"
+    )]
     Bench(bench::Options),
     /// Run ready experiments, and write a report with charts and tables
+    #[command(after_help = "Examples:\n  shoal report --list\n  shoal report water --minutes 2 --out water-report")]
     Report(bench::ReportOptions),
     /// Chart the results of sweeps, such as those of several machines together
+    #[command(after_help = "Examples:\n  shoal chart laptop/ desktop/ --show rate --out both.svg")]
     Chart(bench::ChartOptions),
     /// List the built-in scenes
     List {
@@ -66,13 +76,22 @@ enum Command {
         json: bool,
     },
     /// List the built-in lessons, copy them, or check one
+    #[command(
+        after_help = "Examples:\n  shoal lessons --copy my-lessons\n  shoal lessons --check my-lessons/three-rules.toml"
+    )]
     Lessons(lesson::Options),
     /// Draw a small picture of every built-in scene, and a film of the showcases
+    #[command(after_help = "Examples:\n  shoal gallery pictures --only pond --quality low")]
     Gallery(gallery::Options),
     /// List a simulation's keys, with unit, range, default and help
+    #[command(after_help = "Examples:\n  shoal keys water\n  shoal keys --markdown > keys.md")]
     Keys {
         /// Such as boids
-        simulation: String,
+        #[arg(required_unless_present = "markdown")]
+        simulation: Option<String>,
+        /// As a page of tables; of every simulation unless one is named
+        #[arg(long)]
+        markdown: bool,
     },
     /// List the adapters, their limits, and the largest sizes that fit
     Info,
@@ -161,7 +180,8 @@ impl Cli {
             Some(Command::Report(options)) => bench::report(&options, &gpu),
             Some(Command::Chart(options)) => bench::chart(&options),
             Some(Command::List { json }) => describe::list(json),
-            Some(Command::Keys { simulation }) => describe::keys(&simulation),
+            Some(Command::Keys { simulation: Some(simulation), markdown: false }) => describe::keys(&simulation),
+            Some(Command::Keys { simulation, .. }) => describe::key_page(simulation.as_deref()),
             Some(Command::Lessons(options)) => lesson::lessons(&options, &gpu),
             Some(Command::Gallery(options)) => gallery::gallery(&options, &gpu),
             Some(Command::Info) => describe::info(&gpu),

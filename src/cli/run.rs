@@ -72,11 +72,7 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
             options.scene.display()
         ));
     }
-    if let Some(path) = options
-        .screenshot
-        .as_ref()
-        .filter(|path| !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")))
-    {
+    if let Some(path) = options.screenshot.as_ref().filter(|path| !file::has_ending(path, "png")) {
         return Err(bad_input!(
             "--screenshot writes a PNG file. Give a name that ends in .png, not {}",
             path.display()
@@ -154,7 +150,7 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
     }
     options.snapshot.iter().try_for_each(|path| playback.save_snapshot(path))?;
     if let Some((path, mut viewport)) = options.screenshot.as_ref().zip(viewport) {
-        let picture = capture::screenshot(&gpu, &mut playback, &mut viewport)?;
+        let picture = capture::screenshot(&gpu, &mut playback, &mut viewport, 0.0)?;
         file::write(path, |out| picture.encode(out))?;
     }
     say(format_args!("{:#}", Value::Object(summary)))

@@ -1,16 +1,72 @@
 //! Reading and writing whole files, with errors that name them.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+use indicatif::HumanBytes;
 
 use crate::error::bad_input;
 use crate::{Error, Result};
 
+/// The largest grid that can be read fits in this, even as text.
+const LARGEST_DATA: u64 = 4 << 30;
+/// Scenes, lessons and results are seldom a thousandth of this.
+const LARGEST_TEXT: u64 = 64 << 20;
+/// Enough to tell what a file is, and what its header claims.
+pub(crate) const START: u64 = 1 << 20;
+
+fn cannot_read(path: &Path, cause: &io::Error) -> Error {
+    bad_input!("cannot read {}: {cause}. Check its name and folder", path.display())
+}
+
+pub(crate) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|cause| cannot_read(path, &cause))
+}
+
+/// Zero where it cannot be told.
+pub(crate) fn length(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
+}
+
+fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let reserved = bytes.try_reserve_exact(length(path).min(most) as usize).map_err(io::Error::from);
+    let mut file = open(path)?.take(most);
+    reserved.and_then(|()| file.read_to_end(&mut bytes)).map_err(|cause| cannot_read(path, &cause))?;
+    Ok(bytes)
+}
+
+fn read_within(path: &Path, most: u64, cure: &str) -> Result<Vec<u8>> {
+    match length(path) {
+        length if length <= most => read_up_to(path, most),
+        length => Err(bad_input!(
+            "{} has {}, and at most {} can be read. {cure}",
+            path.display(),
+            HumanBytes(length),
+            HumanBytes(most)
+        )),
+    }
+}
+
+pub(crate) fn read_start(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(path, START)
+}
+
+/// A file of data, such as a terrain.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path)
-        .map_err(|cause| bad_input!("cannot read {}: {cause}. Check its name and folder", path.display()))
+    read_within(path, LARGEST_DATA, "Crop or coarsen it")
+}
+
+/// A file that people write or read, such as a scene.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Ok(super::text(&read_within(path, LARGEST_TEXT, "Check that it is the file that you meant")?).into_owned())
+}
+
+/// In any letter case.
+pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
 /// Makes a folder for output, so that a wrong one is refused before the work and not after it.

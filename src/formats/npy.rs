@@ -21,9 +21,9 @@ pub(crate) fn is_npy(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x93NUMPY")
 }
 
-/// How many axes the array in a file has.
-pub(crate) fn axes(mut bytes: &[u8]) -> Option<usize> {
-    is_npy(bytes).then(|| NpyHeader::from_reader(&mut bytes).ok()).flatten().map(|header| header.shape().len())
+/// The shape that a file's header claims.
+pub(crate) fn shape(mut bytes: &[u8]) -> Option<Vec<u64>> {
+    is_npy(bytes).then(|| NpyHeader::from_reader(&mut bytes).ok()).flatten().map(|header| header.shape().to_vec())
 }
 
 /// Reads an array of floats or whole numbers, in either byte order and either axis order.

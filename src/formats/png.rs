@@ -12,6 +12,13 @@ pub(crate) fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x89PNG")
 }
 
+pub(super) fn claimed_size(start: &[u8]) -> Option<[u64; 2]> {
+    png::Decoder::new(Cursor::new(start))
+        .read_header_info()
+        .ok()
+        .map(|header| [header.width, header.height].map(u64::from))
+}
+
 /// Opaque sRGB pixels, row by row from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Picture {

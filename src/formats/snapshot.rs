@@ -53,10 +53,12 @@ fn damaged(cause: impl std::fmt::Display) -> crate::Error {
     bad_input!("this snapshot is damaged ({cause}). Save or copy it again")
 }
 
-fn open(bytes: &[u8]) -> Result<(Heading, impl Read)> {
-    let compressed =
-        bytes.strip_prefix(SIGNATURE).ok_or_else(|| bad_input!("this is not a snapshot. Choose a .shoal file"))?;
-    let mut stream = BufReader::new(ZlibDecoder::new(compressed));
+fn open(mut file: impl Read) -> Result<(Heading, impl Read)> {
+    let mut signature = [0; SIGNATURE.len()];
+    if file.read_exact(&mut signature).is_err() || !is_snapshot(&signature) {
+        return Err(bad_input!("this is not a snapshot. Choose a .shoal file"));
+    }
+    let mut stream = BufReader::new(ZlibDecoder::new(file));
     let mut line = || {
         let mut line = String::new();
         stream.by_ref().take(LONGEST_HEADING).read_line(&mut line).map(|_| line).map_err(damaged)
@@ -71,12 +73,12 @@ fn open(bytes: &[u8]) -> Result<(Heading, impl Read)> {
     Ok((heading, stream))
 }
 
-pub(crate) fn decode_heading(bytes: &[u8]) -> Result<Heading> {
-    Ok(open(bytes)?.0)
+pub(crate) fn decode_heading(file: impl Read) -> Result<Heading> {
+    Ok(open(file)?.0)
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<(Heading, Vec<Vec<u8>>)> {
-    let (heading, mut stream) = open(bytes)?;
+pub(crate) fn decode(file: impl Read) -> Result<(Heading, Vec<Vec<u8>>)> {
+    let (heading, mut stream) = open(file)?;
     let mut parts = Vec::new();
     for (name, length) in &heading.parts {
         let mut part = Vec::new();
@@ -108,10 +110,10 @@ mod tests {
             let mut file = Vec::new();
             encode(&heading, |number| Ok(parts[number].clone()), &mut file).unwrap();
             let whole = Ok((heading, parts.to_vec()));
-            prop_assert_eq!(&decode(&file), &whole);
+            prop_assert_eq!(&decode(&file[..]), &whole);
             let at = at.index(file.len());
             if is_cut { file.truncate(at) } else { file[at] ^= flip }
-            prop_assert!(decode(&file).is_err() || decode(&file) == whole);
+            prop_assert!(decode(&file[..]).is_err() || decode(&file[..]) == whole);
         }
     }
 
@@ -119,6 +121,6 @@ mod tests {
     fn a_newer_format_is_refused() {
         let mut stream = ZlibEncoder::new(SIGNATURE.to_vec(), Compression::fast());
         stream.write_all(b"2\nanything").unwrap();
-        assert!(decode(&stream.finish().unwrap()).unwrap_err().to_string().contains("Update Shoal"));
+        assert!(decode(&stream.finish().unwrap()[..]).unwrap_err().to_string().contains("Update Shoal"));
     }
 }

@@ -17,9 +17,8 @@ fn promised_triangles(bytes: &[u8]) -> Option<u64> {
 }
 
 /// By its length, since many binary files also start with "solid".
-fn is_binary(bytes: &[u8]) -> bool {
-    promised_triangles(bytes)
-        .is_some_and(|count| count > 0 && bytes.len() as u64 == HEADER as u64 + RECORD as u64 * count)
+fn is_binary(start: &[u8], length: u64) -> bool {
+    promised_triangles(start).is_some_and(|count| count > 0 && length == HEADER as u64 + RECORD as u64 * count)
 }
 
 fn is_text(bytes: &[u8]) -> bool {
@@ -27,13 +26,13 @@ fn is_text(bytes: &[u8]) -> bool {
     !start.contains('\0') && start.contains("facet normal") && !start.contains("simulation")
 }
 
-pub(crate) fn is_stl(bytes: &[u8]) -> bool {
-    is_binary(bytes) || is_text(bytes)
+pub(crate) fn is_stl(start: &[u8], length: u64) -> bool {
+    is_binary(start, length) || is_text(start)
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Triangle>> {
-    let words = text(bytes);
-    let triangles = if is_binary(bytes) || words.contains('\0') { decode_binary(bytes)? } else { decode_text(&words)? };
+    let words = (!is_binary(bytes, bytes.len() as u64)).then(|| text(bytes)).filter(|words| !words.contains('\0'));
+    let triangles = words.map_or_else(|| decode_binary(bytes), |words| decode_text(&words))?;
     if triangles.is_empty() {
         return Err(bad_input!("this STL file has no triangles. {CURE}"));
     }
@@ -105,7 +104,7 @@ pub(crate) mod tests {
         bytes
     }
 
-    fn ascii(triangles: &[Triangle]) -> String {
+    pub(crate) fn ascii(triangles: &[Triangle]) -> String {
         let facet = |corners: &Triangle| {
             let corners = corners.map(|corner| format!("  vertex {:e} {} {}\n", corner.x, corner.y, corner.z));
             format!("facet normal 0 0 0\n outer loop\n{} endloop\nendfacet\n", corners.concat())
@@ -121,7 +120,7 @@ pub(crate) mod tests {
             let triangles: Vec<Triangle> = corners.iter().map(|three| three.map(|corner| Vec3::from(corner.map(f32::from)) / 8.0)).collect();
             let typed = format!("\u{feff}{}", ascii(&triangles).to_uppercase().replace('\n', "\r\n").replace('.', ","));
             for mut bytes in [binary(&triangles), ascii(&triangles).into_bytes(), typed.into_bytes()] {
-                prop_assert!(is_stl(&bytes));
+                prop_assert!(is_stl(&bytes, bytes.len() as u64));
                 prop_assert_eq!(&decode(&bytes).unwrap(), &triangles);
                 let at = at.index(bytes.len());
                 prop_assert!(decode(&bytes[..at]).ok().is_none_or(|read| triangles.starts_with(&read)));

@@ -49,7 +49,8 @@ pub(crate) fn instance(
     only: Option<wgpu::Backend>,
 ) -> wgpu::Instance {
     let backends = only.map_or(wgpu::Backends::all(), Into::into);
-    let descriptor = wgpu::InstanceDescriptor { display, backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+    let descriptor =
+        wgpu::InstanceDescriptor { display, backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
     wgpu::Instance::new(descriptor.with_env())
 }
 
@@ -92,7 +93,10 @@ pub(crate) fn survey(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'
     (usable, refusals)
 }
 
-pub(crate) fn choose((mut usable, refusals): (Vec<wgpu::Adapter>, String), options: &GpuOptions) -> Result<wgpu::Adapter> {
+pub(crate) fn choose(
+    (mut usable, refusals): (Vec<wgpu::Adapter>, String),
+    options: &GpuOptions,
+) -> Result<wgpu::Adapter> {
     if usable.is_empty() {
         return Err(no_adapter(&refusals));
     }
@@ -131,10 +135,17 @@ mod tests {
 
     #[test]
     fn a_laptop_gets_its_fast_gpu_and_windows_gets_directx() {
-        let order =
-            [(DiscreteGpu, Dx12), (DiscreteGpu, Vulkan), (DiscreteGpu, Gl), (IntegratedGpu, Dx12), (IntegratedGpu, Gl), (Cpu, Dx12)];
+        let order = [
+            (DiscreteGpu, Dx12),
+            (DiscreteGpu, Vulkan),
+            (DiscreteGpu, Gl),
+            (IntegratedGpu, Dx12),
+            (IntegratedGpu, Gl),
+            (Cpu, Dx12),
+        ];
         let any = crate::gpu::testing::gpu().info;
-        let ranks = order.map(|(device_type, backend)| rank(&wgpu::AdapterInfo { device_type, backend, ..(*any).clone() }));
+        let ranks =
+            order.map(|(device_type, backend)| rank(&wgpu::AdapterInfo { device_type, backend, ..(*any).clone() }));
         assert!(ranks.is_sorted_by(|better, worse| better < worse));
     }
 }

@@ -1,10 +1,13 @@
 //! Buffers: checked against the limits, and allocated so that running out is an error.
 
+use std::sync::LazyLock;
+
 use bytemuck::Pod;
 use indicatif::HumanBytes;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use wgpu::BufferUsages as Usage;
 
-use super::Gpu;
+use super::{Class, Gpu};
 use crate::Result;
 use crate::error::bad_input;
 
@@ -33,6 +36,31 @@ impl Gpu {
     pub(crate) fn largest_binding(&self) -> u64 {
         // Some back ends count a binding's bytes in 32 bits.
         self.limits.max_storage_buffer_binding_size.min(self.limits.max_buffer_size).min(u32::MAX.into())
+    }
+
+    /// How many items the machine's own memory holds, at so many bytes each on the GPU and beside it. Only a
+    /// card has memory apart from that. A system that runs out kills the program with no error to catch.
+    pub(crate) fn most_in_memory(&self, on_gpu: u64, on_host: u64) -> u64 {
+        static INSTALLED: LazyLock<u64> = LazyLock::new(|| {
+            let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+            System::new_with_specifics(wanted)
+                .ok()
+                .map(|system| system.total_memory())
+                .filter(|&bytes| bytes > 0)
+                .unwrap_or(u64::MAX)
+        });
+        let bytes = on_host + if self.class() == Class::Discrete { 0 } else { on_gpu };
+        INSTALLED.checked_div(bytes).unwrap_or(u64::MAX)
+    }
+
+    /// Refuses a `block_size` that one workgroup cannot have.
+    pub(crate) fn check_block_size(&self, threads: u32) -> Result<()> {
+        match self.largest_workgroup() {
+            largest if threads <= largest => Ok(()),
+            largest => {
+                Err(bad_input!("block_size = {threads} is more than {} allows. The largest is {largest}", self.name()))
+            }
+        }
     }
 
     /// The most threads that a one-dimensional workgroup can have.

@@ -1,7 +1,8 @@
 //! Recording and submitting work.
 
 use super::kernel::Size;
-use super::{Dispatch, Gpu, Stopwatch};
+use super::{Bindings, Dispatch, Gpu, Source, Stopwatch};
+use crate::Result;
 
 /// WebGPU's limit on workgroups along one dimension. Mirrored in `gpu/thread.wgsl`.
 const MOST_GROUPS: u32 = 65_535;
@@ -45,6 +46,18 @@ impl<'a> Commands<'a> {
             Size::Indirect(size) => pass.dispatch_workgroups_indirect(size, 0),
         }
         self.compute = Some(open);
+    }
+
+    /// Compiles, binds and runs a kernel. Work that is done every step keeps its [`Dispatch`] instead.
+    pub(crate) fn launch(
+        &mut self,
+        (source, entry): (&Source, &'static str),
+        label: &'static str,
+        bindings: &Bindings<'_>,
+        threads: u32,
+    ) -> Result<()> {
+        self.run(&self.gpu.kernel(source, entry)?.bind(self.gpu, label, bindings)?.threads(threads));
+        Ok(())
     }
 
     pub(crate) fn run_all(&mut self, dispatches: &[Dispatch]) {

@@ -6,6 +6,9 @@ use super::{Gpu, Program, Source};
 use crate::Result;
 use crate::error::{bad_input, failure};
 
+/// Compiled kernels. Every scene together needs fewer, but each block size makes more.
+const MOST_KEPT: usize = 256;
+
 /// Resources by their WGSL names. A shader takes those it uses, and a later entry hides an earlier.
 #[derive(Clone, Default)]
 pub(crate) struct Bindings<'a>(Vec<(&'static str, wgpu::BindingResource<'a>)>);
@@ -96,6 +99,9 @@ impl Gpu {
             return Ok(kernel.clone());
         }
         let kernel = Kernel::compile(self, source, entry)?;
+        if cache().len() >= MOST_KEPT {
+            cache().clear();
+        }
         cache().insert(key, kernel.clone());
         Ok(kernel)
     }

@@ -123,7 +123,10 @@ impl Gpu {
     }
 
     fn loss(&self) -> crate::Error {
-        failure!("{} was lost: it was reset, went to sleep or ran out of memory. Try again, or a smaller size", self.name())
+        failure!(
+            "{} was lost: it was reset, went to sleep or ran out of memory. Try again, or a smaller size",
+            self.name()
+        )
     }
 
     /// wgpu and egui panic on a lost device. This turns those panics, and no others, into an error.

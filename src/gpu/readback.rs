@@ -19,6 +19,7 @@ pub(crate) struct ReadbackRing<Tag> {
 }
 
 struct Pending<Tag> {
+    gpu: Gpu,
     tag: Tag,
     staging: wgpu::Buffer,
     bytes: u64,
@@ -66,18 +67,20 @@ impl<Tag> ReadbackRing<Tag> {
         let encoder = commands.encoder();
         copy(encoder, &staging);
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |_| drop(until_mapped));
-        self.pending.push_back(Pending { tag, staging, bytes, mapping });
+        self.pending.push_back(Pending { gpu: commands.gpu.clone(), tag, staging, bytes, mapping });
         Ok(())
     }
 
     /// The oldest read-back, if it has arrived. Arrivals are noticed when the GPU is polled.
     pub(crate) fn take<T: Pod>(&mut self) -> Result<Option<(Tag, Vec<T>)>> {
-        let Some(Pending { tag, staging, bytes, .. }) =
+        let Some(Pending { gpu, tag, staging, bytes, .. }) =
             self.pending.pop_front_if(|oldest| oldest.mapping.try_recv() == Err(TryRecvError::Disconnected))
         else {
             return Ok(None);
         };
-        let view = staging.get_mapped_range(..).map_err(|cause| failure!("could not read from the GPU: {cause}"))?;
+        // The likely cause is a lost device, which a wait reports.
+        let unread = |cause| gpu.wait(None).err().unwrap_or_else(|| failure!("could not read from the GPU: {cause}"));
+        let view = staging.get_mapped_range(..).map_err(unread)?;
         let mut values = vec![T::zeroed(); bytes as usize / size_of::<T>()];
         bytemuck::cast_slice_mut(&mut values).copy_from_slice(&view[..bytes as usize]);
         drop(view);

@@ -26,18 +26,36 @@ pub(crate) struct Source {
     variants: Vec<(&'static str, &'static str)>,
     overrides: Vec<(&'static str, u32)>,
     branches_on_uniforms: bool,
+    /// The name and the text of a file that is not under `shaders/`.
+    own_file: Option<(&'static str, &'static str)>,
 }
 
 impl Source {
     /// `path` is relative to `shaders/`.
     pub(crate) fn new(path: &'static str) -> Self {
-        Self { path, variants: Vec::new(), overrides: Vec::new(), branches_on_uniforms: false }
+        Self { path, variants: Vec::new(), overrides: Vec::new(), branches_on_uniforms: false, own_file: None }
+    }
+
+    /// For a simulation that keeps its shader in its own folder.
+    #[allow(dead_code, reason = "the built-in simulations keep theirs under shaders/")]
+    pub(crate) fn with_text(name: &'static str, text: &'static str) -> Self {
+        Self { own_file: Some((name, text)), ..Self::new(name) }
+    }
+
+    fn read(&self, path: &str) -> Result<Cow<'static, str>> {
+        self.own_file.filter(|(name, _)| *name == path).map_or_else(|| read(path), |(_, text)| Ok(text.into()))
     }
 
     /// Fills `#include $slot` with the file at `path`.
     pub(crate) fn variant(mut self, slot: &'static str, path: &'static str) -> Self {
         self.variants.push((slot, path));
         self
+    }
+
+    /// The file at `path`, with this one, and its own variants, in a slot.
+    pub(crate) fn filling(self, path: &'static str, slot: &'static str) -> Self {
+        let inner = self.path;
+        Self { path, ..self }.variant(slot, inner)
     }
 
     /// Sets a WGSL `override`.
@@ -58,7 +76,7 @@ impl Source {
 
     /// The path and the text of each file that goes into it, its own first.
     pub(crate) fn files(&self) -> Result<Vec<(String, Cow<'static, str>)>> {
-        self.expand()?.1.into_iter().map(|path| read(&path).map(|text| (path, text))).collect()
+        self.expand()?.1.into_iter().map(|path| self.read(&path).map(|text| (path, text))).collect()
     }
 
     /// The whole WGSL text, and the files that went into it.
@@ -73,7 +91,7 @@ impl Source {
             return Ok(());
         }
         included.push(path.to_owned());
-        for line in unrolled(&read(path)?).map_err(|error| error.at(path))?.lines() {
+        for line in unrolled(&self.read(path)?).map_err(|error| error.at(path))?.lines() {
             let Some(target) = line.strip_prefix("#include ").map(str::trim) else {
                 // WGSL wants these before anything else.
                 text.insert_str(if line.starts_with("enable ") { 0 } else { text.len() }, &format!("{line}\n"));

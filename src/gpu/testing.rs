@@ -43,12 +43,45 @@ impl Gpu {
         Self { loop_cap, submission_work, ..gpu() }
     }
 
-    /// The test adapter, given the kernels that a graphics card would get.
-    pub(crate) fn posing_as_discrete() -> Self {
-        let gpu = own_gpu(true);
-        let info = wgpu::AdapterInfo { device_type: wgpu::DeviceType::DiscreteGpu, ..(*gpu.info).clone() };
-        Self { info: info.into(), ..gpu }
+    pub(crate) fn with_largest_binding(self, bytes: u64) -> Self {
+        Self {
+            limits: wgpu::Limits { max_storage_buffer_binding_size: bytes, ..(*self.limits).clone() }.into(),
+            ..self
+        }
     }
+
+    /// The same device, given the kernels and batches that another kind would get.
+    pub(crate) fn posing_as(self, device_type: wgpu::DeviceType) -> Self {
+        Self { info: wgpu::AdapterInfo { device_type, ..(*self.info).clone() }.into(), ..self }
+    }
+}
+
+/// Seeded choices.
+pub(crate) struct Dice(Box<dyn Iterator<Item = u32>>);
+
+impl Dice {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Box::new(random_words(seed << 32)))
+    }
+
+    pub(crate) fn below(&mut self, end: usize) -> usize {
+        self.0.next().unwrap() as usize % end
+    }
+
+    pub(crate) fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+}
+
+/// A number from the environment, for the tests that can run for any time from any seed.
+pub(crate) fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect(name))
+}
+
+pub(crate) fn resident_megabytes() -> f64 {
+    let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
+    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
+    system.process(own).unwrap().memory() as f64 / 1e6
 }
 
 /// Property tests that repeat exactly and write no files.

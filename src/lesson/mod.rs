@@ -99,12 +99,12 @@ pub(crate) fn copy_built_in(folder: &Path) -> Result<()> {
 
 /// Whether a name is that of a built-in lesson, or of a file that has steps.
 pub(crate) fn is_lesson(name_or_path: &Path) -> bool {
-    let has_steps = |bytes: Vec<u8>| formats::text(&bytes).lines().any(|line| line.trim().starts_with("[[step]]"));
+    let has_steps = |text: String| text.lines().any(|line| line.trim().starts_with("[[step]]"));
     let is_text = name_or_path
         .extension()
         .is_some_and(|ending| ["toml", "txt"].iter().any(|text| ending.eq_ignore_ascii_case(text)));
     BUILT_IN.iter().any(|name| name_or_path.as_os_str() == *name)
-        || (is_text && file::read(name_or_path).is_ok_and(has_steps))
+        || (is_text && file::read_text(name_or_path).is_ok_and(has_steps))
 }
 
 impl Lesson {
@@ -113,8 +113,7 @@ impl Lesson {
             return Self::parse(text, Path::new("."));
         }
         let folder = name_or_path.parent().unwrap_or(name_or_path);
-        Self::parse(&formats::text(&file::read(name_or_path)?), folder)
-            .map_err(|error| error.at(name_or_path.display()))
+        Self::parse(&file::read_text(name_or_path)?, folder).map_err(|error| error.at(name_or_path.display()))
     }
 
     /// File names start from `folder`.

@@ -12,7 +12,7 @@ impl Playback {
         let (began, goal) = (Instant::now(), Goal::Time(time));
         for doubling in 0..16 {
             self.go_past_convergence();
-            self.pursue(&[goal, Goal::Steps(self.steps() + (1 << doubling))], &|_| ())?;
+            self.work_until(time, 1 << doubling, 2 << doubling)?;
             self.finish()?;
             if self.has_reached(goal) || 2 * began.elapsed() > budget {
                 break;
@@ -27,6 +27,8 @@ impl Playback {
         let (own, theirs) = (self.scene(), other.scene());
         let settings = own.settings.iter().zip(theirs.settings.iter()).filter(|((_, own), (_, theirs))| own != theirs);
         let settings = settings.map(|((param, value), _)| {
+            // A model without units of its own names only the kind of quantity.
+            let unit = if ["length", "time"].iter().any(|kind| param.unit.contains(kind)) { "" } else { param.unit };
             let words = match (&param.kind, value) {
                 (Kind::Choice(choices), Value::Choice(name)) => {
                     choices.iter().find(|choice| choice.name == *name).map_or(*name, |choice| choice.label).to_owned()
@@ -34,8 +36,9 @@ impl Playback {
                 (_, Value::Unset) => "not set".to_owned(),
                 (_, Value::Switch(on)) => if *on { "on" } else { "off" }.to_owned(),
                 (_, Value::File(path)) => path.file_name().unwrap_or_default().display().to_string(),
-                (_, Value::Number(number)) => format!("{} {}", *number as f32, param.unit),
-                _ => format!("{value} {}", param.unit),
+                (_, Value::Number(number)) => format!("{} {unit}", *number as f32),
+                (_, Value::Whole(whole)) => format!("{} {unit}", crate::words::grouped(*whole)),
+                _ => format!("{value} {unit}"),
             };
             format!("{}: {}", param.label, words.trim_end())
         });

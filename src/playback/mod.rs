@@ -165,7 +165,7 @@ impl Playback {
             return self.restart_with(scene);
         }
         let measures = self.simulation.measures();
-        self.simulation.apply(&scene)?;
+        self.simulation.apply(&scene).inspect_err(|_| self.take_back())?;
         self.timeline.retime(&self.simulation.stepping());
         if self.simulation.measures() != measures || scene.edits != self.scene.edits {
             self.follow_measures(&measures);
@@ -173,6 +173,11 @@ impl Playback {
         // Times that are still on their way would describe the old settings.
         (self.scene, self.stopwatch, self.timing) = (scene, Stopwatch::new(&self.gpu), false);
         self.gpu.check()
+    }
+
+    /// Undoes what there is of a change that failed. If this fails too, the first error is still the one to tell.
+    fn take_back(&mut self) {
+        self.simulation.apply(&self.scene).ok();
     }
 
     /// Keeps the history of each measure that is still taken. A new one has none: its past is NaN.

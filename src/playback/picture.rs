@@ -44,14 +44,6 @@ impl Playback {
         keys.into_iter().try_for_each(|(key, value)| scene.set(key, &value)).map(|()| scene)
     }
 
-    /// Paints what belongs over the picture that `camera` took, in the window and in captures alike.
-    pub(crate) fn annotate(&self, painter: &egui::Painter, picture: egui::Rect, camera: &Camera) {
-        self.simulation.marks().iter().for_each(|mark| mark.paint(painter, picture, camera));
-        if let Some(legend) = self.simulation.legend() {
-            legend.paint(painter, picture);
-        }
-    }
-
     /// Draws the state as it was `lag` ago, which must be within the last step. It never advances.
     pub(crate) fn draw(
         &mut self,

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use super::{Goal, Playback, Sample};
 use crate::Result;
@@ -11,6 +12,8 @@ use crate::formats::snapshot::{self, Heading};
 use crate::gpu::ReadbackRing;
 use crate::scene::Scene;
 use crate::sims::{Contents, Saved};
+
+const PATIENCE: Duration = Duration::from_secs(3);
 
 pub(crate) struct Snapshot {
     pub(super) scene: Scene,
@@ -24,7 +27,7 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     /// The snapshot that a scene starts from, which must have the same start.
     pub(super) fn read(path: &Path, of: &Scene) -> Result<Self> {
-        let (heading, parts) = snapshot::decode(&file::read(path)?).map_err(|error| error.at(path.display()))?;
+        let (heading, parts) = snapshot::decode(file::open(path)?).map_err(|error| error.at(path.display()))?;
         let mut scene =
             Scene::parse(&heading.scene, path.parent().unwrap_or(path)).map_err(|error| error.at(path.display()))?;
         if scene.simulation() != of.simulation() {
@@ -58,9 +61,22 @@ impl Playback {
         self.simulation.state().bytes()
     }
 
-    /// Finishes any step that is under way, and does not wait.
+    /// Finishes any step that is under way, unless that would freeze the window.
+    fn finish_the_step(&mut self) -> Result<()> {
+        let began = Instant::now();
+        while self.mid_step && began.elapsed() < PATIENCE {
+            self.work(1, 1)?;
+        }
+        if self.mid_step {
+            Err(bad_input!("a long step is under way. Choose a smaller size, and try again"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Does not wait for the copy.
     pub(crate) fn snapshot(&mut self) -> Result<Snapshot> {
-        self.advance(self.mid_step.into())?;
+        self.finish_the_step()?;
         let saved = self.simulation.state().save(&self.gpu)?;
         Ok(Snapshot {
             scene: self.scene.clone(),
@@ -75,8 +91,8 @@ impl Playback {
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let mut scene = snapshot.scene.clone();
         scene.look_like(&self.scene)?;
-        self.simulation.apply(&scene)?;
-        self.simulation.restore(&snapshot.saved)?;
+        let restored = self.simulation.apply(&scene).and_then(|()| self.simulation.restore(&snapshot.saved));
+        restored.inspect_err(|_| self.take_back())?;
         self.timeline.resume(&self.gpu, &self.simulation.stepping(), snapshot.steps, snapshot.time)?;
         let columns = self.simulation.measures().len();
         self.series = snapshot.series.iter().filter(|sample| sample.values.len() == columns).cloned().collect();
@@ -101,7 +117,7 @@ impl Playback {
 
     /// `scene` is this one's, perhaps with another camera.
     pub(crate) fn save_snapshot_as(&mut self, path: &Path, mut scene: Scene) -> Result<()> {
-        self.advance(self.mid_step.into())?;
+        self.finish_the_step()?;
         self.finish()?;
         scene.set("snapshot", "")?;
         self.simulation.pin(&mut scene)?;

@@ -1,10 +1,10 @@
-//! Snapshots of every simulation: in memory, in files, and as stored by the first release.
+//! Every simulation through snapshots, failed allocations and a lost device.
 
 use std::time::Duration;
 
 use super::*;
 use crate::formats::npy::Array;
-use crate::gpu::testing::{gpu, portable_gpu};
+use crate::gpu::testing::{gpu, own_gpu, portable_gpu};
 
 /// A small scene of each kind, and a key to change on the way.
 const SCENES: [(&str, &str, [&str; 2]); 5] = [
@@ -106,4 +106,106 @@ fn a_second_run_catches_up_exactly_and_names_how_it_differs() {
     while !right.catch_up(left.time(), Duration::ZERO).unwrap() {}
     assert!(right.time() == left.time() && right.steps() < 9);
     assert_eq!(right.differences(&left, None), ["Scheme: First order (HLL)", "Gravity: 3 m/s2"]);
+}
+
+/// Fails each allocation of `attempt` in turn, until it needs no more. Returns how many there were.
+fn fail_each_allocation(
+    playback: &mut Playback,
+    attempt: &dyn Fn(&mut Playback) -> Result<()>,
+    check: impl Fn(&mut Playback),
+) -> u32 {
+    let gpu = playback.gpu.clone();
+    let succeeds = |&after: &u32| {
+        gpu.fail_allocation(Some(after));
+        let outcome = attempt(playback);
+        gpu.fail_allocation(None);
+        outcome
+            .map_err(|error| assert!(error.to_string().contains("has no room"), "{error}"))
+            .inspect_err(|()| check(playback))
+            .is_ok()
+    };
+    (0..).find(succeeds).unwrap()
+}
+
+#[test]
+fn a_failed_allocation_anywhere_in_a_change_leaves_the_run_as_it_was() {
+    let wall = "[[shape]]\nfrom = [100.0, 100.0]\nto = [160.0, 200.0]\nraise = 2.0\nmanning = 0.1\ninflow = 1.0";
+    let changes = [
+        (SCENES[0], ["count = 90", "sort = 'counting'", "seed = 2"]),
+        (SCENES[2], ["scheme = 'hll'\nview.tracers = true\nboundary.east = 'open'", wall, "terrain.resolution = 20"]),
+        (SCENES[3], ["waves.height = 1.0", wall, "terrain.resolution = 20"]),
+        (SCENES[4], ["collision = 'bgk'", "[[stroke]]\npoints = [[15.0, 6.0]]", "size = [20, 12, 1]"]),
+    ];
+    let gpu = own_gpu(true);
+    for ((name, keys, _), changes) in changes {
+        let mut playback = Playback::new(&gpu, open(name, keys).scene).unwrap();
+        for change in changes {
+            playback.advance(3).unwrap();
+            // Water that a wall has pushed aside does not come back.
+            let kept = |playback: &Playback| {
+                let mut fields = playback.simulation.fields().unwrap();
+                fields.retain(|(field, _)| change != wall || *field == "bed");
+                (playback.scene.to_toml(), playback.steps(), fields)
+            };
+            let (before, keys) = (kept(&playback), change.parse().unwrap());
+            let attempt = |playback: &mut Playback| playback.change(|scene| scene.amend(&keys, ".".as_ref()));
+            let check = |playback: &mut Playback| assert!(kept(playback) == before, "{name}: {change}");
+            assert!(fail_each_allocation(&mut playback, &attempt, check) > 0, "{name}: {change}");
+        }
+        let draw = |playback: &mut Playback| {
+            let mut viewport = crate::render::Viewport::new(&gpu, [16, 9], playback.opening_camera())?;
+            playback.draw(&mut viewport, 0.0, None).and_then(|()| playback.measurements().map(drop))
+        };
+        assert!(fail_each_allocation(&mut playback, &draw, |playback| playback.advance(1).unwrap()) > 0);
+    }
+}
+
+#[test]
+fn a_lost_device_is_an_error_to_a_program_and_never_a_panic() {
+    for (name, keys, [key, value]) in SCENES {
+        let (gpu, folder) = (own_gpu(true), tempfile::tempdir().unwrap());
+        let mut playback = Playback::new(&gpu, open(name, keys).scene).unwrap();
+        playback.advance(2).unwrap();
+        gpu.device.destroy();
+        let outcomes = [
+            playback.advance(500),
+            playback.set(key, value),
+            playback.measurements().map(drop),
+            playback.save_snapshot(folder.path().join("lost.shoal")),
+            playback.restart(),
+        ];
+        assert!(
+            outcomes.iter().all(|outcome| outcome.as_ref().is_err_and(|error| error.to_string().contains("was lost"))),
+            "{outcomes:?}"
+        );
+    }
+}
+
+#[test]
+fn a_moment_taken_while_pouring_beside_a_wave_maker_can_be_gone_back_to() {
+    let mut tank = open("slits", "terrain.resolution=96");
+    let ray = tank.opening_camera().ray(glam::Vec2::splat(50.0), glam::Vec2::splat(100.0));
+    tank.simulation.use_tool(Some(("Pour", ray)), &mut Vec::new()).unwrap();
+    tank.advance(3).unwrap();
+    let (moment, depth) = (tank.snapshot().unwrap(), tank.field("depth").unwrap());
+    tank.advance(3).unwrap();
+    tank.restore(&moment).unwrap();
+    assert_eq!(tank.field("depth").unwrap(), depth);
+}
+
+#[test]
+fn a_crowded_flock_steps_in_slices_and_is_whole_between_them() {
+    for keys in ["search=coherent sort=counting", "search=coherent sort=radix", "search=scattered sort=counting"] {
+        let mut unsliced = open("classic", &format!("count=1500 half_width=6 {keys}"));
+        let gpu = Gpu::with_budgets(unsliced.gpu.loop_cap, 1).posing_as(wgpu::DeviceType::Cpu);
+        let mut sliced = Playback::new(&gpu, unsliced.scene.clone()).unwrap();
+        sliced.work(1, 9).unwrap();
+        let apart = |a: &Playback, b: &Playback| {
+            let [a, b] = [a, b].map(|run| run.field("position").unwrap().values);
+            a.iter().zip(b).map(|(a, b)| (a - b).abs().min(12.0 - (a - b).abs())).fold(0.0, f32::max)
+        };
+        assert!(sliced.is_mid_step() && apart(&sliced, &unsliced) <= 0.201, "{keys}: no boid is lost or moved twice");
+        [&mut sliced, &mut unsliced].into_iter().for_each(|run| run.advance(2).unwrap());
+        assert!(apart(&sliced, &unsliced) < 1e-3, "{keys}");
+    }
 }

@@ -21,13 +21,9 @@ pub struct PrimitiveTime {
 
 /// Times the scan, the radix sort and the reduction, each on 2^24 random numbers.
 pub fn time_primitives(gpu: &Gpu) -> Result<Vec<PrimitiveTime>> {
-    let mut state = 0x2545_f491_4f6c_dd1d_u64;
-    let mut random = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 32) as u32
-    };
-    let words = gpu.storage_from("random keys", &(0..ITEMS).map(|_| random()).collect::<Vec<_>>())?;
-    let floats = gpu.storage_from("random terms", &(0..ITEMS).map(|_| random() as f32).collect::<Vec<_>>())?;
+    let keys: Vec<u32> = crate::random::random_words(1).take(ITEMS as usize).collect();
+    let words = gpu.storage_from("random keys", &keys)?;
+    let floats = gpu.storage_from("random terms", &keys.iter().map(|&key| key as f32).collect::<Vec<_>>())?;
 
     let table = Table::new(4096, ITEMS / 4096);
     let (starts, totals) = (gpu.storage::<u32>("sums", ITEMS)?, gpu.storage::<u32>("totals", table.rows)?);

@@ -5,13 +5,15 @@ mod draw_list;
 mod legend;
 mod mark;
 mod overlay;
+mod palette;
 mod raster;
 mod viewport;
 
 pub(crate) use camera::{Bounds, Camera, Ray};
 pub(crate) use draw_list::DrawList;
-pub(crate) use legend::{Legend, Palette, distinct_colour};
+pub(crate) use legend::Legend;
 pub(crate) use mark::Mark;
 pub(crate) use overlay::{UiRenderer, new_context};
+pub(crate) use palette::{Palette, distinct_colour};
 pub(crate) use raster::{Layer, Raster};
 pub(crate) use viewport::{Backdrop, PICTURE_FORMAT, Viewport};

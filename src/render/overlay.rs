@@ -24,7 +24,8 @@ impl UiRenderer {
     /// Takes the glyphs that `context` has already given to another renderer.
     pub(crate) fn take_glyphs(&mut self, gpu: &Gpu, context: &egui::Context) {
         if context.cumulative_pass_nr() > 0 {
-            let glyphs = egui::epaint::ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
+            let glyphs =
+                egui::epaint::ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
             self.renderer.update_texture(&gpu.device, &gpu.queue, egui::TextureId::default(), &glyphs);
         }
     }

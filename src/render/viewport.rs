@@ -179,31 +179,16 @@ impl Viewport {
         commands.render("clear", attachment(&self.targets.solids), None);
     }
 
-    /// Combines the layers into the picture. The file at `behind_splats` draws over the backdrop.
+    /// Combines the layers into the picture. `behind_splats` draws over the backdrop.
     pub(crate) fn develop(
         &self,
         commands: &mut Commands<'_>,
-        behind_splats: &'static str,
+        behind_splats: Source,
         bindings: Bindings<'_>,
     ) -> Result<()> {
-        self.develop_from(commands, Self::developer(behind_splats), bindings)
-    }
-
-    /// The source of [`Self::develop`], for a file that has variants of its own.
-    pub(crate) fn developer(behind_splats: &'static str) -> Source {
-        Source::new("render/develop.wgsl").variant("behind_splats", behind_splats)
-    }
-
-    pub(crate) fn develop_from(
-        &self,
-        commands: &mut Commands<'_>,
-        source: Source,
-        bindings: Bindings<'_>,
-    ) -> Result<()> {
-        let kernel = self.gpu.kernel(&source, "develop")?;
-        let [width, height] = self.targets.size;
-        commands.run(&kernel.bind(&self.gpu, "develop", &self.bind(bindings))?.threads(width * height));
-        Ok(())
+        let (source, [width, height]) =
+            (behind_splats.filling("render/develop.wgsl", "behind_splats"), self.targets.size);
+        commands.launch((&source, "develop"), "develop", &self.bind(bindings), width * height)
     }
 }
 

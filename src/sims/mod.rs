@@ -3,14 +3,18 @@
 mod boids;
 mod chart;
 mod coast;
+#[cfg(test)]
+mod heat;
 mod lattice;
 mod registry;
+mod scenes;
 mod shallow;
 mod state;
 mod water;
 
 pub(crate) use chart::{Chart, Charted, Curve, Role};
-pub(crate) use registry::{Entry, REGISTRY, Start, built_in_scenes, entry};
+pub(crate) use registry::{Entry, REGISTRY, Start, entry};
+pub(crate) use scenes::built_in_scenes;
 pub(crate) use state::{Contents, Part, Saved, State};
 
 use std::ops::Range;
@@ -26,7 +30,7 @@ use crate::scene::{Edit, Scene};
 /// A simulation with its state on the GPU. It never owns the clock: `Playback` does.
 pub(crate) trait Simulation {
     /// Takes on a scene that differs only in edits and in keys that need no restart.
-    /// After a failure it carries on as it was.
+    /// After a failure it is given the earlier scene again, which must put it right.
     fn apply(&mut self, scene: &Scene) -> Result<()>;
 
     /// Records the next slice of a step. Long steps have many, so that frames can come between them.
@@ -98,7 +102,9 @@ pub(crate) trait Simulation {
     fn fields(&self) -> Result<Vec<(&'static str, Array)>>;
 
     /// What the user should know about how the scene is being run.
-    fn notices(&self) -> Vec<String>;
+    fn notices(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// What a viewer should know of the picture.
     fn caption(&self) -> Option<&'static str> {
@@ -115,7 +121,9 @@ pub(crate) trait Simulation {
     /// Draws a picture without changing the state.
     fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()>;
 
-    fn legend(&self) -> Option<Legend>;
+    fn legend(&self) -> Option<Legend> {
+        None
+    }
 
     /// The point under a ray: as it is drawn, and in the lengths that a ruler measures.
     fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
@@ -144,7 +152,9 @@ pub(crate) trait Simulation {
 
     /// Uses the named tool along a ray, or with `None` lets go. A lasting change is made to `edits`,
     /// which then come back through [`Self::apply`].
-    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()>;
+    fn use_tool(&mut self, _tool: Option<(&str, Ray)>, _edits: &mut Vec<Edit>) -> Result<()> {
+        Ok(())
+    }
 
     /// Starts to inspect whatever lies on a ray, or with `None` stops.
     fn probe(&mut self, _ray: Option<Ray>) -> Result<()> {

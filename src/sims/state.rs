@@ -11,17 +11,17 @@ pub(crate) struct Part<'a> {
     pub(crate) name: String,
     pub(crate) buffer: &'a wgpu::Buffer,
     pub(crate) bytes: u64,
-    /// It only changes the picture, so a run can do without it.
-    is_decoration: bool,
+    /// A run can do without it, as it can without what only changes the picture.
+    is_optional: bool,
 }
 
 impl<'a> Part<'a> {
     pub(crate) fn whole(name: impl Into<String>, buffer: &'a wgpu::Buffer) -> Self {
-        Self { name: name.into(), buffer, bytes: buffer.size(), is_decoration: false }
+        Self { name: name.into(), buffer, bytes: buffer.size(), is_optional: false }
     }
 
-    pub(crate) fn decoration(name: &str, buffer: &'a wgpu::Buffer) -> Self {
-        Self { is_decoration: true, ..Self::whole(name, buffer) }
+    pub(crate) fn optional(name: &str, buffer: &'a wgpu::Buffer) -> Self {
+        Self { is_optional: true, ..Self::whole(name, buffer) }
     }
 
     pub(crate) fn first(self, bytes: u64) -> Self {
@@ -80,7 +80,7 @@ impl Saved {
             };
             match self.parts.iter().find(|(name, contents)| *name == part.name && length(contents) == part.bytes) {
                 Some((_, contents)) => copies.push((contents, part)),
-                None if part.is_decoration => {}
+                None if part.is_optional => {}
                 None => {
                     return Err(bad_input!(
                         "the snapshot's {} does not suit its scene. Put back the files that the scene had, or use an adapter that holds its whole size",

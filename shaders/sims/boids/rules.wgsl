@@ -2,6 +2,13 @@
 //
 // The search provides `velocity_of`. The model decides what a boid can see and how it moves, and
 // `rank_in_cell` prepares the next sort.
+//
+//     v += cohesion   * (mean position of the neighbours - x)
+//     v += separation * sum of (x - position of each that is too close)
+//     v += alignment  * mean velocity of the neighbours
+//     x += v dt, with the speed kept within its limits
+//
+// Twin: `step` in `src/sims/boids/reference.rs`.
 
 #include "sims/boids/flock.wgsl"
 #include $model

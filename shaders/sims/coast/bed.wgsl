@@ -1,4 +1,8 @@
 // Moves the bed and the suspended sand by what the cells have sent each other. The water keeps its depth.
+//
+//     dz/dt = -acceleration / (1 - porosity) * (div(sand flux) + d(hC)/dt)
+//
+// Twin: `carry_sand` in `src/sims/coast/reference.rs`.
 
 #include "sims/shallow/ledger.wgsl"
 #include "sims/coast/cells.wgsl"

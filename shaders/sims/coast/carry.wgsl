@@ -1,5 +1,7 @@
 // What each cell sends to its neighbours: suspended sand, bed load, and what slumps. A cell works out
 // only what leaves it, so it alone can see that it sends no more than it has.
+//
+// Twin: `carry_sand` in `src/sims/coast/reference.rs`.
 
 #include "sims/shallow/coupling/exchange.wgsl"
 #include "sims/coast/cells.wgsl"

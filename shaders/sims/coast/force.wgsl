@@ -1,4 +1,8 @@
 // The force on the water in each cell: the push of the radiation stress, and the drag of eddies.
+//
+//     force = -div(radiation stress) + mixing of momentum
+//
+// Twin: `forces` in `src/sims/coast/reference.rs`.
 
 #include "sims/shallow/coupling/exchange.wgsl"
 #include "sims/coast/cells.wgsl"

@@ -1,4 +1,6 @@
 // How much sand a flow can carry. Concentrations are shares of the volume.
+//
+// Twin: `equilibrium` in `src/sims/coast/reference.rs`.
 
 #include "sims/coast/linear.wgsl"
 #include "sims/coast/settings.wgsl"
@@ -14,6 +16,7 @@ fn log10(x: f32) -> f32 {
 }
 
 // The concentrations of suspended sand and of bed load. `stirring` is the waves' speed at the bed.
+// Both grow as a power of the speed in excess of the least that moves a grain. The numbers are the authors' fits.
 fn equilibrium(water_depth: f32, current: f32, stirring: f32, period: f32) -> vec2f {
     let depth = max(water_depth, 0.01);
     let grain = settings.grain;

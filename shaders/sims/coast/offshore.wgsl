@@ -1,4 +1,6 @@
 // What comes in at one row of the sea side, in one workgroup: the waves' energy, and the long wave under it.
+//
+// Twin: `offshore` in `src/sims/coast/reference.rs`.
 
 #include "gpu/thread.wgsl"
 #include "sims/shallow/flow.wgsl"

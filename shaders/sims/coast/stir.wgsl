@@ -1,4 +1,8 @@
 // Where the water meets the bed: friction slows it, and it picks sand up or lets it settle.
+//
+//     d(hC)/dt = h (equilibrium - C) / settling time
+//
+// Twin: `stir` in `src/sims/coast/reference.rs`.
 
 #include "sims/coast/cells.wgsl"
 #include "sims/coast/formulas.wgsl"
@@ -43,6 +47,7 @@ fn stir_bed(thread: Thread) {
     let discharge = vec2(state[domain.cells + index], state[2u * domain.cells + index]);
     var current = discharge * (2.0 * depth / (depth * depth + floored * floored)) - stokes * way;
     let drag = settings.drag * pow(floored, settings.drag_power);
+    // Friction feels the waves too. The weights of their speed here, and of turbulence below, are fits to data.
     current /= 1.0 + now.dt * drag * length(vec3(current, 1.16 * orbital)) / floored;
     state[domain.cells + index] = depth * (current.x + stokes * way.x);
     state[2u * domain.cells + index] = depth * (current.y + stokes * way.y);

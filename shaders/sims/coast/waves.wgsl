@@ -1,5 +1,9 @@
 // The action balance: carries each direction's energy along x and y and turns it, takes the losses,
 // and sums what is left into the radiation stress.
+//
+//     de/dt + div(cg e) + d(turning e)/d(direction) = -breaking - friction
+//
+// Twin: `carry_waves` and `lose_energy` in `src/sims/coast/reference.rs`.
 
 #include "sims/shallow/limiter.wgsl"
 #include "sims/coast/cells.wgsl"

@@ -1,4 +1,9 @@
 // A step: each cell takes in its populations, relaxes them, and sends them on.
+//
+//     f(x + c, t + 1) = f - (f - equilibrium(density, u)) / tau
+//     viscosity = slack / 3, where slack = tau - 1/2
+//
+// Twin: `collided` and `step` in `src/sims/lattice/reference.rs`.
 
 #include "gpu/thread.wgsl"
 #include "sims/lattice/slab.wgsl"
@@ -84,7 +89,8 @@ fn relaxed(pair: Pair, link: vec3i, weight: f32, cell: Cell) -> Pair {
     return from_parts(parts);
 }
 
-fn examine(f: Populations, marks: u32) -> Cell {
+// Its moments, and the rates that it relaxes at.
+fn cell_with(f: Populations, marks: u32) -> Cell {
     let fluid = fluid_of(f, select(vec3(0.0), flow.force, FORCED));
     let stress = stress_of(f, fluid);
     var slack = flow.slack;
@@ -118,7 +124,7 @@ fn collide(thread: Thread) {
     if !LOADS_EARLY || (marks & HELD_LINKS) != 0u {
         f = arrivals(index, marks);
     }
-    let cell = examine(f, marks);
+    let cell = cell_with(f, marks);
     store(index, relaxed(Pair(f.rest), vec3(0), REST_WEIGHT, cell).x);
     #unroll 9
     for (var p = 0u; p < PAIRS; p++) {

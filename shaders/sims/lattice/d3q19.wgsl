@@ -44,6 +44,8 @@ fn fluid_of(f: Populations, force: vec3f) -> Fluid {
     return Fluid(momentum / (1.0 + excess), excess);
 }
 
+//     equilibrium = weight * density * (1 + 3 c.u + 9/2 (c.u)^2 - 3/2 u.u)
+//
 // The part of a pair's equilibrium that both directions share, and the part that changes sign.
 fn equilibrium_parts(link: vec3i, weight: f32, fluid: Fluid) -> vec2f {
     let u = fluid.velocity;

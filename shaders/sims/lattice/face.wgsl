@@ -1,5 +1,7 @@
 // Sets the five populations that come in through a face: a sliding wall's by bounce-back, and the others'
 // as Zou and He (1997) do, with Hecht and Harting's (2010) corrections across the face.
+//
+// Twin: `set_face` in `src/sims/lattice/reference.rs`.
 
 #include "gpu/thread.wgsl"
 #include "sims/lattice/side.wgsl"

@@ -1,3 +1,6 @@
+// The slope within a cell, limited so that it makes no new peak or trough.
+
+// At 1 this is the plain minmod, which smears most; at 2 the sharpest that still cannot oscillate.
 const THETA = 1.3;
 
 // Twice the generalised minmod of two differences. Where their signs agree, |a + b| - |a - b| is twice

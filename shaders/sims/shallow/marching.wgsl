@@ -1,6 +1,8 @@
 // A whole second-order Runge-Kutta step in one pass. Threads stand side by side, and each walks north
 // up a column, keeping what lies along y in registers. The second stage trails the first by two rows,
 // so its input never reaches memory. Each stage spoils two columns and rows at each end of a strip.
+//
+// Twin: `step` in `src/sims/shallow/reference.rs`.
 
 #include "gpu/thread.wgsl"
 #include "sims/shallow/scheme.wgsl"

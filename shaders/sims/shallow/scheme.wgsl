@@ -3,6 +3,11 @@
 //
 // Everything is written along one axis. `water` is depth and the two discharges. Each kernel binds
 // `ground` and `state` itself.
+//
+//     dh/dt    + div(h u)   = rain
+//     d(hu)/dt + div(h u u) = -g h grad(h + z) - friction
+//
+// Twin: `rates_along` and `flux` in `src/sims/shallow/reference.rs`.
 
 #include "sims/shallow/flow.wgsl"
 #include "sims/shallow/ledger.wgsl"
@@ -93,6 +98,10 @@ fn faces_of(spot: Spot, before: Cell, cell: Cell, after: Cell) -> Faces {
     return Faces(Face(cell.xyz - 0.25 * slope.xyz, -bed), Face(cell.xyz + 0.25 * slope.xyz, bed), push);
 }
 
+// With `a` and `b` the fastest signals forward and backward, and U the water on each side:
+//
+//     flux = (a F(left) - b F(right) + a b (U(right) - U(left))) / (a - b)
+//
 // `step_up` is how much higher the bed of the later cell is.
 fn central_upwind(axis: u32, left: Face, right: Face, step_up: f32) -> Flux {
     let g = domain.gravity;

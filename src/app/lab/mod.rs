@@ -16,6 +16,7 @@ use super::stage;
 use crate::Result;
 use crate::bench::{self, Experiment, Job, Results};
 use crate::error::bad_input;
+use crate::formats::file;
 
 /// The work between two frames of the window.
 const SLICE: Duration = Duration::from_millis(80);
@@ -39,7 +40,7 @@ pub(super) struct Lab {
 }
 
 pub(super) fn is_results(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    file::has_ending(path, "json")
 }
 
 impl Lab {

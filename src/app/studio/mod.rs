@@ -17,6 +17,7 @@ use crate::capture::{self, Clip, Film, Format, LiveCamera, Recorder, Shot};
 use crate::error::{bad_input, failure};
 use crate::formats::file;
 use crate::formats::png::Picture;
+use crate::render::Viewport;
 use crate::words::{grouped, width_by_height};
 
 /// The work on an offline film between two frames of the window.
@@ -178,7 +179,8 @@ impl Session {
         let destination = if self.captures_controls() { None } else { self.studio.take_screenshot() };
         let Some(destination) = destination else { return Ok(None) };
         let (size, lag) = (self.studio.options.size()?.unwrap_or(self.picture_size), self.pacer.lag(&self.playback));
-        let picture = capture::screenshot_from(&self.gpu, &mut self.playback, self.viewport.camera, size, lag)?;
+        let mut viewport = Viewport::new(&self.gpu, size, self.viewport.camera)?;
+        let picture = capture::screenshot(&self.gpu, &mut self.playback, &mut viewport, lag)?;
         Ok(self.deliver(picture, destination))
     }
 

@@ -8,6 +8,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use super::folders::Folders;
 use super::session::{Request, Session};
 use super::{Opening, theme};
+use crate::gpu::Gpu;
 use crate::gpu::testing::own_gpu;
 use crate::playback::Speed;
 use crate::render::{PICTURE_FORMAT, UiRenderer};
@@ -15,7 +16,9 @@ use crate::scene::{Edit, Kind, Scene};
 use crate::sims::REGISTRY;
 
 mod capture;
+mod faults;
 mod lab;
+mod monkey;
 mod teaching;
 
 /// The harness also fails on any character that has no glyph.
@@ -24,6 +27,25 @@ struct Window {
     renderer: UiRenderer,
     /// Stands for all the user's folders.
     home: tempfile::TempDir,
+    /// Whether the panels are painted too, which takes longer.
+    is_painted: bool,
+    textures: Textures,
+}
+
+/// What egui has asked of its textures since the panels were last painted.
+#[derive(Clone, Default)]
+struct Textures(std::rc::Rc<std::cell::RefCell<egui::TexturesDelta>>);
+
+impl egui_kittest::TestRenderer for Textures {
+    fn handle_delta(&mut self, delta: &mut egui::TexturesDelta) {
+        self.0.borrow_mut().append(std::mem::take(delta));
+    }
+}
+
+impl Drop for Textures {
+    fn drop(&mut self) {
+        self.0.borrow_mut().clear();
+    }
 }
 
 /// The middle of the picture.
@@ -35,7 +57,11 @@ impl Window {
     }
 
     fn open_scene(scene: &str, keys: &str) -> Self {
-        let gpu = own_gpu(true);
+        Self::on(own_gpu(true), scene, keys)
+    }
+
+    fn on(gpu: Gpu, scene: &str, keys: &str) -> Self {
+        let textures = Textures::default();
         let assignments = keys
             .split_whitespace()
             .filter_map(|pair| pair.split_once('='))
@@ -51,11 +77,14 @@ impl Window {
             .with_size(vec2(790.0, 1300.0))
             .with_pixels_per_point(0.5)
             .with_step_dt(1.0 / 60.0)
+            .renderer(textures.clone())
             .with_context_setup(theme::apply);
         let mut window = Self {
             harness: builder.build_ui_state(|ui, session: &mut Session| session.show(ui), session),
             renderer,
             home,
+            is_painted: false,
+            textures,
         };
         window.frames(2);
         window
@@ -66,13 +95,34 @@ impl Window {
         let mut busy = false;
         for _ in 0..count {
             self.harness.step();
-            busy = self.harness.state_mut().update(1.0 / 60.0, &mut self.renderer);
+            self.answer_dialogs();
+            busy = self.update_and_paint();
             self.session().gpu.wait(None).unwrap();
             while self.session().loading.as_ref().is_some_and(|loading| !loading.is_ready()) {
                 std::thread::sleep(std::time::Duration::from_millis(1));
             }
         }
         busy
+    }
+
+    fn update_and_paint(&mut self) -> bool {
+        let busy = self.harness.state_mut().update(1.0 / 60.0, &mut self.renderer);
+        if self.is_painted {
+            let (context, gpu) = (self.harness.ctx.clone(), &self.session().gpu);
+            let mut output =
+                egui::FullOutput { textures_delta: self.textures.0.take(), ..self.harness.output().clone() };
+            let size = (context.viewport_rect().size() * output.pixels_per_point).max(vec2(1.0, 1.0));
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+            let screen =
+                gpu.texture("the screen", [size.x as u32, size.y as u32, 1], PICTURE_FORMAT, 1, usage).unwrap();
+            self.harness.state_mut().paint(&context, &mut output, &mut self.renderer, &screen);
+        }
+        busy
+    }
+
+    fn request(&mut self, request: Request) {
+        self.harness.state_mut().requests.push(request);
+        self.frames(3);
     }
 
     /// Runs until the user is told something, and gives that.
@@ -362,4 +412,13 @@ fn every_control_has_words_that_can_be_shown_and_a_slider_within_its_range() {
             }
         }
     }
+}
+
+#[test]
+fn the_example_simulation_is_in_the_picker_with_its_controls() {
+    let mut window = Window::open("count=1");
+    window.pick("Heat on a plate");
+    window.type_in("Rate", "0.25");
+    assert!(window.value("rate") == "0.25" && window.session().playback.series.back().unwrap().values[0] <= 1.0);
+    assert!(window.session().playback.steps() > 0 && window.harness.query_by_label("Plot of Corner").is_some());
 }

@@ -9,13 +9,32 @@ impl Window {
         self.harness.query_all_by_label_contains(words).next().is_some()
     }
 
-    fn times(&self) -> Vec<f64> {
-        self.session().runs().iter().map(|run| run.time()).collect()
+    fn assert_named_and_reached_by_tab(&mut self) {
+        let roles = [Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider, Role::SpinButton, Role::TextInput];
+        let controls = |window: &Self, focused: bool| {
+            let nodes = window.harness.root().children_recursive().map(|node| node.accesskit_node());
+            let nodes = nodes
+                .filter(|node| roles.contains(&node.role()) && !node.is_disabled() && (!focused || node.is_focused()));
+            nodes.map(|node| (node.id(), node.role(), node.label().unwrap_or_default())).collect::<Vec<_>>()
+        };
+        let mut unreached = controls(self, false);
+        assert!(unreached.len() > 5 && unreached.iter().all(|(.., name)| !name.is_empty()), "{unreached:?}");
+        for _ in 0..2 * unreached.len() + 20 {
+            self.harness.key_press(Key::Tab);
+            self.harness.step();
+            let focused = controls(self, true);
+            unreached.retain(|(id, ..)| focused.iter().all(|(other, ..)| other != id));
+        }
+        // Behind the gallery, the panels are out of reach until it closes.
+        unreached.retain(|(.., name)| {
+            !self.session().gallery.is_open || self.session().gallery.cards.iter().any(|card| card.title == *name)
+        });
+        assert!(unreached.is_empty(), "{unreached:?}");
+        self.harness.ctx.memory_mut(|memory| memory.stop_text_input());
     }
 
-    fn request(&mut self, request: Request) {
-        self.harness.state_mut().requests.push(request);
-        self.frames(3);
+    fn times(&self) -> Vec<f64> {
+        self.session().runs().iter().map(|run| run.time()).collect()
     }
 }
 
@@ -162,23 +181,18 @@ fn how_it_works_lists_the_passes_and_shows_the_wgsl_that_runs() {
 }
 
 #[test]
-fn presenting_hides_the_panels_and_every_control_has_a_name() {
+fn presenting_hides_the_panels() {
     let mut window = Window::open("count=5");
     window.click("Pause");
     window.click("Scenes and lessons");
     let cards = &window.session().gallery.cards;
-    assert_eq!(cards.iter().filter(|card| card.texture.is_none()).map(|card| card.name).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        cards.iter().filter(|card| card.texture.is_none()).map(|card| card.name).collect::<Vec<_>>(),
+        ["heat"],
+        "only the example has no picture"
+    );
     window.click(LESSONS);
-    let controls = [Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider, Role::SpinButton, Role::TextInput];
-    for node in window
-        .harness
-        .root()
-        .children_recursive()
-        .map(|node| node.accesskit_node())
-        .filter(|node| controls.contains(&node.role()))
-    {
-        assert!(node.label().is_some_and(|name| !name.is_empty()), "{:?} at {:?}", node.role(), node.bounding_box());
-    }
+    window.assert_named_and_reached_by_tab();
     window.click("Close");
     window.press(Key::F);
     assert!(!window.shows("Reset") && window.shows("Picture"));
@@ -189,4 +203,29 @@ fn presenting_hides_the_panels_and_every_control_has_a_name() {
     window.click("View");
     window.click("Light theme");
     assert!(!window.harness.ctx.global_style().visuals.dark_mode);
+}
+
+#[test]
+fn every_control_of_every_simulation_and_of_the_lab_has_a_name_and_is_reached_by_tab() {
+    let scenes = [
+        ("school", "count=5"),
+        ("tsunami", "terrain.resolution=20"),
+        ("drift", "terrain.resolution=24"),
+        ("wing", "size=24x12 sponge=2"),
+    ];
+    for (name, keys) in scenes {
+        let mut window = Window::open_scene(name, keys);
+        window.press(Key::Space);
+        window.press(Key::D);
+        window.harness.set_size(vec2(1400.0, 5000.0));
+        let groups = window.session().playback.scene().settings.iter().filter_map(|(param, _)| param.group);
+        for group in crate::words::distinct(groups.chain(["Build and place"])) {
+            window.harness.query_all_by_role_and_label(Role::Button, group).for_each(|header| header.click_accesskit());
+        }
+        window.harness.run_steps(3);
+        window.assert_named_and_reached_by_tab();
+        window.harness.state_mut().lab.is_open = true;
+        window.harness.run_steps(2);
+        window.assert_named_and_reached_by_tab();
+    }
 }

@@ -88,6 +88,12 @@ pub(super) fn is_esri(text: &str) -> bool {
     })
 }
 
+pub(super) fn claimed_size(start: &str) -> Option<[u64; 2]> {
+    let header = || filled_lines(start).take(LINES_TO_JUDGE_BY).filter_map(Entry::parse);
+    let count = |axis| header().filter(|entry| entry.key == Key::Count(axis)).last()?.values.first()?.parse().ok();
+    Some([count(0)?, count(1)?])
+}
+
 pub(super) fn decode(text: &str) -> Result<Raster> {
     let is_title = |&line: &(usize, &str)| {
         Entry::parse(line).is_none_or(|entry| entry.values.len() > 1 && number(entry.values[0]).is_none())

@@ -25,6 +25,11 @@ pub(super) fn is_tiff(bytes: &[u8]) -> bool {
     [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|start| bytes.starts_with(*start))
 }
 
+pub(super) fn claimed_size(file: std::fs::File) -> Option<[u64; 2]> {
+    let (nx, ny) = Decoder::new(io::BufReader::new(file)).ok()?.dimensions().ok()?;
+    Some([nx, ny].map(u64::from))
+}
+
 fn damaged(cause: impl Display) -> Error {
     bad_input!("this TIFF is damaged ({cause}). Export or download it again")
 }

@@ -12,10 +12,12 @@ mod tests;
 mod units;
 mod xyz;
 
+use std::path::Path;
+
 pub(crate) use self::projection::Projection;
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::{lines, npy, text};
+use crate::formats::{file, lines, npy, text};
 
 /// Heights on a regular grid.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +94,20 @@ const FOREIGN: [(&[u8], &str, &str); 6] = [
     (b"\x1f\x8b", "gzip archive", "Unpack it"),
     (b"\xff\xd8\xff", "JPEG picture", "Save it as a grey PNG"),
 ];
+
+/// A large file's header is judged before the rest of it is read.
+pub(crate) fn read_file(path: &Path, options: &Options) -> Result<Terrain> {
+    if file::length(path) > file::START {
+        let start = file::read_start(path)?;
+        let claimed = match npy::shape(&start).as_deref() {
+            Some(&[ny, nx]) => Some([nx, ny]),
+            _ if geotiff::is_tiff(&start) => geotiff::claimed_size(file::open(path)?),
+            _ => super::png::claimed_size(&start).or_else(|| esri::claimed_size(&text(&start))),
+        };
+        claimed.map(checked_size).transpose().map_err(|error| error.at(path.display()))?;
+    }
+    decode(&file::read(path)?, options).map_err(|error| error.at(path.display()))
+}
 
 /// Reads a terrain in any of the formats, going by its content.
 pub(crate) fn decode(bytes: &[u8], options: &Options) -> Result<Terrain> {

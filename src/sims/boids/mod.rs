@@ -44,7 +44,11 @@ pub(super) static ENTRY: Entry = Entry {
     capacity: |gpu| {
         format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup())
     },
-    load: |_, _| Ok(Box::new(|gpu, scene| Ok(Box::new(Boids::start(gpu, scene)?)))),
+    load: |_, scene| {
+        let params = Params::read(&scene.settings);
+        let boids = params.initial.as_ref().map(|path| initial::load(path, &params)).transpose()?;
+        Ok(Box::new(|gpu, scene| Ok(Box::new(Boids::start(gpu, scene, boids)?))))
+    },
 };
 
 /// Everything that the user has asked for.
@@ -115,12 +119,11 @@ struct Boids {
 }
 
 impl Boids {
-    fn start(gpu: &Gpu, scene: &mut Scene) -> Result<Self> {
-        let asked = Params::read(&scene.settings);
-        let Some(path) = &asked.initial else {
+    fn start(gpu: &Gpu, scene: &mut Scene, from_file: Option<Vec<Boid>>) -> Result<Self> {
+        let Some(boids) = from_file else {
             return Self::new(gpu, Setup::new(scene, None)?, None);
         };
-        let boids = initial::load(path, &asked)?;
+        let asked = Params::read(&scene.settings);
         let (count, given) = scene.settings.get("count")?;
         let overruled_count = (*given != count.default && asked.count as usize != boids.len()).then_some(asked.count);
         scene.set("count", &boids.len().to_string())?;
@@ -173,6 +176,9 @@ impl Boids {
             };
             let solver = Solver::new(gpu, plan, &state, self.uniforms.bindings())?;
             self.measurer = Measurer::new(gpu, state.count)?;
+            // Until they are measured again, more boids or a wider search must not make a batch too long.
+            let evenly = |plan: &Plan, count| plan.grid.candidates_within(self.start_size, count);
+            self.measured_candidates *= evenly(&solver.plan, state.count) / evenly(&self.solver.plan, self.state.count);
             (self.state, self.solver) = (state, solver);
         }
         self.uniforms.write(gpu, &setup, &self.solver.plan.grid);

@@ -38,9 +38,9 @@ fn capacity(count: u32) -> u32 {
     (count + 1).next_multiple_of(16)
 }
 
-/// The largest count that fits one binding.
+/// The largest count that fits one binding, and the machine.
 pub(super) fn largest_count(gpu: &Gpu) -> u32 {
-    (gpu.largest_binding() / size_of::<Boid>() as u64 / 16 * 16 - 1) as u32
+    ((gpu.largest_binding() / size_of::<Boid>() as u64).min(gpu.most_in_memory(96, 0)) / 16 * 16 - 1) as u32
 }
 
 /// The size of the box that new boids start in.
@@ -113,10 +113,10 @@ impl State {
         let mut commands = Commands::new(gpu);
         if let Some(earlier) = earlier {
             let bindings = bindings.clone().with("earlier", earlier.boids());
-            commands.run(&gpu.kernel(&source, "keep_boids")?.bind(gpu, "populate", &bindings)?.threads(earlier_count));
+            commands.launch((&source, "keep_boids"), "populate", &bindings, earlier_count)?;
         }
         let added = self.count.saturating_sub(earlier_count);
-        commands.run(&gpu.kernel(&source, "add_boids")?.bind(gpu, "populate", &bindings)?.threads(added));
+        commands.launch((&source, "add_boids"), "populate", &bindings, added)?;
         commands.submit();
         Ok(())
     }

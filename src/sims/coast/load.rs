@@ -16,10 +16,11 @@ use crate::formats::terrain::Terrain;
 use crate::formats::{file, series};
 use crate::gpu::Gpu;
 use crate::scene::{NumberOrFile, Scene};
+use crate::sims::shallow::basin::{Basin, side_cells};
 use crate::sims::shallow::ground::{Ground, Positive, Room};
 use crate::sims::shallow::passes::TILE;
 use crate::sims::shallow::setup::{
-    Basin, Coupling, Integrator, KernelChoice, Method, Scheme, Series, Side, block, constant, side_cells, value_at,
+    Coupling, Integrator, KernelChoice, Method, Scheme, Series, Side, block, constant, value_at,
 };
 use crate::sims::shallow::works::Works;
 use crate::sims::shallow::world::Plan;

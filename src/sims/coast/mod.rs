@@ -21,13 +21,16 @@ use self::load::Setup;
 use self::model::{Model, largest_grid};
 use self::params::{FlowKeys, GridKeys, Params, SandKeys, TideKeys, WaveKeys};
 use self::report::Budget;
+use super::shallow::budget;
 use super::shallow::grid::Grid;
 use super::shallow::ground::Ground;
 use super::shallow::instruments::{GAUGE, PlacedSection, SECTION};
+use super::shallow::shore::Shore;
+use super::shallow::templates;
 use super::shallow::tools::{self, Brush};
 use super::shallow::view::{Surf, ViewParams};
 use super::shallow::works::{FAULT, ROCK, SHAPE};
-use super::shallow::world::{Shore, World};
+use super::shallow::world::World;
 use super::{Chart, Entry, Fact, Instrument, Measure, Moment, Saved, Simulation, Slice, State, Stepping};
 use crate::Result;
 use crate::formats::npy::Array;
@@ -211,11 +214,14 @@ impl Simulation for Coast {
     }
 
     fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
-        vec![("cell_size", self.world.terrain.cell.to_vec().into()), ("sand_budget", self.budget.as_json())]
+        vec![
+            ("cell_size", self.world.terrain.cell.to_vec().into()),
+            ("sand_budget", budget::as_json(&self.budget.lines())),
+        ]
     }
 
     fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
-        Some(("Sand budget (m³)", self.budget.as_facts()))
+        Some(("Sand budget (m³)", budget::as_facts(&self.budget.lines())))
     }
 
     fn charts(&self) -> Vec<Chart> {
@@ -262,7 +268,7 @@ impl Simulation for Coast {
 
     fn templates(&self) -> Result<Vec<(&'static str, Edit)>> {
         let site = self.world.site();
-        Ok([("Wall of rock", tools::rock_template(&site)?)].into_iter().chain(tools::templates(&site)?).collect())
+        Ok([("Wall of rock", templates::rock(&site)?)].into_iter().chain(templates::common(&site)?).collect())
     }
 
     fn edit_title(&self, edit: &Edit) -> Option<&'static str> {

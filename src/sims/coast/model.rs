@@ -24,7 +24,7 @@ type Load = [f32; 8];
 pub(super) fn largest_grid(gpu: &Gpu, bins: u32) -> u64 {
     let slots = gpu.largest_binding() / (size_of::<Vec2>() as u64 * u64::from(bins)).max(size_of::<Load>() as u64);
     // A bin's plane also has slots for the longer side.
-    slots.saturating_sub(1 + u64::from(u16::MAX))
+    slots.saturating_sub(1 + u64::from(u16::MAX)).min(gpu.most_in_memory(200 + 8 * u64::from(bins), 100))
 }
 
 /// A start that the CPU has worked out.

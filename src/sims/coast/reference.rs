@@ -7,8 +7,9 @@ use glam::{DVec2, DVec3};
 use super::load::{Setup, Start};
 use super::params::{Formula, Friction, LongWave, Params, Rule};
 use super::uniforms::{SeaState, fall_speed};
+use crate::sims::shallow::basin::side_cells;
 use crate::sims::shallow::reference::{Twin as Flow, minmod};
-use crate::sims::shallow::setup::{Side, side_cells, value_at};
+use crate::sims::shallow::setup::{Side, value_at};
 
 /// A cell's waves. Energies and the loss are over the water's density.
 #[derive(Clone, Copy, Debug, Default)]

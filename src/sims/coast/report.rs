@@ -2,18 +2,17 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
-
 use super::Coast;
 use super::load::Setup;
 use super::sea::wrapped;
 use crate::Result;
 use crate::formats::file;
 use crate::formats::npy::Array;
+use crate::sims::shallow::budget::Line;
 use crate::sims::shallow::grid::Grid;
 use crate::sims::shallow::instruments::{PlacedSection, Reading};
 use crate::sims::shallow::setup::SIDE_NAMES;
-use crate::sims::{Chart, Curve, Fact, Measure, Role, Scale};
+use crate::sims::{Chart, Curve, Measure, Role, Scale};
 use crate::words::rounded;
 
 /// What `summary.json` has besides what water's does.
@@ -71,8 +70,7 @@ impl Budget {
         self.change - self.through_sides - self.by_edits
     }
 
-    /// Each line's key in `summary.json`, its label, its help and its cubic metres.
-    fn lines(&self) -> [(&'static str, &'static str, &'static str, f64); 5] {
+    pub(super) fn lines(&self) -> [Line; 5] {
         [
             ("eroded", "Eroded", "Lost where the bed is lower than it was built.", self.eroded),
             ("deposited", "Deposited", "Gained where it is higher.", self.change + self.eroded),
@@ -85,14 +83,6 @@ impl Budget {
             ),
             ("unexplained", "Unexplained", "Deposited, less the other three lines: rounding.", self.unexplained()),
         ]
-    }
-
-    pub(super) fn as_json(&self) -> Value {
-        self.lines().into_iter().map(|(key, .., volume)| (key.to_owned(), json!(volume))).collect()
-    }
-
-    pub(super) fn as_facts(&self) -> Vec<Fact> {
-        self.lines().map(|(_, label, help, volume)| Fact { label, value: rounded(volume), help, colour: None }).into()
     }
 }
 
@@ -157,12 +147,8 @@ impl Coast {
 
     pub(super) fn write_files(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
         // A turned grid would be misplaced on a map.
-        let is_mapped =
-            |name: &&str| ["bed", "bed_change", "max_depth"].contains(name) && self.setup.params.grid.rotation == 0.0;
-        for (name, map) in fields.iter().filter(|(name, _)| is_mapped(name)) {
-            file::write(&folder.join(format!("{name}.tif")), |out| {
-                self.world.terrain.encode_geotiff(&map.values, out)
-            })?;
+        if self.setup.params.grid.rotation == 0.0 {
+            self.world.write_maps(fields, &["bed", "bed_change", "max_depth"], folder)?;
         }
         for (section, readings) in &self.world.instruments.latest.1 {
             let heading = ["distance", "first_bed", "bed", "depth", "wave_height"].map(str::to_owned).into();

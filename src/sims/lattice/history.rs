@@ -20,7 +20,7 @@ impl History {
             return;
         }
         self.0.pop_back_if(|last| last[0] == time);
-        if self.0.len() == MOST_SAMPLES {
+        while self.0.len() >= MOST_SAMPLES {
             self.0.pop_front();
         }
         self.0.push_back([time, value]);

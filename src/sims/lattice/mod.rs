@@ -1,5 +1,6 @@
 //! Lattice Boltzmann flow on D3Q19: a wind tunnel, and the pores of rock.
 
+mod derived;
 mod geometry;
 mod history;
 mod instruments;
@@ -56,7 +57,7 @@ pub(super) static ENTRY: Entry = Entry {
         if geometry::is_volume(path, bytes) {
             return Some(scene_around(path, "geometry.file", include_str!("../../../assets/bare-volume.toml")));
         }
-        let is_mesh = stl::is_stl(bytes) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("stl"));
+        let is_mesh = stl::is_stl(bytes, file::length(path)) || file::has_ending(path, "stl");
         is_mesh.then(|| scene_around(path, "geometry.file", include_str!("../../../assets/bare-mesh.toml")))
     },
     capacity: layout::capacity,
@@ -206,8 +207,11 @@ impl Simulation for Lattice {
             (Params::read(&scene.settings), Shapes::read(&scene.settings), ViewParams::read(&scene.settings));
         let (voxel_size, changed) = (shapes.voxel_size, self.geometry.changed(shapes, &scene.edits)?);
         let setup = Setup::new(&scene.settings, self.setup.size, &changed.as_ref().unwrap_or(&self.geometry).outline)?;
-        if changed.is_some() || setup != self.setup {
-            self.reconfigure(&params, &setup, changed.as_ref())?;
+        // A stroke outside the lattice, or one that erases fluid, must not disturb the flow.
+        let other_solids = changed.as_ref().filter(|new| new.solids != self.geometry.solids);
+        let solids_changed = other_solids.is_some();
+        if solids_changed || setup != self.setup {
+            self.reconfigure(&params, &setup, other_solids)?;
         }
         if let Some(volumes) =
             self.volumes.as_ref().filter(|_| (view.lines, view.line_count) != (self.view.lines, self.view.line_count))
@@ -215,7 +219,7 @@ impl Simulation for Lattice {
             volumes.clear_smoke(&self.gpu);
         }
         self.has_converged &= params.converge == self.params.converge;
-        let solids_changed = changed.map(|geometry| self.geometry = geometry).is_some();
+        changed.into_iter().for_each(|geometry| self.geometry = geometry);
         (self.params, self.setup, self.view, self.voxel_size) = (params, setup, view, voxel_size);
         (self.brush, self.edits) = (Brush::read(&scene.settings), scene.edits.clone());
         self.refresh_volumes(false)?;
@@ -241,7 +245,7 @@ impl Simulation for Lattice {
     fn state(&self) -> State<'_> {
         let slabs = self.solver.memory.slabs.iter().enumerate();
         let slabs = slabs.map(|(number, slab)| Part::whole(format!("slab {number}"), &slab.populations));
-        let smoke = self.volumes.iter().map(|volumes| Part::decoration("smoke", &volumes.smoke));
+        let smoke = self.volumes.iter().map(|volumes| Part::optional("smoke", &volumes.smoke));
         let notes = serde_json::json!({
             "is_odd": self.solver.parity == 1,
             "changed_at": self.changed_at,

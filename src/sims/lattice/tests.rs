@@ -6,7 +6,7 @@ use super::reference::Twin;
 use super::solver::uniforms;
 use super::*;
 use crate::Playback;
-use crate::capture::screenshot_from;
+use crate::capture::screenshot;
 use crate::gpu::testing::{Mirrored, gpu, own_gpu, portable_gpu};
 use crate::render::Camera;
 
@@ -106,7 +106,7 @@ fn each_kind_of_face_follows_the_twin_in_slabs_and_in_compact_storage() {
 #[test]
 fn loading_before_the_marks_arrive_follows_the_twin() {
     let tunnel = "initial = 'inflow'; boundary = { west = 'inlet', east = 'outlet', south = 'wall', north = 'belt' }";
-    let gpu = Gpu::posing_as_discrete();
+    let gpu = crate::gpu::testing::own_gpu(true).posing_as(wgpu::DeviceType::DiscreteGpu);
     for layout in ["slabs = 2", "storage = 'compact'"] {
         let keys = format!("size = [12, 7, 6]; {layout}; {BALL}; {tunnel}");
         let solids = start(&gpu, &keys).geometry.solids;
@@ -238,7 +238,14 @@ fn a_sample_that_is_one_fifth_pore_takes_under_half_the_memory_in_compact_storag
 
 fn picture(playback: &mut Playback) -> Vec<[u8; 4]> {
     let camera = playback.opening_camera();
-    screenshot_from(&portable_gpu(), playback, camera, [96, 64], 0.0).unwrap().pixels
+    screenshot(
+        &portable_gpu(),
+        playback,
+        &mut crate::render::Viewport::new(&portable_gpu(), [96, 64], camera).unwrap(),
+        0.0,
+    )
+    .unwrap()
+    .pixels
 }
 
 #[test]

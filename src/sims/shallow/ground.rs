@@ -7,7 +7,6 @@ use glam::{DVec2, UVec2};
 use super::land::{self, Land};
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::file;
 use crate::formats::terrain::{self, Terrain};
 use crate::gpu::Gpu;
 use crate::scene::{Param, Settings, choices, params};
@@ -89,7 +88,7 @@ impl Ground {
             height_range: self.height_range,
             positive_down: self.positive == Positive::Down,
         };
-        terrain::decode(&file::read(path)?, &options).map_err(|error| error.at(path.display()))
+        terrain::read_file(path, &options)
     }
 
     /// The made land, and the depth of its own water. `extent` holds unless the scene gives one.

@@ -1,5 +1,7 @@
 //! The shallow-water solver and its landscape, for any simulation that has water on a grid.
 
+pub(super) mod basin;
+pub(super) mod budget;
 pub(super) mod domain;
 pub(super) mod grid;
 pub(super) mod ground;
@@ -10,8 +12,10 @@ pub(super) mod passes;
 #[cfg(test)]
 pub(super) mod reference;
 pub(super) mod setup;
+pub(super) mod shore;
 pub(super) mod site;
 pub(super) mod solver;
+pub(super) mod templates;
 #[cfg(test)]
 pub(super) mod tests;
 pub(super) mod tools;

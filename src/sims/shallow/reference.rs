@@ -1,6 +1,7 @@
 //! The plain f64 twin of the solver: one line of cells at a time, with nothing shared or skipped.
 
-use super::setup::{Basin, Integrator, Method, Outline, Scheme, Side, value_at};
+use super::basin::{Basin, Outline};
+use super::setup::{Integrator, Method, Scheme, Side, value_at};
 
 const THETA: f64 = 1.3;
 const THIN: f64 = 1e-5;

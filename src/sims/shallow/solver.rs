@@ -2,10 +2,11 @@
 
 use wgpu::BufferUsages as Usage;
 
+use super::basin::{Basin, BedOutline, Outline};
 use super::domain::Domain;
 use super::ledger::{self, POURERS, Tally, Totals};
 use super::passes::Passes;
-use super::setup::{Basin, BedOutline, Method, Outline, Scheme, Side};
+use super::setup::{Method, Scheme, Side};
 use super::uniforms::{Flow, Inflow, Step, Touch};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
@@ -22,7 +23,7 @@ const TOUCHES_AT_ONCE: usize = 1 << 20;
 
 /// The most cells that fit: the state's three planes share a binding.
 pub(crate) fn largest_grid(gpu: &Gpu) -> u64 {
-    gpu.largest_binding() / 12
+    (gpu.largest_binding() / 12).min(gpu.most_in_memory(40, 40))
 }
 
 pub(crate) struct Solver {
@@ -244,8 +245,12 @@ impl Solver {
         let mut commands = Commands::new(gpu);
         self.passes.wake(&mut commands);
         commands.encoder().clear_buffer(&self.buffers.fastest, 0, None);
-        let survey = gpu.kernel(&Source::new("sims/shallow/survey.wgsl"), "survey")?;
-        commands.run(&survey.bind(gpu, "survey", &self.bindings())?.threads(self.domain.cells));
+        commands.launch(
+            (&Source::new("sims/shallow/survey.wgsl"), "survey"),
+            "survey",
+            &self.bindings(),
+            self.domain.cells,
+        )?;
         commands.submit();
         Ok(())
     }
@@ -293,9 +298,12 @@ impl Solver {
             ("fastest signals", &buffers.fastest),
             ("clock", &self.clock.buffer),
         ];
-        let springs = self.springs.as_ref().map(|springs| ("springs", &springs.list));
         let bed = Part::whole("bed", &buffers.ground).first(4 * u64::from(self.domain.cells));
-        named.into_iter().chain(springs).map(|(name, buffer)| Part::whole(name, buffer)).chain([bed]).collect()
+        named.into_iter().map(|(name, buffer)| Part::whole(name, buffer)).chain([bed]).collect()
+    }
+
+    pub(crate) fn springs(&self) -> Option<&wgpu::Buffer> {
+        self.springs.as_ref().map(|springs| &springs.list)
     }
 
     pub(crate) fn workgroups(&self) -> u32 {

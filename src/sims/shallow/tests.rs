@@ -2,9 +2,10 @@
 
 use glam::{UVec2, uvec2, vec2};
 
+use super::basin::Basin;
 use super::ledger::Totals;
 use super::reference::Twin;
-use super::setup::{Basin, Integrator, KernelChoice, Method, Scheme, Side};
+use super::setup::{Integrator, KernelChoice, Method, Scheme, Side};
 use super::solver::{Solver, UNSET};
 use super::uniforms::{Inflow, Touch};
 use crate::gpu::testing::{Mirrored, gpu, portable_gpu};

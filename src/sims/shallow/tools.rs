@@ -148,12 +148,12 @@ impl Hand {
 }
 
 /// To two significant digits.
-fn amount(number: f64) -> Value {
+pub(super) fn amount(number: f64) -> Value {
     Value::Number(tidy(number, 0.1 * number.abs().max(1e-12)))
 }
 
 /// A height that the present waves do not pass over, at a strength of 1.
-fn crest_over(site: &Site<'_>, strength: f64) -> Value {
+pub(super) fn crest_over(site: &Site<'_>, strength: f64) -> Value {
     let freeboard = f64::from(site.surf.height()).max(0.1 * site.deep) * strength;
     Value::Number(tidy(f64::from(site.surf.tide) + freeboard, 0.1 * freeboard))
 }
@@ -282,52 +282,11 @@ impl Stroke {
     }
 }
 
-fn thrust(grid: &Grid, middle: DVec2, along: DVec2, slip: f64) -> Result<Edit> {
+pub(super) fn thrust(grid: &Grid, middle: DVec2, along: DVec2, slip: f64) -> Result<Edit> {
     let ([x, y], length) = (grid.coordinates(middle), along.length());
     let place = [("x", x), ("y", y), ("strike", along.x.atan2(along.y).to_degrees().round())]
         .map(|(key, number)| (key, Value::Number(number)));
     let size =
         [("length", length), ("width", 0.5 * length), ("depth", (0.06 * length).max(1e-3)), ("slip", slip.min(1e3))];
     FAULT.with(place.into_iter().chain(size.map(|(key, number)| (key, amount(number)))))
-}
-
-/// One of each thing that can be typed in, near the middle and of a size that shows.
-pub(crate) fn templates(site: &Site<'_>) -> Result<Vec<(&'static str, Edit)>> {
-    let (grid, extent) = (&site.works.grid, site.works.grid.extent());
-    let at = |x: f64, y: f64| grid.rough_coordinates(extent * DVec2::new(x, y));
-    let (size, height) = (0.1 * extent.max_element(), 0.03 * extent.max_element() / f64::from(site.frame.stretch.z));
-    let over = |base: f32, share: f64| Value::Number(tidy(f64::from(base) + share * height, 0.3 * height));
-    let (top, bed) = (site.top(&site.works.bed, 0.5 * extent), site.works.bed[grid.index(0.5 * extent)]);
-    let corners = |from, to| [("from", Value::Pair(from)), ("to", Value::Pair(to))];
-    let circle = |radius: f64| {
-        [("form", Value::Choice("circle")), ("centre", Value::Pair(at(0.5, 0.5))), ("radius", amount(radius))]
-    };
-    let ramp = [("form", Value::Choice("ramp")), ("bed", over(bed, 0.0)), ("bed_to", over(top, 1.0))];
-    let triangle =
-        [("form", Value::Choice("polygon")), ("points", Value::Points(vec![at(0.4, 0.5), at(0.6, 0.3), at(0.6, 0.7)]))];
-    let inflow = ("inflow", amount(0.2 * size * (site.gravity * (0.25 * height).powi(3)).sqrt()));
-    Ok(vec![
-        ("Box", SHAPE.with(corners(at(0.4, 0.4), at(0.6, 0.6)).into_iter().chain([("bed", over(top, 1.0))]))?),
-        ("Ramp", SHAPE.with(corners(at(0.6, 0.0), at(1.0, 1.0)).into_iter().chain(ramp))?),
-        ("Circle", SHAPE.with(circle(size).into_iter().chain([("bed", over(top, 1.0))]))?),
-        ("Polygon", SHAPE.with(triangle.into_iter().chain([("bed", over(top, 1.0))]))?),
-        (
-            "Block of water",
-            SHAPE.with(corners(at(0.0, 0.0), at(0.2, 1.0)).into_iter().chain([("level", over(top, 1.0))]))?,
-        ),
-        ("Spring", SHAPE.with(circle(0.2 * size).into_iter().chain([inflow]))?),
-        ("Fault", thrust(grid, extent * DVec2::new(0.2, 0.5), DVec2::Y * 6.0 * size, 0.5 * site.deep)?),
-        ("Gauge", GAUGE.with(["x", "y"].into_iter().zip(at(0.5, 0.5).map(Value::Number)))?),
-        ("Section", SECTION.with(corners(at(0.0, 0.5), at(1.0, 0.5)))?),
-    ])
-}
-
-/// A wall of rock, for a coast.
-pub(crate) fn rock_template(site: &Site<'_>) -> Result<Edit> {
-    let (grid, extent) = (&site.works.grid, site.works.grid.extent());
-    let ends = [0.4, 0.6].map(|y| grid.rough_coordinates(extent * DVec2::new(0.5, y)));
-    let form = [("form", Value::Choice("line")), ("points", Value::Points(ends.into()))];
-    ROCK.with(
-        form.into_iter().chain([("width", amount(0.025 * extent.max_element())), ("crest", crest_over(site, 1.0))]),
-    )
 }

@@ -1,36 +1,28 @@
 //! Water on a terrain, with all that is built on it, measured in it and drawn of it.
 
+use std::path::Path;
+
 use glam::Vec3;
 
+use super::basin::Basin;
 use super::grid::Grid;
 use super::instruments::{Instruments, PlacedSection, Reading};
 use super::ledger::Totals;
-use super::setup::{Basin, Method};
+use super::setup::Method;
+use super::shore::Shore;
 use super::site::Site;
 use super::solver::Solver;
 use super::tools::{Brush, Hand};
 use super::view::{self, Frame, Landscape, Relief, Show, Tracers, ViewParams};
 use super::works::{Cover, ROCK, SHAPE, Shape, Works};
 use crate::Result;
+use crate::formats::file;
 use crate::formats::npy::Array;
 use crate::formats::terrain::Terrain;
 use crate::gpu::{Bindings, Commands, Gpu};
 use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene};
 use crate::sims::{Instrument, Part, Saved, State};
-
-/// What a simulation adds to the water.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shore {
-    /// Tells the view and the instruments of waves and sand, as `view/calm.wgsl` does.
-    pub(crate) shader: &'static str,
-    /// The keys of its own measurements, which no gauge may take.
-    pub(crate) measures: &'static [&'static str],
-}
-
-impl Shore {
-    pub(crate) const CALM: Self = Self { shader: "sims/shallow/view/calm.wgsl", measures: &[] };
-}
 
 /// A world before it is on the GPU.
 pub(crate) struct Plan {
@@ -136,9 +128,11 @@ impl World {
         }
         self.solver.reconfigure(method)?;
         if let Some((works, mut instruments)) = edited {
+            // First, so that after a failure the earlier edits count as a change.
+            self.edits.clone_from(&scene.edits);
             self.rebuild(works)?;
             instruments.carry_on_from(&mut self.instruments)?;
-            (self.instruments, self.edits) = (instruments, scene.edits.clone());
+            self.instruments = instruments;
         }
         (self.look, self.brush) = (look, Brush::read(&scene.settings));
         Ok(is_edited)
@@ -175,7 +169,10 @@ impl World {
 
     pub(crate) fn state(&self) -> State<'_> {
         let mut parts = self.solver.parts();
-        parts.extend(self.tracers.iter().map(|tracers| Part::decoration("tracers", &tracers.buffer)));
+        // What the pointer pours is listed with the springs, and is no part of the run.
+        let springs = self.solver.springs().filter(|_| self.pouring.is_none());
+        parts.extend(springs.map(|springs| Part::optional("springs", springs)));
+        parts.extend(self.tracers.iter().map(|tracers| Part::optional("tracers", &tracers.buffer)));
         let notes =
             serde_json::json!({ "start_volume": self.start_volume, "still_levels": self.solver.still_levels() });
         State { parts, notes }
@@ -226,6 +223,13 @@ impl World {
         let value = |name: &str, value: f32| if name == "arrival_time" && value < 0.0 { -1.0 } else { value };
         let field = |(name, plane): (_, &[f32])| (name, self.field(plane.iter().map(|&raw| value(name, raw))));
         Ok(names.into_iter().zip(planes).map(field).collect())
+    }
+
+    /// Writes the named fields as GeoTIFF maps that lie where the terrain does.
+    pub(crate) fn write_maps(&self, fields: &[(&'static str, Array)], names: &[&str], folder: &Path) -> Result<()> {
+        fields.iter().filter(|(name, _)| names.contains(name)).try_for_each(|(name, map)| {
+            file::write(&folder.join(format!("{name}.tif")), |out| self.terrain.encode_geotiff(&map.values, out))
+        })
     }
 
     pub(crate) fn bounds(&self) -> Bounds {

@@ -11,9 +11,10 @@ use crate::formats::terrain::Terrain;
 use crate::formats::{file, npy};
 use crate::gpu::Gpu;
 use crate::scene::Scene;
+use crate::sims::shallow::basin::Basin;
 use crate::sims::shallow::ground::{Ground, Room};
 use crate::sims::shallow::land::Land;
-use crate::sims::shallow::setup::{Basin, Method, SIDE_NAMES, Side, block, load_series};
+use crate::sims::shallow::setup::{Method, SIDE_NAMES, Side, block, load_series};
 use crate::sims::shallow::solver::largest_grid;
 use crate::sims::shallow::world::Plan;
 

@@ -14,14 +14,17 @@ use glam::DVec2;
 use self::exact::{Case, Solution};
 use self::params::Params;
 use super::registry::scene_around;
+use super::shallow::budget;
 use super::shallow::grid::Grid;
 use super::shallow::ground::Ground;
 use super::shallow::instruments::{GAUGE, PlacedSection, SECTION, depths};
+use super::shallow::shore::Shore;
 use super::shallow::solver::largest_grid;
+use super::shallow::templates;
 use super::shallow::tools::{self, Brush};
 use super::shallow::view::ViewParams;
 use super::shallow::works::{FAULT, SHAPE};
-use super::shallow::world::{Shore, World};
+use super::shallow::world::World;
 use super::{Chart, Entry, Fact, Instrument, Measure, Moment, Saved, Scale, Simulation, Slice, State, Stepping};
 use crate::Result;
 use crate::formats::npy::Array;
@@ -60,6 +63,7 @@ struct Water {
     params: Params,
     world: World,
     exact: Option<Solution>,
+    first_gravity: f32,
 }
 
 /// The section along the middle of the grid that an exact solution is drawn over.
@@ -75,7 +79,7 @@ impl Water {
         let stations = flume.as_ref().map(|flume| report::stations(flume, &basin.bed, |cell| basin.water[cell]));
         let exact = stations.map_or(Ok(None), |stations| Solution::new(params.exact, &stations, &method))?;
         let world = World::start(gpu, scene, plan, (method, params.arrival_depth), (Shore::CALM, flume))?;
-        Ok(Self { params, world, exact })
+        Ok(Self { first_gravity: params.gravity, params, world, exact })
     }
 }
 
@@ -161,11 +165,11 @@ impl Simulation for Water {
     }
 
     fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
-        vec![("cell_size", self.world.terrain.cell.to_vec().into()), ("budget", self.budget_as_json())]
+        vec![("cell_size", self.world.terrain.cell.to_vec().into()), ("budget", budget::as_json(&self.budget()))]
     }
 
     fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
-        Some(("Water budget (m³)", self.budget()))
+        Some(("Water budget (m³)", budget::as_facts(&self.budget())))
     }
 
     fn charts(&self) -> Vec<Chart> {
@@ -205,7 +209,7 @@ impl Simulation for Water {
     }
 
     fn templates(&self) -> Result<Vec<(&'static str, Edit)>> {
-        tools::templates(&self.world.site())
+        templates::common(&self.world.site())
     }
 
     fn edit_title(&self, edit: &Edit) -> Option<&'static str> {

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
-
 use super::Water;
 use super::exact::{self, Station};
 use crate::Result;
 use crate::formats::file;
 use crate::formats::npy::Array;
+use crate::sims::shallow::budget::Line;
 use crate::sims::shallow::instruments::{PlacedSection, depths};
 use crate::sims::shallow::setup::{SIDE_NAMES, Side};
-use crate::sims::{Chart, Fact, Role};
+use crate::sims::{Chart, Role};
 use crate::words::rounded;
 
 pub(super) fn stations(section: &PlacedSection, bed: &[f32], depth: impl Fn(usize) -> f32) -> Vec<Station> {
@@ -19,8 +18,7 @@ pub(super) fn stations(section: &PlacedSection, bed: &[f32], depth: impl Fn(usiz
 }
 
 impl Water {
-    /// Each line's key in `summary.json`, its label, its help and its cubic metres.
-    fn budget_lines(&self) -> [(&'static str, &'static str, &'static str, f64); 6] {
+    pub(super) fn budget(&self) -> [Line; 6] {
         let (start, now) = (self.world.start_volume, &self.world.totals);
         let unexplained = now.volume - start - now.rain - now.through_sides - now.poured;
         [
@@ -43,16 +41,6 @@ impl Water {
         ]
     }
 
-    pub(super) fn budget_as_json(&self) -> Value {
-        self.budget_lines().into_iter().map(|(key, .., volume)| (key.to_owned(), json!(volume))).collect()
-    }
-
-    pub(super) fn budget(&self) -> Vec<Fact> {
-        self.budget_lines()
-            .map(|(_, label, help, volume)| Fact { label, value: rounded(volume), help, colour: None })
-            .into()
-    }
-
     /// Along the first section, which is then the whole flume.
     pub(super) fn exact_depths(&self, time: f64) -> Option<Vec<f64>> {
         let stations = || stations(&self.world.instruments.sections[0], &self.world.works.bed, |_| 0.0);
@@ -72,11 +60,7 @@ impl Water {
     }
 
     pub(super) fn write_files(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
-        for (name, map) in fields.iter().filter(|(name, _)| ["depth", "max_depth", "arrival_time"].contains(name)) {
-            file::write(&folder.join(format!("{name}.tif")), |out| {
-                self.world.terrain.encode_geotiff(&map.values, out)
-            })?;
-        }
+        self.world.write_maps(fields, &["depth", "max_depth", "arrival_time"], folder)?;
         let (time, latest) = &self.world.instruments.latest;
         for (number, (section, readings)) in latest.iter().enumerate() {
             let exact = self.exact_depths(*time).filter(|_| number == 0);
@@ -109,9 +93,12 @@ impl Water {
             )),
             _ => None,
         });
-        let inexact = self.exact.is_some() && (self.params.manning > 0.0 || self.params.rain > 0.0);
+        let has_other_gravity = self.params.gravity != self.first_gravity;
         let inexact =
-            inexact.then(|| "The exact solution has no friction and no rain, so the two will differ.".to_owned());
+            self.exact.is_some() && (self.params.manning > 0.0 || self.params.rain > 0.0 || has_other_gravity);
+        let inexact = inexact.then(|| {
+            "The exact solution has no friction, no rain and no change of gravity, so the two will differ.".to_owned()
+        });
         self.world.terrain.notices.iter().cloned().chain(heights_for_levels).chain(inexact).collect()
     }
 }

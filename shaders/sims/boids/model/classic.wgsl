@@ -1,4 +1,6 @@
 // The classic model: a boid sees all round it, but not across the faces of the cube.
+//
+// Twin: `step` in `src/sims/boids/reference.rs`.
 
 const SEES_ACROSS_FACES = false;
 

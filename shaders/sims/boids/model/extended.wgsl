@@ -1,5 +1,7 @@
 // The extended model: edges, a least speed, noise, a roost, gusts, obstacles, predators and the
 // pointer. Like the three rules, each adds to the velocity once a step.
+//
+// Twin: `outside_forces`, `limited` and `meet_faces` in `src/sims/boids/reference.rs`.
 
 #include "gpu/random.wgsl"
 #include "sims/boids/model/sight.wgsl"

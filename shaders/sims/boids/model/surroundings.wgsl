@@ -1,4 +1,6 @@
 // Ends a step of the extended model: moves the predators, the roost and the gusts, and counts the step.
+//
+// Twin: `chase` in `src/sims/boids/reference.rs`.
 
 #include "gpu/random.wgsl"
 #include "sims/boids/flock.wgsl"

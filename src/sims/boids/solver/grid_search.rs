@@ -2,7 +2,7 @@
 
 use super::{BatchUniform, Plan};
 use crate::Result;
-use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
+use crate::gpu::{Bindings, Class, Commands, Dispatch, Gpu, Source};
 use crate::primitives::{RadixSort, RowStart};
 use crate::sims::Slice;
 use crate::sims::boids::params::{Search, Sort};
@@ -13,6 +13,9 @@ const OPERATIONS_PER_BOID: f32 = 600.0;
 const OPERATIONS_PER_CANDIDATE: f32 = 25.0;
 /// Fewer would leave most of a card idle, and end no sooner.
 const FEWEST_BOIDS_PER_BATCH: u32 = 4096;
+const FEWEST_BOIDS_IN_SOFTWARE: u32 = 64;
+/// A search with more is cut into slices.
+const MOST_BATCHES_AT_ONCE: u32 = 8;
 /// Threads that run in step share one loop cap, and each may have its long span in another row.
 const THREADS_IN_STEP: u32 = 16;
 /// The words before the slots in the WGSL struct `Crowd`.
@@ -24,11 +27,14 @@ pub(super) struct GridSearch {
     /// The coherent search reads its sorted copy, so it can write over the boids themselves.
     in_place: bool,
     crowd: wgpu::Buffer,
+    /// What is left of a search that is under way.
+    unfinished: Option<Batch>,
 }
 
 struct Passes {
     prime: Option<Dispatch>,
     sort: Vec<Dispatch>,
+    put_back: Option<Dispatch>,
     search: Dispatch,
     search_in_teams: Option<Dispatch>,
 }
@@ -145,7 +151,11 @@ impl GridSearch {
             let priming = bindings.clone().with("next", &state.records[side]);
             let bindings = bindings.with("next", &state.records[if in_place { side } else { 1 - side }]);
             let prime = || sorter.per_boid(gpu, plan, "count_boids", "cell keys", &priming);
+            let put_back = || {
+                gpu.kernel(&Source::new("sims/boids/search/put_back.wgsl"), "put_back")?.bind(gpu, "reorder", &bindings)
+            };
             Ok(Passes {
+                put_back: in_place.then(put_back).transpose()?.map(|pass| pass.threads(plan.count)),
                 prime: (plan.sort == Sort::Counting).then(prime).transpose()?,
                 sort: sorter.passes(gpu, plan, &cell_starts, &bindings)?,
                 search: search.bind(gpu, "search", &bindings)?,
@@ -155,7 +165,7 @@ impl GridSearch {
                     .transpose()?,
             })
         };
-        Ok(Self { sides: [passes(0)?, passes(1)?], in_place, crowd })
+        Ok(Self { sides: [passes(0)?, passes(1)?], in_place, crowd, unfinished: None })
     }
 
     pub(super) fn prime(&self, gpu: &Gpu, state: &State) {
@@ -164,35 +174,43 @@ impl GridSearch {
         commands.submit();
     }
 
-    /// Records a whole search: until its last batch, the coherent one leaves the state half written.
+    /// Records a whole search, or one batch of a long one, so that the window stays alive through it.
     pub(super) fn advance(
-        &self,
+        &mut self,
         commands: &mut Commands<'_>,
         state: &mut State,
         uniform: &mut BatchUniform,
         whole: Batch,
         candidates: f32,
     ) -> Slice {
-        let gpu = commands.gpu;
-        let passes = &self.sides[state.current];
-        commands.run_all(&passes.sort);
-
+        let (gpu, passes) = (commands.gpu, &self.sides[state.current]);
         let work_per_boid = (OPERATIONS_PER_BOID + OPERATIONS_PER_CANDIDATE * candidates) as u64;
-        let boids_per_batch =
-            (gpu.submission_work / work_per_boid).clamp(FEWEST_BOIDS_PER_BATCH.into(), u32::MAX.into()) as u32;
-        for first_boid in (0..state.count).step_by(boids_per_batch as usize) {
-            let end_boid = state.count.min(first_boid.saturating_add(boids_per_batch));
-            uniform.set(commands, Batch { first_boid, end_boid, crowd_limit: crowd_limit(gpu), ..whole });
+        let fewest = if gpu.class() == Class::Software { FEWEST_BOIDS_IN_SOFTWARE } else { FEWEST_BOIDS_PER_BATCH };
+        let boids_per_batch = (gpu.submission_work / work_per_boid).clamp(fewest.into(), u32::MAX.into()) as u32;
+        let is_long = state.count.div_ceil(boids_per_batch) > MOST_BATCHES_AT_ONCE;
+        let rest = self.unfinished.take().unwrap_or_else(|| {
+            commands.run_all(&passes.sort);
+            passes.put_back.iter().filter(|_| is_long).for_each(|put_back| commands.run(put_back));
+            whole
+        });
+
+        let end = if is_long { state.count.min(rest.first_boid + boids_per_batch) } else { state.count };
+        for first_boid in (rest.first_boid..end).step_by(boids_per_batch as usize) {
+            let end_boid = end.min(first_boid.saturating_add(boids_per_batch));
+            uniform.set(commands, Batch { first_boid, end_boid, crowd_limit: crowd_limit(gpu), ..rest });
             commands.run(&passes.search.clone().threads(end_boid - first_boid));
             if let Some(teams) = &passes.search_in_teams {
                 commands.run(teams);
                 commands.encoder().clear_buffer(&self.crowd, 0, Some(4 * u64::from(CROWD_HEADER)));
             }
         }
-        if !self.in_place {
+        self.unfinished = (end < state.count).then_some(Batch { first_boid: end, ..rest });
+        if self.unfinished.is_none() && !self.in_place {
             state.current = 1 - state.current;
         }
-        Slice { work: work_per_boid * u64::from(state.count), is_last: true }
+        // A search that was begun for another purpose has to end first.
+        let is_last = self.unfinished.is_none() && rest.hold == whole.hold;
+        Slice { work: work_per_boid * u64::from(end - rest.first_boid), is_last }
     }
 }
 

@@ -11,7 +11,6 @@ use super::params::{Edges, Params, Search, Sort};
 use super::state::State;
 use super::uniforms::Batch;
 use crate::Result;
-use crate::error::bad_input;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
 use crate::sims::Slice;
 
@@ -34,14 +33,7 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(gpu: &Gpu, params: &Params, extended: bool) -> Result<Self> {
-        let largest = gpu.largest_workgroup();
-        if params.block_size > largest {
-            return Err(bad_input!(
-                "block_size = {} is more than {} allows. The largest is {largest}",
-                params.block_size,
-                gpu.name()
-            ));
-        }
+        gpu.check_block_size(params.block_size)?;
         let (grid, widening) = Grid::new(gpu, params);
         Ok(Self {
             count: params.count,

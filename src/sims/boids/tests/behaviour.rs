@@ -43,7 +43,7 @@ fn the_radix_sort_repeats_bit_for_bit_whatever_is_measured() {
 #[test]
 fn the_flock_carries_on_through_every_change() {
     let mut scene = scene("count=801 half_width=18");
-    let mut boids = Boids::start(&gpu(), &mut scene).unwrap();
+    let mut boids = Boids::start(&gpu(), &mut scene, None).unwrap();
     let changes = [
         "sort=counting",
         "search=scattered",
@@ -102,7 +102,7 @@ fn a_sliced_step_goes_on_while_a_slider_moves() {
 #[ignore = "slow without a GPU: scripts/test --slow"]
 fn the_murmuration_keeps_folding_for_ten_minutes() {
     let mut scene = Scene::open("boids").unwrap();
-    let mut boids = Boids::start(&gpu(), &mut scene).unwrap();
+    let mut boids = Boids::start(&gpu(), &mut scene, None).unwrap();
     let steps_in_a_second = (scene.common().pace.unwrap() / boids.setup.params.dt) as u32;
     for minute in 0..10 {
         let second = |_| {
@@ -220,7 +220,7 @@ fn the_pointer_attracts_scares_and_places_obstacles() {
     };
     let after = |tool: &str| {
         let mut scene = scene("count=1000 half_width=30 sort=counting");
-        let mut boids = Boids::start(&gpu(), &mut scene).unwrap();
+        let mut boids = Boids::start(&gpu(), &mut scene, None).unwrap();
         let mut edits = Vec::new();
         boids.use_tool(Some((tool, ray)), &mut edits).unwrap();
         let edit = edits.pop();

@@ -25,7 +25,7 @@ fn changed(mut scene: Scene, keys: &str) -> Scene {
 }
 
 fn flock(gpu: &Gpu, keys: &str) -> Boids {
-    Boids::start(gpu, &mut scene(keys)).unwrap()
+    Boids::start(gpu, &mut scene(keys), None).unwrap()
 }
 
 /// Boids at the positions that `place` makes of three numbers from -1 to 1, flying at random.

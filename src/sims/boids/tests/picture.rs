@@ -109,7 +109,7 @@ fn each_colouring_gives_its_own_picture_and_drawing_changes_nothing() {
         assert!(!pictures.contains(&picture), "{}", colour.name);
         pictures.push(picture);
     }
-    assert_ne!(pictures.pop(), screenshot(&gpu, &mut playback, &mut viewport).ok(), "a screenshot has the legend");
+    assert_ne!(pictures.pop(), screenshot(&gpu, &mut playback, &mut viewport, 0.0).ok(), "a screenshot has the legend");
     assert_eq!(playback.field("position").unwrap(), before);
 }
 

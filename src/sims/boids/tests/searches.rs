@@ -129,7 +129,7 @@ fn the_extended_model_matches_the_twin() {
         for extension in EXTENSIONS {
             let case = format!("count=401 half_width=13 {extension} {method}");
             let mut scene = scene(&case);
-            let mut boids = Boids::start(&portable_gpu(), &mut scene).unwrap();
+            let mut boids = Boids::start(&portable_gpu(), &mut scene, None).unwrap();
             boids.take_steps(2);
             boids.assert_step_matches_twin(&case);
             scene.edits = vec![ball(-2.0), ball(2.0)];

@@ -155,9 +155,8 @@ fn run(
     bindings: &Bindings<'_>,
     kernels: &[(&'static str, u32)],
 ) -> Result<()> {
-    let gpu = commands.gpu;
     for &(entry, threads) in kernels {
-        commands.run(&gpu.kernel(&source(params), entry)?.bind(gpu, "inspect", bindings)?.threads(threads));
+        commands.launch((&source(params), entry), "inspect", bindings, threads)?;
     }
     Ok(())
 }

@@ -165,7 +165,7 @@ impl View {
             .set("PLAIN_VERTICES", self.plain.vertices)
             .set("DETAILED_VERTICES", self.detailed.vertices);
         for (entry, threads) in [("place_surroundings", 1), ("place_boids", self.params.count)] {
-            commands.run(&gpu.kernel(&source, entry)?.bind(gpu, "splats", &bindings)?.threads(threads));
+            commands.launch((&source, entry), "splats", &bindings, threads)?;
         }
 
         viewport.draw_solids(commands, "bodies", |pass| {
@@ -179,7 +179,7 @@ impl View {
             }
             Ok(())
         })?;
-        viewport.develop(commands, "sims/boids/view/obstacles.wgsl", bindings)
+        viewport.develop(commands, Source::new("sims/boids/view/obstacles.wgsl"), bindings)
     }
 
     pub(super) fn probe(&mut self, gpu: &Gpu, flock: Bindings<'_>, ray: Option<Ray>) -> Result<()> {

@@ -106,7 +106,7 @@ fn grid(case: &mut Case<'_>) -> Result<()> {
     let path = case
         .file("bathy depfile")
         .ok_or_else(|| bad_input!("the case has no bathy or depfile. Name the file of its bed"))?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nc")) {
+    if file::has_ending(&path, "nc") {
         return Err(bad_input!("{} is a NetCDF file, which cannot be read. Convert it to .md or .dep", path.display()));
     }
     let header = grid::md_header(&file::read(&path)?).map_err(|error| error.at(path.display()))?;

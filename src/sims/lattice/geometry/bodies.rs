@@ -3,6 +3,8 @@
 use glam::{Affine3A, IVec3, Vec2, Vec3, vec2, vec3};
 
 use super::solids::{Solids, cells_between};
+use crate::Result;
+use crate::error::bad_input;
 use crate::random::random_words;
 use crate::sims::lattice::params::{Body, Shapes};
 
@@ -10,6 +12,8 @@ use crate::sims::lattice::params::{Body, Shapes};
 const THINNEST: f32 = 1.5;
 /// A pack of smaller spheres would take very many, and be noise.
 const SMALLEST_RADIUS: f32 = 1.0;
+/// More would take minutes to place.
+const MOST_SPHERES: f32 = 1e7;
 
 /// Whether a point, with x from 0 to 1 along the chord, is in a four-digit NACA section.
 fn is_in_wing(digits: u32, point: Vec2, thinnest: f32) -> bool {
@@ -22,7 +26,7 @@ fn is_in_wing(digits: u32, point: Vec2, thinnest: f32) -> bool {
 }
 
 /// Returns a notice if it left no mark.
-pub(super) fn add(solids: &mut Solids, shapes: &Shapes, place: &Affine3A) -> Option<String> {
+pub(super) fn add(solids: &mut Solids, shapes: &Shapes, place: &Affine3A) -> Result<Option<String>> {
     let (length, size) = (place.x_axis.length(), solids.size.as_vec3());
     let crosses = shapes.span == 1.0 || solids.size.z == 1;
     let half_span = if crosses { size.length() } else { 0.5 * shapes.span * size.y } / length;
@@ -35,18 +39,23 @@ pub(super) fn add(solids: &mut Solids, shapes: &Shapes, place: &Affine3A) -> Opt
         Body::None | Body::Pack => false,
     };
     let half = match shapes.body {
-        Body::None => return None,
+        Body::None => return Ok(None),
         Body::Pack => return add_pack(solids, shapes, (0.5 * length).max(SMALLEST_RADIUS)),
         Body::Sphere => Vec3::splat(0.5),
         Body::Cylinder | Body::Plate | Body::Wing => vec3(0.5, half_span, 0.6),
     };
     let (reach, centre, inverse) = (place.matrix3.abs() * half, Vec3::from(place.translation), place.inverse());
     let added = solids.fill([centre - reach, centre + reach], true, |cell| within(inverse.transform_point3(cell)));
-    (added == 0).then(|| "The body covers no cell. Make geometry.scale larger, or move it into the lattice.".to_owned())
+    Ok((added == 0)
+        .then(|| "The body covers no cell. Make geometry.scale larger, or move it into the lattice.".to_owned()))
 }
 
 /// Overlapping spheres that wrap round the faces, so that the sample is periodic.
-fn add_pack(solids: &mut Solids, shapes: &Shapes, radius: f32) -> Option<String> {
+fn add_pack(solids: &mut Solids, shapes: &Shapes, radius: f32) -> Result<Option<String>> {
+    let sphere = std::f32::consts::PI * radius * radius * if solids.size.z == 1 { 1.0 } else { 4.0 / 3.0 * radius };
+    if -shapes.porosity.ln() * solids.cells() as f32 / sphere > MOST_SPHERES {
+        return Err(bad_input!("the pack would need over {MOST_SPHERES} spheres. Make geometry.scale larger"));
+    }
     let (size, mut words) = (solids.size, random_words(u64::from(shapes.seed) << 32));
     let mut share = || words.next().unwrap_or_default() as f32 / u32::MAX as f32;
     let (mut fluid, wanted) = (solids.fluid_cells(), (f64::from(shapes.porosity) * solids.cells() as f64) as u64);
@@ -59,6 +68,7 @@ fn add_pack(solids: &mut Solids, shapes: &Shapes, radius: f32) -> Option<String>
                 .fill([centre - radius, centre + radius], true, |cell| cell.distance_squared(centre) < radius * radius);
         }
     }
-    (radius < 3.0)
-        .then(|| "The pack's spheres are under six cells wide, which is too coarse for a good permeability.".to_owned())
+    Ok((radius < 3.0).then(|| {
+        "The pack's spheres are under six cells wide, which is too coarse for a good permeability.".to_owned()
+    }))
 }

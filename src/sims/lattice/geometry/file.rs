@@ -7,6 +7,7 @@ use glam::{Affine3A, UVec3, uvec3};
 use super::{Solids, mesh};
 use crate::Result;
 use crate::error::bad_input;
+use crate::formats::file::has_ending;
 use crate::formats::stl::{self, Triangle};
 use crate::formats::{file, npy, png};
 use crate::sims::lattice::params::{Shade, Shapes};
@@ -23,13 +24,9 @@ pub(crate) enum Source {
     },
 }
 
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-}
-
 /// A raw file can be told only by its name.
 pub(crate) fn is_volume(path: &Path, bytes: &[u8]) -> bool {
-    has_ending(path, "raw") || npy::axes(bytes) == Some(3)
+    has_ending(path, "raw") || npy::shape(bytes).is_some_and(|shape| shape.len() == 3)
 }
 
 /// The first NXxNYxNZ in a file's name.
@@ -135,7 +132,7 @@ impl Source {
             let size = UVec3::from(size.map(|side| side.try_into().unwrap_or(u32::MAX)));
             fits(size)?;
             sort(size, shapes, 0.0, |index| array.values[index])
-        } else if has_ending(path, "stl") || (!has_ending(path, "raw") && stl::is_stl(bytes)) {
+        } else if has_ending(path, "stl") || (!has_ending(path, "raw") && stl::is_stl(bytes, bytes.len() as u64)) {
             return Ok(Self::Mesh(mesh::normalised(stl::decode(bytes)?)?));
         } else {
             let size = raw_size(path, bytes.len(), asked, default)?;

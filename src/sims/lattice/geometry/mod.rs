@@ -29,6 +29,8 @@ pub(super) struct Geometry {
     shapes: Shapes,
     strokes: Vec<Stroke>,
     unpainted: Arc<Solids>,
+    /// With every stroke but the last, which is painted again for each move of the pointer.
+    settled: Arc<Solids>,
     pub(super) solids: Arc<Solids>,
     pub(super) notices: Vec<String>,
     pub(super) fluid_cells: u64,
@@ -84,13 +86,24 @@ impl Geometry {
             Some(earlier) => (Arc::clone(&earlier.unpainted), earlier.notices.clone()),
             None => {
                 let (mut solids, mut notices) = source.solids(size, &place)?;
-                notices.extend(bodies::add(&mut solids, &shapes, &place));
+                notices.extend(bodies::add(&mut solids, &shapes, &place)?);
                 (Arc::new(solids), notices)
             }
         };
-        let (strokes, mut solids): (Vec<Stroke>, _) =
-            (STROKE.among(edits).map(Stroke::read).collect(), Arc::clone(&unpainted));
-        strokes.iter().for_each(|stroke| stroke.paint(Arc::make_mut(&mut solids)));
+        let strokes: Vec<Stroke> = STROKE.among(edits).map(Stroke::read).collect();
+        let paint = |under: &Arc<Solids>, strokes: &[Stroke]| {
+            let mut solids = Arc::clone(under);
+            strokes.iter().for_each(|stroke| stroke.paint(Arc::make_mut(&mut solids)));
+            solids
+        };
+        let (older, newest) = strokes.split_at(strokes.len().saturating_sub(1));
+        let settled = match same_shape {
+            Some(earlier) if earlier.strokes.split_last().is_some_and(|(_, own)| own == older) => {
+                Arc::clone(&earlier.settled)
+            }
+            _ => paint(&unpainted, older),
+        };
+        let solids = paint(&settled, newest);
         let fluid_cells = solids.fluid_cells();
         if fluid_cells == 0 {
             return Err(bad_input!(
@@ -108,7 +121,7 @@ impl Geometry {
             Source::Cells { .. } | Source::None => None,
         };
         let outline = Outline { body_length, open_cells: std::array::from_fn(|side| solids.fluid_cells_in_face(side)) };
-        Ok(Self { source, shapes, strokes, unpainted, solids, notices, fluid_cells, obstacle, outline })
+        Ok(Self { source, shapes, strokes, unpainted, settled, solids, notices, fluid_cells, obstacle, outline })
     }
 
     pub(super) fn porosity(&self) -> f64 {

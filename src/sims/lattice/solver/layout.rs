@@ -56,11 +56,17 @@ fn slab_capacity(gpu: &Gpu, precision: Precision) -> u64 {
     gpu.largest_binding() / (DIRECTIONS * precision.bytes())
 }
 
+/// The cells that the machine's memory can store: their populations and marks, or their table of neighbours.
+fn most_stored(gpu: &Gpu, precision: Precision, storage: Storage) -> u64 {
+    let table = if storage == Storage::Compact { 4 * LINKS.len() as u64 } else { 0 };
+    gpu.most_in_memory(DIRECTIONS * precision.bytes() + 4 + table, table)
+}
+
 /// The side of the largest cube in full f32 storage, if there is the memory for it.
 fn largest_cube(gpu: &Gpu) -> u32 {
     let fits = |side: &u64| {
         side * side * side.div_ceil(MOST_SLABS.into()) <= slab_capacity(gpu, Precision::F32)
-            && side.pow(3) <= most_cells(gpu)
+            && side.pow(3) <= most_cells(gpu).min(most_stored(gpu, Precision::F32, Storage::Full))
     };
     (1..).take_while(fits).last().unwrap_or_default() as u32
 }
@@ -90,7 +96,11 @@ fn too_large(gpu: &Gpu, size: UVec3) -> crate::Error {
 /// Refuses what cannot fit whatever its solids are.
 pub(crate) fn check_size(gpu: &Gpu, size: UVec3, params: &Params) -> Result<()> {
     let cells: u128 = size.to_array().map(u128::from).iter().product();
-    let capacity = u64::from(MOST_SLABS) * slab_capacity(gpu, params.precision);
+    let capacity = (u64::from(MOST_SLABS) * slab_capacity(gpu, params.precision)).min(most_stored(
+        gpu,
+        params.precision,
+        Storage::Full,
+    ));
     if cells > most_cells(gpu).into()
         || size.max_element() > 65_536
         || (params.storage == Storage::Full && cells > capacity.into())
@@ -114,6 +124,9 @@ impl Layout {
         let (layers, layer) = (size[axis], size.element_product() / size[axis]);
         let stored_before =
             |layers: u32| if is_compact { rank(solids, &ranks, (layers * layer) as usize) } else { layers * layer };
+        if u64::from(stored_before(layers)) > most_stored(gpu, params.precision, params.storage) {
+            return Err(too_large(gpu, size));
+        }
         let cuts = |count: u32| (0..count).map(move |slab| slab * layers / count..(slab + 1) * layers / count);
         let capacity = slab_capacity(gpu, params.precision);
         let fits = |&count: &u32| {

@@ -11,7 +11,6 @@ use super::geometry::Geometry;
 use super::params::{Collision, Storage};
 use super::setup::{Face, Setup};
 use crate::Result;
-use crate::error::bad_input;
 use crate::gpu::{Bindings, Class, Commands, Dispatch, Gpu};
 use crate::sims::Slice;
 
@@ -137,14 +136,7 @@ impl Solver {
 
 /// Each slab's collision, then the halos, then the faces. That leaves every cell with all that has come in.
 fn passes(gpu: &Gpu, memory: &Memory, plan: &Plan, setup: &Setup, parity: usize) -> Result<Vec<Dispatch>> {
-    if plan.block_size > gpu.largest_workgroup() {
-        return Err(bad_input!(
-            "block_size = {} is more than {} allows. The largest is {}",
-            plan.block_size,
-            gpu.name(),
-            gpu.largest_workgroup()
-        ));
-    }
+    gpu.check_block_size(plan.block_size)?;
     let (slabs, mut passes) = (&memory.slabs, Vec::new());
     for slab in slabs {
         let source = memory

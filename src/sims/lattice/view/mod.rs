@@ -44,11 +44,10 @@ impl Surface {
     }
 
     fn extract(&self, commands: &mut Commands<'_>, volumes: &Volumes) -> Result<()> {
-        let (gpu, bindings) = (commands.gpu, volumes.bind(Bindings::default()).with("quads", &self.quads.buffer));
+        let bindings = volumes.bind(Bindings::default()).with("quads", &self.quads.buffer);
         self.quads.clear(commands);
         let corners = (volumes.look.texels + 1).element_product() as u32;
-        commands.run(&gpu.kernel(&self.extract, "extract")?.bind(gpu, "surfaces", &bindings)?.threads(corners));
-        Ok(())
+        commands.launch((&self.extract, "extract"), "surfaces", &bindings, corners)
     }
 }
 
@@ -109,7 +108,7 @@ impl Painter {
             Lines::Streamlines => Some(("draw_streamlines", 2 * MOST_LINES)),
         };
         for (entry, threads) in [("draw_outline", 1)].into_iter().chain(from_rake) {
-            commands.run(&gpu.kernel(&lines(), entry)?.bind(gpu, "lines", &bindings)?.threads(threads));
+            commands.launch((&lines(), entry), "lines", &bindings, threads)?;
         }
         viewport.draw_solids(commands, "solids", |pass| {
             for surface in solids.into_iter().chain(vortices) {
@@ -122,6 +121,6 @@ impl Painter {
             }
             Ok(())
         })?;
-        viewport.develop(commands, "sims/lattice/view/plain.wgsl", bindings)
+        viewport.develop(commands, Source::new("sims/lattice/view/plain.wgsl"), bindings)
     }
 }

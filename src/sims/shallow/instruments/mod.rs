@@ -8,7 +8,7 @@ use self::gauge::{Gauge, Quantity};
 use self::section::Section;
 pub(crate) use self::section::{PlacedSection, SECTION};
 use super::grid::Grid;
-use super::world::Shore;
+use super::shore::Shore;
 use crate::Result;
 use crate::error::bad_input;
 use crate::gpu::{Bindings, Commands, Gpu, ReadbackRing, Source, shader_struct};
@@ -103,9 +103,7 @@ impl Instruments {
     pub(crate) fn read(&self, commands: &mut Commands<'_>, water: Bindings<'_>) -> Result<()> {
         let bindings = water.with("cells", &self.cell_list).with("readings", &self.readings);
         let source = Source::new("sims/shallow/read_cells.wgsl").variant("shore", self.shore.shader);
-        let kernel = commands.gpu.kernel(&source, "read_cells")?;
-        commands.run(&kernel.bind(commands.gpu, "instruments", &bindings)?.threads(self.cells.len() as u32));
-        Ok(())
+        commands.launch((&source, "read_cells"), "instruments", &bindings, self.cells.len() as u32)
     }
 
     pub(crate) fn readings(&self) -> Instrument<'_> {

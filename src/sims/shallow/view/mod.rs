@@ -28,7 +28,7 @@ pub(crate) use self::tests::compile_every_shader;
 use self::tracers::TRACERS;
 pub(crate) use self::tracers::Tracers;
 use super::domain::Domain;
-use super::world::Shore;
+use super::shore::Shore;
 use crate::Result;
 use crate::gpu::{Bindings, Class, Commands, Gpu, Source};
 use crate::render::{Backdrop, Legend, Viewport};
@@ -94,15 +94,15 @@ impl Landscape {
         viewport.clear_solids(commands);
         let bindings = viewport.bind(water).with("look", &self.look);
         if params.has_tracers() {
-            let streaks = gpu.kernel(&Source::new("sims/shallow/view/streaks.wgsl"), "draw_streaks")?;
-            commands.run(&streaks.bind(gpu, "tracers", &bindings)?.threads(TRACERS));
+            commands.launch(
+                (&Source::new("sims/shallow/view/streaks.wgsl"), "draw_streaks"),
+                "tracers",
+                &bindings,
+                TRACERS,
+            )?;
         }
         if is_map {
-            return viewport.develop_from(
-                commands,
-                Viewport::developer(MAP).variant("shore", self.shore.shader),
-                bindings,
-            );
+            return viewport.develop(commands, Source::new(MAP).variant("shore", self.shore.shader), bindings);
         }
 
         let size = UVec2::from(viewport.size());
@@ -126,7 +126,7 @@ impl Landscape {
             gpu.kernel(&Source::new("sims/shallow/view/cast.wgsl").variant("shore", self.shore.shader), "cast_rays")?;
         let tiles = size.map(|side| side.div_ceil(TILE)).element_product();
         commands.run(&cast.bind(gpu, "landscape", &bindings)?.groups(tiles));
-        viewport.develop(commands, "sims/shallow/view/soften.wgsl", bindings)
+        viewport.develop(commands, Source::new("sims/shallow/view/soften.wgsl"), bindings)
     }
 
     pub(crate) fn legend(&self) -> Option<Legend> {

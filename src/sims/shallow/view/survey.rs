@@ -86,11 +86,8 @@ impl Survey {
     }
 
     pub(super) fn take(&self, commands: &mut Commands<'_>, bindings: &Bindings<'_>) -> Result<()> {
-        let (gpu, nodes) = (commands.gpu, self.layout.nodes.element_product());
-        let mut run = |source: Source, entry, threads| {
-            commands.run(&gpu.kernel(&source, entry)?.bind(gpu, "survey", bindings)?.threads(threads));
-            Ok(())
-        };
+        let nodes = self.layout.nodes.element_product();
+        let mut run = |source: Source, entry, threads| commands.launch((&source, entry), "survey", bindings, threads);
         run(Source::new("sims/shallow/view/gather.wgsl").variant("shore", self.shore.shader), "gather", nodes)?;
         run(Source::new("sims/shallow/view/illuminate.wgsl"), "illuminate", nodes)?;
         (0..TIERS).try_for_each(|tier| {

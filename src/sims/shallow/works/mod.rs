@@ -13,8 +13,9 @@ use std::sync::Arc;
 
 pub(crate) use self::fault::{FAULT, Fault};
 pub(crate) use self::shape::{COORDINATES, Cover, Form, ROCK, SHAPE, Shape, near_path};
+use super::basin::{Basin, BedOutline};
 use super::grid::Grid;
-use super::setup::{Basin, BedOutline};
+
 use super::solver::UNSET;
 use super::uniforms::{Inflow, Touch};
 use crate::Result;

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::super::grid::Grid;
+use super::super::ground::HEIGHTS;
 use crate::Result;
 use crate::error::bad_input;
 use crate::scene::{Choices, EditKind, Param, Settings, choices, params};
@@ -25,7 +26,6 @@ choices! {
 }
 
 pub(crate) const COORDINATES: std::ops::RangeInclusive<f64> = -1e9..=1e9;
-const HEIGHTS: std::ops::RangeInclusive<f64> = -1e5..=1e5;
 const LENGTHS: std::ops::RangeInclusive<f64> = 1e-6..=1e8;
 
 fn has_corners(settings: &Settings) -> bool {
@@ -207,6 +207,10 @@ fn is_inside(corners: &[DVec2], place: DVec2) -> bool {
 pub(crate) fn near_path(grid: &Grid, path: &[DVec2], reach: f64, soft: bool) -> Cover {
     let reach = reach.max(0.51 * grid.cell.length());
     let mut cover = Cover::new();
+    let keep_the_heaviest = |cover: &mut Cover| {
+        cover.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        cover.dedup_by_key(|(cell, _)| *cell);
+    };
     for (&start, &end) in path.iter().zip(&path[usize::from(path.len() > 1)..]) {
         for (index, middle) in grid.within(start.min(end) - reach, start.max(end) + reach) {
             let along = (middle - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
@@ -215,8 +219,11 @@ pub(crate) fn near_path(grid: &Grid, path: &[DVec2], reach: f64, soft: bool) -> 
                 cover.push((index as u32, if soft { (1.0 - share * share).powi(2) } else { 1.0 }));
             }
         }
+        // A wide line covers the same cells from many of its segments.
+        if cover.len() > 2 * grid.cells() {
+            keep_the_heaviest(&mut cover);
+        }
     }
-    cover.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    cover.dedup_by_key(|(cell, _)| *cell);
+    keep_the_heaviest(&mut cover);
     cover
 }

@@ -1,0 +1,73 @@
+//! Finding a scene: built in, in a file, or made round a data file.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use super::REGISTRY;
+use crate::Result;
+use crate::error::bad_input;
+use crate::formats::{self, file, snapshot};
+use crate::scene::{Scene, Schema};
+use crate::words::nearest;
+
+static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
+
+/// Names and texts. A simulation with no showcase among the files has its defaults for one.
+fn built_in_files() -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
+    let files =
+        SCENES.files().filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?.into())));
+    let bare = REGISTRY.iter().map(|entry| (entry.schema.simulation, entry.title));
+    let bare = bare.filter(|(name, _)| !SCENES.contains(format!("{name}.toml")));
+    files.chain(bare.map(|(name, title)| (name, format!("simulation = {name:?}\ntitle = {title:?}").into())))
+}
+
+/// Every built-in scene with its name, by simulation, each showcase first.
+pub(crate) fn built_in_scenes() -> Result<Vec<(&'static str, Scene)>> {
+    let mut scenes = built_in_files()
+        .map(|(name, text)| Ok((name, Scene::parse(&text, Path::new("."))?)))
+        .collect::<Result<Vec<_>>>()?;
+    scenes.sort_by_key(|(name, scene)| {
+        let place = REGISTRY.iter().position(|entry| entry.schema.simulation == scene.simulation());
+        (place, *name != scene.simulation(), *name)
+    });
+    Ok(scenes)
+}
+
+impl Scene {
+    /// Opens a built-in scene by its name, or else a scene file, a snapshot, or a data file such as a terrain.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        let path = name_or_path.as_ref();
+        if let Some((_, text)) = built_in_files().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
+            return Self::parse(&text, Path::new("."));
+        }
+        if !path.is_file() && path.extension().is_none() && path.components().count() == 1 {
+            let likely = nearest(&path.to_string_lossy(), built_in_files().map(|(name, _)| name)).unwrap_or_default();
+            return Err(bad_input!(
+                "there is no scene or file \"{}\". Did you mean \"{likely}\"? `shoal list` shows the built-in scenes",
+                path.display()
+            ));
+        }
+        let (start, folder) = (file::read_start(path)?, path.parent().unwrap_or(path));
+        if snapshot::is_snapshot(&start) {
+            let scene =
+                snapshot::decode_heading(file::open(path)?).and_then(|heading| Self::parse(&heading.scene, folder));
+            let mut scene = scene.map_err(|error| error.at(path.display()))?;
+            return scene.set("snapshot", &path.to_string_lossy()).map(|()| scene);
+        }
+        if let Some(scene) = REGISTRY.iter().rev().find_map(|entry| (entry.opens)(path, &start)) {
+            return scene;
+        }
+        // A pipe can be read only once.
+        let text =
+            if (start.len() as u64) < file::START { formats::text(&start) } else { file::read_text(path)?.into() };
+        Self::parse(&text, folder).map_err(|error| error.at(path.display()))
+    }
+
+    /// Reads the text of a scene file. File names in it start from `folder`.
+    pub fn parse(text: &str, folder: &Path) -> Result<Self> {
+        let schemas: Vec<&'static Schema> = REGISTRY.iter().map(|entry| &entry.schema).collect();
+        Self::from_toml(text, folder, &schemas)
+    }
+}
