@@ -110,6 +110,10 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
     if lowest == highest {
         plot = plot.include_y(lowest - 0.01).include_y(lowest + 0.01);
     }
+    // Before the run has begun, time must not reach back past zero.
+    if chart.curves.iter().all(|curve| curve.points.len() < 2) {
+        plot = plot.include_x(0.0).include_x(1.0);
+    }
     let is_dark = ui.visuals().dark_mode;
     let shown =
         plot.show(ui, |plot| chart.curves.into_iter().for_each(|curve| draw(plot, curve, floor as f32, is_dark)));

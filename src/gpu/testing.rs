@@ -79,6 +79,14 @@ pub(crate) fn setting(name: &str, default: u64) -> u64 {
 }
 
 pub(crate) fn resident_megabytes() -> f64 {
+    // This allocator would otherwise keep what has been freed.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(spare: usize) -> i32;
+        }
+        malloc_trim(0);
+    }
     let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
     system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
     system.process(own).unwrap().memory() as f64 / 1e6

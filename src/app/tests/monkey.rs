@@ -229,7 +229,11 @@ impl Monkey {
     fn memory(&mut self) -> f64 {
         self.open("classic");
         std::fs::remove_dir_all(self.window.home.path().join("Shoal")).ok();
-        resident_megabytes()
+        let (resident, report) = (resident_megabytes(), self.session().gpu.device.generate_allocator_report());
+        let on_gpu = report
+            .map(|report| [report.total_allocated_bytes, report.total_reserved_bytes].map(|bytes| bytes / 1_000_000));
+        println!("memory: {resident:.0} MB resident; in use and reserved on the GPU: {on_gpu:?}");
+        resident
     }
 }
 
@@ -274,9 +278,7 @@ fn a_monkey_for_minutes_breaks_nothing_and_leaks_nothing() {
         while began.elapsed().as_secs() < 5 * number * setting("SHOAL_MINUTES", 10) {
             monkey.act_and_check();
         }
-        let memory = monkey.memory();
-        println!("memory: {memory:.0} MB");
-        memory
+        monkey.memory()
     };
     assert_level(&(1..=12).map(spell).collect::<Vec<_>>());
 }

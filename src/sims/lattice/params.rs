@@ -82,7 +82,7 @@ params! {
             .control(METHOD, "Lattice").help("The cells along x, y and z; with one along z the flow is two-dimensional."),
         viscosity: f64 = Param::number("viscosity", 0.1, 1e-7..=100.0).log_slider(1e-3..=1.0).shown(|settings| Params::read(settings).reynolds.is_none())
             .control(FLUID, "Viscosity").help("The kinematic viscosity in cells squared a step, unless a Reynolds number is set."),
-        reynolds: Option<f64> = Param::number("reynolds", None, 1e-6..=1e9).log_slider(1.0..=2e4).shown(|settings| Params::read(settings).reynolds.is_some())
+        reynolds: Option<f64> = Param::number("reynolds", None, 1e-6..=1e9).log_slider(20.0..=2e4).shown(|settings| Params::read(settings).reynolds.is_some())
             .control(FLUID, "Reynolds number").help("Speed times length over viscosity; setting it derives the viscosity."),
         inflow: f64 = Param::number("inflow", 0.08, 0.0..=1e3).unit("cells/step").slider(0.01..=0.15)
             .control(FLUID, "Inflow").help("The mean speed at an inlet, and that of a moving wall; slower is more accurate."),
