@@ -11,9 +11,9 @@ use crate::scene::Scene;
 use crate::{Error, Result};
 
 impl Session {
-    /// Starts each run again on `gpu`, with its settings, edits and camera, and tells the user `why`. A scene
+    /// Starts each run again on `gpu`, with its settings, edits and camera, and says how that went. A scene
     /// that will not start there is saved, and gives way to a small one.
-    pub(super) fn move_to(&mut self, gpu: &Gpu, renderer: &mut UiRenderer, why: &str) -> Result<()> {
+    pub(super) fn move_to(&mut self, gpu: &Gpu, renderer: &mut UiRenderer) -> Result<String> {
         self.studio.wrap_up();
         let news = self.lab.is_running().then(|| self.lab.cancel().unwrap_or_else(|error| error.to_string()));
         self.lab.board.forget_picture();
@@ -34,9 +34,7 @@ impl Session {
                 format!("The scene cannot start again: {error}")
             }
         };
-        let text = format!("{why} {outcome} {}", news.unwrap_or_default());
-        self.warn(&Error::Failure(text.trim_end().to_owned()), f64::INFINITY);
-        Ok(())
+        Ok([outcome].into_iter().chain(news).collect::<Vec<_>>().join(" "))
     }
 
     fn start_runs_again(&mut self) -> Result<()> {

@@ -231,20 +231,25 @@ impl Display {
             (Err(_), Some((when, _))) if when.elapsed() < PATIENCE => return Ok(10 * RETRY),
             (renewed, _) => renewed?,
         };
-        let why = match self.loss {
-            None => format!("Shoal is now using {}.", full_name(&graphics.gpu.info)),
-            Some((_, false)) => "The graphics device was lost, as it may be after sleep.".to_owned(),
-            Some((_, true)) => {
-                self.session.pacer.halt();
-                "The graphics device was lost again, so play is paused. Try a smaller size.".to_owned()
-            }
-        };
         graphics.renderer.take_glyphs(&graphics.gpu, self.input.egui_ctx());
         self.input.set_max_texture_side(graphics.gpu.limits.max_texture_dimension_2d as usize);
         self.session.adapters.clone_from(&graphics.adapters);
-        let moved = self.session.move_to(&graphics.gpu, &mut graphics.renderer, &why);
-        self.graphics = Some(graphics);
-        moved.map(|()| Duration::ZERO)
+        let Graphics { gpu, renderer, .. } = self.graphics.insert(graphics);
+        let outcome = self.session.move_to(gpu, renderer)?;
+        match self.loss {
+            None => self.session.tell(format!("Shoal is now using {}. {outcome}", full_name(&gpu.info))),
+            Some((_, false)) => self
+                .session
+                .warn(&failure!("The graphics device was lost, as it may be after sleep. {outcome}"), f64::INFINITY),
+            Some((_, true)) => {
+                self.session.pacer.halt();
+                self.session.warn(
+                    &failure!("The graphics device was lost again. {outcome} It is paused: try a smaller size."),
+                    f64::INFINITY,
+                );
+            }
+        }
+        Ok(Duration::ZERO)
     }
 
     fn draw(&mut self, graphics: &mut Graphics) -> Result<Duration> {

@@ -26,9 +26,11 @@ fn state_at(time: f32) -> u32 {
 
 // A record that has run out starts again.
 fn record_at(time: f32) -> vec4f {
-    let length = record[RECORDED - 1u].x;
+    // Some compilers refuse an index of -1 even where there is no record to read.
+    let last = max(RECORDED, 1u) - 1u;
+    let length = record[last].x;
     let within = time - length * floor(time / length);
-    var range = vec2(0u, RECORDED - 1u);
+    var range = vec2(0u, last);
     while range.y - range.x > 1u {
         let middle = (range.x + range.y) / 2u;
         range = select(vec2(range.x, middle), vec2(middle, range.y), record[middle].x <= within);

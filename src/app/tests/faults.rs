@@ -15,9 +15,10 @@ impl Window {
         self.renderer = UiRenderer::new(&gpu, PICTURE_FORMAT);
         self.renderer.take_glyphs(&gpu, &self.harness.ctx);
         gpu.fail_allocation(fails_after);
-        self.harness.state_mut().move_to(&gpu, &mut self.renderer, "Lost.").unwrap();
+        let told = self.harness.state_mut().move_to(&gpu, &mut self.renderer).unwrap();
+        self.harness.state_mut().message = None;
         self.frames(3);
-        self.harness.state_mut().message.take().unwrap().text
+        told
     }
 
     fn scenes(&self) -> Vec<String> {

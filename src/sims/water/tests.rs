@@ -195,6 +195,7 @@ fn tracers_drift_with_the_current() {
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "Metal does not report its memory")]
 fn switching_scenes_frees_the_old_ones_memory() {
     let gpu = own_gpu(true);
     let in_use = || {

@@ -3,8 +3,8 @@
 #include "gpu/thread.wgsl"
 #include "sims/shallow/view/crests.wgsl"
 #include "sims/shallow/view/survey.wgsl"
+#include $heights
 
-@group(0) @binding(10) var new_heights: texture_storage_2d<rg32float, write>;
 @group(0) @binding(11) var new_flow: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(12) var new_surf: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(13) var new_beach: texture_storage_2d<rgba16float, write>;

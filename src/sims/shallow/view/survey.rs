@@ -50,6 +50,14 @@ pub(super) struct Survey {
     ceilings: wgpu::Buffer,
 }
 
+/// The format of the heights, and the file that declares it.
+fn heights(gpu: &Gpu) -> (wgpu::TextureFormat, &'static str) {
+    match gpu.info.backend {
+        wgpu::Backend::Gl => (wgpu::TextureFormat::Rgba32Float, "sims/shallow/view/heights/padded.wgsl"),
+        _ => (wgpu::TextureFormat::Rg32Float, "sims/shallow/view/heights/pairs.wgsl"),
+    }
+}
+
 impl Survey {
     pub(super) fn new(gpu: &Gpu, layout: Layout, shore: Shore) -> Result<Self> {
         let of_shore =
@@ -60,7 +68,7 @@ impl Survey {
             shore,
             surf: of_shore()?,
             beach: of_shore()?,
-            heights: image(wgpu::TextureFormat::Rg32Float)?,
+            heights: image(heights(gpu).0)?,
             flow: image(SMOOTH)?,
             slopes: image(SMOOTH)?,
             lighting: image(SMOOTH)?,
@@ -87,8 +95,9 @@ impl Survey {
 
     pub(super) fn take(&self, commands: &mut Commands<'_>, bindings: &Bindings<'_>) -> Result<()> {
         let nodes = self.layout.nodes.element_product();
+        let gather = Source::new("sims/shallow/view/gather.wgsl").variant("heights", heights(commands.gpu).1);
         let mut run = |source: Source, entry, threads| commands.launch((&source, entry), "survey", bindings, threads);
-        run(Source::new("sims/shallow/view/gather.wgsl").variant("shore", self.shore.shader), "gather", nodes)?;
+        run(gather.variant("shore", self.shore.shader), "gather", nodes)?;
         run(Source::new("sims/shallow/view/illuminate.wgsl"), "illuminate", nodes)?;
         (0..TIERS).try_for_each(|tier| {
             run(Source::new("sims/shallow/view/ceilings.wgsl").set("TIER", tier), "cover", self.layout.ceilings(tier))

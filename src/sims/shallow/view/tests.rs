@@ -105,6 +105,11 @@ pub(crate) fn compile_every_shader(gpu: &Gpu) {
     for params in ["show=landscape", "show=depth"].map(params) {
         basin.draw(&mut basin.viewport(&params, [16, 16]), &params);
     }
+    let mut posing_as_opengl = gpu.clone();
+    posing_as_opengl.info = wgpu::AdapterInfo { backend: wgpu::Backend::Gl, ..(*gpu.info).clone() }.into();
+    let (mut basin, params) =
+        (Basin::flooded_corner(&posing_as_opengl, uvec2(3, 2), vec2(30.0, 20.0)), params("show=landscape"));
+    basin.draw(&mut basin.viewport(&params, [16, 16]), &params);
 }
 
 #[test]
