@@ -1,13 +1,10 @@
 //! Compute kernels, bound by the names that their shaders use.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use super::{Gpu, Program, Source};
 use crate::Result;
 use crate::error::{bad_input, failure};
-
-/// Compiled kernels. Every scene together needs fewer, but each block size makes more.
-const MOST_KEPT: usize = 256;
 
 /// Resources by their WGSL names. A shader takes those it uses, and a later entry hides an earlier.
 #[derive(Clone, Default)]
@@ -58,6 +55,9 @@ impl<'a> Bindings<'a> {
     }
 }
 
+/// A render pipeline, its layout, and the name and number of each of its bindings.
+pub(crate) type RenderProgram = (wgpu::RenderPipeline, wgpu::BindGroupLayout, Arc<[(String, u32)]>);
+
 /// A kernel's source, and its entry point.
 pub(crate) type Origin = Arc<(Source, &'static str)>;
 
@@ -93,17 +93,7 @@ pub(super) enum Size {
 impl Gpu {
     /// Compiles a kernel, or finds the one compiled before.
     pub(crate) fn kernel(&self, source: &Source, entry: &'static str) -> Result<Kernel> {
-        let cache = || self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (source.clone(), entry);
-        if let Some(kernel) = cache().get(&key) {
-            return Ok(kernel.clone());
-        }
-        let kernel = Kernel::compile(self, source, entry)?;
-        if cache().len() >= MOST_KEPT {
-            cache().clear();
-        }
-        cache().insert(key, kernel.clone());
-        Ok(kernel)
+        self.kernels.get_or_compile(source, entry, || Kernel::compile(self, source, entry))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod buffer;
+mod cache;
 mod commands;
 mod kernel;
 mod readback;
@@ -11,15 +12,15 @@ mod stopwatch;
 pub(crate) mod testing;
 mod texture;
 
-use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use adapter::GpuOptions;
 pub(crate) use adapter::{Class, choose, full_name, instance, survey, unusable_because};
 pub(crate) use buffer::shader_struct;
+use cache::Cache;
 pub(crate) use commands::Commands;
-pub(crate) use kernel::{Bindings, Dispatch, Kernel, Origin};
+pub(crate) use kernel::{Bindings, Dispatch, Kernel, Origin, RenderProgram};
 pub(crate) use readback::ReadbackRing;
 pub(crate) use shader::{Program, Source};
 pub(crate) use stopwatch::{PassTimes, Stopwatch};
@@ -42,7 +43,8 @@ pub struct Gpu {
     /// Operations in a submission of tens of milliseconds on a weak adapter of this class.
     /// Windows resets a driver that stays busy for two seconds.
     pub(crate) submission_work: u64,
-    kernels: Arc<Mutex<HashMap<(Source, &'static str), Kernel>>>,
+    kernels: Arc<Cache<Kernel>>,
+    pub(crate) render_programs: Arc<Cache<RenderProgram>>,
     first_fault: Arc<Mutex<Option<String>>>,
     is_lost: Arc<OnceLock<()>>,
     /// The allocations that succeed before one fails.
@@ -91,6 +93,7 @@ impl Gpu {
             device,
             queue,
             kernels: Arc::default(),
+            render_programs: Arc::default(),
             first_fault,
             is_lost,
             #[cfg(test)]
@@ -107,7 +110,7 @@ impl Gpu {
         Class::of(&self.info)
     }
 
-    /// See [`Source::branching_on_uniforms`], whose cure needs more storage buffers than WebGPU promises.
+    /// See [`Source::keeping_uniforms`], whose cure needs more storage buffers than WebGPU promises.
     fn recompiles_for_uniforms(&self) -> bool {
         self.class() == Class::Software && self.limits.max_storage_buffers_per_shader_stage >= 16
     }

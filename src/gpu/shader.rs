@@ -25,7 +25,7 @@ pub(crate) struct Source {
     path: &'static str,
     variants: Vec<(&'static str, &'static str)>,
     overrides: Vec<(&'static str, u32)>,
-    branches_on_uniforms: bool,
+    keeps_uniforms: bool,
     /// The name and the text of a file that is not under `shaders/`.
     own_file: Option<(&'static str, &'static str)>,
 }
@@ -33,7 +33,7 @@ pub(crate) struct Source {
 impl Source {
     /// `path` is relative to `shaders/`.
     pub(crate) fn new(path: &'static str) -> Self {
-        Self { path, variants: Vec::new(), overrides: Vec::new(), branches_on_uniforms: false, own_file: None }
+        Self { path, variants: Vec::new(), overrides: Vec::new(), keeps_uniforms: false, own_file: None }
     }
 
     /// For a simulation that keeps its shader in its own folder.
@@ -64,10 +64,11 @@ impl Source {
         self
     }
 
-    /// Mesa's software driver compiles a kernel afresh at every launch if much of it hangs on a uniform,
-    /// and never frees the old one. Such a kernel reads its uniforms there as storage, which slows others down.
-    pub(crate) fn branching_on_uniforms(self) -> Self {
-        Self { branches_on_uniforms: true, ..self }
+    /// Mesa's software driver may compile a kernel afresh at every launch if it branches on a uniform, and never
+    /// frees the old one. So there, uniforms are read as storage. That is slower, and a step's main kernel can
+    /// do without it once it is known not to leak.
+    pub(crate) fn keeping_uniforms(self) -> Self {
+        Self { keeps_uniforms: true, ..self }
     }
 
     pub(crate) fn constants(&self) -> Vec<(&'static str, f64)> {
@@ -173,7 +174,7 @@ impl Program {
         let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
             .validate(&ir)
             .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
-        let as_storage = source.branches_on_uniforms && gpu.recompiles_for_uniforms();
+        let as_storage = !source.keeps_uniforms && gpu.recompiles_for_uniforms();
         let text = if as_storage { text.replace("var<uniform>", "var<storage, read>") } else { text };
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(path),

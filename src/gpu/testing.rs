@@ -78,20 +78,6 @@ pub(crate) fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect(name))
 }
 
-pub(crate) fn resident_megabytes() -> f64 {
-    // This allocator would otherwise keep what has been freed.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        unsafe extern "C" {
-            safe fn malloc_trim(spare: usize) -> i32;
-        }
-        malloc_trim(0);
-    }
-    let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
-    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
-    system.process(own).unwrap().memory() as f64 / 1e6
-}
-
 /// Property tests that repeat exactly and write no files.
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(565);

@@ -2,7 +2,7 @@
 
 use super::viewport::{DEPTH_FORMAT, LIGHT_FORMAT, SAMPLES, SOLID_FORMAT};
 use crate::Result;
-use crate::gpu::{Bindings, Gpu, Program, Source};
+use crate::gpu::{Bindings, Gpu, Program, RenderProgram, Source};
 
 /// Where a pipeline draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,14 +15,15 @@ pub(crate) enum Layer {
 }
 
 /// A shader's `vertex` and `fragment` entry points, compiled.
-pub(crate) struct Raster {
-    pipeline: wgpu::RenderPipeline,
-    layout: wgpu::BindGroupLayout,
-    bindings: Vec<(String, u32)>,
-}
+pub(crate) struct Raster(RenderProgram);
 
 impl Raster {
     pub(crate) fn new(gpu: &Gpu, source: &Source, layer: Layer) -> Result<Self> {
+        let name = ["backdrop", "opaque", "translucent"][layer as usize];
+        gpu.render_programs.get_or_compile(source, name, || Self::compile(gpu, source, layer)).map(Self)
+    }
+
+    fn compile(gpu: &Gpu, source: &Source, layer: Layer) -> Result<RenderProgram> {
         let program = Program::new(gpu, source)?;
         let constants = source.constants();
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
@@ -60,17 +61,15 @@ impl Raster {
             cache: None,
         });
         gpu.check()?;
-        Ok(Self {
-            layout: pipeline.get_bind_group_layout(0),
-            pipeline,
-            bindings: program.bindings(&["vertex", "fragment"]),
-        })
+        let layout = pipeline.get_bind_group_layout(0);
+        Ok((pipeline, layout, program.bindings(&["vertex", "fragment"]).into()))
     }
 
     /// Makes this the pipeline of the pass's next draw.
     pub(crate) fn select(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, bindings: &Bindings<'_>) -> Result<()> {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &bindings.group(gpu, &self.layout, &self.bindings)?, &[]);
+        let (pipeline, layout, wanted) = &self.0;
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &bindings.group(gpu, layout, wanted)?, &[]);
         Ok(())
     }
 }

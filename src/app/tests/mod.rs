@@ -18,6 +18,7 @@ use crate::sims::REGISTRY;
 mod capture;
 mod faults;
 mod lab;
+mod memory;
 mod monkey;
 mod teaching;
 

@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
+use super::memory::Memory;
 use super::*;
 use crate::app::dialog::Question;
-use crate::gpu::testing::{Dice, resident_megabytes, setting};
+use crate::gpu::testing::{Dice, setting};
 
 const KEYS: [Key; 24] = [
     Key::Space,
@@ -226,14 +227,12 @@ impl Monkey {
     }
 
     /// The memory in use with the first scene open, and nothing under way.
-    fn memory(&mut self) -> f64 {
+    fn memory(&mut self) -> Memory {
         self.open("classic");
         std::fs::remove_dir_all(self.window.home.path().join("Shoal")).ok();
-        let (resident, report) = (resident_megabytes(), self.session().gpu.device.generate_allocator_report());
-        let on_gpu = report
-            .map(|report| [report.total_allocated_bytes, report.total_reserved_bytes].map(|bytes| bytes / 1_000_000));
-        println!("memory: {resident:.0} MB resident; in use and reserved on the GPU: {on_gpu:?}");
-        resident
+        let memory = Memory::now(&self.session().gpu);
+        println!("{memory:.1?}");
+        memory
     }
 }
 
@@ -255,12 +254,16 @@ impl Window {
     }
 }
 
-/// Caches fill at first, so the second half of the readings is held against the first.
-fn assert_level(megabytes: &[f64]) {
-    println!("memory in MB: {megabytes:.0?}");
-    let (early, late) = megabytes.split_at(megabytes.len() / 2);
-    let least = late.iter().copied().fold(f64::INFINITY, f64::min);
-    assert!(least < 1.05 * early.iter().copied().fold(0.0, f64::max));
+/// Caches fill at first, so the last third of the readings is held against the middle third.
+fn assert_level(readings: &[Memory]) {
+    let thirds: Vec<&[Memory]> = readings.rchunks(readings.len() / 3).collect();
+    let parts: [(_, fn(&Memory) -> f64); 3] =
+        [("heap", |now| now.heap), ("GPU", |now| now.on_gpu), ("resident", |now| now.resident)];
+    for (name, part) in parts {
+        let [late, middle] =
+            [0, 1].map(|third| thirds[third].iter().map(part).sum::<f64>() / thirds[third].len() as f64);
+        assert!(late <= 1.05 * middle, "{name} memory grew from {middle:.1} to {late:.1} MB");
+    }
 }
 
 #[test]

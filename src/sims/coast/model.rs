@@ -159,6 +159,7 @@ impl Passes {
         };
         let waves = |side: usize| -> Result<[Dispatch; 2]> {
             let balance = Source::new("sims/coast/waves.wgsl")
+                .keeping_uniforms()
                 .set("BINS", bins)
                 .set("ROLLERS", params.flow.roller)
                 .set("RULE", params.flow.rule as u32);

@@ -299,7 +299,7 @@ fn a_slice_has_the_colours_of_its_legend() {
     let [red, green, blue, _] = legend.palette.stops::<3>()[1];
     let expected = egui::Color32::from(egui::Rgba::from_rgb(red, green, blue)).to_array();
     assert!(
-        legend.labels[1] == "0.0500" && middle.iter().zip(expected).all(|(ours, theirs)| ours.abs_diff(theirs) < 5),
+        legend.labels[1] == "0.05" && middle.iter().zip(expected).all(|(ours, theirs)| ours.abs_diff(theirs) < 5),
         "{middle:?}"
     );
 }

@@ -67,6 +67,7 @@ impl Passes {
             None => "sims/shallow/coupling/none.wgsl",
         };
         Source::new(path)
+            .keeping_uniforms()
             .variant("coupling", coupling)
             .set("SLOPES", matches!(method.scheme, Scheme::Kp07 | Scheme::Split))
             .set("LAX_FRIEDRICHS", method.scheme == Scheme::LaxFriedrichs)

@@ -53,7 +53,7 @@ impl Plan {
     fn with_rules(&self, path: &'static str) -> Source {
         let counted = self.search != Search::Naive && self.sort == Sort::Counting;
         let rank = if counted { "sims/boids/sort/rank_counted.wgsl" } else { "sims/boids/sort/rank_none.wgsl" };
-        let source = Source::new(path).branching_on_uniforms().variant("rank", rank).set("ONE_RADIUS", self.one_radius);
+        let source = Source::new(path).variant("rank", rank).set("ONE_RADIUS", self.one_radius);
         if self.extended {
             source.variant("model", "sims/boids/model/extended.wgsl").set("SEES_ACROSS_FACES", self.sees_across_faces)
         } else {
@@ -111,10 +111,7 @@ impl Solver {
             }
         };
         let surroundings = || {
-            let kernel = gpu.kernel(
-                &Source::new("sims/boids/model/surroundings.wgsl").branching_on_uniforms(),
-                "move_surroundings",
-            )?;
+            let kernel = gpu.kernel(&Source::new("sims/boids/model/surroundings.wgsl"), "move_surroundings")?;
             kernel.bind(gpu, "surroundings", &state.bind(shared.clone(), 0))
         };
         let move_surroundings = plan.extended.then(surroundings).transpose()?;

@@ -159,7 +159,6 @@ impl View {
             .with("detailed", &self.detailed.list.buffer);
         self.shadows.cast(commands, &bindings, self.params.count)?;
         let source = Source::new("sims/boids/view/place.wgsl")
-            .branching_on_uniforms()
             .set("FOLLOWING", following)
             .set("SEES_ACROSS_FACES", following && self.params.edges == Edges::Wrap)
             .set("PLAIN_VERTICES", self.plain.vertices)

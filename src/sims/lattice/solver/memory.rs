@@ -125,7 +125,7 @@ impl Memory {
 
     /// A shader that includes `slab.wgsl`.
     pub(crate) fn source(&self, path: &'static str, slab: &Slab) -> Source {
-        self.unmarked_source(path, slab).set("OBSTRUCTED", true).branching_on_uniforms()
+        self.unmarked_source(path, slab).set("OBSTRUCTED", true)
     }
 
     /// The same, with `OBSTRUCTED` still to be set.

@@ -141,6 +141,7 @@ fn passes(gpu: &Gpu, memory: &Memory, plan: &Plan, setup: &Setup, parity: usize)
     for slab in slabs {
         let source = memory
             .unmarked_source("sims/lattice/collide.wgsl", slab)
+            .keeping_uniforms()
             .set("OBSTRUCTED", plan.is_obstructed)
             // A processor only pays for loading twice.
             .set("LOADS_EARLY", plan.is_mostly_fluid && gpu.class() != Class::Software)

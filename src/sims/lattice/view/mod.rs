@@ -16,7 +16,7 @@ use crate::render::{Backdrop, Bounds, DrawList, Layer, Raster, Viewport};
 const MOST_QUADS: u32 = 4_000_000;
 
 fn lines() -> Source {
-    Source::new("sims/lattice/view/lines.wgsl").branching_on_uniforms()
+    Source::new("sims/lattice/view/lines.wgsl")
 }
 
 pub(super) fn bounds(size: UVec3) -> Bounds {
@@ -34,7 +34,7 @@ struct Surface {
 
 impl Surface {
     fn new(gpu: &Gpu, look: &Look, of_vortices: bool) -> Result<Self> {
-        let source = |path| Source::new(path).set("VORTICES", of_vortices).branching_on_uniforms();
+        let source = |path| Source::new(path).set("VORTICES", of_vortices);
         let capacity = ((look.texels + 1).element_product() as u32).min(MOST_QUADS) / if of_vortices { 2 } else { 1 };
         Ok(Self {
             extract: source("sims/lattice/view/extract.wgsl"),
@@ -61,8 +61,7 @@ pub(super) struct Painter {
 
 impl Painter {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
-        let slice =
-            Raster::new(gpu, &Source::new("sims/lattice/view/slice.wgsl").branching_on_uniforms(), Layer::Opaque)?;
+        let slice = Raster::new(gpu, &Source::new("sims/lattice/view/slice.wgsl"), Layer::Opaque)?;
         Ok(Self { slice, surfaces: [None, None], listed_for: None })
     }
 

@@ -74,7 +74,7 @@ impl Volumes {
 
     /// Must follow any change to the solids.
     pub(crate) fn round_solids(&self, gpu: &Gpu, memory: &Memory) -> Result<()> {
-        let kernel = gpu.kernel(&Source::new("sims/lattice/view/round.wgsl").branching_on_uniforms(), "round_off")?;
+        let kernel = gpu.kernel(&Source::new("sims/lattice/view/round.wgsl"), "round_off")?;
         let mut commands = Commands::new(gpu);
         commands.run(
             &kernel
@@ -90,8 +90,7 @@ impl Volumes {
     }
 
     pub(super) fn derive(&self, commands: &mut Commands<'_>) -> Result<()> {
-        let kernel =
-            commands.gpu.kernel(&Source::new("sims/lattice/view/derive.wgsl").branching_on_uniforms(), "derive")?;
+        let kernel = commands.gpu.kernel(&Source::new("sims/lattice/view/derive.wgsl"), "derive")?;
         let bindings = self.bind(Bindings::default()).texture("written", &self.swirl);
         commands.run(&kernel.bind(commands.gpu, "survey", &bindings)?.threads(self.texels()));
         Ok(())
