@@ -1,6 +1,6 @@
 //! The strip of full-sized charts under the picture: sections, and gauges against time.
 
-use egui::{Align, Color32, Layout, RichText, Ui};
+use egui::{Color32, RichText, Ui};
 use egui_plot::{Corner, GridInput, GridMark, Legend, Line, LineStyle, Plot, PlotUi, Points};
 
 use super::theme;
@@ -79,17 +79,15 @@ pub(super) fn show(ui: &mut Ui, charts: Vec<Chart>) {
 }
 
 fn show_chart(ui: &mut Ui, chart: Chart) {
-    ui.horizontal(|ui| {
+    let heading = |ui: &mut Ui| {
         ui.label(RichText::new(&chart.title).strong());
-        ui.label(
-            RichText::new(format!("{} against {}", chart.axes[1], chart.axes[0].to_lowercase()).trim_start())
-                .small()
-                .weak(),
-        );
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(RichText::new(&chart.note).size(16.0).color(theme::accent(ui)))
-        });
-    });
+        let axes = format!("{} against {}", chart.axes[1], chart.axes[0].to_lowercase());
+        if ui.available_width() > 70.0 {
+            ui.label(RichText::new(axes.trim_start()).small().weak());
+        }
+    };
+    let note = |ui: &mut Ui| ui.label(RichText::new(&chart.note).size(16.0).color(theme::accent(ui)));
+    egui::Sides::new().shrink_left().truncate().show(ui, heading, note);
     let lowest =
         chart.curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(f64::INFINITY, f64::min);
     let highest =

@@ -257,13 +257,14 @@ impl Window {
 /// Caches fill at first, so the last third of the readings is held against the middle third.
 fn assert_level(readings: &[Memory]) {
     let thirds: Vec<&[Memory]> = readings.rchunks(readings.len() / 3).collect();
-    let parts: [(_, fn(&Memory) -> f64); 3] =
-        [("heap", |now| now.heap), ("GPU", |now| now.on_gpu), ("resident", |now| now.resident)];
-    for (name, part) in parts {
+    let check = |name: &str, part: fn(&Memory) -> f64| {
         let [late, middle] =
             [0, 1].map(|third| thirds[third].iter().map(part).sum::<f64>() / thirds[third].len() as f64);
         assert!(late <= 1.05 * middle, "{name} memory grew from {middle:.1} to {late:.1} MB");
-    }
+    };
+    check("heap", |now| now.heap);
+    check("GPU", |now| now.on_gpu);
+    check("resident", |now| now.resident);
 }
 
 #[test]

@@ -311,6 +311,10 @@ impl Simulation for Lattice {
     fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
         if !self.has_diverged() {
             (self.reading, self.time) = (Reading::new(readings, self.setup.size), time);
+            if time == 0.0 {
+                // Nothing has bounced off a solid yet, so the populations there say nothing of a force.
+                self.reading.force = glam::DVec3::ZERO;
+            }
             if self.has_diverged() {
                 self.ending = Some(Ending::BlownUp);
             } else {
