@@ -1,5 +1,7 @@
 //! Finding and choosing an adapter.
 
+use wgpu::DownlevelFlags as Flags;
+
 use crate::Result;
 use crate::error::{Error, bad_input, failure};
 
@@ -66,13 +68,15 @@ pub(crate) fn full_name(info: &wgpu::AdapterInfo) -> String {
 
 /// What an adapter lacks, if Shoal cannot run on it.
 pub(crate) fn unusable_because(adapter: &wgpu::Adapter) -> Option<&'static str> {
-    use wgpu::DownlevelFlags as Flags;
-    let flags = adapter.get_downlevel_capabilities().flags;
+    lack(adapter.get_downlevel_capabilities().flags, &adapter.limits())
+}
+
+fn lack(flags: Flags, limits: &wgpu::Limits) -> Option<&'static str> {
     if !flags.contains(Flags::COMPUTE_SHADERS | Flags::INDIRECT_EXECUTION) {
         Some("it has no compute shaders")
     } else if !flags.contains(Flags::VERTEX_STORAGE | Flags::FRAGMENT_STORAGE) {
         Some("it cannot draw from storage buffers")
-    } else if adapter.limits().max_storage_buffers_per_shader_stage < 8 {
+    } else if limits.max_storage_buffers_per_shader_stage < 8 {
         Some("it binds fewer than 8 storage buffers")
     } else {
         None
@@ -147,5 +151,14 @@ mod tests {
         let ranks =
             order.map(|(device_type, backend)| rank(&wgpu::AdapterInfo { device_type, backend, ..(*any).clone() }));
         assert!(ranks.is_sorted_by(|better, worse| better < worse));
+    }
+
+    #[test]
+    fn an_old_opengl_adapter_is_refused_with_what_it_lacks() {
+        let (all, limits) = (Flags::all(), wgpu::Limits::default());
+        assert_eq!(lack(all, &limits), None);
+        assert!(lack(all - Flags::COMPUTE_SHADERS, &limits).unwrap().contains("compute"));
+        assert!(lack(all - Flags::VERTEX_STORAGE, &limits).unwrap().contains("draw from storage"));
+        assert!(lack(all, &wgpu::Limits::downlevel_defaults()).unwrap().contains("fewer than 8"));
     }
 }

@@ -390,6 +390,23 @@ fn any_size_and_every_scene_can_be_shown() {
 }
 
 #[test]
+fn the_picture_keeps_a_pixel_for_each_of_the_screens_when_the_scale_changes() {
+    let mut window = Window::open("count=50");
+    window.is_painted = true;
+    window.click("Pause");
+    for scale in [1.25, 0.3, 1.0] {
+        window.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
+            Some(scale);
+        window.frames(3);
+        assert_eq!(window.harness.ctx.pixels_per_point(), scale);
+        // Screen readers are given places in pixels.
+        let place = window.harness.get_by_label("Picture").accesskit_node().bounding_box().unwrap();
+        assert_eq!(window.session().viewport.size(), [place.width(), place.height()].map(|side| side.round() as u32));
+        window.session().gpu.check().unwrap();
+    }
+}
+
+#[test]
 fn every_control_has_words_that_can_be_shown_and_a_slider_within_its_range() {
     let window = Window::open("count=1");
     for entry in REGISTRY {
