@@ -37,3 +37,27 @@ impl<T: Clone> Cache<T> {
         Ok(compiled)
     }
 }
+
+#[cfg(test)]
+impl super::Gpu {
+    pub(crate) fn forget_compiled(&self) {
+        self.kernels.0.lock().unwrap().clear();
+        self.render_programs.0.lock().unwrap().clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_compiles_once_and_keeps_only_so_many() {
+        let cache = Cache::default();
+        for number in 0..3 * MOST_KEPT as u32 {
+            let source = Source::new("primitives/scan.wgsl").set("THREADS", number);
+            assert_eq!(cache.get_or_compile(&source, "", || Ok(number)).unwrap(), number);
+            assert_eq!(cache.get_or_compile(&source, "", || Ok(u32::MAX)).unwrap(), number);
+            assert!(cache.0.lock().unwrap().len() <= MOST_KEPT);
+        }
+    }
+}

@@ -282,6 +282,8 @@ fn a_monkey_for_minutes_breaks_nothing_and_leaks_nothing() {
         while began.elapsed().as_secs() < 5 * number * setting("SHOAL_MINUTES", 10) {
             monkey.act_and_check();
         }
+        // Compiled kernels pile up to a limit and are then dropped, which would hide a leak or look like one.
+        monkey.session().gpu.forget_compiled();
         monkey.memory()
     };
     assert_level(&(1..=12).map(spell).collect::<Vec<_>>());
