@@ -122,13 +122,19 @@ var<private> coming: vec4f;
 var<private> coming_signs: vec2f;
 var<private> own_speeds: vec2u;
 
-// Takes in the cell at `place`, and finishes the one four rows south. `column` is `inside` for its x.
-fn take_row(lane: u32, place: vec2i, column: vec2u, near_side: bool) {
+// Gives the cell at `place`, and asks for the next, so that it has arrived when it is needed. `column` is
+// `inside` for its x.
+fn receive(place: vec2i, column: vec2u, near_side: bool) -> vec4f {
     let arrived = coming * vec4(1.0, coming_signs, 1.0);
-    // Asked for now, so that they have arrived when they are needed.
     let origin = origin_at(column, select(vec2(u32(place.y + 1), 0u), inside(Y, place.y + 1), near_side));
     coming = load(origin.index);
     coming_signs = origin.signs;
+    return arrived;
+}
+
+// Takes in the cell at `place`, and finishes the one four rows south.
+fn take_row(lane: u32, place: vec2i, column: vec2u, near_side: bool) {
+    let arrived = receive(place, column, near_side);
     let done = place.y - i32(HALO);
     let index = cell_index(vec2(column.x, u32(clamp(done, own_rows.x, i32(domain.size.y) - 1))));
     let first = water_at(index);
@@ -155,8 +161,13 @@ fn walk_north(strip: vec2u, lane: u32, near_side: bool) {
     let origin = origin_of(vec2(x, south - i32(HALO)), near_side);
     coming = load(origin.index);
     coming_signs = origin.signs;
+    // The first stage has nothing sound to give the second until it has been through the halo.
+    for (var y = south - i32(HALO); y < south; y++) {
+        let arrived = receive(vec2(x, y), column, near_side);
+        march(&first_stage, 0u, lane, vec2(x, y), arrived.xyz, arrived.w, near_side);
+    }
     // Two rows a turn save moving values between registers. With the code for sides, one is faster.
-    for (var y = south - i32(HALO); y < north + i32(HALO); y += select(1, 2, CLOSED)) {
+    for (var y = south; y < north + i32(HALO); y += select(1, 2, CLOSED)) {
         take_row(lane, vec2(x, y), column, near_side);
         if CLOSED {
             take_row(lane, vec2(x, y + 1), column, near_side);

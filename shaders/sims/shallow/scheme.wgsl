@@ -178,6 +178,8 @@ fn kept_by_friction(cell: Cell, place: vec2i, near_side: bool) -> f32 {
 // Clamps the depth, and drops the momentum that a drying cell has no water to carry.
 fn settled(water: vec3f) -> vec3f {
     let depth = max(water.x, 0.0);
-    let carried = depth * velocity(depth, water.yz);
-    return vec3(depth, select(water.yz, carried, depth < THIN && step.dt > 0.0));
+    if depth < THIN {
+        return vec3(depth, select(water.yz, depth * velocity(depth, water.yz), step.dt > 0.0));
+    }
+    return vec3(depth, water.yz);
 }

@@ -13,7 +13,7 @@ pub(crate) const TILE: UVec2 = uvec2(32, 8);
 /// With its halo, 128 threads.
 const STRIP_WIDTH: u32 = 120;
 /// Taller strips waste less on their halo. Shorter ones fill the card on a small grid, and fit a flood more closely.
-const STRIP_HEIGHTS: &[u32] = &[48, 32, 16, 8, 4];
+const STRIP_HEIGHTS: &[u32] = &[64, 48, 32, 16, 8, 4];
 const STRIPS_TO_FILL_A_CARD: u32 = 320;
 /// Dry strips sleep, but a flood is expected to spread at least this far.
 const LEAST_WET_SHARE: f32 = 0.1;
