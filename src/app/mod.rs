@@ -12,6 +12,7 @@ mod explainer;
 mod folders;
 mod gallery;
 mod graphics;
+mod heaps;
 mod instruments;
 mod keys;
 mod lab;

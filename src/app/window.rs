@@ -15,7 +15,7 @@ use super::graphics::{Choice, Graphics};
 use super::preferences::{Preferences, Store};
 use super::session::{MESSAGE_TIME, Session};
 use super::start::{Start, back_end_named};
-use super::{Opening, theme};
+use super::{Opening, heaps, theme};
 use crate::error::failure;
 use crate::gpu::{Class, GpuOptions, full_name};
 use crate::render::new_context;
@@ -30,6 +30,7 @@ const FRAMES_OF_A_START: u64 = 3;
 
 /// Opens the window, and returns when it has been closed.
 pub(crate) fn open(opening: Opening, options: GpuOptions) -> Result<()> {
+    heaps::keep_few();
     let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
         log::info!("{cause}");
         failure!("cannot open a window: there is no display, or its libraries are missing. Without one, try: shoal run boids --screenshot boids.png")

@@ -44,11 +44,9 @@ impl Memory {
 fn resident_megabytes() -> f64 {
     // This allocator would otherwise keep what has been freed.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        unsafe extern "C" {
-            safe fn malloc_trim(spare: usize) -> i32;
-        }
-        malloc_trim(0);
+    // SAFETY: it takes no pointers.
+    unsafe {
+        libc::malloc_trim(0);
     }
     let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
     system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
