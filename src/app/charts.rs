@@ -93,7 +93,7 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
     let highest =
         chart.curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(f64::NEG_INFINITY, f64::max);
     let floor = lowest - 0.08 * (highest - lowest);
-    let legend = Legend::default().background_alpha(0.6).text_style(egui::TextStyle::Small);
+    let legend = Legend::default().background_alpha(0.85).text_style(egui::TextStyle::Small);
     let mut plot = Plot::new((&chart.title, chart.axes))
         .legend(legend.position(legend_corner(&chart, 0.5 * (lowest + highest))))
         .set_margin_fraction(egui::vec2(0.0, 0.08))

@@ -9,7 +9,7 @@ use super::Camera;
 pub(crate) struct Mark {
     /// One point is a pin, and more are a line.
     pub(crate) points: Vec<Vec3>,
-    /// Stands over the first point, unless it is empty.
+    /// Stands over the first point in sight, unless it is empty.
     pub(crate) label: String,
     pub(crate) colour: [u8; 3],
 }
@@ -31,13 +31,39 @@ impl Mark {
         let projected: Vec<Option<Pos2>> = self.points.iter().map(project).collect();
         projected.split(Option::is_none).for_each(|seen| stroke(seen.iter().flatten().copied().collect()));
 
-        let Some(&Some(foot)) = projected.first().filter(|_| !self.label.is_empty()) else { return };
+        let in_sight = projected.into_iter().flatten().find(|point| picture.contains(*point));
+        let Some(foot) = in_sight.filter(|_| !self.label.is_empty()) else { return };
         let head = foot - vec2(0.0, 1.5 * em);
         stroke(vec![foot, head]);
         painter.circle(foot, 0.24 * em, colour, Stroke::new(0.08 * em, shade));
         let text = painter.layout_no_wrap(self.label.clone(), FontId::proportional(em), colour);
         let card = Align2::CENTER_BOTTOM.anchor_size(head, text.size() + vec2(0.8 * em, 0.3 * em));
+        let card = card.translate((picture.min - card.min).max(egui::Vec2::ZERO));
+        let card = card.translate((picture.max - card.max).min(egui::Vec2::ZERO));
         painter.rect_filled(card, 0.35 * em, shade);
         painter.galley(card.center() - 0.5 * text.size(), text, colour);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_starts_out_of_sight_keeps_its_whole_label() {
+        let (picture, camera) = (
+            Rect::from_min_size(Pos2::new(300.0, 50.0), vec2(200.0, 150.0)),
+            Camera { centre: Vec3::ZERO, yaw: 0.4, pitch: 0.5, distance: 10.0, aspect: 1.0 },
+        );
+        for along in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z] {
+            let points =
+                (0..=200_u8).rev().map(|step| camera.centre + 0.01 * f32::from(step) * camera.distance * along);
+            let mark = Mark { points: points.collect(), label: "A long profile".into(), colour: [255; 3] };
+            let mut output =
+                egui::Context::default().run_ui(Default::default(), |ui| mark.paint(ui.painter(), picture, &camera));
+            output.textures_delta.clear();
+            let label = output.shapes.iter().find(|clipped| matches!(clipped.shape, Shape::Text(_))).unwrap();
+            assert!(picture.contains_rect(label.shape.visual_bounding_rect()), "along {along}");
+        }
     }
 }
