@@ -2,6 +2,7 @@
 
 use super::{Goal, Playback};
 use crate::Result;
+use crate::gpu::Class;
 
 /// Steps a second at normal speed, where a scene sets no pace.
 pub(crate) const DEFAULT_STEP_RATE: f64 = 60.0;
@@ -9,6 +10,8 @@ pub(crate) const DEFAULT_STEP_RATE: f64 = 60.0;
 const LONGEST_FRAME: f64 = 0.25;
 /// The GPU time that steps may take in a frame, in seconds, unless drawing takes longer.
 const STEP_BUDGET: f64 = 0.02;
+/// A software adapter takes about this long just to paint the controls, which no timer sees.
+const FLAT_OUT_BUDGET_IN_SOFTWARE: f64 = 0.15;
 const MOST_STEPS_PER_FRAME: f64 = 2000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +79,14 @@ impl Pacer {
         self.owed.ceil() as u64
     }
 
+    /// The seconds of a frame that go to a run's steps, if it wants so many.
+    fn budget(&self, playback: &Playback) -> f64 {
+        match (self.speed, playback.gpu.class()) {
+            (Speed::FlatOut, Class::Software) => FLAT_OUT_BUDGET_IN_SOFTWARE,
+            _ => STEP_BUDGET,
+        }
+    }
+
     /// Advances for one frame, given the seconds that a step and a picture last took on the GPU.
     pub(crate) fn frame(
         &mut self,
@@ -84,8 +95,9 @@ impl Pacer {
         step_cost: Option<f64>,
         draw_cost: f64,
     ) -> Result<()> {
+        let budget = self.budget(playback);
         let affordable =
-            step_cost.map_or(1.0, |cost| (STEP_BUDGET.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME));
+            step_cost.map_or(1.0, |cost| (budget.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME));
         let step_length = playback.step_length();
         let steps_per_second = playback
             .scene()
