@@ -28,7 +28,8 @@ static HEAP: Counting = Counting(AtomicUsize::new(0));
 pub(super) struct Memory {
     /// What Shoal and its crates hold.
     pub(super) heap: f64,
-    /// In buffers and textures, where the back end tells.
+    /// In buffers and textures, where the back end tells. Those that wgpu checks indirect draws in are left out: it pools
+    /// as many as were ever in flight at once.
     pub(super) on_gpu: f64,
     /// The whole process, with the driver and its caches.
     pub(super) resident: f64,
@@ -36,7 +37,9 @@ pub(super) struct Memory {
 
 impl Memory {
     pub(super) fn now(gpu: &Gpu) -> Self {
-        let on_gpu = gpu.device.generate_allocator_report().map_or(0, |report| report.total_allocated_bytes);
+        let allocations = gpu.device.generate_allocator_report().into_iter().flat_map(|report| report.allocations);
+        let ours = allocations.filter(|allocation| !allocation.name.starts_with("(wgpu internal) Indirect"));
+        let on_gpu: u64 = ours.map(|allocation| allocation.size).sum();
         Self { heap: HEAP.0.load(Relaxed) as f64 / 1e6, on_gpu: on_gpu as f64 / 1e6, resident: resident_megabytes() }
     }
 }

@@ -227,6 +227,18 @@ impl Monkey {
         }
     }
 
+    /// Puts back what is bounded, but depends on the last few actions, and so would hide a leak or look like one.
+    fn undo_choices(&mut self) {
+        // Large text makes the picture larger, and a change of theme empties the atlas of glyphs.
+        for light_theme in [true, false] {
+            let preferences = &mut self.session().preferences;
+            (preferences.light_theme, preferences.large_text) = (light_theme, false);
+            self.open("classic");
+        }
+        self.session().gpu.forget_compiled();
+        self.session().lab.board.forget_picture();
+    }
+
     /// The memory in use with the first scene open, and nothing under way.
     fn memory(&mut self) -> Memory {
         self.open("classic");
@@ -255,12 +267,16 @@ impl Window {
     }
 }
 
-/// Caches fill at first, so the last third of the readings is held against the middle third.
+/// Caches fill at first, so the last third of the readings is held against the middle third. Medians pass over a
+/// lone spike, which no leak makes.
 fn assert_level(readings: &[Memory]) {
     let thirds: Vec<&[Memory]> = readings.rchunks(readings.len() / 3).collect();
     let check = |name: &str, part: fn(&Memory) -> f64| {
-        let [late, middle] =
-            [0, 1].map(|third| thirds[third].iter().map(part).sum::<f64>() / thirds[third].len() as f64);
+        let [late, middle] = [0, 1].map(|third| {
+            let mut sorted: Vec<f64> = thirds[third].iter().map(part).collect();
+            sorted.sort_by(f64::total_cmp);
+            sorted[sorted.len() / 2]
+        });
         assert!(late <= 1.05 * middle, "{name} memory grew from {middle:.1} to {late:.1} MB");
     };
     check("heap", |now| now.heap);
@@ -284,8 +300,7 @@ fn a_monkey_for_minutes_breaks_nothing_and_leaks_nothing() {
         while began.elapsed().as_secs() < 5 * number * setting("SHOAL_MINUTES", 10) {
             monkey.act_and_check();
         }
-        // Compiled kernels pile up to a limit and are then dropped, which would hide a leak or look like one.
-        monkey.session().gpu.forget_compiled();
+        monkey.undo_choices();
         monkey.memory()
     };
     assert_level(&(1..=12).map(spell).collect::<Vec<_>>());
