@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::error::{bad_input, failure};
-use crate::formats::{self, file};
+use crate::formats::{file, toml_text};
 
 /// The version that this release writes. It reads every earlier one.
 const FORMAT: u32 = 1;
@@ -71,7 +71,7 @@ impl Store {
     /// After an error it holds the defaults. A damaged file is set aside, and a newer Shoal's is left alone.
     pub(super) fn open(&mut self, path: PathBuf) -> Result<()> {
         let text = if path.exists() { file::read_text(&path)? } else { String::new() };
-        let format = formats::toml_format(&text);
+        let format = toml_text::format(&text);
         if format.is_some_and(|format| format > FORMAT.into()) {
             return Err(bad_input!(
                 "{} is from a newer Shoal, so preferences are neither read nor saved. Update Shoal",

@@ -9,6 +9,7 @@ pub(crate) mod snapshot;
 pub(crate) mod stl;
 pub(crate) mod table;
 pub(crate) mod terrain;
+pub(crate) mod toml_text;
 pub(crate) mod vtk;
 
 use std::borrow::Cow;
@@ -28,9 +29,4 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 pub(crate) fn reference_file(name: &str) -> Vec<u8> {
     let folder = std::env::var("SHOAL_DATA").expect("SHOAL_DATA names the folder of reference data");
     std::fs::read(std::path::Path::new(&folder).join(name)).expect(name)
-}
-
-/// The version that a TOML file gives, whatever else it holds.
-pub(crate) fn toml_format(text: &str) -> Option<i64> {
-    text.parse::<toml::Table>().ok()?.get("format")?.as_integer()
 }

@@ -12,7 +12,7 @@ use serde::Deserialize;
 pub(crate) use self::outcome::{Expect, Finding};
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::{self, file};
+use crate::formats::{file, toml_text};
 use crate::gpu::Gpu;
 use crate::playback::Playback;
 use crate::scene::Scene;
@@ -118,15 +118,16 @@ impl Lesson {
 
     /// File names start from `folder`.
     pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self> {
-        let format = formats::toml_format(text);
+        let format = toml_text::format(text);
         if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
             return Err(bad_input!(
                 "this lesson has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"
             ));
         }
-        let lesson: LessonFile = toml::from_str(text).map_err(|error| {
-            let line =
-                1 + text.bytes().take(error.span().unwrap_or_default().start).filter(|&byte| byte == b'\n').count();
+        let tables =
+            toml::Deserializer::parse(text).map_err(|error| toml_text::syntax_error(text, &error, "lesson"))?;
+        let lesson = LessonFile::deserialize(tables).map_err(|error| {
+            let line = toml_text::line_at(text, error.span().unwrap_or_default().start);
             bad_input!("line {line}: {}. docs/teaching.md shows how a lesson is written", error.message().trim_end())
         })?;
         let step = |(number, step): (u32, &StepFile)| {

@@ -57,6 +57,9 @@ fn a_stored_lesson_of_format_1_opens_whole_and_a_wrong_outcome_is_found_out() {
 fn mistakes_are_named_with_their_place() {
     for (step, cause) in [
         ("sya = 'x'", "line 5: unknown field `sya`"),
+        ("ask = “Why?”", "straight quotes"),
+        ("until = 2,5", "decimal point"),
+        ("until\u{a0}= 2", "no-break"),
         ("scene = 'boyds'", "step 1: there is no scene or file \"boyds\""),
         ("set = { cuont = 4 }", "step 1: there is no key \"cuont\". Did you mean \"count\""),
         ("expect = [{ measure = 'milling' }]", "step 1: it needs a time"),

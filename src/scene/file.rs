@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::{Edit, FromValue, Kind, Quality, Scene, Schema, Settings, Size};
 use crate::Result;
 use crate::error::{Error, bad_input};
+use crate::formats::toml_text::{line_at, syntax_error};
 use crate::words::nearest;
 
 /// The version that this release writes. It reads every earlier one.
@@ -26,7 +27,7 @@ impl Scene {
     /// Reads a scene file's text. File names in it start from `folder`.
     pub(crate) fn from_toml(text: &str, folder: &Path, schemas: &[&'static Schema]) -> Result<Self> {
         let reader = Reader { text, folder, names_lines: true };
-        let root = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?.into_inner();
+        let root = DeTable::parse(text).map_err(|error| syntax_error(reader.text, &error, "scene"))?.into_inner();
         let find =
             |name: &str| root.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, node)| node);
         find("format").map_or(Ok(()), |node| reader.check_format(node))?;
@@ -37,7 +38,7 @@ impl Scene {
     /// Sets the keys in part of another file, and adds its edits.
     pub(crate) fn amend(&mut self, keys: &toml::Table, folder: &Path) -> Result<()> {
         let reader = Reader { text: &keys.to_string(), folder, names_lines: false };
-        let root = DeTable::parse(reader.text).map_err(|error| reader.syntax_error(&error))?;
+        let root = DeTable::parse(reader.text).map_err(|error| syntax_error(reader.text, &error, "scene"))?;
         self.take_keys(&reader, root.get_ref())
     }
 
@@ -110,35 +111,8 @@ impl Scene {
 }
 
 impl Reader<'_> {
-    fn line_at(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-    }
-
     fn at(&self, node: &Node<'_>, error: Error) -> Error {
-        if self.names_lines { error.at(format_args!("line {}", self.line_at(node.span().start))) } else { error }
-    }
-
-    fn syntax_error(&self, error: &toml::de::Error) -> Error {
-        let number = self.line_at(error.span().unwrap_or_default().start);
-        let line: String = self.text.lines().nth(number - 1).unwrap_or_default().trim().chars().take(80).collect();
-        let decimal_comma = line
-            .as_bytes()
-            .windows(3)
-            .any(|three| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit());
-        let cure = if line.contains(['“', '”', '‘', '’']) {
-            "Use straight quotes, not curly ones"
-        } else if line.contains('\\') {
-            "Write a path with forward slashes, or in 'single quotes'"
-        } else if decimal_comma {
-            "Write numbers with a decimal point and no commas"
-        } else {
-            "A scene is TOML: each line is key = value, with text in quotes"
-        };
-        bad_input!(
-            "line {number}: {}, in `{}`. {cure}",
-            error.message().trim_end(),
-            line.escape_debug().to_string().replace("\\\"", "\"").replace("\\\\", "\\")
-        )
+        if self.names_lines { error.at(format_args!("line {}", line_at(self.text, node.span().start))) } else { error }
     }
 
     /// A single value as `--set` would be given it.
