@@ -110,6 +110,13 @@ impl Camera {
         (ahead > lens.near).then(|| 0.5 * size + Vec2::new(right, -up) * lens.focal / ahead)
     }
 
+    /// The most pixels that a unit of length can cover in the box from `-corner` to `corner`.
+    pub(crate) fn largest_scale(&self, corner: Vec3, size: Vec2) -> f32 {
+        let lens = self.lens(size, 1);
+        let nearest = -lens.forward.dot(lens.eye) - lens.forward.abs().dot(corner);
+        lens.focal / nearest.max(lens.near)
+    }
+
     /// Turns as if the world had been dragged by this much of a picture of this size.
     pub(crate) fn orbit(&mut self, drag: Vec2, size: Vec2) {
         let turn = 3.0 * drag / size.min_element();
@@ -152,5 +159,23 @@ mod tests {
         camera.pan(vec2(-50.0, 30.0), size);
         assert!(under(&camera, vec2(650.0, 130.0)).abs_diff_eq(grabbed, 1e-5));
         Lens::assert_matches(&Source::new("render/camera.wgsl"));
+    }
+
+    #[test]
+    fn a_box_looks_largest_at_its_nearest_corner() {
+        let (corner, size) = (vec3(3.0, 2.0, 1.0), vec2(800.0, 600.0));
+        for (yaw, pitch) in [(0.0, 0.0), (1.0, 0.3), (-2.5, -1.2), (2.0, 1.5)] {
+            let camera = Camera { centre: vec3(1.0, -2.0, 0.5), yaw, pitch, distance: 10.0, aspect: 1.0 };
+            let scale_at = |bits: u32| {
+                let point = corner * Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
+                let [here, beside] =
+                    [point, point + camera.axes()[0]].map(|point| camera.project(point, size).unwrap());
+                here.distance(beside)
+            };
+            let largest = (0..8).map(scale_at).fold(0.0, f32::max);
+            assert!((camera.largest_scale(corner, size) / largest - 1.0).abs() < 1e-4, "{camera:?}");
+            let inside = Camera { distance: 0.1, centre: Vec3::ZERO, ..camera };
+            assert!(inside.largest_scale(corner, size) > 1e3 * largest);
+        }
     }
 }

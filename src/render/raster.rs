@@ -12,6 +12,8 @@ pub(crate) enum Layer {
     Opaque,
     /// Among the solids, with premultiplied alpha.
     Translucent,
+    /// In place of the solids, with premultiplied alpha, and with neither depth nor multisampling.
+    Alone,
 }
 
 /// A shader's `vertex` and `fragment` entry points, compiled.
@@ -19,7 +21,7 @@ pub(crate) struct Raster(RenderProgram);
 
 impl Raster {
     pub(crate) fn new(gpu: &Gpu, source: &Source, layer: Layer) -> Result<Self> {
-        let name = ["backdrop", "opaque", "translucent"][layer as usize];
+        let name = ["backdrop", "opaque", "translucent", "alone"][layer as usize];
         gpu.render_programs.get_or_compile(source, name, || Self::compile(gpu, source, layer)).map(Self)
     }
 
@@ -29,8 +31,9 @@ impl Raster {
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let among_solids = matches!(layer, Layer::Opaque | Layer::Translucent);
         let target = wgpu::ColorTargetState {
-            format: if among_solids { SOLID_FORMAT } else { LIGHT_FORMAT },
-            blend: (layer == Layer::Translucent).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            format: if layer == Layer::Backdrop { LIGHT_FORMAT } else { SOLID_FORMAT },
+            blend: matches!(layer, Layer::Translucent | Layer::Alone)
+                .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::ALL,
         };
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

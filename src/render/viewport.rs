@@ -37,7 +37,6 @@ pub(crate) struct Viewport {
     targets: Targets,
     lens: wgpu::Buffer,
     segments: DrawList,
-    lines: Raster,
     scenery: Option<(Backdrop, Raster)>,
 }
 
@@ -102,7 +101,6 @@ impl Viewport {
             targets: Targets::new(gpu, size)?,
             lens: gpu.buffer("the camera", size_of::<Lens>() as u64, lens_usage)?,
             segments: DrawList::new(gpu, "overlay lines", MOST_SEGMENTS)?,
-            lines: Raster::new(gpu, &Source::new("render/lines.wgsl"), Layer::Translucent)?,
             scenery: None,
         })
     }
@@ -169,12 +167,23 @@ impl Viewport {
         let depth = wgpu::RenderPassDepthStencilAttachment { view: &self.targets.depth, depth_ops, stencil_ops: None };
         let mut pass = commands.render(label, colour, Some(depth));
         draw(&mut pass)?;
-        self.lines.select(&self.gpu, &mut pass, &self.bind(Bindings::default()))?;
-        self.segments.draw(&mut pass);
+        self.add_lines(&mut pass, Layer::Translucent)
+    }
+
+    /// Stands in for `draw_solids` in a picture that has none. Lines soften their own edges, so this spares it the
+    /// multisampling, whose clear and resolve can cost more than all the rest.
+    pub(crate) fn draw_lines(&self, commands: &mut Commands<'_>) -> Result<()> {
+        self.add_lines(&mut commands.render("lines", attachment(&self.targets.solids), None), Layer::Alone)
+    }
+
+    fn add_lines(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer) -> Result<()> {
+        let lines = Raster::new(&self.gpu, &Source::new("render/lines.wgsl"), layer)?;
+        lines.select(&self.gpu, pass, &self.bind(Bindings::default()))?;
+        self.segments.draw(pass);
         Ok(())
     }
 
-    /// Stands in for `draw_solids` in a picture that has none, and spares it the multisampling.
+    /// Stands in for `draw_solids` in a picture that has neither solids nor lines.
     pub(crate) fn clear_solids(&self, commands: &mut Commands<'_>) {
         commands.render("clear", attachment(&self.targets.solids), None);
     }

@@ -94,6 +94,21 @@ fn a_boid_is_drawn_where_it_is_as_a_splat_and_as_a_body() {
 }
 
 #[test]
+fn the_edges_look_the_same_with_and_without_the_pass_for_bodies() {
+    let gpu = gpu();
+    let camera = Camera { centre: Vec3::splat(-15.0), yaw: 1.0, pitch: 0.3, distance: 30.0, aspect: 1.0 };
+    // The boid is out of sight, so its size decides only which pass draws the edges.
+    let [bare, alone, among_bodies] = ["view.edges=false", "view.size=0.01", "view.size=2"].map(|keys| {
+        let mut boids = placed(&gpu, &format!("count=1 half_width=15 {keys}"), |_| Vec3::splat(15.0));
+        let mut viewport = Viewport::new(&gpu, SIZE, camera).unwrap();
+        draw(&mut boids, &mut viewport);
+        crate::capture::read_picture(&gpu, viewport.picture().texture()).unwrap().pixels
+    });
+    let gap = |other: &[[u8; 4]]| alone.iter().zip(other).map(|(a, b)| u32::from(a[2].abs_diff(b[2]))).sum::<u32>();
+    assert!(gap(&bare) > 10_000 && gap(&among_bodies) < gap(&bare) / 10, "{} of {}", gap(&among_bodies), gap(&bare));
+}
+
+#[test]
 fn each_colouring_gives_its_own_picture_and_drawing_changes_nothing() {
     let gpu = portable_gpu();
     let mut playback = Playback::new(&gpu, scene("count=2000 half_width=30 predators.count=1")).unwrap();

@@ -4,7 +4,7 @@ pub(super) mod inspector;
 mod mesh;
 mod shadows;
 
-use glam::{Vec3, vec3};
+use glam::{UVec2, Vec3, vec3};
 
 use self::inspector::Inspector;
 use self::shadows::Shadows;
@@ -105,11 +105,20 @@ impl View {
         }
     }
 
-    fn write_look(&self, gpu: &Gpu, moment: Moment) {
+    /// The size on screen from which a boid gets a body, or none if the whole flock is too far away for any.
+    fn body_pixels(&self, gpu: &Gpu, viewport: &Viewport) -> Option<f32> {
+        let params = &self.params;
+        // Triangles cost far more than splats on a software adapter, and in a large flock.
+        let least = if params.count > MOST_BODIES[0] || gpu.class() == Class::Software { 4.0 } else { 2.5 };
+        let corner = params.half_width * vec3(1.0, 1.0, if params.flat { 0.0 } else { 1.0 });
+        let largest = params.body_size * viewport.camera.largest_scale(corner, UVec2::from(viewport.size()).as_vec2());
+        // Predators always have bodies, and a camera that follows is moved on the GPU.
+        (largest >= least || params.predators > 0 || self.is_following()).then_some(least)
+    }
+
+    fn write_look(&self, gpu: &Gpu, moment: Moment, body_pixels: Option<f32>) {
         let params = &self.params;
         let flown = (moment.time - moment.lag) * f64::from(params.max_speed);
-        // Triangles cost far more than splats on a software adapter, and in a large flock.
-        let thrifty = params.count > MOST_BODIES[0] || gpu.class() == Class::Software;
         let look = Look {
             haze: match self.backdrop() {
                 Backdrop::Dusk => vec3(0.20, 0.12, 0.17),
@@ -122,7 +131,7 @@ impl View {
             lag: moment.lag as f32,
             beat: (flown / (SIZES_PER_CYCLE * f64::from(params.body_size))).fract() as f32,
             most_neighbours: params.most_neighbours as f32,
-            body_pixels: if thrifty { 4.0 } else { 2.5 },
+            body_pixels: body_pixels.unwrap_or(1e30),
             detail_pixels: 14.0,
             search: params.search as u32,
             show_edges: params.show_edges.into(),
@@ -143,7 +152,8 @@ impl View {
         moment: Moment,
     ) -> Result<()> {
         let (gpu, following) = (commands.gpu, self.is_following());
-        self.write_look(gpu, moment);
+        let body_pixels = self.body_pixels(gpu, viewport);
+        self.write_look(gpu, moment, body_pixels);
         viewport.begin(commands, self.backdrop())?;
         self.plain.list.clear(commands);
         self.detailed.list.clear(commands);
@@ -167,18 +177,20 @@ impl View {
             commands.launch((&source, entry), "splats", &bindings, threads)?;
         }
 
-        viewport.draw_solids(commands, "bodies", |pass| {
-            for bodies in [&self.detailed, &self.plain] {
-                self.body_raster.select(
-                    gpu,
-                    pass,
-                    &bindings.clone().with("bodies", &bodies.list.buffer).with("mesh", &bodies.mesh),
-                )?;
-                bodies.list.draw(pass);
-            }
-            Ok(())
-        })?;
+        match body_pixels {
+            Some(_) => viewport.draw_solids(commands, "bodies", |pass| self.draw_bodies(gpu, pass, &bindings))?,
+            None => viewport.draw_lines(commands)?,
+        }
         viewport.develop(commands, Source::new("sims/boids/view/obstacles.wgsl"), bindings)
+    }
+
+    fn draw_bodies(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, bindings: &Bindings<'_>) -> Result<()> {
+        for bodies in [&self.detailed, &self.plain] {
+            let bindings = bindings.clone().with("bodies", &bodies.list.buffer).with("mesh", &bodies.mesh);
+            self.body_raster.select(gpu, pass, &bindings)?;
+            bodies.list.draw(pass);
+        }
+        Ok(())
     }
 
     pub(super) fn probe(&mut self, gpu: &Gpu, flock: Bindings<'_>, ray: Option<Ray>) -> Result<()> {
@@ -186,7 +198,7 @@ impl View {
             self.inspector.stop();
             return Ok(());
         };
-        self.write_look(gpu, Moment { time: 0.0, lag: 0.0 });
+        self.write_look(gpu, Moment { time: 0.0, lag: 0.0 }, None);
         self.inspector.pick(gpu, &self.params, flock.with("look", &self.look), &ray)
     }
 
