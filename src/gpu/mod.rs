@@ -64,6 +64,9 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features,
             required_limits,
+            // Small buffers share blocks, and the last one left in a block keeps all of it. With the default of up to
+            // 256 MB, a small scene would go on holding hundreds of megabytes after a large one.
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 8 << 20..16 << 20 },
             ..Default::default()
         }))
         .map_err(|cause| {
