@@ -102,7 +102,10 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
         .y_grid_spacer(|input| round_marks(input, 30.0))
         .grid_spacing(1.0..=2.0)
         .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
-        .x_axis_formatter(|mark, _| label(mark))
+        // The chart's edge would cut a last label short, so that it read as another number.
+        .x_axis_formatter(
+            |mark, range| if range.end() - mark.value < 0.3 * mark.step_size { String::new() } else { label(mark) },
+        )
         .y_axis_formatter(|mark, _| label(mark))
         .allow_scroll(false);
     if lowest == highest {
