@@ -5,6 +5,7 @@ use serde::Deserialize;
 use crate::Result;
 use crate::error::bad_input;
 use crate::playback::Playback;
+use crate::sims::Measure;
 use crate::words::rounded;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -59,8 +60,8 @@ impl Expect {
         Ok(())
     }
 
-    /// The measure's label, and its value.
-    fn in_run(&self, run: &Playback) -> Result<(String, f64)> {
+    /// The measure, and the value that is taken from it.
+    fn in_run(&self, run: &Playback) -> Result<(Measure, f64)> {
         let mut measures = run.simulation.measures();
         let Some(column) = measures.iter().position(|measure| measure.key == self.measure) else {
             let keys: Vec<String> = measures.into_iter().map(|measure| measure.key).collect();
@@ -76,25 +77,26 @@ impl Expect {
             Take::Peak => peak().map(|[_, value]| value),
             Take::PeakTime => peak().map(|[time, _]| time),
         };
-        Ok((measures.swap_remove(column).label, value.unwrap_or(f64::NAN)))
+        Ok((measures.swap_remove(column), value.unwrap_or(f64::NAN)))
     }
 
     pub(super) fn find(&self, runs: &[&Playback]) -> Result<Finding> {
-        let ((label, left), (_, right)) = (self.in_run(runs[0])?, self.in_run(runs[runs.len() - 1])?);
-        let (value, shown) = match self.of {
-            Side::Left if runs.len() == 1 => (left, rounded(left)),
-            Side::Left => (left, format!("{} on the left", rounded(left))),
-            Side::Right => (right, format!("{} on the right", rounded(right))),
-            Side::Ratio => (right / left, format!("{} on the left, {} on the right", rounded(left), rounded(right))),
+        let ((measure, left), (_, right)) = (self.in_run(runs[0])?, self.in_run(runs[runs.len() - 1])?);
+        let (taken, unit) = match self.take {
+            Take::Last => ("", measure.unit),
+            Take::Mean => (", mean", measure.unit),
+            Take::Peak => (", peak", measure.unit),
+            Take::PeakTime => (", time of the peak", runs[0].entry.units[1]),
         };
-        let taken = match self.take {
-            Take::Last => "",
-            Take::Mean => ", mean",
-            Take::Peak => ", peak",
-            Take::PeakTime => ", time of the peak",
+        let amount = |value: f64| format!("{} {unit}", rounded(value)).trim_end().to_owned();
+        let (value, shown) = match self.of {
+            Side::Left if runs.len() == 1 => (left, amount(left)),
+            Side::Left => (left, format!("{} on the left", amount(left))),
+            Side::Right => (right, format!("{} on the right", amount(right))),
+            Side::Ratio => (right / left, format!("{} on the left, {} on the right", amount(left), amount(right))),
         };
         let is_as_expected =
             value > self.above.unwrap_or(f64::NEG_INFINITY) && value < self.below.unwrap_or(f64::INFINITY);
-        Ok(Finding { words: format!("{label}{taken}: {shown}"), is_as_expected })
+        Ok(Finding { words: format!("{}{taken}: {shown}", measure.label), is_as_expected })
     }
 }

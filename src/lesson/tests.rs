@@ -54,6 +54,18 @@ fn a_stored_lesson_of_format_1_opens_whole_and_a_wrong_outcome_is_found_out() {
 }
 
 #[test]
+fn findings_give_their_units() {
+    let text = "format = 1\ntitle = 'Pool'\nscene = 'basin'\n[[step]]\nsay = 'Still water.'\noutcome = 'It stays.'\nuntil = 1.0
+        set.terrain = { extent = [20.0, 10.0], resolution = 20 }
+        set.shape = [{ from = [-1.0, -1.0], to = [21.0, 11.0], bed = -2.0, level = 0.0 }]
+        set.gauge = [{ name = 'Pier', x = 5.0, y = 5.0, records = 'depth' }]
+        expect = [{ measure = 'volume' }, { measure = 'Pier', take = 'peak' }, { measure = 'Pier', take = 'peak-time' }]";
+    let findings = Lesson::parse(text, Path::new(".")).unwrap().steps[0].play(&gpu()).unwrap();
+    let words: Vec<&str> = findings.iter().map(|finding| finding.words.as_str()).collect();
+    assert_eq!(words, ["Volume: 400 m³", "Pier, peak: 2.00 m", "Pier, time of the peak: 0 s"]);
+}
+
+#[test]
 fn mistakes_are_named_with_their_place() {
     for (step, cause) in [
         ("sya = 'x'", "line 5: unknown field `sya`"),

@@ -207,6 +207,8 @@ pub(crate) struct Measure {
     pub(crate) key: String,
     pub(crate) label: String,
     pub(crate) help: &'static str,
+    /// Empty for a count or a ratio.
+    pub(crate) unit: &'static str,
     pub(crate) scale: Scale,
     /// With this it gets a full chart, and otherwise a small plot.
     pub(crate) charted: Option<Charted>,
@@ -225,7 +227,11 @@ pub(crate) enum Scale {
 
 impl Measure {
     fn new(key: &str, label: &str, scale: Scale, help: &'static str) -> Self {
-        Self { key: key.to_owned(), label: label.to_owned(), help, scale, charted: None }
+        Self { key: key.to_owned(), label: label.to_owned(), help, unit: "", scale, charted: None }
+    }
+
+    fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     /// Whether `later` measures the same thing.

@@ -24,11 +24,12 @@ pub(super) fn measures() -> [Measure; 5] {
     let loss = "The sand lost above the dune's foot, in cubic metres for each metre of shore.";
     let waves = "The root-mean-square height of the waves over all the water, in metres.";
     [
-        Measure::new(KEYS[0], "Dune loss", Scale::FromZero, loss),
-        Measure::new(KEYS[1], "Sand moved", Scale::FromZero, "All that has been eroded from the bed, in cubic metres."),
-        Measure::new(KEYS[2], "Wave height", Scale::Unplotted, waves),
-        Measure::new(KEYS[3], "Unexplained", Scale::Unplotted, unexplained),
-        Measure::new("volume", "Water", Scale::Unplotted, "All the water on the grid, in cubic metres."),
+        Measure::new(KEYS[0], "Dune loss", Scale::FromZero, loss).unit("m³/m"),
+        Measure::new(KEYS[1], "Sand moved", Scale::FromZero, "All that has been eroded from the bed, in cubic metres.")
+            .unit("m³"),
+        Measure::new(KEYS[2], "Wave height", Scale::Unplotted, waves).unit("m"),
+        Measure::new(KEYS[3], "Unexplained", Scale::Unplotted, unexplained).unit("m³"),
+        Measure::new("volume", "Water", Scale::Unplotted, "All the water on the grid, in cubic metres.").unit("m³"),
     ]
 }
 

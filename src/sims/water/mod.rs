@@ -128,13 +128,14 @@ impl Simulation for Water {
 
     fn measures(&self) -> Vec<Measure> {
         let whole = [
-            Measure::new("volume", "Volume", Scale::FromZero, "All the water on the grid, in cubic metres."),
+            Measure::new("volume", "Volume", Scale::FromZero, "All the water on the grid, in cubic metres.").unit("m³"),
             Measure::new(
                 "energy",
                 "Energy",
                 Scale::FromZero,
                 "The water's kinetic energy, and its potential energy above the lowest bed, in joules.",
-            ),
+            )
+            .unit("J"),
         ];
         let error = self.exact.as_ref().map(|_| {
             let help = "The mean difference from the exact depth, as a share of the mean depth.";

@@ -83,7 +83,8 @@ impl PlacedGauge {
         };
         let charted =
             Charted { axis, place: self.place.into(), colour: self.colour, measured: Arc::clone(&self.measured) };
-        Measure { charted: Some(charted), ..Measure::new(&self.name, &self.name, Scale::Fitted, help) }
+        let unit = if self.keys.records == Quantity::Speed { "m/s" } else { "m" };
+        Measure { charted: Some(charted), unit, ..Measure::new(&self.name, &self.name, Scale::Fitted, help) }
     }
 
     pub(super) fn value(&self, reading: Reading) -> f64 {
