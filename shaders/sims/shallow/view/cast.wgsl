@@ -79,7 +79,7 @@ fn light_through(pixel: vec2f) -> vec4f {
 fn cast_rays(thread: Thread) {
     let size = vec2u(camera.size);
     let columns = (size.x + TILE - 1u) / TILE;
-    let tile = group_index(thread);
+    let tile = look.first_tile + group_index(thread);
     let pixel = TILE * vec2(tile % columns, tile / columns) + vec2(thread.lane % TILE, thread.lane / TILE);
     if any(pixel >= size) {
         return;

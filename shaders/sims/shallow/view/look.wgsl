@@ -35,6 +35,8 @@ struct Look {
     rays: u32,
     // How far the crests of a coast have moved on, in wavelengths.
     crest_phase: f32,
+    // Where the band of the picture that is being cast begins.
+    first_tile: u32,
     palette: array<vec4f, 32>,
 }
 

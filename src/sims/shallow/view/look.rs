@@ -34,6 +34,8 @@ shader_struct! {
         arrows: u32,
         rays: u32,
         crest_phase: f32,
+        first_tile: u32,
+        _padding: [u32; 3],
         palette: [[f32; 4]; 32],
     }
 }
@@ -71,6 +73,7 @@ impl Look {
             rays: 1,
             crest_phase: relief.surf.map_or(0.0, |surf| (time * surf.crest_rate).fract() as f32),
             palette: scale.map(|scale| scale.palette.stops()).unwrap_or_default(),
+            ..Self::default()
         }
     }
 }

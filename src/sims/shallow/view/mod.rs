@@ -37,6 +37,8 @@ use crate::render::{Backdrop, Legend, Viewport};
 const GRAIN_SIDE: u32 = 256;
 /// The side of the square of pixels that a workgroup of `cast.wgsl` takes.
 const TILE: u32 = 8;
+/// In the units of `Gpu::submission_work`.
+const OPERATIONS_PER_RAY: u64 = 1000;
 const MAP: &str = "sims/shallow/view/map.wgsl";
 
 pub(crate) struct Landscape {
@@ -88,7 +90,8 @@ impl Landscape {
         let (gpu, is_map) = (commands.gpu, params.show != Show::Landscape);
         let layout = Layout::new(gpu, domain);
         let rays = if gpu.class() == Class::Discrete && !viewport.is_plain { 4 } else { 1 };
-        gpu.write(&self.look, &Look { rays, ..Look::new(domain, relief, params, layout, time) });
+        let look = Look { rays, ..Look::new(domain, relief, params, layout, time) };
+        gpu.write(&self.look, &look);
         self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
         viewport.begin(commands, Backdrop::Night)?;
         viewport.clear_solids(commands);
@@ -125,7 +128,15 @@ impl Landscape {
         let cast =
             gpu.kernel(&Source::new("sims/shallow/view/cast.wgsl").variant("shore", self.shore.shader), "cast_rays")?;
         let tiles = size.map(|side| side.div_ceil(TILE)).element_product();
-        commands.run(&cast.bind(gpu, "landscape", &bindings)?.groups(tiles));
+        // A poster cast all at once could take a weak card so long that Windows resets it.
+        let band = (gpu.submission_work / (OPERATIONS_PER_RAY * u64::from(rays * TILE * TILE))).max(1) as u32;
+        for first_tile in (0..tiles).step_by(band as usize) {
+            if first_tile > 0 {
+                commands.submit();
+                gpu.write(&self.look, &Look { first_tile, ..look });
+            }
+            commands.run(&cast.bind(gpu, "landscape", &bindings)?.groups(band.min(tiles - first_tile)));
+        }
         viewport.develop(commands, Source::new("sims/shallow/view/soften.wgsl"), bindings)
     }
 

@@ -153,6 +153,17 @@ fn the_landscape_has_blue_water_and_green_land_where_they_are() {
 }
 
 #[test]
+fn a_landscape_cast_in_bands_is_the_one_cast_at_once() {
+    let params = params("exaggeration=0.2");
+    let [at_once, in_bands] = [1 << 40, 100 * 64 * OPERATIONS_PER_RAY].map(|submission_work| {
+        let mut basin =
+            Basin::flooded_corner(&Gpu::with_budgets(None, submission_work), uvec2(37, 23), vec2(74.0, 69.0));
+        basin.draw(&mut basin.viewport(&params, SIZE), &params)
+    });
+    assert!(at_once == in_bands);
+}
+
+#[test]
 fn arrows_stay_on_the_water_and_contours_count_the_height() {
     let mut basin = Basin::flooded_corner(&portable_gpu(), uvec2(37, 23), vec2(74.0, 69.0));
     let ramp: Vec<f32> = (0..37 * 23).map(|index| 1000.1 + 2.4 * (index % 37) as f32 / 36.0).collect();
