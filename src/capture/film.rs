@@ -4,12 +4,11 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::still::Annotator;
-use super::{Clip, Recorder};
+use super::{Clip, Recorder, VideoCamera};
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::playback::{DEFAULT_STEP_RATE, Goal, Playback};
-use crate::render::{Camera, Viewport};
+use crate::render::Camera;
 
 /// The length of a film whose pace and steps are both unknown.
 const FALLBACK_SECONDS: f64 = 10.0;
@@ -39,8 +38,7 @@ pub(crate) struct Film {
     start: (u64, f64),
     /// Slices of work that take a fraction of the budget.
     stride: u32,
-    viewport: Viewport,
-    annotator: Annotator,
+    camera: VideoCamera,
     recorder: Recorder,
 }
 
@@ -77,8 +75,7 @@ impl Film {
             frames: shot.frames.map_or(at_pace, NonZeroU32::get).into(),
             start: (playback.steps(), playback.time()),
             stride: 1,
-            viewport: Viewport::new(gpu, shot.size, shot.camera)?,
-            annotator: Annotator::new(gpu),
+            camera: VideoCamera::new(gpu, shot.size, shot.camera)?,
             recorder: Recorder::start(gpu, path, shot.size, shot.fps)?,
         })
     }
@@ -90,7 +87,7 @@ impl Film {
 
     /// The last frame, for the window to show.
     pub(crate) fn picture(&self) -> &wgpu::TextureView {
-        self.viewport.picture()
+        self.camera.picture()
     }
 
     /// Works for about `budget`, and gives the clip once it is on the disk.
@@ -148,9 +145,8 @@ impl Film {
 
     fn take_frame(&mut self, playback: &mut Playback, lag: f64) -> Result<()> {
         // One frame short of the whole angle, so that a full turn loops.
-        self.viewport.camera.yaw = self.shot.camera.yaw + self.shot.orbit * self.progress() as f32;
-        self.annotator.draw(playback, &mut self.viewport, lag)?;
-        self.recorder.add(self.viewport.picture().texture())?;
+        let yaw = self.shot.camera.yaw + self.shot.orbit * self.progress() as f32;
+        self.recorder.add(self.camera.shoot(playback, Camera { yaw, ..self.shot.camera }, lag)?)?;
         self.gpu.wait(None)
     }
 

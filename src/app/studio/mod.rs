@@ -13,7 +13,7 @@ pub(super) use controls::{show_buttons, take_shortcuts};
 use super::folders::{Claim, free_path};
 use super::session::Session;
 use crate::Result;
-use crate::capture::{self, Clip, Film, Format, LiveCamera, Recorder, Shot};
+use crate::capture::{self, Clip, Film, Format, Recorder, Shot, VideoCamera};
 use crate::error::{bad_input, failure};
 use crate::formats::file;
 use crate::formats::png::Picture;
@@ -82,7 +82,7 @@ enum Recording {
     /// Without a camera it takes the whole window. It is still being written once it has `ended`.
     Live {
         recorder: Recorder,
-        camera: Option<LiveCamera>,
+        camera: Option<VideoCamera>,
         started: Instant,
         ended: bool,
     },
@@ -240,7 +240,7 @@ impl Session {
             format.check_size(self.studio.window_size).map_err(|error| error.at(cause))?;
             (self.studio.window_size, None)
         } else {
-            (size, Some(LiveCamera::new(gpu, size, camera)?))
+            (size, Some(VideoCamera::new(gpu, size, camera)?))
         };
         Ok(Recording::Live {
             recorder: Recorder::start(gpu, &path, size, fps)?,
