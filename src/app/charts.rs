@@ -99,7 +99,8 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
         .set_margin_fraction(egui::vec2(0.0, 0.08))
         .y_axis_min_width(34.0)
         .x_grid_spacer(|input| round_marks(input, 70.0))
-        .y_grid_spacer(|input| round_marks(input, 30.0))
+        // Close enough that the shortest chart has two, since one alone gives no scale.
+        .y_grid_spacer(|input| round_marks(input, 18.0))
         .grid_spacing(1.0..=2.0)
         .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
         // The chart's edge would cut a last label short, so that it read as another number.
