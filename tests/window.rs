@@ -27,7 +27,10 @@ impl Screen {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "800x500x24", "-nolisten", "tcp", "-fbdir"]).arg(folder.path());
+        // A server that reset whenever xdotool left could turn the window away.
+        server
+            .args(["-displayfd", "1", "-screen", "0", "800x500x24", "-nolisten", "tcp", "-noreset", "-fbdir"])
+            .arg(folder.path());
         let mut server =
             Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is needed: scripts/test installs it"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
