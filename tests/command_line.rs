@@ -187,6 +187,8 @@ fn a_sweep_times_what_fits_and_says_why_the_rest_was_skipped() {
 fn a_report_has_charts_and_tables_and_its_results_can_be_overlaid() {
     let folder = Folder::new();
     assert!(folder.shoal("report --list").contains("water-grid"));
+    // The driver keeps what it compiles, which would otherwise take most of the first points' time.
+    folder.shoal("bench classic --set count=1000 --sweep sort=radix,counting --steps 1 --repeats 1");
     assert!(folder.shoal("report sort --minutes 0.1 --out r").trim().ends_with("report.md"));
     let (report, results) = (folder.text("r/report.md"), folder.json("r/sort/results.json"));
     assert!(
