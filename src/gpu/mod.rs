@@ -30,6 +30,8 @@ use crate::error::failure;
 
 /// Mesa's software driver ends an invocation's loops after this many iterations in all, silently.
 const SOFTWARE_LOOP_CAP: u32 = 65_535;
+/// It also sorts a pass's triangles into up to 64 stores of 36 MB, and empties one only to use it again. So many fit in one.
+const MESA_PASS_VERTICES: u32 = 3 << 16;
 
 /// One wgpu device. Clones share it.
 #[derive(Clone)]
@@ -40,6 +42,8 @@ pub struct Gpu {
     pub(crate) limits: Arc<wgpu::Limits>,
     /// The loop iterations that one invocation may make in all, where the driver has such a cap.
     pub(crate) loop_cap: Option<u32>,
+    /// The vertices of whole triangles that a render pass should keep to, where more would cost memory for good.
+    pub(crate) pass_vertices: Option<u32>,
     /// Operations in a submission of tens of milliseconds on a weak adapter of this class.
     /// Windows resets a driver that stays busy for two seconds.
     pub(crate) submission_work: u64,
@@ -87,6 +91,7 @@ impl Gpu {
         Ok(Self {
             limits: Arc::new(device.limits()),
             loop_cap: (class == Class::Software).then_some(SOFTWARE_LOOP_CAP),
+            pass_vertices: info.name.contains("llvmpipe").then_some(MESA_PASS_VERTICES),
             submission_work: match class {
                 Class::Software => 400_000_000,
                 Class::Integrated => 5_000_000_000,

@@ -43,6 +43,10 @@ impl Gpu {
         Self { loop_cap, submission_work, ..gpu() }
     }
 
+    pub(crate) fn with_pass_vertices(self, pass_vertices: Option<u32>) -> Self {
+        Self { pass_vertices, ..self }
+    }
+
     pub(crate) fn with_largest_binding(self, bytes: u64) -> Self {
         Self {
             limits: wgpu::Limits { max_storage_buffer_binding_size: bytes, ..(*self.limits).clone() }.into(),

@@ -1,31 +1,67 @@
 //! A list that a compute shader fills and an indirect draw then reads.
 
-use crate::Result;
-use crate::gpu::{Commands, Gpu};
+use wgpu::BufferUsages as Usage;
 
-const HEADER_BYTES: u64 = 16;
+use crate::Result;
+use crate::gpu::{Bindings, Commands, Gpu, Source};
+
+/// The size of a draw's arguments.
+const DRAW_BYTES: u64 = 16;
 /// The size of a `Segment` and of a `Body`.
 const ITEM_BYTES: u64 = 32;
+const USAGE: Usage = Usage::STORAGE.union(Usage::INDIRECT).union(Usage::COPY_DST);
 
 /// The arguments of a draw, then the items. The shader adds to the count of vertices.
 pub(crate) struct DrawList {
     pub(crate) buffer: wgpu::Buffer,
+    most_vertices: u32,
+}
+
+/// The arguments of a draw, on the GPU.
+pub(super) struct Portion {
+    buffer: wgpu::Buffer,
+    offset: u64,
 }
 
 impl DrawList {
-    pub(crate) fn new(gpu: &Gpu, label: &str, capacity: u32) -> Result<Self> {
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT | wgpu::BufferUsages::COPY_DST;
-        let buffer = gpu.buffer(label, HEADER_BYTES + ITEM_BYTES * u64::from(capacity), usage)?;
+    pub(crate) fn new(gpu: &Gpu, label: &str, capacity: u32, vertices_each: u32) -> Result<Self> {
+        let buffer = gpu.buffer(label, DRAW_BYTES + ITEM_BYTES * u64::from(capacity), USAGE)?;
         let no_vertices_once = [0u32, 1, 0, 0];
         gpu.write(&buffer, &no_vertices_once);
-        Ok(Self { buffer })
+        Ok(Self { buffer, most_vertices: capacity * vertices_each })
+    }
+
+    /// A list that always draws one item, which its vertex shader makes up.
+    pub(crate) fn of_one(gpu: &Gpu, label: &str, vertices: u32) -> Result<Self> {
+        let list = Self::new(gpu, label, 1, vertices)?;
+        gpu.write(&list.buffer, &vertices);
+        Ok(list)
     }
 
     pub(crate) fn clear(&self, commands: &mut Commands<'_>) {
         commands.encoder().clear_buffer(&self.buffer, 0, Some(4));
     }
 
-    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        pass.draw_indirect(&self.buffer, 0);
+    pub(super) fn whole(&self) -> Portion {
+        Portion { buffer: self.buffer.clone(), offset: 0 }
+    }
+
+    /// Draws that together make the whole, each within [`Gpu::pass_vertices`].
+    pub(super) fn portions(&self, commands: &mut Commands<'_>, label: &'static str) -> Result<Vec<Portion>> {
+        let Some(vertices) = commands.gpu.pass_vertices.filter(|&vertices| vertices < self.most_vertices) else {
+            return Ok(vec![self.whole()]);
+        };
+        let count = self.most_vertices.div_ceil(vertices);
+        let buffer = commands.gpu.buffer("a draw's portions", DRAW_BYTES * u64::from(count), USAGE)?;
+        let source = Source::new("render/portions.wgsl").set("PORTION_VERTICES", vertices);
+        let bindings = Bindings::default().with("whole", &self.buffer).with("portions", &buffer);
+        commands.launch((&source, "divide_draw"), label, &bindings, count)?;
+        Ok((0..count.into()).map(|index| Portion { buffer: buffer.clone(), offset: index * DRAW_BYTES }).collect())
+    }
+}
+
+impl Portion {
+    pub(super) fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.draw_indirect(&self.buffer, self.offset);
     }
 }

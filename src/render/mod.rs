@@ -16,4 +16,4 @@ pub(crate) use mark::Mark;
 pub(crate) use overlay::{UiRenderer, new_context};
 pub(crate) use palette::{Palette, distinct_colour};
 pub(crate) use raster::{Layer, Raster};
-pub(crate) use viewport::{Backdrop, PICTURE_FORMAT, Viewport};
+pub(crate) use viewport::{Backdrop, PICTURE_FORMAT, Solid, Viewport};

@@ -29,6 +29,13 @@ pub(crate) enum Backdrop {
     Night,
 }
 
+/// Opaque triangles, and how to draw them.
+pub(crate) struct Solid<'a> {
+    pub(crate) list: &'a DrawList,
+    pub(crate) raster: &'a Raster,
+    pub(crate) bindings: Bindings<'a>,
+}
+
 pub(crate) struct Viewport {
     pub(crate) camera: Camera,
     /// Whether effects are left out, for speed.
@@ -100,7 +107,7 @@ impl Viewport {
             gpu: gpu.clone(),
             targets: Targets::new(gpu, size)?,
             lens: gpu.buffer("the camera", size_of::<Lens>() as u64, lens_usage)?,
-            segments: DrawList::new(gpu, "overlay lines", MOST_SEGMENTS)?,
+            segments: DrawList::new(gpu, "overlay lines", MOST_SEGMENTS, 6)?,
             scenery: None,
         })
     }
@@ -154,20 +161,55 @@ impl Viewport {
         Ok(())
     }
 
-    /// Draws the solids that `draw` records, then the overlay lines.
+    /// Draws the solids, then the overlay lines: in one pass, unless the driver needs them in portions.
     pub(crate) fn draw_solids(
         &self,
         commands: &mut Commands<'_>,
         label: &'static str,
-        draw: impl FnOnce(&mut wgpu::RenderPass<'_>) -> Result<()>,
+        solids: &[Solid<'_>],
     ) -> Result<()> {
+        let mut draws = Vec::new();
+        for solid in solids {
+            draws.extend(solid.list.portions(commands, label)?.into_iter().map(|portion| (solid, portion)));
+        }
+        let passes = if draws.len() > solids.len() { draws.len() } else { 1 };
+        for index in 0..passes {
+            let is_last = index + 1 == passes;
+            let mut pass = self.solid_pass(commands, label, index == 0, is_last);
+            for (solid, portion) in draws.iter().skip(index).step_by(passes) {
+                solid.raster.select(&self.gpu, &mut pass, &solid.bindings)?;
+                portion.draw(&mut pass);
+            }
+            if is_last {
+                self.add_lines(&mut pass, Layer::Translucent)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first pass clears the samples, and the last resolves them.
+    fn solid_pass(
+        &self,
+        commands: &mut Commands<'_>,
+        label: &'static str,
+        is_first: bool,
+        is_last: bool,
+    ) -> wgpu::RenderPass<'static> {
         let mut colour = attachment(&self.targets.solid_samples);
-        (colour.resolve_target, colour.ops.store) = (Some(&self.targets.solids), wgpu::StoreOp::Discard);
-        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard });
-        let depth = wgpu::RenderPassDepthStencilAttachment { view: &self.targets.depth, depth_ops, stencil_ops: None };
-        let mut pass = commands.render(label, colour, Some(depth));
-        draw(&mut pass)?;
-        self.add_lines(&mut pass, Layer::Translucent)
+        let mut ops = wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store };
+        if !is_first {
+            (colour.ops.load, ops.load) = (wgpu::LoadOp::Load, wgpu::LoadOp::Load);
+        }
+        if is_last {
+            (colour.ops.store, ops.store) = (wgpu::StoreOp::Discard, wgpu::StoreOp::Discard);
+            colour.resolve_target = Some(&self.targets.solids);
+        }
+        let depth = wgpu::RenderPassDepthStencilAttachment {
+            view: &self.targets.depth,
+            depth_ops: Some(ops),
+            stencil_ops: None,
+        };
+        commands.render(label, colour, Some(depth))
     }
 
     /// Stands in for `draw_solids` in a picture that has none. Lines soften their own edges, so this spares it the
@@ -179,7 +221,7 @@ impl Viewport {
     fn add_lines(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer) -> Result<()> {
         let lines = Raster::new(&self.gpu, &Source::new("render/lines.wgsl"), layer)?;
         lines.select(&self.gpu, pass, &self.bind(Bindings::default()))?;
-        self.segments.draw(pass);
+        self.segments.whole().draw(pass);
         Ok(())
     }
 

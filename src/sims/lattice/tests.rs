@@ -279,6 +279,19 @@ fn each_part_of_the_picture_shows_and_none_changes_the_flow() {
 }
 
 #[test]
+fn surfaces_drawn_in_portions_are_those_drawn_at_once() {
+    let keys =
+        format!("size = [20, 12, 12]; initial = 'inflow'; view = {{ lines = 'streamlines', show = 'speed' }}; {BALL}");
+    let [at_once, in_portions] = [None, Some(3 * 101)].map(|vertices| {
+        let gpu = portable_gpu().with_pass_vertices(vertices);
+        let mut playback = Playback::new(&gpu, scene(&keys)).unwrap();
+        let mut viewport = Viewport::new(&gpu, [96, 64], playback.opening_camera()).unwrap();
+        screenshot(&gpu, &mut playback, &mut viewport, 0.0).unwrap()
+    });
+    assert!(at_once == in_portions);
+}
+
+#[test]
 fn smoke_drifts_in_a_forced_flow_that_is_drawn_only_at_its_end() {
     let keys =
         "size = [48, 32, 1]; force = [2e-4, 0, 0]; view.show = 'none'; view.lines = 'smoke'; view.line_count = 8";

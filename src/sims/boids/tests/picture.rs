@@ -109,6 +109,19 @@ fn the_edges_look_the_same_with_and_without_the_pass_for_bodies() {
 }
 
 #[test]
+fn bodies_drawn_in_portions_are_those_drawn_at_once() {
+    // The portions end in the middle of bodies, and take more than one workgroup to cut.
+    let [at_once, in_portions] = [None, Some(3 * 31)].map(|vertices| {
+        let gpu = gpu().with_pass_vertices(vertices);
+        let mut playback = Playback::new(&gpu, scene("count=101 half_width=30 view.size=6")).unwrap();
+        let mut viewport = Viewport::new(&gpu, SIZE, playback.opening_camera()).unwrap();
+        screenshot(&gpu, &mut playback, &mut viewport, 0.0).unwrap().pixels
+    });
+    assert!(at_once.iter().filter(|pixel| pixel[0] > pixel[2]).count() > 500, "the bodies are orange");
+    assert!(at_once == in_portions);
+}
+
+#[test]
 fn each_colouring_gives_its_own_picture_and_drawing_changes_nothing() {
     let gpu = portable_gpu();
     let mut playback = Playback::new(&gpu, scene("count=2000 half_width=30 predators.count=1")).unwrap();
@@ -131,7 +144,7 @@ fn each_colouring_gives_its_own_picture_and_drawing_changes_nothing() {
 /// Compiling a shader in a test translates it: see `gpu::testing`.
 #[test]
 fn every_shader_translates_to_msl_and_hlsl() {
-    let gpu = Gpu::with_budgets(Some(16), u64::MAX);
+    let gpu = Gpu::with_budgets(Some(16), u64::MAX).with_pass_vertices(Some(3000));
     let ray = Ray { origin: Vec3::NEG_Y, direction: Vec3::Y, focus: 1.0 };
     let mut viewport =
         Viewport::new(&gpu, [16, 16], Camera { centre: Vec3::ZERO, yaw: 0.0, pitch: 0.0, distance: 9.0, aspect: 1.0 })

@@ -11,7 +11,7 @@ use self::shadows::Shadows;
 use super::params::{Colour, Creature, Edges, MOST_PREDATORS, Params, Search};
 use crate::Result;
 use crate::gpu::{Bindings, Class, Commands, Gpu, Source, shader_struct};
-use crate::render::{Backdrop, DrawList, Layer, Legend, Palette, Raster, Ray, Viewport};
+use crate::render::{Backdrop, DrawList, Layer, Legend, Palette, Raster, Ray, Solid, Viewport};
 use crate::sims::{Inspection, Moment};
 use crate::words::{grouped, rounded};
 
@@ -53,7 +53,7 @@ impl Bodies {
         let corners = mesh::triangles(params.creature, detailed);
         let capacity = (params.count + MOST_PREDATORS as u32).min(MOST_BODIES[usize::from(detailed)]);
         Ok(Self {
-            list: DrawList::new(gpu, "the boids' bodies", capacity)?,
+            list: DrawList::new(gpu, "the boids' bodies", capacity, corners.len() as u32)?,
             mesh: gpu.storage_from("a body's mesh", &corners)?,
             vertices: corners.len() as u32,
         })
@@ -178,19 +178,18 @@ impl View {
         }
 
         match body_pixels {
-            Some(_) => viewport.draw_solids(commands, "bodies", |pass| self.draw_bodies(gpu, pass, &bindings))?,
+            Some(_) => viewport.draw_solids(commands, "bodies", &self.solids(&bindings))?,
             None => viewport.draw_lines(commands)?,
         }
         viewport.develop(commands, Source::new("sims/boids/view/obstacles.wgsl"), bindings)
     }
 
-    fn draw_bodies(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, bindings: &Bindings<'_>) -> Result<()> {
-        for bodies in [&self.detailed, &self.plain] {
-            let bindings = bindings.clone().with("bodies", &bodies.list.buffer).with("mesh", &bodies.mesh);
-            self.body_raster.select(gpu, pass, &bindings)?;
-            bodies.list.draw(pass);
-        }
-        Ok(())
+    fn solids<'a>(&'a self, bindings: &Bindings<'a>) -> [Solid<'a>; 2] {
+        [&self.detailed, &self.plain].map(|Bodies { list, mesh, .. }| Solid {
+            list,
+            raster: &self.body_raster,
+            bindings: bindings.clone().with("bodies", &list.buffer).with("mesh", mesh),
+        })
     }
 
     pub(super) fn probe(&mut self, gpu: &Gpu, flock: Bindings<'_>, ray: Option<Ray>) -> Result<()> {

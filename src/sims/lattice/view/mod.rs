@@ -10,10 +10,11 @@ pub(super) use self::look::{Lines, Look, Show, ViewParams};
 pub(super) use self::volumes::Volumes;
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Gpu, Source};
-use crate::render::{Backdrop, Bounds, DrawList, Layer, Raster, Viewport};
+use crate::render::{Backdrop, Bounds, DrawList, Layer, Raster, Solid, Viewport};
 
 /// At 32 bytes each, within the smallest binding. Rock has up to one for each texel.
 const MOST_QUADS: u32 = 4_000_000;
+const QUAD_VERTICES: u32 = 6;
 
 fn lines() -> Source {
     Source::new("sims/lattice/view/lines.wgsl")
@@ -38,7 +39,7 @@ impl Surface {
         let capacity = ((look.texels + 1).element_product() as u32).min(MOST_QUADS) / if of_vortices { 2 } else { 1 };
         Ok(Self {
             extract: source("sims/lattice/view/extract.wgsl"),
-            quads: DrawList::new(gpu, "the lattice's surfaces", capacity.max(1024))?,
+            quads: DrawList::new(gpu, "the lattice's surfaces", capacity.max(1024), QUAD_VERTICES)?,
             raster: Raster::new(gpu, &source("sims/lattice/view/surface.wgsl"), Layer::Opaque)?,
         })
     }
@@ -53,6 +54,7 @@ impl Surface {
 
 pub(super) struct Painter {
     slice: Raster,
+    slice_quad: DrawList,
     /// Of the solids and the vortices, each made when it is first needed.
     surfaces: [Option<Surface>; 2],
     /// The cut that the solids' surface was listed for.
@@ -62,7 +64,8 @@ pub(super) struct Painter {
 impl Painter {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
         let slice = Raster::new(gpu, &Source::new("sims/lattice/view/slice.wgsl"), Layer::Opaque)?;
-        Ok(Self { slice, surfaces: [None, None], listed_for: None })
+        let slice_quad = DrawList::of_one(gpu, "the lattice's slice", QUAD_VERTICES)?;
+        Ok(Self { slice, slice_quad, surfaces: [None, None], listed_for: None })
     }
 
     pub(super) fn solids_changed(&mut self) {
@@ -109,17 +112,17 @@ impl Painter {
         for (entry, threads) in [("draw_outline", 1)].into_iter().chain(from_rake) {
             commands.launch((&lines(), entry), "lines", &bindings, threads)?;
         }
-        viewport.draw_solids(commands, "solids", |pass| {
-            for surface in solids.into_iter().chain(vortices) {
-                surface.raster.select(gpu, pass, &bindings.clone().with("quads", &surface.quads.buffer))?;
-                surface.quads.draw(pass);
-            }
-            if !is_deep || params.show != Show::Nothing {
-                self.slice.select(gpu, pass, &bindings)?;
-                pass.draw(0..6, 0..1);
-            }
-            Ok(())
-        })?;
+        let surfaces = solids.into_iter().chain(vortices).map(|Surface { quads, raster, .. }| Solid {
+            list: quads,
+            raster,
+            bindings: bindings.clone().with("quads", &quads.buffer),
+        });
+        let slice = (!is_deep || params.show != Show::Nothing).then(|| Solid {
+            list: &self.slice_quad,
+            raster: &self.slice,
+            bindings: bindings.clone(),
+        });
+        viewport.draw_solids(commands, "solids", &surfaces.chain(slice).collect::<Vec<_>>())?;
         viewport.develop(commands, Source::new("sims/lattice/view/plain.wgsl"), bindings)
     }
 }
