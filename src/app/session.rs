@@ -378,6 +378,7 @@ impl Session {
         let playback = loading.start(&self.gpu)?;
         self.replace_run(playback);
         self.now_showing(scene);
+        super::heaps::give_back();
         Ok(())
     }
 

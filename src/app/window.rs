@@ -30,7 +30,7 @@ const FRAMES_OF_A_START: u64 = 3;
 
 /// Opens the window, and returns when it has been closed.
 pub(crate) fn open(opening: Opening, options: GpuOptions) -> Result<()> {
-    heaps::keep_few();
+    heaps::keep_one();
     let event_loop = EventLoop::with_user_event().build().map_err(|cause| {
         log::info!("{cause}");
         failure!("cannot open a window: there is no display, or its libraries are missing. Without one, try: shoal run boids --screenshot boids.png")

@@ -3,7 +3,13 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use crate::app::heaps;
+use crate::capture::screenshot;
 use crate::gpu::Gpu;
+use crate::gpu::testing::own_gpu;
+use crate::playback::Playback;
+use crate::render::Viewport;
+use crate::scene::Scene;
 
 struct Counting(AtomicUsize);
 
@@ -45,13 +51,26 @@ impl Memory {
 }
 
 fn resident_megabytes() -> f64 {
-    // This allocator would otherwise keep what has been freed.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes no pointers.
-    unsafe {
-        libc::malloc_trim(0);
-    }
+    heaps::give_back();
     let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
     system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
     system.process(own).unwrap().memory() as f64 / 1e6
+}
+
+#[test]
+#[ignore = "needs the process to itself: scripts/test --slow"]
+fn a_picture_of_many_bodies_leaves_little_behind_in_the_driver() {
+    let gpu = own_gpu(false);
+    let [few, many] = ["5000", "250000"].map(|count| {
+        let mut scene = Scene::open("classic").unwrap();
+        scene.set("count", count).unwrap();
+        let mut playback = Playback::new(&gpu, scene).unwrap();
+        let mut viewport = Viewport::new(&gpu, [3840, 2160], playback.opening_camera()).unwrap();
+        screenshot(&gpu, &mut playback, &mut viewport, 0.0).unwrap();
+        drop((playback, viewport));
+        gpu.wait(None).unwrap();
+        resident_megabytes()
+    });
+    println!("Resident: {few:.0} MB after a picture of few bodies, and {many:.0} after one of many");
+    assert!(many < few + 36.0, "more is kept than fits in one of Mesa's stores of triangles");
 }

@@ -5,7 +5,6 @@ use std::time::Instant;
 use super::memory::Memory;
 use super::*;
 use crate::app::dialog::Question;
-use crate::app::heaps;
 use crate::gpu::testing::{Dice, setting};
 
 const KEYS: [Key; 24] = [
@@ -294,7 +293,6 @@ fn a_monkey_breaks_nothing() {
 #[test]
 #[ignore = "takes SHOAL_MINUTES minutes: scripts/test --slow"]
 fn a_monkey_for_minutes_breaks_nothing_and_leaks_nothing() {
-    heaps::keep_few();
     let (mut monkey, began) = (Monkey::new(own_gpu(false), setting("SHOAL_SEED", 2)), Instant::now());
     let spell = |number: u64| {
         while began.elapsed().as_secs() < 5 * number * setting("SHOAL_MINUTES", 10) {
@@ -309,7 +307,6 @@ fn a_monkey_for_minutes_breaks_nothing_and_leaks_nothing() {
 #[test]
 #[ignore = "takes minutes: scripts/test --slow"]
 fn five_hundred_switches_leak_nothing() {
-    heaps::keep_few();
     let mut monkey = Monkey::new(own_gpu(false), 0);
     let names: Vec<&str> = monkey.session().gallery.cards.iter().map(|card| card.name).collect();
     let round = |_| {
