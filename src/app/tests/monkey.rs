@@ -240,6 +240,10 @@ impl Monkey {
 
     /// The memory in use with the first scene open, and nothing under way.
     fn memory(&mut self) -> Memory {
+        // A screenshot that is still being saved holds tens of megabytes.
+        while self.session().studio.is_busy() {
+            self.tidy();
+        }
         self.open("classic");
         std::fs::remove_dir_all(self.window.home.path().join("Shoal")).ok();
         let memory = Memory::now(&self.session().gpu);
