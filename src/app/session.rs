@@ -378,7 +378,6 @@ impl Session {
         let playback = loading.start(&self.gpu)?;
         self.replace_run(playback);
         self.now_showing(scene);
-        super::heaps::give_back();
         Ok(())
     }
 
@@ -394,6 +393,7 @@ impl Session {
         (self.ruler, self.stopwatch, self.detail) = Default::default();
         self.rewind.forget();
         self.reset_camera();
+        super::heaps::give_back();
     }
 
     pub(super) fn reset_camera(&mut self) {
