@@ -69,8 +69,9 @@ impl Gpu {
             required_features,
             required_limits,
             // Small buffers share blocks, and the last one left in a block keeps all of it. With the default of up to
-            // 256 MB, a small scene would go on holding hundreds of megabytes after a large one.
-            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 8 << 20..16 << 20 },
+            // 256 MB, a small scene would go on holding hundreds of megabytes after a large one. These are the
+            // smallest that the allocator makes.
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 },
             ..Default::default()
         }))
         .map_err(|cause| {
