@@ -60,6 +60,7 @@ impl Screen {
     fn open(&self, home: &Path) -> (Running, String) {
         let mut shoal = Command::new(env!("CARGO_BIN_EXE_shoal"));
         shoal.args(["classic", "--set", "count=500", "--set", "half_width=20"]).env("DISPLAY", &self.name);
+        shoal.current_dir(home);
         let shoal = Running(
             shoal.env("HOME", home).env_remove("XDG_CONFIG_HOME").env_remove("WAYLAND_DISPLAY").spawn().unwrap(),
         );
@@ -146,4 +147,18 @@ fn the_window_opens_after_a_start_that_crashed_and_with_damaged_preferences() {
     let _shoal = screen.open(home.path());
     wait_until("the start has gone well", || std::fs::read(folder.join("starting")).unwrap().is_empty());
     assert_eq!(std::fs::read(folder.join("preferences.damaged.toml")).unwrap(), b"large_te\0\0");
+}
+
+#[test]
+fn a_file_with_the_name_of_the_built_in_scene_does_not_become_recent() {
+    let (screen, home) = (Screen::new(), tempfile::tempdir().unwrap());
+    let preferences = home.path().join(".config/shoal/preferences.toml");
+    std::fs::create_dir_all(preferences.parent().unwrap()).unwrap();
+    std::fs::write(&preferences, "recent = []").unwrap();
+    std::fs::write(home.path().join("classic"), "Not a scene.").unwrap();
+    let (mut shoal, window) = screen.open(home.path());
+    screen.xdotool(&format!("windowfocus {window} key ctrl+q"));
+    wait_until("the window closes", || shoal.0.try_wait().unwrap().is_some());
+    let kept = std::fs::read_to_string(preferences).unwrap();
+    assert!(kept.contains("recent = []"), "{kept}");
 }

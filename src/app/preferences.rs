@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::formats::{file, toml_text};
+use crate::lesson::built_in_lesson;
+use crate::sims::built_in_scene;
 
 /// The version that this release writes. It reads every earlier one.
 const FORMAT: u32 = 1;
@@ -45,6 +47,10 @@ impl Default for Preferences {
 
 impl Preferences {
     pub(super) fn note_recent(&mut self, path: &Path) {
+        // The current folder may have a file of the same name, which is not what was opened.
+        if built_in_scene(path).is_some() || built_in_lesson(path).is_some() {
+            return;
+        }
         // TOML holds only Unicode.
         let Some(path) = std::path::absolute(path).ok().filter(|path| path.is_file() && path.to_str().is_some()) else {
             return;

@@ -84,7 +84,12 @@ pub(crate) fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
     BUILT_IN.into_iter().filter_map(|name| Some((name, LESSONS.get_file(format!("{name}.toml"))?.contents_utf8()?)))
 }
 
-/// Writes their files to a folder, but never over a file that is there.
+/// The text of the built-in lesson that has this name.
+pub(crate) fn built_in_lesson(name: &Path) -> Option<&'static str> {
+    built_in().find(|(own, _)| name.as_os_str() == *own).map(|(_, text)| text)
+}
+
+/// Writes the built-in lessons' files to a folder, but never over a file that is there.
 pub(crate) fn copy_built_in(folder: &Path) -> Result<()> {
     let path = |name| folder.join(format!("{name}.toml"));
     if let Some(taken) = built_in().map(|(name, _)| path(name)).find(|path| path.exists()) {
@@ -103,13 +108,12 @@ pub(crate) fn is_lesson(name_or_path: &Path) -> bool {
     let is_text = name_or_path
         .extension()
         .is_some_and(|ending| ["toml", "txt"].iter().any(|text| ending.eq_ignore_ascii_case(text)));
-    BUILT_IN.iter().any(|name| name_or_path.as_os_str() == *name)
-        || (is_text && file::read_text(name_or_path).is_ok_and(has_steps))
+    built_in_lesson(name_or_path).is_some() || (is_text && file::read_text(name_or_path).is_ok_and(has_steps))
 }
 
 impl Lesson {
     pub(crate) fn open(name_or_path: &Path) -> Result<Self> {
-        if let Some((_, text)) = built_in().find(|(name, _)| name_or_path.as_os_str() == *name) {
+        if let Some(text) = built_in_lesson(name_or_path) {
             return Self::parse(text, Path::new("."));
         }
         let folder = name_or_path.parent().unwrap_or(name_or_path);

@@ -14,7 +14,7 @@ mod water;
 
 pub(crate) use chart::{Chart, Charted, Curve, Role};
 pub(crate) use registry::{Entry, REGISTRY, Start, entry};
-pub(crate) use scenes::built_in_scenes;
+pub(crate) use scenes::{built_in_scene, built_in_scenes};
 pub(crate) use state::{Contents, Part, Saved, State};
 
 use std::ops::Range;

@@ -35,11 +35,16 @@ pub(crate) fn built_in_scenes() -> Result<Vec<(&'static str, Scene)>> {
     Ok(scenes)
 }
 
+/// The text of the built-in scene that has this name.
+pub(crate) fn built_in_scene(name: &Path) -> Option<Cow<'static, str>> {
+    built_in_files().find(|(own, _)| name.as_os_str().eq_ignore_ascii_case(own)).map(|(_, text)| text)
+}
+
 impl Scene {
     /// Opens a built-in scene by its name, or else a scene file, a snapshot, or a data file such as a terrain.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
-        if let Some((_, text)) = built_in_files().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
+        if let Some(text) = built_in_scene(path) {
             return Self::parse(&text, Path::new("."));
         }
         if !path.is_file() && path.extension().is_none() && path.components().count() == 1 {
