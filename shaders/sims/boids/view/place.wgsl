@@ -6,7 +6,7 @@
 
 #include "render/add_segment.wgsl"
 #include "render/small_solids/cover.wgsl"
-#include "render/splat.wgsl"
+#include "render/splat_queue.wgsl"
 #include "sims/boids/view/census.wgsl"
 #include "sims/boids/view/colour.wgsl"
 #include "sims/boids/view/focus.wgsl"
@@ -70,15 +70,10 @@ fn round_for(pixels: f32, optical_depth: f32) -> u32 {
     return select(0u, u32(optical_depth > LATER_ROUNDS.x) + u32(optical_depth > LATER_ROUNDS.y), pixels < look.large_pixels);
 }
 
-@compute @workgroup_size(THREADS)
-fn place_boids(thread: Thread) {
-    var index = thread_index(thread, THREADS);
-    if HAS_BODIES {
-        index += small.first_boid;
-    }
-    if index >= flock.count {
-        return;
-    }
+// The splat that `place_boid` leaves for this thread's boid. Its area is zero if the boid needs none.
+var<private> own_splat: Splat;
+
+fn place_boid(index: u32) {
     let boid = unpack_boid(boids[index]);
     let position = shown_position(boid);
     let view = to_view(position);
@@ -127,8 +122,20 @@ fn place_boids(thread: Thread) {
     }
     let weight = select(exp(-0.5 * optical.y), 1.0 - haze, FOLLOWING);
     if weight > FAINTEST {
-        splat(to_pixel(view), SILHOUETTE * pixels * pixels, mix(colour, look.haze, haze), weight, f32(flock.count) > camera.size.x * camera.size.y);
+        own_splat = splat_of(to_pixel(view), SILHOUETTE * pixels * pixels, mix(colour, look.haze, haze), weight);
     }
+}
+
+@compute @workgroup_size(THREADS)
+fn place_boids(thread: Thread) {
+    var index = thread_index(thread, THREADS);
+    if HAS_BODIES {
+        index += small.first_boid;
+    }
+    if index < flock.count {
+        place_boid(index);
+    }
+    add_splats_together(thread.lane, own_splat, f32(flock.count) > camera.size.x * camera.size.y);
 }
 
 fn place_predators() {
