@@ -1,7 +1,7 @@
 //! Simulated time kept on the GPU. Mirrors `primitives/clock.wgsl`.
 
 use crate::Result;
-use crate::gpu::{Gpu, shader_struct};
+use crate::gpu::{Commands, Gpu, shader_struct};
 
 const TICKS_PER_SECOND: f64 = (1u64 << 32) as f64;
 
@@ -61,5 +61,14 @@ impl GpuClock {
             std::mem::offset_of!(Clock, stop) as u64,
             bytemuck::bytes_of(&ticks(time)),
         );
+    }
+
+    /// Makes the clock stop at the time that `other` has after all the work that has been submitted. That time must not
+    /// be in this clock's past.
+    pub(crate) fn stop_at_time_of(&self, gpu: &Gpu, other: &Self) {
+        let [now, stop] = [std::mem::offset_of!(Clock, now), std::mem::offset_of!(Clock, stop)].map(|at| at as u64);
+        let mut commands = Commands::new(gpu);
+        commands.encoder().copy_buffer_to_buffer(&other.buffer, now, &self.buffer, stop, size_of::<[u32; 2]>() as u64);
+        commands.submit();
     }
 }
