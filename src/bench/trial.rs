@@ -277,7 +277,8 @@ impl Trial {
         self.gpu.wait(None)?;
         let (began, first_step, mut done) = (Instant::now(), playback.steps(), 0);
         while done < slices && playback.steps() < end {
-            done += playback.work(if viewport.is_some() { 1 } else { end - playback.steps() }, slices - done)?;
+            done +=
+                playback.work_waiting(if viewport.is_some() { 1 } else { end - playback.steps() }, slices - done)?;
             if let Some(viewport) = viewport.as_mut().filter(|_| !playback.is_mid_step()) {
                 playback.draw(viewport, 0.0, None)?;
             }
@@ -316,6 +317,8 @@ impl Trial {
         if playback.steps() < due {
             return self.burst(playback, due.min(self.span.end), false, seconds).map(|()| None);
         }
+        playback.stopwatch.allow_waiting();
+        self.drawing.allow_waiting();
         playback.time_next_step();
         self.burst(playback, due + 1, false, seconds)?;
         if let Stage::Profile { laps, .. } = &mut self.stage

@@ -159,7 +159,7 @@ impl Film {
         let began = Instant::now();
         let steps = steps_towards(playback, due).min(steps_towards(playback, pause)).min(self.stride.into());
         if playback.fixed_step().is_some() {
-            playback.work(steps, self.stride)?;
+            playback.work_waiting(steps, self.stride)?;
             playback.finish()?;
         } else {
             // Filming must not shorten any step that an unfilmed run would take whole, so the goal for a frame is a

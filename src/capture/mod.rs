@@ -12,6 +12,6 @@ mod tests;
 pub(crate) use camera::VideoCamera;
 pub(crate) use encoder::{Format, frame_path};
 pub(crate) use film::{Film, Shot};
-pub(crate) use pixels::read_picture;
+pub(crate) use pixels::{PictureReadback, read_picture};
 pub(crate) use recorder::{Clip, Recorder};
-pub(crate) use still::screenshot;
+pub(crate) use still::{begin_screenshot, screenshot};

@@ -80,17 +80,57 @@ impl Layout {
     }
 }
 
+/// The pixels of a texture on their way from the GPU, one band of rows at a time.
+pub(crate) struct PictureReadback {
+    gpu: Gpu,
+    texture: wgpu::Texture,
+    ring: ReadbackRing<Layout>,
+    /// The rows that have arrived.
+    pixels: Vec<[u8; 4]>,
+}
+
+impl PictureReadback {
+    /// The texture must be RGBA8 or BGRA8 and have `COPY_SRC`. Nothing may draw on it until the picture has been taken.
+    pub(crate) fn begin(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self> {
+        let mut readback =
+            Self { gpu: gpu.clone(), texture: texture.clone(), ring: ReadbackRing::default(), pixels: Vec::new() };
+        readback.request_band(0).map(|()| readback)
+    }
+
+    fn request_band(&mut self, top: u32) -> Result<()> {
+        let whole = Layout::of(&self.texture)?;
+        let [width, height] = whole.size;
+        let band = Layout { size: [width, (BAND_BYTES / row_bytes(width) as u32).min(height - top)], ..whole };
+        let mut commands = Commands::new(&self.gpu);
+        band.request(&mut self.ring, &mut commands, &self.texture, top, band)?;
+        commands.submit();
+        Ok(())
+    }
+
+    /// Takes the picture if all of it has arrived, and never waits.
+    pub(crate) fn try_take(&mut self) -> Result<Option<Picture>> {
+        self.gpu.poll()?;
+        let Some((band, padded)) = self.ring.take()? else { return Ok(None) };
+        self.pixels.extend(band.picture(&padded, band.size).pixels);
+        let size = [self.texture.width(), self.texture.height()];
+        let rows = (self.pixels.len() / size[0] as usize) as u32;
+        if rows < size[1] {
+            return self.request_band(rows).map(|()| None);
+        }
+        Ok(Some(Picture { size, pixels: std::mem::take(&mut self.pixels) }))
+    }
+
+    pub(crate) fn wait(mut self) -> Result<Picture> {
+        loop {
+            self.ring.settle(&self.gpu)?;
+            if let Some(picture) = self.try_take()? {
+                return Ok(picture);
+            }
+        }
+    }
+}
+
 /// Waits for the pixels of an RGBA8 or BGRA8 texture that has `COPY_SRC`.
 pub(crate) fn read_picture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Picture> {
-    let whole = Layout::of(texture)?;
-    let [width, height] = whole.size;
-    let rows = BAND_BYTES / row_bytes(width) as u32;
-    let (mut ring, mut commands) = (ReadbackRing::default(), Commands::new(gpu));
-    let mut pixels = Vec::new();
-    for top in (0..height).step_by(rows as usize) {
-        let band = Layout { size: [width, rows.min(height - top)], ..whole };
-        band.request(&mut ring, &mut commands, texture, top, ())?;
-        pixels.extend(band.picture(&ring.wait_for(&mut commands)?, band.size).pixels);
-    }
-    Ok(Picture { size: whole.size, pixels })
+    PictureReadback::begin(gpu, texture)?.wait()
 }

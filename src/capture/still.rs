@@ -1,6 +1,6 @@
 //! One picture of a playback, with its legend and marks.
 
-use super::read_picture;
+use super::PictureReadback;
 use crate::Result;
 use crate::formats::png::Picture;
 use crate::gpu::Gpu;
@@ -33,8 +33,18 @@ impl Annotator {
     }
 }
 
-/// Draws the current state and waits for the picture. `lag` has the same meaning as in [`Playback::draw`].
-pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut Viewport, lag: f64) -> Result<Picture> {
+/// Draws the current state, and starts to read the picture back. `lag` has the same meaning as in [`Playback::draw`].
+pub(crate) fn begin_screenshot(
+    gpu: &Gpu,
+    playback: &mut Playback,
+    viewport: &mut Viewport,
+    lag: f64,
+) -> Result<PictureReadback> {
     Annotator::new(gpu).draw(playback, viewport, lag)?;
-    read_picture(gpu, viewport.picture().texture())
+    PictureReadback::begin(gpu, viewport.picture().texture())
+}
+
+/// Draws the current state, and waits for the picture.
+pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut Viewport, lag: f64) -> Result<Picture> {
+    begin_screenshot(gpu, playback, viewport, lag)?.wait()
 }

@@ -1,4 +1,4 @@
-//! Every call that blocks its thread until the GPU has answered. A browser allows none of them.
+//! Polling the device, and every call that blocks its thread until the GPU has answered. A browser allows no blocking.
 
 #![allow(clippy::disallowed_methods, reason = "this module holds the calls that block")]
 
@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use bytemuck::Pod;
 use pollster::block_on;
 
-use super::{Commands, Gpu, GpuOptions, ReadbackRing, adapter};
+use super::{Commands, Fence, Gpu, GpuOptions, ReadbackRing, Watcher, adapter};
 use crate::Result;
 use crate::error::failure;
 
@@ -38,23 +38,43 @@ impl Gpu {
 
     /// Waits for one submission to finish, or with `None` until the GPU is idle.
     pub(crate) fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        self.poll_device(wgpu::PollType::Wait { submission_index: submission, timeout: None })
+        #[cfg(test)]
+        super::testing::count_a_wait();
+        self.poll_device(wgpu::PollType::Wait { submission_index: submission, timeout: None })?;
+        if let Some(Some(watcher)) = self.watcher.get() {
+            watcher.finish_poll();
+        }
+        Ok(())
     }
 
     /// Waits until the GPU is idle, and leaves any error for the next [`Gpu::check`]. A destroyed device reports that
     /// it is lost only once it is idle.
     pub(super) fn drain(&self) {
+        #[cfg(test)]
+        super::testing::count_a_wait();
         catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))).ok();
     }
 
-    /// Overwrites the start of a buffer with any amount of data, and waits until the data has arrived.
+    /// Has the passing of a fence noticed promptly. Where no other thread may use the device, this one has to wait.
+    pub(super) fn watch(&self, fence: &Fence) {
+        let start = || self.can_be_shared_by_threads().then(|| Watcher::start(self.device.clone())).flatten();
+        match self.watcher.get_or_init(start) {
+            Some(watcher) => watcher.watch(fence),
+            None => self.drain(),
+        }
+    }
+
+    /// Overwrites the start of a buffer with any amount of data. This waits only between two chunks of a large upload.
     pub(crate) fn upload<T: Pod>(&self, buffer: &wgpu::Buffer, values: &[T]) -> Result<()> {
         let chunks = bytemuck::cast_slice::<T, u8>(values).chunks(TRANSFER_CHUNK as usize);
         for (index, chunk) in (0..).zip(chunks) {
+            if index > 0 {
+                self.wait(None)?;
+            }
             self.queue.write_buffer(buffer, index * TRANSFER_CHUNK, chunk);
-            self.wait(Some(self.queue.submit([])))?;
+            self.queue.submit([]);
         }
-        Ok(())
+        self.poll()
     }
 
     /// Reads the first `len` values of a buffer, and waits for them. Use it for files and tests, never for a frame.
@@ -68,6 +88,26 @@ impl Gpu {
             values.extend(ring.wait_for::<T>(&mut commands)?);
         }
         Ok(values)
+    }
+
+    /// Delivers the read-backs that have arrived, without waiting.
+    pub(crate) fn poll(&self) -> Result<()> {
+        self.poll_device(wgpu::PollType::Poll)
+    }
+
+    /// Does the same as [`Self::poll`], but leaves any error for the next [`Gpu::check`].
+    pub(super) fn poll_quietly(&self) {
+        catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Poll))).ok();
+    }
+
+    /// Polls the device, and then reports any error that it has raised.
+    fn poll_device(&self, how: wgpu::PollType) -> Result<()> {
+        if self.is_lost() {
+            return Err(self.loss());
+        }
+        let polled = self.unless_lost(|| self.device.poll(how))?.inspect_err(|_| self.drain());
+        self.check()?;
+        polled.map(drop).map_err(|cause| failure!("{} stopped answering: {cause}", self.name()))
     }
 }
 

@@ -5,6 +5,7 @@ mod blocking;
 mod buffer;
 mod cache;
 mod commands;
+mod fence;
 mod kernel;
 mod pass_timer;
 mod quirks;
@@ -17,6 +18,7 @@ pub(crate) mod testing;
 mod texture;
 mod tuning;
 mod volume;
+mod watcher;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -28,6 +30,7 @@ pub(crate) use blocking::survey;
 pub(crate) use buffer::shader_struct;
 use cache::Cache;
 pub(crate) use commands::Commands;
+pub(crate) use fence::{Fence, Span};
 pub(crate) use kernel::{Bindings, Dispatch, Kernel, Origin, RenderProgram};
 pub(crate) use pass_timer::{PassTimer, PassTimes};
 pub(crate) use readback::ReadbackRing;
@@ -39,6 +42,7 @@ pub(crate) use speed::{BusyWork, Speed};
 pub(crate) use tuning::Strips;
 use tuning::Tuning;
 pub(crate) use volume::Volume;
+use watcher::Watcher;
 
 use crate::Result;
 use crate::error::failure;
@@ -66,6 +70,8 @@ pub struct Gpu {
     has_sound_timestamps: Arc<AtomicBool>,
     first_fault: Arc<Mutex<Option<String>>>,
     is_lost: Arc<OnceLock<()>>,
+    /// It is started when work is first timed without timestamps.
+    watcher: Arc<OnceLock<Option<Watcher>>>,
     /// How many more allocations succeed before one is made to fail.
     #[cfg(test)]
     allocations_left: Arc<Mutex<Option<u32>>>,
@@ -122,6 +128,7 @@ impl Gpu {
             has_sound_timestamps: Arc::new(has_timestamps.into()),
             first_fault,
             is_lost,
+            watcher: Arc::default(),
             #[cfg(test)]
             allocations_left: Arc::default(),
         })
@@ -151,7 +158,7 @@ impl Gpu {
         self.pipelines_compiled.load(Ordering::Relaxed)
     }
 
-    /// Whether timestamp queries can be used. Without them, a pass is timed by submitting it alone and waiting for it.
+    /// Whether timestamp queries can be used. Without them, a pass is submitted alone and timed by the wall clock.
     pub(crate) fn has_sound_timestamps(&self) -> bool {
         self.has_sound_timestamps.load(Ordering::Relaxed)
     }
@@ -191,21 +198,6 @@ impl Gpu {
             Some(fault) => Err(failure!("{} reported an error: {fault}", self.name())),
             None => Ok(()),
         }
-    }
-
-    /// Delivers the read-backs that have arrived, without waiting.
-    pub(crate) fn poll(&self) -> Result<()> {
-        self.poll_device(wgpu::PollType::Poll)
-    }
-
-    /// Polls the device, and then reports any error that it has raised.
-    fn poll_device(&self, how: wgpu::PollType) -> Result<()> {
-        if self.is_lost() {
-            return Err(self.loss());
-        }
-        let polled = self.unless_lost(|| self.device.poll(how))?.inspect_err(|_| self.drain());
-        self.check()?;
-        polled.map(drop).map_err(|cause| failure!("{} stopped answering: {cause}", self.name()))
     }
 }
 

@@ -1,11 +1,12 @@
 //! The time that each pass takes on the GPU.
 
+use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
 
 use web_time::Instant;
 use wgpu_profiler::{GpuProfiler, GpuProfilerQuery, GpuProfilerSettings};
 
-use super::{Commands, Dispatch, Gpu, Origin, quirks};
+use super::{Commands, Dispatch, Gpu, Origin, Span, quirks};
 
 /// Milliseconds for each named pass, in the order that they first ran.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +42,9 @@ impl PassTimes {
 pub(crate) struct PassTimer {
     gpu: Gpu,
     method: Method,
+    /// Whether a pass that is timed by the wall clock is run on an idle GPU, and waited for. That is more precise, so
+    /// benchmarks do it. A frame must not.
+    may_wait: bool,
     /// The kernels that have been timed, each with the name of its pass, in the order that they first ran.
     pub(crate) kernels: Vec<(&'static str, Origin)>,
 }
@@ -50,17 +54,17 @@ enum Method {
         profiler: Box<GpuProfiler>,
         open: Option<GpuProfilerQuery>,
     },
-    /// Each pass is submitted alone and waited for, which slows the lap.
+    /// Each pass is submitted alone, which slows the lap.
     WallTime {
         recorded: Option<&'static str>,
-        lap: PassTimes,
-        finished: Option<PassTimes>,
+        lap: Vec<(&'static str, Span)>,
+        ended: VecDeque<Vec<(&'static str, Span)>>,
     },
 }
 
 impl Method {
     fn wall_time() -> Self {
-        Self::WallTime { recorded: None, lap: PassTimes::default(), finished: None }
+        Self::WallTime { recorded: None, lap: Vec::new(), ended: VecDeque::new() }
     }
 }
 
@@ -69,7 +73,7 @@ impl PassTimer {
         if gpu.has_sound_timestamps() {
             Self::preferring_timestamps(gpu)
         } else {
-            Self { gpu: gpu.clone(), method: Method::wall_time(), kernels: Vec::new() }
+            Self { gpu: gpu.clone(), method: Method::wall_time(), may_wait: false, kernels: Vec::new() }
         }
     }
 
@@ -82,7 +86,12 @@ impl PassTimer {
             }
             _ => Method::wall_time(),
         };
-        Self { gpu: gpu.clone(), method, kernels: Vec::new() }
+        Self { gpu: gpu.clone(), method, may_wait: false, kernels: Vec::new() }
+    }
+
+    /// Lets the timer wait for each pass, if it has to use the wall clock.
+    pub(crate) fn allow_waiting(&mut self) {
+        self.may_wait = true;
     }
 
     /// Whether passes are timed by the wall clock, because the adapter has no timestamps or gave impossible ones.
@@ -125,13 +134,16 @@ impl PassTimer {
         let Method::WallTime { recorded, lap, .. } = &mut self.method else {
             return submit();
         };
-        self.gpu.drain();
-        let start = Instant::now();
-        let submission = submit();
-        self.gpu.drain();
-        if let Some(label) = recorded.take() {
-            lap.add(label, start.elapsed().as_secs_f64() * 1e3);
-        }
+        let Some(label) = recorded.take() else { return submit() };
+        let (span, submission) = if self.may_wait {
+            self.gpu.drain();
+            let (start, submission) = (Instant::now(), submit());
+            self.gpu.drain();
+            (Span::since(start), submission)
+        } else {
+            Span::of(&self.gpu, submit)
+        };
+        lap.push((label, span));
         submission
     }
 
@@ -146,14 +158,21 @@ impl PassTimer {
                     self.method = Method::wall_time();
                 }
             }
-            Method::WallTime { lap, finished, .. } => *finished = Some(std::mem::take(lap)),
+            Method::WallTime { lap, ended, .. } => ended.push_back(std::mem::take(lap)),
         }
     }
 
     /// The oldest lap whose times have arrived.
     pub(crate) fn take_lap(&mut self) -> Option<PassTimes> {
         let queries = match &mut self.method {
-            Method::WallTime { finished, .. } => return finished.take(),
+            Method::WallTime { ended, .. } => {
+                let mut lap = PassTimes::default();
+                for (label, span) in ended.front()? {
+                    lap.add(label, span.duration()?.as_secs_f64() * 1e3);
+                }
+                ended.pop_front();
+                return Some(lap);
+            }
             Method::Timestamps { profiler, .. } => {
                 profiler.process_finished_frame(self.gpu.queue.get_timestamp_period())?
             }
@@ -186,13 +205,13 @@ fn plausible_lap<'a>(spans: impl Iterator<Item = (&'a str, std::ops::Range<f64>)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::testing::own_gpu;
+    use crate::gpu::testing::{count_waits, own_gpu};
     use crate::primitives::RadixSort;
 
     #[test]
     fn a_lap_has_each_pass_once_in_order_with_and_without_timestamps() {
-        for gpu in [own_gpu(false), own_gpu(true)] {
-            let mut timer = PassTimer::preferring_timestamps(&gpu);
+        for (gpu, may_wait) in [(own_gpu(false), false), (own_gpu(true), false), (own_gpu(true), true)] {
+            let mut timer = PassTimer { may_wait, ..PassTimer::preferring_timestamps(&gpu) };
             let [first, second] = ["first", "second"].map(|label| RadixSort::new(&gpu, label, 5000, 255).unwrap());
             let mut commands = Commands::timed(&gpu, Some(&mut timer));
             for sort in [&first, &second, &first] {
@@ -207,6 +226,28 @@ mod tests {
             assert!(lap.total() > 0.0);
             assert_eq!(timer.uses_wall_time(), !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY));
         }
+    }
+
+    #[test]
+    fn without_timestamps_a_lap_arrives_although_its_owner_neither_waits_nor_polls() {
+        let gpu = own_gpu(true);
+        let (mut timer, sort) = (PassTimer::new(&gpu), RadixSort::new(&gpu, "sort", 50_000, 255).unwrap());
+        let began = Instant::now();
+        let (waits, lap) = count_waits(|| {
+            let mut commands = Commands::timed(&gpu, Some(&mut timer));
+            commands.run_all(&sort.dispatches);
+            commands.submit();
+            drop(commands);
+            timer.end_lap();
+            loop {
+                assert!(began.elapsed().as_secs() < 60, "the lap never arrived");
+                match timer.take_lap() {
+                    Some(lap) => break lap,
+                    None => std::thread::sleep(std::time::Duration::from_millis(1)),
+                }
+            }
+        });
+        assert!(waits == 0 && lap.total() > 0.0 && lap.total() <= 1e3 * began.elapsed().as_secs_f64(), "{lap:?}");
     }
 
     #[test]

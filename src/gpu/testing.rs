@@ -1,5 +1,6 @@
 //! What GPU tests share: devices, seeded choices, and the check that a struct is laid out as its shader expects.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use wgpu::naga;
@@ -22,6 +23,21 @@ pub(crate) fn gpu() -> Gpu {
 pub(crate) fn portable_gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| own_gpu(true));
     GPU.clone()
+}
+
+thread_local! {
+    static WAITS: Cell<u32> = const { Cell::new(0) };
+}
+
+pub(super) fn count_a_wait() {
+    WAITS.set(WAITS.get() + 1);
+}
+
+/// The number of times that this thread waits for the GPU while it does `work`, and what the work returns.
+pub(crate) fn count_waits<T>(work: impl FnOnce() -> T) -> (u32, T) {
+    let before = WAITS.get();
+    let returned = work();
+    (WAITS.get() - before, returned)
 }
 
 impl Gpu {
@@ -52,6 +68,15 @@ impl Gpu {
             ..self
         }
     }
+}
+
+#[test]
+fn every_way_of_waiting_for_the_gpu_is_counted() {
+    let gpu = portable_gpu();
+    let (waits, buffer) = count_waits(|| gpu.storage_from("a number", &[7_u32]).unwrap());
+    assert_eq!(waits, 0);
+    assert_eq!(count_waits(|| gpu.read::<u32>(&buffer, 1)), (1, Ok(vec![7])));
+    assert_eq!(count_waits(|| gpu.drain()).0, 1);
 }
 
 /// A source of random choices that repeats for the same seed.

@@ -13,4 +13,4 @@ mod task;
 
 pub(crate) use files::{Disk, Files};
 pub(crate) use lock::Lock;
-pub(crate) use task::{Task, is_panicking, run_on_each_core};
+pub(crate) use task::{Task, is_panicking, run_on_each_core, sleep};

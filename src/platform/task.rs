@@ -51,6 +51,10 @@ pub(crate) fn run_on_each_core(most_threads: usize, work: impl Fn() + Sync) {
     });
 }
 
+pub(crate) fn sleep(time: Duration) {
+    std::thread::sleep(time);
+}
+
 /// Whether this thread is unwinding from a panic.
 pub(crate) fn is_panicking() -> bool {
     std::thread::panicking()

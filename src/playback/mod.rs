@@ -1,6 +1,7 @@
 //! A simulation with its clock, edits and measurements. `Playback` is the only thing that advances time, and the
-//! window, `run` and `bench` all drive one.
+//! window, `run` and `bench` all drive one. The calls that wait for the GPU are in `blocking.rs`.
 
+mod blocking;
 mod comparison;
 mod output;
 mod pacer;
@@ -33,9 +34,6 @@ use crate::words::rounded;
 
 /// Small submissions let the GPU start while later steps are still being recorded.
 const SLICES_PER_SUBMISSION: u32 = 16;
-/// This many submissions keep the GPU busy, and are few enough that progress is reported truly and a stop is prompt.
-const SUBMISSIONS_IN_FLIGHT: usize = 4;
-const STEPS_PER_GUESS: u64 = 128;
 
 /// A scene with its files read. Loading submits nothing to the GPU.
 pub(crate) struct Loaded {
@@ -66,6 +64,7 @@ pub struct Playback {
     timeline: Timeline,
     /// Whether some slices of a step have run, but not its last slice.
     mid_step: bool,
+    /// The latest submissions of the calls that wait.
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     pub(crate) series: VecDeque<Sample>,
     /// When the next sample is due, if a series is being kept.
@@ -74,11 +73,15 @@ pub struct Playback {
     /// being timed.
     next_reading: Option<u64>,
     samples: ReadbackRing<SampleTag>,
+    /// Whether the latest sample may show that the run has converged.
+    may_have_converged: bool,
     pub(crate) stopwatch: PassTimer,
     /// Whether the next step, or the one under way, is timed pass by pass.
     timing: bool,
     /// Why the run has stopped. While this is set, no step is taken.
     ending: Option<Ending>,
+    /// Whether the run is known not to be ahead of the one that it follows, counting every step that was launched.
+    is_trailing: bool,
     /// Another thread sets this flag to stop the run. No step is begun after that.
     stop: Arc<AtomicBool>,
 }
@@ -119,11 +122,17 @@ impl Playback {
             next_sample: None,
             next_reading: None,
             samples: ReadbackRing::default(),
+            may_have_converged: false,
             stopwatch: PassTimer::new(gpu),
             timing: false,
             ending: None,
+            is_trailing: false,
             stop: Arc::default(),
         })
+    }
+
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
     /// The simulation, to read. Only the playback may advance or change it.
@@ -210,67 +219,52 @@ impl Playback {
         Ok(())
     }
 
-    /// Takes this many steps.
-    pub fn advance(&mut self, steps: u64) -> Result<()> {
-        self.next_reading.get_or_insert(0);
-        self.pursue(&[Goal::Steps(self.steps().saturating_add(steps))], &|_| ())
-    }
-
-    /// Advances to `time`: exactly where the step is adaptive, and otherwise to the first step that
-    /// is not before it.
-    pub fn advance_to(&mut self, time: f64) -> Result<()> {
-        self.next_reading.get_or_insert(0);
-        self.pursue(&[Goal::Time(time)], &|_| ())
-    }
-
-    /// Advances until the first of the goals is reached or the run converges, and calls `progress` along the way.
-    pub(crate) fn pursue(&mut self, goals: &[Goal], progress: &dyn Fn(&Self)) -> Result<()> {
-        while let Some(steps @ 1..) = goals.iter().map(|&goal| self.timeline.steps_to(goal)).min()
-            && !self.has_converged()
-            && (self.mid_step || !self.is_told_to_stop())
-        {
-            if self.fixed_step().is_none() {
-                let stop = goals.iter().filter_map(Goal::time).fold(f64::INFINITY, f64::min);
-                self.work_until(stop, steps.min(STEPS_PER_GUESS), u32::MAX)?;
-                self.finish()?;
-            } else {
-                self.work(steps, SLICES_PER_SUBMISSION)?;
-            }
-            progress(self);
-        }
-        Ok(())
-    }
-
     /// Does the same as [`Self::work`], but never goes past the time `stop`.
     pub(crate) fn work_until(&mut self, stop: f64, steps: u64, slices: u32) -> Result<u32> {
-        let Stepping::Adaptive(clock) = self.simulation.stepping() else {
-            return self.work(steps.min(self.timeline.steps_to(Goal::Time(stop))), slices);
-        };
+        self.stopping_at(stop, steps, |playback, steps| playback.work(steps, slices))
+    }
+
+    /// Gives `work` as many of these steps as it may take, and keeps it from going past the time `stop`.
+    fn stopping_at(&mut self, stop: f64, steps: u64, work: impl FnOnce(&mut Self, u64) -> Result<u32>) -> Result<u32> {
+        // A step that is under way may always be finished.
+        let steps_left = self.timeline.steps_to(Goal::Time(stop)).max(self.mid_step.into());
+        let Stepping::Adaptive(clock) = self.simulation.stepping() else { return work(self, steps.min(steps_left)) };
         // The CPU can only guess how many steps reach that time, so the GPU's clock does the stopping.
         let clock = clock.clone();
         clock.stop_at(&self.gpu, stop);
-        let worked = self.work(if self.has_reached(Goal::Time(stop)) { 0 } else { steps }, slices);
+        self.timeline.expect_stop(stop);
+        let worked = work(self, if self.has_reached(Goal::Time(stop)) { steps.min(steps_left) } else { steps });
         clock.stop_at(&self.gpu, f64::INFINITY);
         worked
     }
 
     /// Works towards `steps` more steps, and takes any samples that fall due, for at most `slices` slices. Returns the
-    /// number of slices that were done.
+    /// number of slices that were done. It never waits, and so it ends early at a check for convergence.
     pub(crate) fn work(&mut self, steps: u64, slices: u32) -> Result<u32> {
-        let (gpu, end) = (self.gpu.clone(), self.steps().saturating_add(steps));
+        let (end, mut done) = (self.steps().saturating_add(steps), 0);
+        self.collect()?;
+        while let Some((submitted, _)) = self.submit_slices(end, slices - done)? {
+            done += submitted;
+            self.collect()?;
+        }
+        Ok(done)
+    }
+
+    /// The most slices that a frame gives to these steps and their samples. A step that has many slices gets only a few
+    /// of them in each frame, so that the window stays responsive.
+    pub(crate) fn slices_for_a_frame(&self, steps: u64) -> u32 {
+        if self.mid_step { 2 } else { 2 * steps as u32 + 1 }
+    }
+
+    /// Makes one submission of at most `slices` slices, going no further than step `end`. Returns the number of its
+    /// slices and its index, or `None` if there is nothing to do for now.
+    fn submit_slices(&mut self, end: u64, slices: u32) -> Result<Option<(u32, wgpu::SubmissionIndex)>> {
+        let gpu = self.gpu.clone();
         let mut commands = Commands::new(&gpu);
-        let (mut unsubmitted_slices, mut unsubmitted_work) = (0, 0);
-        let mut done = 0;
-        while done < slices {
-            let is_for_series = self.next_sample.is_some_and(|due| self.has_reached(due));
-            let work = if (is_for_series || self.is_reading_due()) && !self.mid_step {
-                let work = self.sample(&mut commands, is_for_series)?;
-                if self.simulation.may_converge() {
-                    // Waiting for the result here makes the run stop at the same step every time.
-                    self.submit(&mut commands)?;
-                    self.finish()?;
-                }
-                work
+        let (mut done, mut total_work) = (0, 0);
+        while done < slices.min(SLICES_PER_SUBMISSION) && !self.is_checking_convergence() {
+            let work = if self.is_sample_due() {
+                self.sample(&mut commands)?
             } else if self.steps() < end && self.has_blown_up() {
                 self.submit(&mut commands)?;
                 return Err(self.blow_up());
@@ -280,16 +274,13 @@ impl Playback {
                 break;
             };
             done += 1;
-            unsubmitted_slices += 1;
-            unsubmitted_work += work;
+            total_work += work;
             // The next slice is likely to be as long as this one.
-            if unsubmitted_slices == SLICES_PER_SUBMISSION || unsubmitted_work + work > gpu.submission_work {
-                self.submit(&mut commands)?;
-                unsubmitted_slices = 0;
-                unsubmitted_work = 0;
+            if total_work + work > gpu.submission_work {
+                break;
             }
         }
-        if unsubmitted_slices > 0 { self.submit(&mut commands) } else { self.collect() }.map(|()| done)
+        (done > 0).then(|| Ok((done, self.submit(&mut commands)?))).transpose()
     }
 
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<u64> {
@@ -312,13 +303,9 @@ impl Playback {
         Ok(slice.work)
     }
 
-    fn submit(&mut self, commands: &mut Commands<'_>) -> Result<()> {
+    fn submit(&mut self, commands: &mut Commands<'_>) -> Result<wgpu::SubmissionIndex> {
         self.timeline.request_clock(commands, &self.simulation.stepping())?;
-        self.in_flight.push_back(commands.submit());
-        if self.in_flight.len() > SUBMISSIONS_IN_FLIGHT {
-            self.gpu.wait(self.in_flight.pop_front())?;
-        }
-        self.collect()
+        Ok(commands.submit())
     }
 
     fn blow_up(&self) -> crate::Error {
@@ -326,11 +313,9 @@ impl Playback {
         failure!("the run {what} at time {}, and has stopped. {}", rounded(self.time()), self.simulation.diagnosis())
     }
 
-    /// Waits until the GPU has done everything, and the series is complete.
-    pub(crate) fn finish(&mut self) -> Result<()> {
-        self.samples.settle(&self.gpu)?;
-        self.timeline.settle(&self.gpu)?;
-        self.collect()
+    /// Whether a measurement or the time is still on its way from the GPU.
+    pub(crate) fn is_reading_back(&self) -> bool {
+        !self.samples.is_empty() || self.timeline.is_reading_back()
     }
 
     /// Asks for the next whole step to be timed pass by pass.

@@ -73,31 +73,26 @@ impl Pacer {
                 Speed::Times(factor) => elapsed.min(LONGEST_FRAME) * factor * steps_per_second,
                 Speed::Maximum => affordable + 1.0,
             };
+        } else {
+            // Steps that a check for convergence held back are not taken after a pause.
+            self.owed = self.owed.min(1.0);
         }
         self.overloaded = self.owed > affordable && self.speed != Speed::Maximum;
         self.owed = self.owed.min(affordable);
         self.owed.ceil() as u64
     }
 
-    /// The seconds of a frame that go to a run's steps, if it wants so many.
-    fn budget(&self, playback: &Playback) -> f64 {
-        match (self.speed, playback.gpu.tuning().step_budget_at_maximum_speed) {
+    /// The most steps for one frame, given the seconds that a step and a picture last took on the GPU.
+    pub(crate) fn affordable(&self, playback: &Playback, step_cost: Option<f64>, draw_cost: f64) -> f64 {
+        let budget = match (self.speed, playback.gpu.tuning().step_budget_at_maximum_speed) {
             (Speed::Maximum, Some(budget)) => budget,
             _ => STEP_BUDGET,
-        }
+        };
+        step_cost.map_or(1.0, |cost| (budget.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME))
     }
 
-    /// Advances for one frame, given the seconds that a step and a picture last took on the GPU.
-    pub(crate) fn frame(
-        &mut self,
-        playback: &mut Playback,
-        elapsed: f64,
-        step_cost: Option<f64>,
-        draw_cost: f64,
-    ) -> Result<()> {
-        let budget = self.budget(playback);
-        let affordable =
-            step_cost.map_or(1.0, |cost| (budget.max(draw_cost) / cost).floor().clamp(1.0, MOST_STEPS_PER_FRAME));
+    /// Advances for one frame, by at most `affordable` steps.
+    pub(crate) fn frame(&mut self, playback: &mut Playback, elapsed: f64, affordable: f64) -> Result<()> {
         let step_length = playback.step_length();
         let steps_per_second = playback
             .scene()
@@ -107,8 +102,7 @@ impl Pacer {
             .map_or(DEFAULT_STEP_RATE, |pace| pace / step_length);
         let steps = self.plan(elapsed, steps_per_second, affordable);
 
-        // A step that has many slices gets only a few of them in each frame, so the window stays responsive.
-        let (before, slices) = (playback.steps(), if playback.is_mid_step() { 2 } else { 2 * steps as u32 + 1 });
+        let (before, slices) = (playback.steps(), playback.slices_for_a_frame(steps));
         let worked = playback.work_until(self.stop, steps, slices);
         self.owed -= playback.steps().saturating_sub(before) as f64;
         if playback.has_reached(Goal::Time(self.stop)) {

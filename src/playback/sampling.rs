@@ -2,7 +2,6 @@
 
 use super::{Goal, Playback};
 use crate::Result;
-use crate::error::failure;
 use crate::gpu::{Commands, ReadbackRing};
 use crate::primitives::Clock;
 use crate::sims::{Ending, Measure, Stepping};
@@ -38,11 +37,27 @@ impl Playback {
         self.samples = ReadbackRing::default();
     }
 
-    pub(super) fn is_reading_due(&self) -> bool {
+    /// Whether the next slice of work is part of a measurement.
+    pub(crate) fn is_sample_due(&self) -> bool {
+        (self.is_series_due() || self.is_reading_due()) && !self.mid_step
+    }
+
+    /// Whether a sample that may end the run is on its way. No step is taken until it has arrived, so that the run
+    /// stops at the same step every time.
+    pub(super) fn is_checking_convergence(&self) -> bool {
+        self.may_have_converged && !self.samples.is_empty()
+    }
+
+    fn is_series_due(&self) -> bool {
+        self.next_sample.is_some_and(|due| self.has_reached(due))
+    }
+
+    fn is_reading_due(&self) -> bool {
         self.next_reading.is_some_and(|due| self.steps() >= due) && self.simulation.steps_between_readings().is_some()
     }
 
-    pub(super) fn sample(&mut self, commands: &mut Commands<'_>, is_for_series: bool) -> Result<u64> {
+    pub(super) fn sample(&mut self, commands: &mut Commands<'_>) -> Result<u64> {
+        let is_for_series = self.is_series_due();
         let slice = self.simulation.measure(commands)?;
         if slice.is_last {
             let mut instruments = self.simulation.instruments();
@@ -54,6 +69,7 @@ impl Playback {
                 &instruments,
                 SampleTag { time: self.fixed_step().map(|_| self.time()), is_for_series },
             )?;
+            self.may_have_converged = self.simulation.may_converge();
             if let Some(gap) = self.simulation.steps_between_readings() {
                 self.next_reading = self.next_reading.map(|_| (self.steps() / gap + 1) * gap);
             }
@@ -67,7 +83,7 @@ impl Playback {
     }
 
     /// Adds the samples that have arrived to the series. Of two samples at the same time, the later one is kept.
-    pub(super) fn collect(&mut self) -> Result<()> {
+    pub(crate) fn collect(&mut self) -> Result<()> {
         while let Some((SampleTag { time, is_for_series }, readings)) = self.samples.take::<f32>()? {
             let time = time.unwrap_or_else(|| Clock::at_end_of(&readings).time());
             let values = self.simulation.interpret(&readings, time);
@@ -110,18 +126,5 @@ impl Playback {
     pub(crate) fn last_measurements(&self) -> Vec<(String, f64)> {
         let values = self.series.back().map(|sample| sample.values.clone()).unwrap_or_default();
         self.simulation.measures().into_iter().map(|measure| measure.key).zip(values).collect()
-    }
-
-    /// Waits for the measurements of the present state, by their names in `summary.json`.
-    pub fn measurements(&mut self) -> Result<Vec<(String, f64)>> {
-        let kept = self.next_sample.is_some();
-        self.pursue(&[Goal::Steps(self.steps() + u64::from(self.mid_step))], &|_| ())?;
-        self.next_sample = Some(Goal::Steps(0));
-        self.work(0, u32::MAX)?;
-        self.finish()?;
-        let sample = if kept { self.series.back().cloned() } else { self.series.pop_back() };
-        self.next_sample = self.next_sample.filter(|_| kept);
-        let values = sample.ok_or_else(|| failure!("the measurements never arrived from the GPU"))?.values;
-        Ok(self.simulation.measures().into_iter().map(|measure| measure.key).zip(values).collect())
     }
 }

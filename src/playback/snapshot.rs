@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::timeline::Position;
 use super::{Goal, Playback, Sample};
 use crate::Result;
 use crate::error::bad_input;
@@ -23,15 +24,17 @@ const FILE_PART: &str = "file:";
 
 pub(crate) struct Snapshot {
     pub(super) scene: Scene,
-    /// With adaptive steps, `steps` and `time` are the last values that were read back. The exact values are among the
-    /// saved parts.
-    steps: u64,
-    pub(crate) time: f64,
+    position: Position,
     series: VecDeque<Sample>,
     saved: Saved,
 }
 
 impl Snapshot {
+    /// With adaptive steps, this is the last time that had been read back.
+    pub(crate) fn time(&self) -> f64 {
+        self.position.time
+    }
+
     /// Reads the snapshot that the scene `of` starts from. The two must agree in every key that describes the start.
     /// Any such key that the scene leaves unset is taken from the snapshot.
     pub(super) fn read(path: &Path, of: &mut Scene) -> Result<Self> {
@@ -67,7 +70,7 @@ impl Snapshot {
         let state = parts.into_iter().filter(|(name, _)| !name.starts_with(FILE_PART));
         let parts = state.map(|(name, bytes)| (name, Contents::Read(bytes))).collect();
         let (series, saved) = (heading.series.into_iter().map(sample).collect(), Saved { parts, notes: heading.notes });
-        Ok(Self { scene, steps: heading.steps, time: heading.time, series, saved })
+        Ok(Self { scene, position: Position { steps: heading.steps, time: heading.time, clock: None }, series, saved })
     }
 }
 
@@ -104,8 +107,12 @@ impl Playback {
     fn finish_the_step(&mut self) -> Result<()> {
         let began = Instant::now();
         while self.mid_step && began.elapsed() < PATIENCE {
-            self.work(1, 1)?;
+            self.work_waiting(1, 1)?;
         }
+        self.check_between_steps()
+    }
+
+    fn check_between_steps(&self) -> Result<()> {
         if self.mid_step {
             Err(bad_input!("a long step is under way. Choose a smaller size, and try again"))
         } else {
@@ -113,14 +120,13 @@ impl Playback {
         }
     }
 
-    /// Copies the state on the GPU, and does not wait for the copy.
-    pub(crate) fn snapshot(&mut self) -> Result<Snapshot> {
-        self.finish_the_step()?;
+    /// Copies the state on the GPU, and does not wait for the copy. No step may be under way.
+    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+        self.check_between_steps()?;
         let saved = self.simulation.state().save(&self.gpu)?;
         Ok(Snapshot {
             scene: self.scene.clone(),
-            steps: self.steps(),
-            time: self.time(),
+            position: self.timeline.position(),
             series: self.series.clone(),
             saved,
         })
@@ -133,21 +139,22 @@ impl Playback {
         let restored =
             self.simulation.apply(&scene.reading_copies()).and_then(|()| self.simulation.restore(&snapshot.saved));
         restored.inspect_err(|_| self.take_back())?;
-        self.timeline.resume(&self.gpu, &self.simulation.stepping(), snapshot.steps, snapshot.time)?;
+        self.timeline.resume(&self.gpu, &self.simulation.stepping(), snapshot.position)?;
         let columns = self.simulation.measures().len();
         self.series = snapshot.series.iter().filter(|sample| sample.values.len() == columns).cloned().collect();
         self.scene = scene;
         self.samples = ReadbackRing::default();
         self.mid_step = false;
         self.ending = None;
+        self.is_trailing = false;
         self.next_sample = self.next_sample.map(|_| Goal::Steps(0));
         self.next_reading = self.next_reading.map(|_| 0);
         self.gpu.check()
     }
 
-    /// Starts a second run that continues from the same moment.
-    pub(crate) fn fork(&mut self) -> Result<Self> {
-        self.finish()?;
+    /// Starts a second run that continues from the same moment. No step may be under way, and the second run lacks any
+    /// measurement that has not been read back yet.
+    pub(crate) fn fork(&self) -> Result<Self> {
         let mut fork = Self {
             next_sample: self.next_sample,
             next_reading: self.next_reading,

@@ -1,10 +1,8 @@
 //! Every simulation through snapshots, failed allocations and a lost device.
 
-use std::time::Duration;
-
 use super::*;
 use crate::formats::npy::Array;
-use crate::gpu::testing::{gpu, own_gpu, portable_gpu};
+use crate::gpu::testing::{count_waits, gpu, own_gpu, portable_gpu};
 
 /// A small scene of each kind, and a key to change on the way.
 const SCENES: [(&str, &str, [&str; 2]); 5] = [
@@ -105,12 +103,30 @@ fn snapshots_of_format_1_open_whole() {
 }
 
 #[test]
+fn a_moment_that_was_kept_before_its_time_had_arrived_gets_its_exact_time_without_a_wait() {
+    let mut water = open("stoker", "terrain.resolution=40");
+    water.advance(3).unwrap();
+    water.submit_slices(8, 5).unwrap();
+    let moment = water.snapshot().unwrap();
+    water.finish().unwrap();
+    let exact = (water.steps(), water.time());
+    assert!(moment.time() < exact.1);
+    water.advance(4).unwrap();
+    assert_eq!(count_waits(|| water.restore(&moment)), (0, Ok(())));
+    water.finish().unwrap();
+    assert_eq!((water.steps(), water.time()), exact);
+}
+
+#[test]
 fn a_second_run_catches_up_exactly_and_names_how_it_differs() {
     let mut left = open("stoker", "terrain.resolution=40");
     let mut right = left.fork().unwrap();
     right.change(|scene| scene.set_all([("scheme", "hll"), ("gravity", "3")])).unwrap();
     left.advance(9).unwrap();
-    while !right.catch_up(left.time(), Duration::ZERO).unwrap() {}
+    left.finish().unwrap();
+    while right.time() < left.time() {
+        right.follow(&left, 2).and_then(|_| right.finish()).unwrap();
+    }
     assert!(right.time() == left.time() && right.steps() < 9);
     assert_eq!(right.differences(&left, None), ["Scheme: First order (HLL)", "Gravity: 3 m/s2"]);
 }

@@ -38,35 +38,75 @@ pub(super) struct Timeline {
 enum Kind {
     /// `epoch` is the step and the time at which the length last changed. Time is counted from there, so that rounding
     /// errors do not add up.
-    Fixed { length: f64, epoch: (u64, f64) },
-    /// `clock` is the GPU's clock as it was last read back, a few frames ago, and `undone` counts the steps that the
-    /// GPU skipped. Each report is tagged with the number of steps launched before it.
-    Adaptive { clock: Clock, undone: u64, reports: ReadbackRing<u64> },
+    Fixed {
+        length: f64,
+        epoch: (u64, f64),
+    },
+    Adaptive(Reported),
+}
+
+/// What the CPU knows of a clock that runs on the GPU.
+struct Reported {
+    /// The clock as it was last read back, a few frames ago.
+    clock: Clock,
+    /// The number of steps that the GPU skipped.
+    undone: u64,
+    /// Each report is tagged with the number of steps launched before it.
+    reports: ReadbackRing<u64>,
+    /// The time that the steps since the last report cannot have passed.
+    stop: f64,
+}
+
+impl Reported {
+    fn new(clock: Clock) -> Self {
+        Self { clock, undone: 0, reports: ReadbackRing::default(), stop: f64::INFINITY }
+    }
+}
+
+/// Where a run was when a snapshot was taken.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    pub(super) steps: u64,
+    pub(super) time: f64,
+    /// An adaptive clock as it was last read back. A snapshot file has none here. The exact clock is always part of the
+    /// saved state.
+    pub(super) clock: Option<Clock>,
 }
 
 impl Timeline {
     pub(super) fn new(stepping: &Stepping<'_>) -> Self {
         let kind = match *stepping {
             Stepping::Fixed(length) => Kind::Fixed { length, epoch: (0, 0.0) },
-            Stepping::Adaptive(_) => {
-                Kind::Adaptive { clock: Clock::default(), undone: 0, reports: ReadbackRing::default() }
-            }
+            Stepping::Adaptive(_) => Kind::Adaptive(Reported::new(Clock::default())),
         };
         Self { launched: 0, kind }
     }
 
-    /// Continues from a restored state. An adaptive clock is part of that state, so this waits to read it back.
-    pub(super) fn resume(&mut self, gpu: &Gpu, stepping: &Stepping<'_>, steps: u64, time: f64) -> Result<()> {
-        *self = match *stepping {
-            Stepping::Fixed(length) => Self { launched: steps, kind: Kind::Fixed { length, epoch: (steps, time) } },
-            Stepping::Adaptive(clock) => {
+    pub(super) fn position(&self) -> Position {
+        let clock = if let Kind::Adaptive(reported) = &self.kind { Some(reported.clock) } else { None };
+        Position { steps: self.steps(), time: self.time(), clock }
+    }
+
+    /// Continues from a restored state. Only an adaptive clock that came from a file is waited for.
+    pub(super) fn resume(&mut self, gpu: &Gpu, stepping: &Stepping<'_>, position: Position) -> Result<()> {
+        let Position { steps, time, clock } = position;
+        *self = match (stepping, clock) {
+            (&Stepping::Fixed(length), _) => {
+                Self { launched: steps, kind: Kind::Fixed { length, epoch: (steps, time) } }
+            }
+            (Stepping::Adaptive(_), Some(clock)) => {
+                Self { launched: steps, kind: Kind::Adaptive(Reported::new(clock)) }
+            }
+            (Stepping::Adaptive(clock), None) => {
                 let clock: Clock = gpu.read(&clock.buffer, 1)?[0];
-                Self {
-                    launched: clock.steps.into(),
-                    kind: Kind::Adaptive { clock, undone: 0, reports: ReadbackRing::default() },
-                }
+                Self { launched: clock.steps.into(), kind: Kind::Adaptive(Reported::new(clock)) }
             }
         };
+        if !self.is_time_exact() {
+            let mut commands = Commands::new(gpu);
+            self.request_clock(&mut commands, stepping)?;
+            commands.submit();
+        }
         Ok(())
     }
 
@@ -83,17 +123,50 @@ impl Timeline {
         self.launched += 1;
     }
 
+    pub(super) fn launched(&self) -> u64 {
+        self.launched
+    }
+
     pub(super) fn steps(&self) -> u64 {
         match self.kind {
             Kind::Fixed { .. } => self.launched,
-            Kind::Adaptive { undone, .. } => self.launched - undone,
+            Kind::Adaptive(Reported { undone, .. }) => self.launched - undone,
         }
     }
 
     pub(super) fn time(&self) -> f64 {
         match &self.kind {
             Kind::Fixed { length, epoch } => epoch.1 + (self.launched - epoch.0) as f64 * length,
-            Kind::Adaptive { clock, .. } => clock.time(),
+            Kind::Adaptive(Reported { clock, .. }) => clock.time(),
+        }
+    }
+
+    /// The number of steps that have been launched, and that [`Self::time`] does not include yet.
+    fn unreported_steps(&self) -> u32 {
+        match &self.kind {
+            Kind::Fixed { .. } => 0,
+            Kind::Adaptive(Reported { clock, .. }) => (self.steps() as u32).wrapping_sub(clock.steps),
+        }
+    }
+
+    pub(super) fn is_time_exact(&self) -> bool {
+        self.unreported_steps() == 0
+    }
+
+    /// Notes that the GPU is to stop the next steps at about this time.
+    pub(super) fn expect_stop(&mut self, time: f64) {
+        if let Kind::Adaptive(reported) = &mut self.kind {
+            reported.stop = time;
+        }
+    }
+
+    /// A guess at the time after every step that has been launched.
+    pub(super) fn expected_time(&self) -> f64 {
+        match (&self.kind, self.unreported_steps()) {
+            (Kind::Adaptive(Reported { stop, .. }), steps @ 1..) => {
+                (self.time() + f64::from(steps) * self.step_length()).min(*stop).max(self.time())
+            }
+            _ => self.time(),
         }
     }
 
@@ -104,7 +177,7 @@ impl Timeline {
     pub(super) fn step_length(&self) -> f64 {
         match &self.kind {
             Kind::Fixed { length, .. } => *length,
-            Kind::Adaptive { clock, .. } => clock.natural_step.into(),
+            Kind::Adaptive(Reported { clock, .. }) => clock.natural_step.into(),
         }
     }
 
@@ -116,11 +189,9 @@ impl Timeline {
             (Goal::Time(time), Kind::Fixed { length, .. }) => {
                 ((time - self.time()) / length - STEP_ROUNDING).ceil() as u64
             }
-            (Goal::Time(time), Kind::Adaptive { clock, .. }) if clock.has_reached(time) => 0,
-            (Goal::Time(_), Kind::Adaptive { clock, .. }) if clock.steps == 0 => 1,
-            (Goal::Time(time), Kind::Adaptive { .. }) => {
-                (((time - self.time()) / self.step_length()).ceil() as u64).max(1)
-            }
+            (Goal::Time(time), Kind::Adaptive(Reported { clock, .. })) if clock.has_reached(time) => 0,
+            (Goal::Time(_), Kind::Adaptive(Reported { clock, .. })) if clock.steps == 0 => 1,
+            (Goal::Time(time), Kind::Adaptive(_)) => (((time - self.time()) / self.step_length()).ceil() as u64).max(1),
         }
     }
 
@@ -134,20 +205,24 @@ impl Timeline {
 
     pub(super) fn request_clock(&mut self, commands: &mut Commands<'_>, stepping: &Stepping<'_>) -> Result<()> {
         match (&mut self.kind, stepping) {
-            (Kind::Adaptive { reports, .. }, Stepping::Adaptive(clock)) => {
+            (Kind::Adaptive(Reported { reports, .. }), Stepping::Adaptive(clock)) => {
                 reports.gather(commands, &[clock.reading()], self.launched)
             }
             _ => Ok(()),
         }
     }
 
+    pub(super) fn is_reading_back(&self) -> bool {
+        matches!(&self.kind, Kind::Adaptive(Reported { reports, .. }) if !reports.is_empty())
+    }
+
     pub(super) fn settle(&self, gpu: &Gpu) -> Result<()> {
-        if let Kind::Adaptive { reports, .. } = &self.kind { reports.settle(gpu) } else { Ok(()) }
+        if let Kind::Adaptive(Reported { reports, .. }) = &self.kind { reports.settle(gpu) } else { Ok(()) }
     }
 
     /// Takes in the clock's reports that have arrived, and returns whether the latest one shows a fault.
     pub(super) fn collect(&mut self) -> Result<bool> {
-        let Kind::Adaptive { clock, undone, reports } = &mut self.kind else { return Ok(false) };
+        let Kind::Adaptive(Reported { clock, undone, reports, .. }) = &mut self.kind else { return Ok(false) };
         let mut faulted = false;
         while let Some((launched, report)) = reports.take::<Clock>()? {
             *clock = report[0];

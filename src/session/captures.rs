@@ -2,18 +2,20 @@
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::capture_options::CaptureOptions;
 use super::messages::News;
 use super::open_scene::OpenScene;
 use crate::Result;
-use crate::capture::{self, Film, Recorder, Shot, VideoCamera};
+use crate::capture::{self, Film, PictureReadback, Recorder, Shot, VideoCamera};
 use crate::error::failure;
 use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::platform::folders::{Claim, Folders, free_path};
-use crate::platform::{Task, files};
+use crate::platform::{Task, files, is_panicking};
 use crate::render::Viewport;
 use crate::words::grouped;
 
@@ -46,6 +48,13 @@ pub(crate) enum Recording {
     Offline(Film),
 }
 
+/// A screenshot that has been drawn, and whose pixels are on their way from the GPU.
+struct Exposure {
+    readback: PictureReadback,
+    /// The library and the name to save it under. Without them, it goes to the clipboard.
+    file: Option<(Option<PathBuf>, String)>,
+}
+
 /// What is being captured, and where it is saved.
 pub(super) struct Subject<'a> {
     pub(super) gpu: &'a Gpu,
@@ -66,6 +75,7 @@ pub(crate) struct Captures {
     pub(crate) recording: Option<Box<Recording>>,
     /// Reserves the recording's name. It is dropped after the recording, whose file then exists.
     claim: Option<Claim>,
+    exposure: Option<Exposure>,
     saving: Option<Task<Result<PathBuf>>>,
     /// A screenshot on its way to the clipboard.
     pub(super) copied: Option<Picture>,
@@ -80,13 +90,19 @@ impl Captures {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.screenshot.is_some() || self.recording.is_some() || self.saving.is_some() || self.copied.is_some()
+        let has_screenshot = self.screenshot.is_some() || self.exposure.is_some() || self.saving.is_some();
+        has_screenshot || self.recording.is_some() || self.copied.is_some()
     }
 
-    /// Saves what has been recorded, and lets go of the device.
+    /// Saves what has been captured, and lets go of the device.
     pub(super) fn wrap_up(&mut self) {
-        self.recording = None;
-        self.claim = None;
+        // Everything is taken out first, in case a lost device makes the screenshot panic.
+        let (_claim, _recording) = (self.claim.take(), self.recording.take());
+        if let Some(Exposure { readback, file }) = self.exposure.take()
+            && let Ok(picture) = readback.wait()
+        {
+            self.deliver(picture, file);
+        }
     }
 
     /// Whether captures show the whole window. The lab has no picture without its controls, and two runs would lose their names.
@@ -108,19 +124,34 @@ impl Captures {
     }
 
     /// Takes the request for a screenshot with or without the controls. It waits while the last screenshot is being
-    /// saved, since that has no name yet.
+    /// read or saved, since that has no name yet.
     pub(super) fn take_screenshot(&mut self, subject: &Subject<'_>, with_controls: bool) -> Option<Destination> {
-        let is_due = self.saving.is_none() && self.includes_controls(subject) == with_controls;
+        let is_due =
+            self.exposure.is_none() && self.saving.is_none() && self.includes_controls(subject) == with_controls;
         self.screenshot.take_if(|_| is_due)
     }
 
+    /// Has a screenshot copied or saved once its pixels have arrived.
+    pub(super) fn await_screenshot(&mut self, subject: &Subject<'_>, readback: PictureReadback, to: Destination) {
+        let file = (to == Destination::File).then(|| (subject.folders.pictures.clone(), subject.scene.name()));
+        self.exposure = Some(Exposure { readback, file });
+    }
+
+    fn finish_reading(&mut self) -> News {
+        let Some(mut exposure) = self.exposure.take() else { return Ok(None) };
+        let Some(picture) = exposure.readback.try_take()? else {
+            self.exposure = Some(exposure);
+            return Ok(None);
+        };
+        Ok(self.deliver(picture, exposure.file))
+    }
+
     /// Copies a screenshot, or starts to save it. Returns what to tell the user.
-    pub(super) fn deliver(&mut self, subject: &Subject<'_>, picture: Picture, to: Destination) -> Option<String> {
-        if to == Destination::Clipboard {
+    fn deliver(&mut self, picture: Picture, file: Option<(Option<PathBuf>, String)>) -> Option<String> {
+        let Some((library, name)) = file else {
             self.copied = Some(picture);
             return Some("Copied the picture".to_owned());
-        }
-        let (library, name) = (subject.folders.pictures.clone(), subject.scene.name());
+        };
         self.saving = Some(Task::spawn(move || {
             let path = free_path(&library, &name, "png")?;
             files::write(&path, |out| picture.encode(out)).map(|()| path)
@@ -129,10 +160,15 @@ impl Captures {
     }
 
     /// Does the work of one frame on screenshots and recordings.
-    pub(super) fn work(&mut self, subject: &mut Subject<'_>) -> [News; 4] {
-        let news =
-            [self.finish_saving(), self.take_plain_screenshot(subject), self.follow_cue(subject), self.record(subject)];
-        if news[3] != Ok(None) {
+    pub(super) fn work(&mut self, subject: &mut Subject<'_>) -> [News; 5] {
+        let news = [
+            self.finish_saving(),
+            self.finish_reading(),
+            self.take_plain_screenshot(subject),
+            self.follow_cue(subject),
+            self.record(subject),
+        ];
+        if news[4] != Ok(None) {
             self.recording = None;
         }
         self.claim.take_if(|_| self.recording.is_none());
@@ -150,8 +186,9 @@ impl Captures {
         let Some(destination) = self.take_screenshot(subject, false) else { return Ok(None) };
         let (size, lag) = (self.options.size()?.unwrap_or(subject.picture_size), subject.scene.lag());
         let mut viewport = Viewport::new(subject.gpu, size, subject.scene.camera.current)?;
-        let picture = capture::screenshot(subject.gpu, &mut subject.scene.runs.controlled, &mut viewport, lag)?;
-        Ok(self.deliver(subject, picture, destination))
+        let readback = capture::begin_screenshot(subject.gpu, &mut subject.scene.runs.controlled, &mut viewport, lag)?;
+        self.await_screenshot(subject, readback, destination);
+        Ok(None)
     }
 
     fn follow_cue(&mut self, subject: &mut Subject<'_>) -> News {
@@ -219,6 +256,9 @@ impl Captures {
 
 impl Drop for Captures {
     fn drop(&mut self) {
+        if !is_panicking() {
+            self.wrap_up();
+        }
         if let Some(saving) = &mut self.saving {
             saving.wait_for(Duration::MAX);
         }

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::error::failure;
 use crate::gpu::Gpu;
 use crate::lesson::{Finding, Lesson, Step};
-use crate::playback::{Goal, Pacer};
+use crate::playback::{Goal, Pacer, Playback};
 
 pub(crate) struct LessonRun {
     pub(crate) lesson: Lesson,
@@ -13,11 +13,13 @@ pub(crate) struct LessonRun {
     pub(crate) number: usize,
     /// What was measured, once the step has run to its end.
     pub(crate) findings: Option<Vec<Finding>>,
+    /// Whether the runs have reached the end of the step, and their last measurements have yet to arrive.
+    pub(super) is_measuring: bool,
 }
 
 impl LessonRun {
     pub(super) fn new(lesson: Lesson, number: usize) -> Self {
-        Self { lesson, number, findings: None }
+        Self { lesson, number, findings: None, is_measuring: false }
     }
 
     pub(crate) fn step(&self) -> &Step {
@@ -28,12 +30,13 @@ impl LessonRun {
     pub(super) fn start_runs(&self, gpu: &Gpu) -> Result<Runs> {
         let mut started = self.step().start(gpu)?;
         let controlled = started.pop().ok_or_else(|| failure!("this step of the lesson has no scene"))?;
-        Ok(Runs { controlled, compared: started.pop().map(|left| ComparedRun::new(left, true)) })
+        Ok(Runs::new(controlled, started.pop().map(|left| ComparedRun::new(left, true))))
     }
 
     /// Stops the runs at the end of the step, and measures the outcome there. They may then go on.
     pub(super) fn watch(&mut self, runs: &mut Runs, pacer: &mut Pacer) -> Result<()> {
         let Some(until) = self.step().until else { return Ok(()) };
+        let was_measuring = std::mem::take(&mut self.is_measuring);
         if !runs.iter().all(|run| run.has_reached(Goal::Time(until))) {
             self.findings = None;
             pacer.stop = until;
@@ -41,7 +44,17 @@ impl LessonRun {
         }
         if self.findings.is_none() {
             pacer.halt();
-            runs.iter_mut().try_for_each(|run| run.measurements().map(drop))?;
+            for run in runs.iter_mut() {
+                if !was_measuring {
+                    run.keep_series();
+                }
+                run.work_until(until, run.is_mid_step().into(), run.slices_for_a_frame(1))?;
+            }
+            let is_unfinished = |run: &Playback| run.is_mid_step() || run.is_sample_due() || run.is_reading_back();
+            self.is_measuring = runs.iter().any(is_unfinished);
+            if self.is_measuring {
+                return Ok(());
+            }
             let as_finding = |error: crate::Error| vec![Finding { words: error.to_string(), is_as_expected: false }];
             self.findings = Some(self.step().findings(&runs.left_to_right()).unwrap_or_else(as_finding));
         }

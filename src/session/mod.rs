@@ -43,8 +43,8 @@ pub(crate) use self::request::{Event, Question, Request};
 pub(crate) use self::sweeps::{SweepOrder, Sweeps};
 pub(crate) use self::unsaved::{Change, Draft};
 pub(crate) use self::workspace::Workspace;
+use crate::capture::PictureReadback;
 use crate::check::Check;
-use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::platform::{files, heaps};
 use crate::playback::Playback;
@@ -186,10 +186,10 @@ impl Session {
         captures.take_screenshot(&subject, true)
     }
 
-    pub(crate) fn deliver_screenshot(&mut self, picture: Picture, destination: Destination) {
+    /// Has a screenshot of the whole window copied or saved once its pixels have arrived.
+    pub(crate) fn await_screenshot(&mut self, readback: PictureReadback, destination: Destination) {
         let (captures, subject) = self.captures();
-        let news = captures.deliver(&subject, picture, destination);
-        self.workspace.messages.pass_on(Ok(news));
+        captures.await_screenshot(&subject, readback, destination);
     }
 
     /// Gives up the screenshot that was asked for, and tells the user why the window could not be captured.

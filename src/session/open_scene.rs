@@ -1,5 +1,6 @@
 //! The scene that the window has open: everything that opening another scene replaces.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use super::camera::{CameraControl, CameraMove};
@@ -11,7 +12,7 @@ use super::runs::Runs;
 use super::timings::Timings;
 use super::undo::Undo;
 use crate::Result;
-use crate::gpu::{Gpu, PassTimes};
+use crate::gpu::{Fence, Gpu, PassTimes};
 use crate::lesson::{Lesson, is_lesson};
 use crate::playback::{Pacer, Playback};
 use crate::scene::{Edit, Input};
@@ -20,6 +21,9 @@ use crate::scene::{Edit, Input};
 const MOST_SAMPLES: usize = 2000;
 /// The number of frames that are drawn after a change while paused. By then its results have been read back from the GPU.
 const SETTLING_FRAMES: u32 = 6;
+/// A frame takes no steps while the GPU has yet to finish those of this many earlier frames. A display lets a program
+/// get at most three frames ahead, so this does not slow a GPU that keeps up.
+const FRAMES_IN_FLIGHT: usize = 4;
 
 pub(crate) struct OpenScene {
     gpu: Gpu,
@@ -34,6 +38,8 @@ pub(crate) struct OpenScene {
     pub(crate) pictures: Pictures,
     pub(crate) timings: Timings,
     settling_frames: u32,
+    /// Marks the end of the steps of each frame that the GPU may not have finished.
+    frames_in_flight: VecDeque<Fence>,
 }
 
 /// The changes to the scene that the requests of one frame add up to. They are applied together, with one rebuild.
@@ -58,6 +64,7 @@ impl OpenScene {
             pictures: Pictures::default(),
             timings: Timings::new(gpu),
             settling_frames: SETTLING_FRAMES,
+            frames_in_flight: VecDeque::new(),
         }
     }
 
@@ -181,8 +188,16 @@ impl OpenScene {
 
     pub(super) fn split_or_join(&mut self) -> Result<()> {
         self.leave_lesson();
-        self.runs.split_or_join()?;
+        self.runs.split_or_join();
         self.rewind.forget();
+        self.go_on_splitting()
+    }
+
+    /// The moments of one run cannot take two runs back.
+    fn go_on_splitting(&mut self) -> Result<()> {
+        if self.runs.go_on_splitting()? {
+            self.rewind.forget();
+        }
         Ok(())
     }
 
@@ -202,6 +217,7 @@ impl OpenScene {
             self.undo = Undo::default();
             self.pacer.halt();
             self.timings.settings_changed();
+            self.runs.settings_changed();
         }
         Ok(())
     }
@@ -218,27 +234,33 @@ impl OpenScene {
     }
 
     fn is_advancing(&self) -> bool {
-        self.pacer.is_busy() || self.runs.is_catching_up()
+        self.pacer.is_busy() || self.runs.is_held_up()
     }
 
     /// Takes the steps of one frame. Returns what to tell the user, if the run has converged.
     pub(super) fn advance(&mut self, elapsed: f64) -> Result<Option<String>> {
         self.gpu.poll()?;
-        let is_advancing = self.is_advancing();
-        if is_advancing {
+        if self.is_advancing() {
             self.keep_drawing();
         }
-        if !self.runs.is_catching_up() {
-            if is_advancing {
-                self.rewind.remember(&mut self.runs, elapsed);
-            }
-            self.timings.advance(&mut self.runs.controlled, &mut self.pacer, elapsed)?;
-        }
-        if self.settling_frames > 0 {
-            self.runs.catch_up()?;
+        self.timings.begin_frame(&mut self.runs.controlled, elapsed);
+        self.runs.begin_frame(elapsed);
+        self.runs.controlled.collect()?;
+        self.frames_in_flight.retain(|frame| !frame.is_passed());
+        let is_gpu_behind = self.frames_in_flight.len() >= FRAMES_IN_FLIGHT;
+        if !is_gpu_behind {
+            self.take_steps(elapsed)?;
+            self.frames_in_flight.push_back(Fence::new(&self.gpu));
         }
         if let Some(lesson) = &mut self.lesson {
             lesson.watch(&mut self.runs, &mut self.pacer)?;
+        }
+        let is_measuring = self.lesson.as_ref().is_some_and(|lesson| lesson.is_measuring);
+        if is_measuring || self.runs.iter().any(Playback::is_reading_back) {
+            self.keep_drawing();
+        } else if is_gpu_behind && self.settling_frames > 0 {
+            // The work that was left out of this frame needs another.
+            self.settling_frames += 1;
         }
         // A lesson's outcome is measured over the whole of its step, so no sample is dropped until that ends.
         if self.pacer.stop.is_infinite() {
@@ -249,9 +271,24 @@ impl OpenScene {
         if !self.runs.controlled.go_past_convergence() {
             return Ok(None);
         }
-        self.pacer.playing = false;
+        self.pacer.halt();
         let steps = crate::words::grouped(self.runs.controlled.steps());
         Ok(Some(format!("The flow has converged after {steps} steps, so it is paused.")))
+    }
+
+    /// Gives the GPU the steps of the controlled run, and then those that keep the compared run at the same time.
+    fn take_steps(&mut self, elapsed: f64) -> Result<()> {
+        self.go_on_splitting()?;
+        let draw_cost = self.timings.drawing.total() / 1e3;
+        if !self.runs.is_held_up() {
+            if self.pacer.is_busy() {
+                self.rewind.remember(&self.runs, elapsed);
+            }
+            let step_cost = self.runs.step_cost(self.timings.step_cost());
+            let affordable = self.pacer.affordable(&self.runs.controlled, step_cost, draw_cost);
+            self.timings.time_steps(&mut self.runs.controlled, |run| self.pacer.frame(run, elapsed, affordable))?;
+        }
+        if self.settling_frames > 0 { self.runs.catch_up(&self.pacer, draw_cost) } else { Ok(()) }
     }
 
     /// Moves the camera, and draws the pictures if they are out of date. With no `size`, drawing is turned off.

@@ -77,7 +77,7 @@ impl Suspended {
             let controlled = start(gpu, &self.scene)?;
             let compared =
                 self.compared.as_ref().map(|(scene, is_left)| Ok(ComparedRun::new(start(gpu, scene)?, *is_left)));
-            Ok(Runs { controlled, compared: compared.transpose()? })
+            Ok(Runs::new(controlled, compared.transpose()?))
         };
         Ok(match start_both() {
             Ok(runs) => Restarted { open: OpenScene::new(gpu, self.origin.clone(), runs), refusal: None },

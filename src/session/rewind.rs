@@ -28,7 +28,7 @@ impl Rewind {
 
     /// The simulated time of each moment, the earliest first.
     pub(crate) fn times(&self) -> Vec<f64> {
-        self.moments.iter().map(|moment| moment[0].time).collect()
+        self.moments.iter().map(|moment| moment[0].time()).collect()
     }
 
     pub(super) fn forget(&mut self) {
@@ -40,12 +40,12 @@ impl Rewind {
     }
 
     /// Takes a snapshot if one is due. Call it before each frame that advances the runs.
-    pub(super) fn remember(&mut self, runs: &mut Runs, elapsed: f64) {
+    pub(super) fn remember(&mut self, runs: &Runs, elapsed: f64) {
         if let Some(at) = self.at.take() {
             self.moments.truncate(at + 1);
         }
         self.since_last += elapsed.min(FIRST_INTERVAL);
-        if (self.moments.is_empty() || self.since_last >= self.interval) && !runs.controlled.is_mid_step() {
+        if (self.moments.is_empty() || self.since_last >= self.interval) && !runs.iter().any(Playback::is_mid_step) {
             self.take_moment(runs, 1);
         }
     }
@@ -56,7 +56,7 @@ impl Rewind {
             // This lets the slider come back to the present.
             self.take_moment(runs, 0);
         }
-        let Some(at) = self.moments.iter().rposition(|moment| moment[0].time <= time) else { return Ok(false) };
+        let Some(at) = self.moments.iter().rposition(|moment| moment[0].time() <= time) else { return Ok(false) };
         for (run, snapshot) in runs.iter_mut().zip(&self.moments[at]) {
             run.restore(snapshot)?;
         }
@@ -65,7 +65,7 @@ impl Rewind {
     }
 
     /// Leaves room for `spare` more moments. Rewinding is a convenience, so it gives way when memory runs out.
-    fn take_moment(&mut self, runs: &mut Runs, spare: usize) {
+    fn take_moment(&mut self, runs: &Runs, spare: usize) {
         let bytes: u64 = runs.iter().map(Playback::state_bytes).sum();
         let room = (self.most_bytes / bytes.max(1)).min(MOST_MOMENTS);
         if room < FEWEST_MOMENTS {
@@ -75,7 +75,7 @@ impl Rewind {
             self.thin();
         }
         self.since_last = 0.0;
-        match runs.iter_mut().map(Playback::snapshot).collect() {
+        match runs.iter().map(Playback::snapshot).collect() {
             Ok(moment) => self.moments.push(moment),
             Err(_) => {
                 self.moments.clear();

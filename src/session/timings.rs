@@ -1,16 +1,17 @@
 //! The frame rate and the time of each pass, smoothed enough to read.
 
-use std::time::Instant;
-
 use crate::Result;
-use crate::gpu::{Gpu, PassTimer, PassTimes};
-use crate::playback::{Pacer, Playback};
+use crate::gpu::{Gpu, PassTimer, PassTimes, Span};
+use crate::playback::Playback;
 use crate::render::Viewport;
 
 /// Seconds between timed frames, and between updates of the rates.
 const INTERVAL: f64 = 0.4;
 /// The share of a new lap in the times that are shown.
 const SMOOTHING: f64 = 0.4;
+/// The wall clock can make a batch seem far too quick, and the next frame would then take far too many steps. So one
+/// batch lowers the cost of a step by at most this factor.
+const STEEPEST_FALL: f64 = 4.0;
 
 pub(crate) struct Timings {
     gpu: Gpu,
@@ -22,8 +23,10 @@ pub(crate) struct Timings {
     /// Whether `step` was measured since the settings last changed.
     step_is_current: bool,
     /// The seconds that a step took among all those of one frame. It is measured only on an adapter with no timestamps,
-    /// where `step` includes a wait for each pass and so overstates the cost of a short step many times.
+    /// where `step` includes a submission for each pass and so overstates the cost of a short step many times.
     batched_step: Option<f64>,
+    /// The steps of one frame, with their number, while they are being timed for `batched_step`.
+    batch: Option<(Span, u64)>,
     /// Seconds, frames and steps since the rates were last updated.
     counted: (f64, u32, u64),
 }
@@ -40,6 +43,7 @@ impl Timings {
             stopwatch: PassTimer::new(gpu),
             step_is_current: false,
             batched_step: None,
+            batch: None,
             counted: (0.0, 0, 0),
         }
     }
@@ -48,10 +52,11 @@ impl Timings {
     pub(crate) fn settings_changed(&mut self) {
         self.step_is_current = false;
         self.batched_step = None;
+        self.batch = None;
     }
 
     /// The seconds that a step takes on the GPU, once that is known.
-    fn step_cost(&self) -> Option<f64> {
+    pub(super) fn step_cost(&self) -> Option<f64> {
         let timed = self.step_is_current.then(|| self.step.total() / 1e3)?;
         Some(self.batched_step.map_or(timed, |batched| batched.min(timed)))
     }
@@ -60,8 +65,8 @@ impl Timings {
         self.counted.1 == 0
     }
 
-    /// Advances the playback for one frame, now and then timing a step.
-    pub(crate) fn advance(&mut self, playback: &mut Playback, pacer: &mut Pacer, elapsed: f64) -> Result<()> {
+    /// Counts a frame, and takes in the times of the playback's steps that have arrived.
+    pub(super) fn begin_frame(&mut self, playback: &mut Playback, elapsed: f64) {
         while let Some(lap) = playback.take_step_times() {
             self.step = if self.step_is_current { blend(&self.step, lap) } else { lap };
             self.step_is_current = true;
@@ -72,22 +77,36 @@ impl Timings {
             (self.frames_per_second, self.steps_per_second) = (f64::from(*frames) / *seconds, *steps as f64 / *seconds);
             self.counted = (0.0, 0, 0);
         }
+        if let Some((span, steps)) = &self.batch
+            && let Some(duration) = span.duration()
+        {
+            let least = self.step_cost().unwrap_or_default() / STEEPEST_FALL;
+            self.batched_step = Some((duration.as_secs_f64() / *steps as f64).max(least));
+            self.batch = None;
+        }
+    }
+
+    /// Has `advance` take the steps of one frame, and now and then times them.
+    pub(super) fn time_steps<T>(&mut self, playback: &mut Playback, advance: impl FnOnce(&mut Playback) -> T) -> T {
         if self.is_timed_frame() || !self.step_is_current {
             playback.time_next_step();
         }
-        let times_the_batch = self.counted.1 == 1 && self.step_is_current && !self.gpu.has_sound_timestamps();
-        if times_the_batch {
-            self.gpu.wait(None)?;
-        }
-        let (before, was_mid_step, start) = (playback.steps(), playback.is_mid_step(), Instant::now());
-        pacer.frame(playback, elapsed, self.step_cost(), self.drawing.total() / 1e3)?;
+        let is_due = self.counted.1 == 1 && self.step_is_current && self.batch.is_none();
+        let (before, was_mid_step) = (playback.steps(), playback.is_mid_step());
+        let (span, advanced) = if is_due && !self.gpu.has_sound_timestamps() {
+            let (span, advanced) = Span::of(&self.gpu, || advance(playback));
+            (Some(span), advanced)
+        } else {
+            (None, advance(playback))
+        };
         let steps = playback.steps().saturating_sub(before);
         self.counted.2 += steps;
-        if times_the_batch {
-            self.gpu.wait(None)?;
-            self.batched_step = (steps > 0 && !was_mid_step).then(|| start.elapsed().as_secs_f64() / steps as f64);
+        match span {
+            Some(span) if steps > 0 && !was_mid_step => self.batch = Some((span, steps)),
+            Some(_) => self.batched_step = None,
+            None => {}
         }
-        Ok(())
+        advanced
     }
 
     /// Draws a frame, now and then timing it.
@@ -112,20 +131,20 @@ fn blend(old: &PassTimes, mut new: PassTimes) -> PassTimes {
 mod tests {
     use super::*;
     use crate::gpu::testing::own_gpu;
-    use crate::playback::Speed;
     use crate::scene::Scene;
 
     #[test]
-    fn without_timestamps_the_waits_for_each_pass_are_not_taken_for_the_cost_of_a_step() {
+    fn without_timestamps_the_submissions_for_each_pass_are_not_taken_for_the_cost_of_a_step() {
         let gpu = own_gpu(true);
         let mut scene = Scene::open("classic").unwrap();
         scene.set_all([("count", "10"), ("half_width", "10")]).unwrap();
         let (mut playback, mut timings) = (Playback::new(&gpu, scene).unwrap(), Timings::new(&gpu));
-        let mut pacer = Pacer::default();
-        pacer.speed = Speed::Maximum;
         // As if the round trips of a timed step had taken a minute.
         (timings.step, timings.step_is_current) = (PassTimes(vec![("search".into(), 60e3)]), true);
-        timings.advance(&mut playback, &mut pacer, 0.01).unwrap();
+        timings.begin_frame(&mut playback, 0.01);
+        timings.time_steps(&mut playback, |playback| playback.work(1, 1)).unwrap();
+        gpu.wait(None).unwrap();
+        timings.begin_frame(&mut playback, 0.01);
         assert!(timings.step.total() == 60e3 && timings.step_cost().is_some_and(|seconds| seconds < 60.0));
         timings.settings_changed();
         assert_eq!(timings.step_cost(), None);

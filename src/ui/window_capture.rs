@@ -4,7 +4,7 @@ use wgpu::TextureUsages;
 
 use super::App;
 use crate::Result;
-use crate::capture::read_picture;
+use crate::capture::PictureReadback;
 use crate::error::bad_input;
 use crate::render::UiRenderer;
 
@@ -52,8 +52,10 @@ impl App {
             Some(size) => self.lay_out_afresh(size, context, renderer)?,
             None => copy,
         };
-        let picture = read_picture(&self.session.gpu, view.texture())?;
-        self.session.deliver_screenshot(picture, destination);
+        // A recording must not draw on the copy while it is being read.
+        self.window_copy = None;
+        let readback = PictureReadback::begin(&self.session.gpu, view.texture())?;
+        self.session.await_screenshot(readback, destination);
         Ok(())
     }
 
