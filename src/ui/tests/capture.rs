@@ -65,7 +65,7 @@ fn screenshots_never_overwrite_and_a_refusal_leaves_the_scene_running() {
     assert!(window.await_message().ends_with("classic 2.png"));
 
     window.harness.key_press_modifiers(Modifiers::SHIFT, Key::P);
-    window.frames(2);
+    window.frames(3);
     let commands = &window.harness.output().platform_output.commands;
     assert!(matches!(&commands[..], [egui::OutputCommand::CopyImage(image)] if image.resolution() == [33, 21]));
     assert_eq!(window.await_message(), "Copied the picture");
