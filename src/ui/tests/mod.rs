@@ -25,6 +25,7 @@ mod memory;
 mod monkey;
 mod teaching;
 mod unsaved;
+mod waits;
 
 /// The harness also fails on any character that has no glyph.
 struct Window {
