@@ -34,7 +34,6 @@ pub(crate) struct Shot {
 
 /// A film being made. Dropping it keeps the frames so far.
 pub(crate) struct Film {
-    gpu: Gpu,
     shot: Shot,
     frames: u64,
     /// The steps and time at the first frame.
@@ -74,7 +73,6 @@ impl Film {
         playback.finish()?;
         let at_pace = ((seconds_to(playback, shot.end) * f64::from(shot.fps)).round() as u32).saturating_add(1);
         Ok(Self {
-            gpu: gpu.clone(),
             shot,
             frames: shot.frames.map_or(at_pace, NonZeroU32::get).into(),
             start: (playback.steps(), playback.time()),
@@ -152,7 +150,7 @@ impl Film {
         // The last frame stops one frame short of the whole angle, so that a full turn loops smoothly.
         let yaw = self.shot.camera.yaw + self.shot.orbit * self.progress() as f32;
         self.recorder.add(self.camera.shoot(playback, Camera { yaw, ..self.shot.camera }, lag)?)?;
-        self.gpu.wait(None)
+        playback.gpu().wait(None)
     }
 
     fn step(&mut self, playback: &mut Playback, due: Goal, pause: Goal, budget: Duration) -> Result<()> {
