@@ -3,13 +3,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::capture::screenshot;
+use super::Window;
 use crate::gpu::Gpu;
 use crate::gpu::testing::own_gpu;
-use crate::platform::heaps;
-use crate::playback::Playback;
-use crate::render::Viewport;
-use crate::scene::Scene;
+use crate::session::{CaptureOptions, Destination, Request};
 
 struct Counting(AtomicUsize);
 
@@ -50,8 +47,8 @@ impl Memory {
     }
 }
 
+/// Read it just after a scene has been opened, which is when the window returns freed memory to the system.
 fn resident_megabytes() -> f64 {
-    heaps::give_back();
     let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
     system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
     system.process(own).unwrap().memory() as f64 / 1e6
@@ -60,15 +57,15 @@ fn resident_megabytes() -> f64 {
 #[test]
 #[ignore = "needs the process to itself: scripts/test --slow"]
 fn a_picture_of_many_bodies_leaves_little_behind_in_the_driver() {
-    let gpu = own_gpu(false);
+    let mut window = Window::on(own_gpu(false), "classic", "");
+    window.request(Request::SetDrawing(false));
+    window.request(Request::SetCaptureOptions(CaptureOptions { size: "3840x2160".into(), ..Default::default() }));
     let [few, many] = ["5000", "250000"].map(|count| {
-        let mut scene = Scene::open("classic").unwrap();
-        scene.set("count", count).unwrap();
-        let mut playback = Playback::new(&gpu, scene).unwrap();
-        let mut viewport = Viewport::new(&gpu, [3840, 2160], playback.opening_camera()).unwrap();
-        screenshot(&gpu, &mut playback, &mut viewport, 0.0).unwrap();
-        drop((playback, viewport));
-        gpu.wait(None).unwrap();
+        window.request(Request::Play(false));
+        window.request(Request::Set("count", count.into()));
+        window.request(Request::Screenshot(Destination::Clipboard));
+        assert_eq!(window.await_message(), "Copied the picture");
+        window.request(Request::Open("classic".into()));
         resident_megabytes()
     });
     println!("Resident: {few:.0} MB after a picture of few bodies, and {many:.0} after one of many");
