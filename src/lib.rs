@@ -18,10 +18,16 @@
 // Printing panics if its reader has gone, and would take the results with it. Use `say` and `tell` in `cli`.
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and threads"))]
+// A browser has no `cli` or `window`, and nothing there takes their place yet. The other targets find unused code.
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, unused_imports, reason = "only `cli` and `window` use some of the code")
+)]
 
 mod bench;
 mod capture;
 mod check;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod error;
 mod formats;
@@ -40,9 +46,11 @@ mod session;
 mod shader_tests;
 mod sims;
 mod ui;
+#[cfg(not(target_family = "wasm"))]
 mod window;
 mod words;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::main as command_line;
 pub use error::{Error, Result};
 pub use formats::npy::Array;

@@ -64,6 +64,19 @@ fn the_diagram_has_every_module_and_no_import_runs_upwards() {
 }
 
 #[test]
+fn only_the_platform_knows_of_browsers() {
+    for (module, files) in modules() {
+        for (path, code) in files.iter().filter(|_| !["platform", "cli", "window"].contains(&&*module)) {
+            let may_differ = path.ends_with("gpu/blocking.rs");
+            assert!(may_differ || !code.contains("\"wasm"), "{} differs in a browser", path.display());
+            // It compiles for a browser, and panics there.
+            let names_instant = |import: &str| import.split(';').next().is_some_and(|names| names.contains("Instant"));
+            assert!(!code.split("std::time::").skip(1).any(names_instant), "{} needs web_time", path.display());
+        }
+    }
+}
+
+#[test]
 fn only_the_top_layers_know_egui_and_winit() {
     // `render` paints legends with egui, for the window and for the pictures of `capture`. `bench` takes its charts' font from egui.
     let users = [("egui::", &["window", "ui", "bench", "capture", "render"][..]), ("winit::", &["window"])];

@@ -69,7 +69,7 @@ fn add_to_group(groups: &mut Vec<Group>, simulation: &'static str, reason: Strin
 
 impl Report {
     pub(super) fn new(gpu: &Gpu, findings: Vec<Finding>, time: Duration) -> Self {
-        let system = sysinfo::System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.to_owned());
+        let system = crate::platform::system_name();
         let mut report = Self {
             system: format!("{system}, {}", std::env::consts::ARCH),
             adapter: gpu.name().to_owned(),

@@ -5,6 +5,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytemuck::Pod;
+#[cfg(not(target_family = "wasm"))]
 use pollster::block_on;
 
 use super::{Commands, Fence, Gpu, GpuOptions, ReadbackRing, Watcher, adapter};
@@ -16,30 +17,48 @@ use crate::error::failure;
 const TRANSFER_CHUNK: u64 = 32 << 20;
 
 /// Returns the adapters that Shoal can run on, the best first, and a sentence on why each other one is unusable.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn survey(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> (Vec<wgpu::Adapter>, String) {
     block_on(adapter::find_usable(instance, surface))
 }
 
-/// Closes an error scope, and returns the first error that it caught.
-pub(super) fn error_in(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
-    block_on(scope.pop())
+/// Refuses to wait in a browser, where a wait would return at once with the work still undone.
+fn check_that_waiting_is_possible() -> Result<()> {
+    if cfg!(target_family = "wasm") { Err(failure!("a browser cannot wait for the GPU")) } else { Ok(()) }
 }
 
 impl Gpu {
     /// Opens the best adapter that `options` allow.
+    #[cfg(not(target_family = "wasm"))]
     pub fn new(options: &GpuOptions) -> Result<Self> {
         block_on(Self::request(options))
     }
 
     /// Opens a device on an adapter that the caller has chosen.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn open(adapter: &wgpu::Adapter, options: &GpuOptions) -> Result<Self> {
         block_on(Self::request_on(adapter, options))
+    }
+
+    /// Runs `make`, and returns its result with the first error of this kind that it raised. The driver knows of such an
+    /// error at once, so this does not wait for the GPU.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn catching<T>(&self, kind: wgpu::ErrorFilter, make: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+        let scope = self.device.push_error_scope(kind);
+        (make(), block_on(scope.pop()))
+    }
+
+    /// A browser reports an error only later. So none is caught here, and a later [`Gpu::check`] returns it.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn catching<T>(&self, _kind: wgpu::ErrorFilter, make: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+        (make(), None)
     }
 
     /// Waits for one submission to finish, or with `None` until the GPU is idle.
     pub(crate) fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
         #[cfg(test)]
         super::testing::count_a_wait();
+        check_that_waiting_is_possible()?;
         self.poll_device(wgpu::PollType::Wait { submission_index: submission, timeout: None })?;
         if let Some(Some(watcher)) = self.watcher.get() {
             watcher.finish_poll();
@@ -57,6 +76,10 @@ impl Gpu {
 
     /// Has the passing of a fence noticed promptly. Where no other thread may use the device, this one has to wait.
     pub(super) fn watch(&self, fence: &Fence) {
+        // A browser calls back by itself.
+        if cfg!(target_family = "wasm") {
+            return;
+        }
         let start = || self.can_be_shared_by_threads().then(|| Watcher::start(self.device.clone())).flatten();
         match self.watcher.get_or_init(start) {
             Some(watcher) => watcher.watch(fence),

@@ -4,7 +4,6 @@ use bytemuck::Pod;
 use indicatif::HumanBytes;
 use wgpu::BufferUsages as Usage;
 
-use super::blocking::error_in;
 use super::{AdapterKind, Gpu};
 use crate::Result;
 use crate::error::bad_input;
@@ -74,9 +73,8 @@ impl Gpu {
 
     /// Runs `make`, turning a failed allocation into an error.
     pub(super) fn allocate<T>(&self, label: &str, bytes: u64, make: impl FnOnce() -> T) -> Result<T> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let made = make();
-        let has_failed = error_in(scope).is_some();
+        let (made, error) = self.catching(wgpu::ErrorFilter::OutOfMemory, make);
+        let has_failed = error.is_some();
         #[cfg(test)]
         let has_failed = has_failed || self.is_due_to_fail();
         if has_failed {

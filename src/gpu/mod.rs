@@ -26,7 +26,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use adapter::GpuOptions;
 pub(crate) use adapter::{AdapterKind, Tier, choose, full_name, instance, unusable_because};
-pub(crate) use blocking::survey;
+pub(crate) use blocking::*;
 pub(crate) use buffer::shader_struct;
 use cache::Cache;
 pub(crate) use commands::Commands;

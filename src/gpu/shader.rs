@@ -10,7 +10,6 @@ use std::sync::atomic::Ordering;
 
 use wgpu::naga;
 
-use super::blocking::error_in;
 use super::{Gpu, ShaderLibrary};
 use crate::Result;
 use crate::error::failure;
@@ -213,10 +212,8 @@ impl Parsed {
     /// Has `make` compile a pipeline from the shader. If the driver refuses it, the error names the shader's file.
     pub(crate) fn compile<T>(&self, gpu: &Gpu, make: impl FnOnce(&wgpu::ShaderModule) -> T) -> Result<T> {
         // Error scopes belong to one thread, so another thread's error is never reported as this shader's.
-        let internal = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);
-        let validation = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let pipeline = make(&self.module(gpu));
-        let (invalid, refused) = (error_in(validation), error_in(internal));
+        let validated = || gpu.catching(wgpu::ErrorFilter::Validation, || make(&self.module(gpu)));
+        let ((pipeline, invalid), refused) = gpu.catching(wgpu::ErrorFilter::Internal, validated);
         gpu.pipelines_compiled.fetch_add(1, Ordering::Relaxed);
         gpu.check()?;
         match refused.or(invalid) {

@@ -37,7 +37,14 @@ impl Desktop {
         !matches!(handle.map(|handle| handle.as_raw()), Some(RawWindowHandle::Wayland(_)))
     }
 
+    /// A browser has no dialog that gives a file's path.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn ask(&self, _title: &str, _wanted: Wanted) -> Option<SystemAnswer> {
+        None
+    }
+
     /// Call it on the main thread, since macOS shows dialogs from no other.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn ask(&self, title: &str, wanted: Wanted) -> Option<SystemAnswer> {
         let dialog = rfd::AsyncFileDialog::new().set_parent(self.window.as_deref()?).set_title(title);
         Some(match wanted {
@@ -52,6 +59,7 @@ impl Desktop {
 }
 
 /// rfd answers alike whether the user cancelled or there was no dialog to show, so the system is checked first.
+#[cfg(not(target_family = "wasm"))]
 fn wait<Files>(answer: impl Future<Output = Files> + Send + 'static) -> SystemAnswer
 where
     Files: IntoIterator<Item = rfd::FileHandle>,
@@ -60,7 +68,7 @@ where
 }
 
 /// Windows and macOS always have file dialogs.
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 fn has_file_dialogs() -> bool {
     true
 }

@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use indicatif::HumanBytes;
-pub(crate) use tempfile::TempDir;
 
+pub(crate) use super::system::TempDir;
+use super::system::{self, AtomicWriteFile};
 use crate::error::{bad_input, failure};
 use crate::{Error, Result};
 
@@ -191,7 +191,7 @@ pub(crate) fn resolved(path: &Path) -> Option<PathBuf> {
 
 /// Makes a folder that is removed, with its contents, when the value is dropped.
 pub(crate) fn temporary_folder() -> Result<TempDir> {
-    tempfile::tempdir().map_err(|cause| failure!("cannot make a temporary folder: {cause}"))
+    system::tempdir().map_err(|cause| failure!("cannot make a temporary folder: {cause}"))
 }
 
 /// Removes a file, and ignores a failure.
@@ -236,7 +236,7 @@ pub(crate) fn make_folder(folder: &Path) -> Result<()> {
 pub(crate) type Draft = BufWriter<AtomicWriteFile>;
 
 pub(crate) fn draft(path: &Path) -> io::Result<Draft> {
-    AtomicWriteFile::options().read(true).open(path).map(BufWriter::new)
+    system::open_atomically(path).map(BufWriter::new)
 }
 
 pub(crate) fn commit(draft: Draft) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::files;
+use super::{files, system};
 use crate::Result;
 use crate::error::{bad_input, failure};
 
@@ -20,17 +20,17 @@ pub(crate) struct Folders {
 
 impl Folders {
     pub(crate) fn of_user() -> Self {
-        Self { pictures: dirs::picture_dir(), videos: dirs::video_dir(), documents: dirs::document_dir() }
+        Self { pictures: system::picture_dir(), videos: system::video_dir(), documents: system::document_dir() }
     }
 }
 
 /// The folder for Shoal's preferences and unsaved work.
 pub(crate) fn settings() -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("shoal"))
+    Some(system::config_dir()?.join("shoal"))
 }
 
 pub(crate) fn home() -> Option<PathBuf> {
-    dirs::home_dir()
+    system::home_dir()
 }
 
 /// The first of these folders that exists, or else the home folder, the current one or the root.
@@ -62,7 +62,7 @@ impl Drop for Claim {
 
 /// A name that nothing has yet, in a folder that now exists.
 pub(crate) fn free_path(library: &Option<PathBuf>, scene: &str, extension: &str) -> Result<PathBuf> {
-    let library = library.clone().or_else(dirs::home_dir);
+    let library = library.clone().or_else(system::home_dir);
     let folder = library.ok_or_else(|| failure!("there is no home folder to save in. Set HOME to one"))?.join("Shoal");
     files::make_folder(&folder)?;
     let name = safe_name(scene);

@@ -3,9 +3,8 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
-
 use super::files;
+use super::system::{self, NamedTempFile};
 use crate::Result;
 use crate::error::bad_input;
 
@@ -15,11 +14,8 @@ pub(crate) struct Lock(NamedTempFile);
 impl Lock {
     /// Makes and locks a file in `folder`, with a new name that has this start and this extension.
     pub(crate) fn new(folder: &Path, prefix: &str, extension: &str) -> Result<Self> {
-        let file = tempfile::Builder::new().prefix(prefix).suffix(&format!(".{extension}")).tempfile_in(folder);
-        let file = file.map_err(|cause| bad_input!("{}", files::cannot_write(folder, &cause)))?;
-        // Some network drives have no locks. The file then looks free to other windows.
-        file.as_file().lock().ok();
-        Ok(Self(file))
+        let file = system::new_locked_file(folder, prefix, &format!(".{extension}"));
+        file.map(Self).map_err(|cause| bad_input!("{}", files::cannot_write(folder, &cause)))
     }
 
     pub(crate) fn path(&self) -> &Path {

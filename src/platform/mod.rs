@@ -9,8 +9,12 @@ pub(crate) mod folders;
 pub(crate) mod heaps;
 mod lock;
 pub(crate) mod memory;
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+mod system;
 mod task;
 
 pub(crate) use files::{Disk, Files};
 pub(crate) use lock::Lock;
+pub(crate) use system::system_name;
 pub(crate) use task::{Task, is_panicking, run_on_each_core, sleep};

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use crate::error::failure;
 use crate::{Error, Result};
 
 /// A function that runs on a thread of its own. Its result can be taken once, and is an error if the function
@@ -14,9 +15,14 @@ pub(crate) struct Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// Starts `work`. Everything that it captured has been dropped by the time its result can be taken.
+    /// Starts `work`. Everything that it captured has been dropped by the time its result can be taken. If the
+    /// system cannot start a thread, as a browser never can, the result is an error that says so.
     pub(crate) fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
-        Self::try_spawn("worker", work).expect("the system starts another thread")
+        Self::try_spawn("worker", work).unwrap_or_else(|cause| {
+            let (sender, result) = mpsc::channel();
+            sender.send(Err(failure!("cannot start a thread: {cause}"))).ok();
+            Self { result }
+        })
     }
 
     /// Like [`Self::spawn`], but names the thread, and returns an error if the system cannot start one.
@@ -36,7 +42,8 @@ impl<T: Send + 'static> Task<T> {
 
     /// Like [`Self::try_take`], but waits up to `timeout` for the work to end. `Duration::MAX` waits without limit.
     pub(crate) fn wait_for(&mut self, timeout: Duration) -> Option<Result<T>> {
-        self.result.recv_timeout(timeout).ok()
+        // The standard library has no clock in a browser, so it must not be asked to time a wait there.
+        if cfg!(target_family = "wasm") { self.try_take() } else { self.result.recv_timeout(timeout).ok() }
     }
 }
 
@@ -45,9 +52,10 @@ impl<T: Send + 'static> Task<T> {
 pub(crate) fn run_on_each_core(most_threads: usize, work: impl Fn() + Sync) {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
-        for _ in 0..cores.min(most_threads) {
+        for _ in 1..cores.min(most_threads) {
             scope.spawn(&work);
         }
+        work();
     });
 }
 
