@@ -10,12 +10,15 @@ const SPLAT_UNIT = 65536.0;
 // The sums of red, green, blue and coverage for each pixel, in fixed point with SPLAT_UNIT as 1.
 @group(0) @binding(31) var<storage, read_write> splats: array<atomic<u32>>;
 
-// A splat's centre and area are measured in splat pixels. `amounts` is what it adds to the four sums, over all of its pixels.
+// A splat's centre and area are measured in splat pixels. `amount` is what it adds to the four sums, over all of its pixels.
 struct Splat {
     centre: vec2f,
     area: f32,
-    amounts: vec4f,
+    amount: vec4f,
 }
+
+// In place of the number of one channel, this means all four.
+const EVERY_CHANNEL = 4u;
 
 // The splat for a colour that covers `screen_area` square pixels.
 fn splat_of(screen_pixel: vec2f, screen_area: f32, colour: vec3f, weight: f32) -> Splat {
@@ -24,19 +27,29 @@ fn splat_of(screen_pixel: vec2f, screen_area: f32, colour: vec3f, weight: f32) -
     return Splat(screen_pixel / scale, area, vec4(colour, 1.0) * area * weight);
 }
 
-fn add_to_pixel(pixel: vec2i, channel: u32, amount: f32) {
+// The amount for a single channel is in `amount.r`.
+fn add_to_pixel(pixel: vec2i, channel: u32, amount: vec4f) {
     let size = splat_size();
     if all(vec2u(pixel) < size) {
-        atomicAdd(&splats[4u * (u32(pixel.y) * size.x + u32(pixel.x)) + channel], u32(amount * SPLAT_UNIT + 0.5));
+        let at = 4u * (u32(pixel.y) * size.x + u32(pixel.x));
+        let fixed = vec4u(amount * SPLAT_UNIT + 0.5);
+        atomicAdd(&splats[at + channel % 4u], fixed.r);
+        if channel == EVERY_CHANNEL {
+            atomicAdd(&splats[at + 1u], fixed.g);
+            atomicAdd(&splats[at + 2u], fixed.b);
+            atomicAdd(&splats[at + 3u], fixed.a);
+        }
     }
 }
 
-// Spreads one channel of a splat over one, four or nine pixels, so that the splat moves smoothly. If the picture is
-// `crowded`, the many splats in each pixel smooth one another, so larger ones can go to a single pixel.
-fn spread_channel(centre: vec2f, area: f32, channel: u32, amount: f32, crowded: bool) {
-    if area < select(0.25, 0.7, crowded) {
+// Spreads a splat over one, four or nine pixels, so that it moves smoothly. If the picture is `crowded`, the many
+// splats in each pixel smooth one another, so larger ones can go to a single pixel.
+fn add_splat(splat: Splat, channel: u32, crowded: bool) {
+    let centre = splat.centre;
+    let amount = splat.amount;
+    if splat.area < select(0.25, 0.7, crowded) {
         add_to_pixel(vec2i(floor(centre)), channel, amount);
-    } else if area < 2.0 {
+    } else if splat.area < 2.0 {
         let corner = vec2i(floor(centre - 0.5));
         let t = fract(centre - 0.5);
         add_to_pixel(corner, channel, amount * (1.0 - t.x) * (1.0 - t.y));
@@ -47,17 +60,8 @@ fn spread_channel(centre: vec2f, area: f32, channel: u32, amount: f32, crowded: 
         // The weights of a quadratic B-spline.
         let t = fract(centre);
         let shares = mat3x2(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t - t * t, 0.5 * t * t);
-        #unroll 9
-        for (var k = 0u; k < 9u; k++) {
-            add_to_pixel(vec2i(floor(centre)) + vec2(i32(k % 3u), i32(k / 3u)) - 1, channel, amount * shares[k % 3u].x * shares[k / 3u].y);
+        for (var k = 0; k < 9; k++) {
+            add_to_pixel(vec2i(floor(centre)) + vec2(k % 3, k / 3) - 1, channel, amount * shares[k % 3].x * shares[k / 3].y);
         }
-    }
-}
-
-// Adds a splat from a single thread. A kernel with very many splats uses `splat_queue.wgsl`, which is faster.
-fn splat(screen_pixel: vec2f, screen_area: f32, colour: vec3f, weight: f32, crowded: bool) {
-    let own = splat_of(screen_pixel, screen_area, colour, weight);
-    for (var channel = 0u; channel < 4u; channel++) {
-        spread_channel(own.centre, own.area, channel, own.amounts[channel], crowded);
     }
 }

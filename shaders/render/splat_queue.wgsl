@@ -13,13 +13,13 @@ fn add_splats_together(lane: u32, own: Splat, crowded: bool) {
     queued_places[lane] = vec4(own.centre, own.area, 0.0);
     #unroll 4
     for (var channel = 0u; channel < 4u; channel++) {
-        queued_amounts[4u * lane + channel] = own.amounts[channel];
+        queued_amounts[4u * lane + channel] = own.amount[channel];
     }
     workgroupBarrier();
     for (var word = lane; word < 4u * THREADS; word += THREADS) {
         let place = queued_places[word / 4u];
         if place.z > 0.0 {
-            spread_channel(place.xy, place.z, word % 4u, queued_amounts[word], crowded);
+            add_splat(Splat(place.xy, place.z, vec4(queued_amounts[word])), word % 4u, crowded);
         }
     }
 }

@@ -7,6 +7,9 @@ use super::{AdapterKind, Gpu};
 pub(crate) struct Tuning {
     /// The starting value of [`Gpu::submission_work`].
     pub(super) submission_work: u64,
+    /// A submission of several slices may hold this many times the work of the longest slice. On a fast GPU, the pause
+    /// between two submissions is a few percent of one such slice.
+    pub(crate) longest_slices_per_submission: u64,
     /// Whether the adapter pays for both sides of a branch, as a CPU does when it runs threads in vector lanes. A
     /// kernel then gains nothing from a faster second path, or from loading values that it may not need.
     pub(crate) runs_both_branches: bool,
@@ -47,6 +50,7 @@ pub(crate) struct Strips {
 
 const DISCRETE: Tuning = Tuning {
     submission_work: 40_000_000_000,
+    longest_slices_per_submission: 4,
     runs_both_branches: false,
     slows_when_idle: true,
     scan_threads_per_row: None,
@@ -63,6 +67,7 @@ const DISCRETE: Tuning = Tuning {
 
 const INTEGRATED: Tuning = Tuning {
     submission_work: 5_000_000_000,
+    longest_slices_per_submission: 1,
     rewind_bytes: 128 << 20,
     landscape_nodes_per_side: 1024,
     supersamples_landscape: false,

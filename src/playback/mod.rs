@@ -276,7 +276,7 @@ impl Playback {
             done += 1;
             total_work += work;
             // The next slice is likely to be as long as this one.
-            if total_work + work > gpu.submission_work {
+            if total_work + work > gpu.submission_work * gpu.tuning().longest_slices_per_submission {
                 break;
             }
         }

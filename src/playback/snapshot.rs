@@ -191,7 +191,7 @@ impl Playback {
         };
         let paths: Vec<_> = packing.files.values().collect();
         let bytes = |number: usize| match state.parts.get(number) {
-            Some(part) => self.gpu.read::<u8>(part.buffer, part.bytes as u32),
+            Some(part) => Ok(part.to_stored(self.gpu.read(part.buffer, part.bytes as u32)?)),
             None => {
                 let path = paths[number - state.parts.len()];
                 let unchanged = Some(files::read(path)?).filter(|bytes| bytes.len() as u64 == heading.parts[number].1);

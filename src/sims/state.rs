@@ -1,5 +1,7 @@
 //! A simulation's whole state, listed, and a saved copy of it.
 
+use std::borrow::Cow;
+
 use serde::de::DeserializeOwned;
 
 use crate::Result;
@@ -15,11 +17,13 @@ pub(crate) struct Part<'a> {
     is_optional: bool,
     /// The number of bytes of this part that an earlier snapshot format stored.
     earlier_bytes: Option<u64>,
+    /// The number of 32-bit words in each element of the buffer, if a file holds them as separate planes.
+    planes: Option<usize>,
 }
 
 impl<'a> Part<'a> {
     pub(crate) fn whole(name: impl Into<String>, buffer: &'a wgpu::Buffer) -> Self {
-        Self { name: name.into(), buffer, bytes: buffer.size(), is_optional: false, earlier_bytes: None }
+        Self { name: name.into(), buffer, bytes: buffer.size(), is_optional: false, earlier_bytes: None, planes: None }
     }
 
     pub(crate) fn optional(name: &str, buffer: &'a wgpu::Buffer) -> Self {
@@ -33,6 +37,34 @@ impl<'a> Part<'a> {
     /// Accepts a saved copy that ends after this many bytes, and takes the rest as zero.
     pub(crate) fn or_zero_after(self, bytes: u64) -> Self {
         Self { earlier_bytes: Some(bytes), ..self }
+    }
+
+    /// Has a file hold the first word of every element, then the second word of every element, and so on.
+    pub(crate) fn stored_as_planes(self, planes: usize) -> Self {
+        Self { planes: Some(planes), ..self }
+    }
+
+    /// Turns the buffer's bytes into those that a file holds.
+    pub(crate) fn to_stored(&self, bytes: Vec<u8>) -> Vec<u8> {
+        let (Some(planes), (words, _)) = (self.planes, bytes.as_chunks::<4>()) else { return bytes };
+        let mut stored = Vec::with_capacity(words.len());
+        for plane in 0..planes {
+            stored.extend(words.iter().skip(plane).step_by(planes));
+        }
+        Vec::<[u8; 4]>::into_flattened(stored)
+    }
+
+    /// Turns the bytes that a file holds into all of the buffer's. Whatever the file lacks is zero.
+    fn to_buffer<'b>(&self, stored: &'b [u8]) -> Cow<'b, [u8]> {
+        if self.planes.is_none() && stored.len() as u64 == self.bytes {
+            return Cow::Borrowed(stored);
+        }
+        let (planes, mut words) = (self.planes.unwrap_or(1), vec![[0; 4]; self.bytes as usize / 4]);
+        let elements = words.len() / planes;
+        for (number, word) in stored.as_chunks().0.iter().enumerate() {
+            words[number % elements * planes + number / elements] = *word;
+        }
+        Cow::Owned(words.into_flattened())
     }
 }
 
@@ -114,12 +146,7 @@ impl Saved {
                 Contents::OnGpu(copy, bytes) => {
                     commands.encoder().copy_buffer_to_buffer(copy, 0, part.buffer, 0, *bytes)
                 }
-                Contents::Read(bytes) => {
-                    gpu.upload(part.buffer, bytes)?;
-                    if let Some(end) = part.earlier_bytes.filter(|&end| end == bytes.len() as u64) {
-                        commands.encoder().clear_buffer(part.buffer, end, None);
-                    }
-                }
+                Contents::Read(bytes) => gpu.upload(part.buffer, &part.to_buffer(bytes))?,
             }
         }
         commands.submit();

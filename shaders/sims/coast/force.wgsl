@@ -8,12 +8,12 @@
 #include "sims/shallow/coupling/exchange.wgsl"
 #include "sims/coast/cells.wgsl"
 
-@group(0) @binding(4) var<storage, read> state: array<f32>;
+@group(0) @binding(4) var<storage, read> state: array<Water>;
 @group(0) @binding(9) var<storage, read> stresses: array<vec4f>;
 
 // Returns a cell's depth in x, and its velocity in yz.
 fn water_in(index: u32) -> vec3f {
-    return vec3(state[index], vec2(state[domain.cells + index], state[2u * domain.cells + index]) / max(state[index], settings.dry));
+    return vec3(state[index].x, state[index].yz / max(state[index].x, settings.dry));
 }
 
 // The momentum that eddies bring from a wet neighbour, times the square of the distance to it.

@@ -7,7 +7,7 @@
 #include "sims/shallow/ledger.wgsl"
 #include "sims/coast/settings.wgsl"
 
-@group(0) @binding(4) var<storage, read> state: array<f32>;
+@group(0) @binding(4) var<storage, read> state: array<Water>;
 @group(0) @binding(8) var<storage, read> waves: array<Waves>;
 @group(0) @binding(11) var<storage, read> sand: array<Sand>;
 
@@ -17,7 +17,7 @@ fn term(index: u32) -> Sums {
         let change = change_of(sand[index]);
         let above = sand[index].first_bed - settings.dune_foot;
         sums[0] = vec4(change, max(-change, 0.0), max(above, 0.0) - max(above + change, 0.0), 0.0);
-        sums[1] = vec4(0.0, 0.0, waves[index].energy, f32(state[index] > settings.dry));
+        sums[1] = vec4(0.0, 0.0, waves[index].energy, f32(state[index].x > settings.dry));
     }
     if index < arrayLength(&ledger) {
         sums[1] += tally_in_component(index, u32(index >= FIRST_SIDE_TALLY));

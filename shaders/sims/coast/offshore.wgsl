@@ -71,6 +71,6 @@ fn send_waves_in(thread: Thread) {
     let floored = max(depth, max(settings.thin, settings.dry));
     let surge = long_wave(sea, admitted * (energy - mean), floored);
     // The water solver reads x. In the next time step, `sea_state.wgsl` uses y to update the running mean `now.inflow`.
-    let above_mean = surge - sqrt(domain.gravity / floored) * (state[cell_index(cell)] - depth);
+    let above_mean = surge - sqrt(domain.gravity / floored) * (state[cell_index(cell)].x - depth);
     exchange[surge_slot(SEA, cell)] = vec2(surge + now.inflow, above_mean) * depth / floored;
 }

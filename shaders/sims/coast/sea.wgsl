@@ -29,7 +29,7 @@ alias Component = vec4f;
 
 const THREADS = 64u;
 
-@group(0) @binding(4) var<storage, read> state: array<f32>;
+@group(0) @binding(4) var<storage, read> state: array<Water>;
 @group(0) @binding(22) var<storage, read_write> now: Now;
 @group(0) @binding(23) var<storage, read> states: array<SeaState>;
 @group(0) @binding(24) var<storage, read_write> components: array<Component>;

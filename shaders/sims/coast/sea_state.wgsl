@@ -73,7 +73,7 @@ fn find_sea_state(@builtin(local_invocation_index) lane: u32) {
     // Find how far the inward speed is above its running mean, as a depth-weighted average over the sea boundary.
     var own = vec2(0.0);
     for (var row = lane; row < row_count(); row += THREADS) {
-        own += state[cell_index(cell_in(row))] * vec2(exchange[surge_slot(SEA, cell_in(row))].y, 1.0);
+        own += state[cell_index(cell_in(row))].x * vec2(exchange[surge_slot(SEA, cell_in(row))].y, 1.0);
     }
     storageBarrier();
     let excess = workgroup_sum(lane, own);

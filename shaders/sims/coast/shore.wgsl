@@ -29,5 +29,5 @@ fn crests_before(index: u32) -> f32 {
 
 fn sand_in(index: u32) -> vec3f {
     let own = sand[index];
-    return vec3(thickness_of(own), change_of(own), now.sand_density * suspended[index] / max(state[index], THIN));
+    return vec3(thickness_of(own), change_of(own), now.sand_density * suspended[index] / max(state[index].x, THIN));
 }

@@ -12,7 +12,7 @@
 override SAND: bool;
 override BREAKER_DELAY: bool;
 
-@group(0) @binding(4) var<storage, read_write> state: array<f32>;
+@group(0) @binding(4) var<storage, read_write> state: array<Water>;
 @group(0) @binding(5) var<storage, read> speeds: array<vec2f>;
 @group(0) @binding(8) var<storage, read> waves: array<Waves>;
 @group(0) @binding(10) var<storage, read> roller_drifts: array<f32>;
@@ -49,7 +49,7 @@ fn stir_bed(thread: Thread) {
         return;
     }
     let index = cell_index(vec2u(place));
-    let depth = state[index];
+    let depth = state[index].x;
     let floored = max(depth, settings.dry);
     let own = waves[index];
     // A cell that has just become wet has no waves yet, and its crest speed is still zero.
@@ -63,13 +63,12 @@ fn stir_bed(thread: Thread) {
     if BREAKER_DELAY && depth > settings.dry {
         stokes = stokes_drift(own.energy, depth, crest_speed) + delayed_drift(place, depth);
     }
-    let discharge = vec2(state[domain.cells + index], state[2u * domain.cells + index]);
+    let discharge = state[index].yz;
     var current = discharge * (2.0 * depth / (depth * depth + floored * floored)) - stokes * way;
     let drag = min(settings.drag * pow(floored, settings.drag_power), settings.most_drag);
     // The waves' orbital motion adds to the friction. Its factor 1.16, and turbulence's 1.45 below, are fits to data.
     current /= 1.0 + now.dt * drag * length(vec3(current, 1.16 * orbital)) / floored;
-    state[domain.cells + index] = depth * (current.x + stokes * way.x);
-    state[2u * domain.cells + index] = depth * (current.y + stokes * way.y);
+    state[index] = Water(depth, depth * (current + stokes * way), state[index].w);
 
     if SAND {
         var result = Stirred();

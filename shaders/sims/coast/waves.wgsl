@@ -27,7 +27,7 @@ const SHARPEST_TURN = 0.3;
 // The energy of waves a millimetre high. The direction of lower waves is noise, so it is faded towards onshore.
 const CALM = 1e-6;
 
-@group(0) @binding(4) var<storage, read> state: array<f32>;
+@group(0) @binding(4) var<storage, read> state: array<Water>;
 @group(0) @binding(5) var<storage, read> speeds: array<vec2f>;
 @group(0) @binding(6) var<storage, read> spectra: array<Bin>;
 @group(0) @binding(7) var<storage, read_write> next_spectra: array<Bin>;
@@ -115,7 +115,7 @@ fn transport(place: vec2i, index: u32, depth_gradient: vec2f) -> Bin {
     let own_speeds = speeds[index];
     let along = mat2x2(speeds_along(place, EAST), speeds_along(place, NORTH));
     // (group speed - crest speed / 2) / h equals sigma / sinh(2kh), where sigma is the angular frequency.
-    let bending = (own_speeds.x - 0.5 * own_speeds.y) / state[index] * depth_gradient * now.dt / settings.bin_width;
+    let bending = (own_speeds.x - 0.5 * own_speeds.y) / state[index].x * depth_gradient * now.dt / settings.bin_width;
     var total = Bin();
     var from_below = Bin();
     var own = spectra[index];
@@ -159,7 +159,7 @@ fn loss_rates(energy: f32, depth: f32, crest_speed: f32) -> vec2f {
 
 // A neighbour's depth and velocity. A dry neighbour gets the values `own`, so that it adds no slope and no shear.
 fn water_beside(index: u32, own: vec3f) -> vec3f {
-    let water = vec3(state[index], state[domain.cells + index], state[2u * domain.cells + index]);
+    let water = state[index].xyz;
     return select(own, vec3(water.x, water.yz / max(water.x, settings.dry)), water.x > settings.dry);
 }
 
@@ -176,7 +176,7 @@ fn move_waves(thread: Thread) {
         return;
     }
     let index = cell_index(vec2u(place));
-    let depth = state[index];
+    let depth = state[index].x;
     if now.dt == 0.0 || depth <= settings.dry {
         for (var bin = 0u; bin < BINS; bin++) {
             next_spectra[bin_start(bin) + index] = spectra[bin_start(bin) + index] * f32(now.dt == 0.0);

@@ -129,5 +129,11 @@ fn begin_step() {
     step.spreading = 0.5 * domain.cell / natural;
     step.pace = dt / domain.cell;
     step.crossing_speed = domain.cell / max(dt, 1e-20);
+    step.damping = select(1e-30, 0.5 * THIN * THIN, dt > 0.0);
+    step.quarter_pace = 0.25 * dt / domain.cell;
+    step.quarter_pace_gravity = 0.25 * domain.gravity * dt / domain.cell;
+    step.friction = dt * domain.gravity * flow.manning * flow.manning;
+    step.root_gravity = sqrt(domain.gravity);
+    step.half_gravity = 0.5 * domain.gravity;
     fastest = vec2(0u);
 }

@@ -37,9 +37,9 @@ fn origin_at(column: vec2u, row: vec2u) -> Origin {
     return Origin(cell_index(vec2(column.x, row.x)), select(vec2(1.0), vec2(-1.0), vec2(column.y, row.y) == vec2(1u)));
 }
 
-// Whether a block of cells, with a margin of this many cells around it, touches a boundary.
-fn nears_side(corner: vec2u, size: vec2u, margin: u32) -> bool {
-    return any(corner <= vec2(margin)) || any(corner + size + margin >= domain.size);
+// Whether a block of cells, with a margin of this many cells around it, touches a boundary along x, and along y.
+fn nears_sides(corner: vec2u, size: vec2u, margin: u32) -> vec2<bool> {
+    return (corner <= vec2(margin)) | (corner + size + margin >= domain.size);
 }
 
 fn origin_of(place: vec2i, may_be_outside: bool) -> Origin {

@@ -2,14 +2,10 @@
 
 #include "sims/shallow/water.wgsl"
 
-@group(0) @binding(4) var<storage, read_write> state: array<f32>;
+@group(0) @binding(4) var<storage, read_write> state: array<Water>;
 
 fn replace_water(index: u32, water: Water) {
-    let slots = water_slots(index);
-    state[slots.x] = water.x;
-    state[slots.y] = water.y;
-    state[slots.z] = water.z;
-    state[slots.w] = water.w;
+    state[index] = water;
 }
 
 // Changes the depth by `change` metres. Added water brings no momentum, and removed water takes its momentum away.

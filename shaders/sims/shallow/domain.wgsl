@@ -1,14 +1,17 @@
 // The grid that water lies on. Mirrored in `domain.rs`.
 //
-// Each field is stored as a plane: an array with one f32 for each cell, row by row from the south-west corner. A buffer
-// holds several planes, one after another.
+// Every buffer lists the cells row by row from the south-west corner.
 //
-// `state` has four planes: the depth h (m), the discharges hu and hv (m^2/s), and the depth's remainder (m). In 4,000 m
-// of water f32 resolves only half a millimetre, which is more than a small tsunami changes the depth in a time step. So
-// the true depth is the first plane plus the remainder, which holds what rounding left out.
+// `state` has a `Water` for each cell: the depth h (m), the discharges hu and hv (m^2/s), and the depth's remainder
+// (m). In 4,000 m of water f32 resolves only half a millimetre, which is more than a small tsunami changes the depth in
+// a time step. So the true depth is h plus the remainder, which holds what rounding left out. The four are stored
+// together because the GPU checks the bounds of every load, and one wide load needs only one check.
 //
-// `peaks` has two planes: the greatest depth so far (m), and the arrival time (s), which is negative until water
-// arrives.
+// The other buffers hold planes, one after another. A plane has one f32 for each cell.
+//
+// `peaks` has two planes. The first is the greatest depth so far (m), which may be negated once the water has arrived.
+// The second is the arrival time (s). Until the water arrives, it is instead the negative of the depth that will count
+// as an arrival.
 //
 // `ground` has the height of the bed (m). If `painted` is set, it has a second plane with Manning's roughness n. That
 // plane holds `OUTSIDE` in a cell that is not part of the model, and another negative number where the scene's default
@@ -44,11 +47,6 @@ fn cell_index(cell: vec2u) -> u32 {
 
 // Depth, discharge x, discharge y and the depth's remainder.
 alias Water = vec4f;
-
-// The indices in `state` of a cell's four values.
-fn water_slots(index: u32) -> vec4u {
-    return index + vec4(0u, 1u, 2u, 3u) * domain.cells;
-}
 
 // Below this depth in metres the velocity is damped, because discharge divided by depth would be mostly rounding error.
 const THIN = 1e-5;

@@ -52,18 +52,28 @@ struct Step {
     // `number` does not.
     launch: u32,
     number: u32,
+    // Half the square of the depth below which discharges are damped. It is almost zero in a step that does nothing.
+    damping: f32,
     // The speeds along x and y that set the numerical diffusion of the Lax-Friedrichs flux.
     spreading: vec2f,
     // `pace` is (dt / dx, dt / dy). `crossing_speed` is its inverse: the speed that crosses one cell in this step.
     pace: vec2f,
     crossing_speed: vec2f,
+    // Products that every cell needs, which the compiler would otherwise work out again for each one: pace / 4,
+    // g pace / 4, dt g n^2 for the scene's own roughness n, sqrt(g) and g / 2.
+    quarter_pace: vec2f,
+    quarter_pace_gravity: vec2f,
+    friction: f32,
+    root_gravity: f32,
+    half_gravity: f32,
 }
 
 @group(0) @binding(1) var<uniform> flow: Flow;
 
 // The signal speeds |u| + sqrt(g h) along x and y, as f32 bits. The bits of non-negative floats sort like the floats,
-// with NaN above them all, so an integer `atomicMax` finds the fastest speed and does not lose a NaN.
-fn signal_speeds(water: vec3f) -> vec2u {
-    let speeds = abs(water.yz) * per_depth(water.x) + sqrt(domain.gravity) * sqrt(water.x);
-    return bitcast<vec2u>(speeds) & vec2(0x7fffffffu);
+// with any NaN above them all, so an integer `atomicMax` finds the fastest speed and does not lose a NaN. The `abs` of
+// the depth keeps a negative zero, whose bits would also sort above them all, out of the result.
+fn signal_speeds(water: vec3f, root_gravity: f32) -> vec2u {
+    let depth = abs(water.x);
+    return bitcast<vec2u>(abs(water.yz) * per_depth(depth) + root_gravity * sqrt(depth));
 }

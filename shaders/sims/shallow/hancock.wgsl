@@ -44,16 +44,16 @@ fn half_step(spot: Spot, before: Cell, cell: Cell, after: Cell, manning: f32) ->
     }
     let doubled = slopes.doubled;
     // This is (dt / 2) / (2 dx), because the slopes are differences over two cell widths.
-    let pace = 0.25 * step.pace[spot.axis];
+    let pace = step.quarter_pace[spot.axis];
     let speed = cell.values.y;
     let carried = pace * speed;
     // Over half a step, h changes by `deeper`. u would change by `gained` without friction, and changes by `faster` with it.
     // The change of depth is limited so that neither face gets a negative depth.
     let deeper = max(-carried * doubled.x - pace * cell.values.x * doubled.y, 0.25 * abs(doubled.x) - cell.values.x);
     let depth = cell.values.x + deeper;
-    let gained = -carried * doubled.y - pace * domain.gravity * doubled.w;
+    let gained = -carried * doubled.y - step.quarter_pace_gravity[spot.axis] * doubled.w;
 
-    let drag = drag_in(0.5 * step.dt, manning, depth);
+    let drag = 0.5 * drag_of(manning, depth);
     let along = abs(speed) + 1e-12;
     let across_squared = cell.values.z * cell.values.z;
     let speed_squared = along * along + across_squared;
@@ -71,7 +71,7 @@ fn half_step(spot: Spot, before: Cell, cell: Cell, after: Cell, manning: f32) ->
 // The largest mass flux that may leave a cell through its high face (`way` = 1) or its low face (`way` = -1). Together
 // the two limits take no more water than the cell holds.
 fn allowance(cell: Cell, way: f32, axis: u32) -> f32 {
-    return cell.values.x * step.crossing_speed[axis] * saturate(0.5 + way * (0.5 * step.pace[axis] * cell.values.y));
+    return cell.values.x * step.crossing_speed[axis] * saturate(0.5 + 2.0 * way * (step.quarter_pace[axis] * cell.values.y));
 }
 
 // Like `flux_at`, but limited so that no depth goes negative. Water that is held back keeps its momentum.

@@ -23,7 +23,7 @@ override THREADS = WIDTH + 2u * HALO;
 // These buffers are only read. They are declared writable because NVIDIA's compiler delays a load from a read-only
 // buffer until its first use, which would defeat the prefetch and make every row wait for memory.
 @group(0) @binding(3) var<storage, read_write> ground: array<f32>;
-@group(0) @binding(4) var<storage, read_write> state: array<f32>;
+@group(0) @binding(4) var<storage, read_write> state: array<Water>;
 // For each strip, the value of `step.launch` from which it can be skipped as dry land with no water nearby. Zero means
 // that the strip has not been visited yet.
 @group(0) @binding(8) var<storage, read_write> asleep_from: array<atomic<u32>>;
@@ -59,9 +59,9 @@ fn shared_cell(lane: u32) -> Cell {
     return Cell(shared_values[lane], shared_remainders[lane]);
 }
 
-// The threads to the west and to the east. At an end of the strip a thread gets itself, and its result is not used.
+// The threads to the west and to the east. At an end of the strip a thread gets the last one, and its result is not used.
 fn lanes_beside(lane: u32) -> vec2u {
-    return vec2(max(lane, 1u) - 1u, min(lane + 1u, THREADS - 1u));
+    return min(vec2(lane - 1u, lane + 1u), vec2(THREADS - 1u));
 }
 
 // Records in the ledger the discharges through a cell's west and east faces, if those are on a boundary. `share` is
@@ -140,19 +140,19 @@ fn receive(place: vec2i, near_side: bool) -> Pending {
 // What `finish` needs to store a cell. It is loaded early to hide the memory latency.
 struct Unfinished {
     index: u32,
-    peaks: vec2f,
+    peak: f32,
 }
 
 fn unfinished(row: i32, near_side: bool) -> Unfinished {
     let index = cell_index(vec2(own_column.x, u32(select(row, clamp(row, 0, i32(domain.size.y) - 1), near_side))));
-    return Unfinished(index, peaks_at(index));
+    return Unfinished(index, peaks[index]);
 }
 
 fn finish(cell: Unfinished, start: Water, change: f32, discharge: vec2f) {
     let result = settled(start, change, discharge, rain_on(cell.index));
-    store_water(cell.index, result);
-    track_peaks(cell.index, result.x, cell.peaks);
-    own_speeds = max(own_speeds, signal_speeds(result.xyz));
+    next[cell.index] = result;
+    track_peaks(cell.index, result.x, cell.peak);
+    own_speeds = max(own_speeds, signal_speeds(result.xyz, step.root_gravity));
 }
 
 // The code is compiled twice. `near_side` is true in the copy that handles boundaries, and false in the quicker copy.
@@ -162,9 +162,9 @@ fn walk_strip(strip: vec2u, lane: u32, near_side: bool) {
     let finishes = lane - HALO < WIDTH && u32(x) < domain.size.x;
     let south = i32(strip.y * HEIGHT);
     let north = min(south + i32(HEIGHT), i32(domain.size.y));
-    own_column = select(vec2(u32(x), 0u), inside(X, x), near_side);
+    own_column = select(vec2(u32(x), 0u), inside(X, x), near_side || CLOSED);
     own_rows = vec2(south, select(south, north, finishes));
-    ask_for(origin_of(vec2(x, south - i32(HALO)), near_side));
+    ask_for(origin_of(vec2(x, south - i32(HALO)), near_side || CLOSED));
     walk_north(lane, x, south, north, near_side);
 }
 
@@ -180,8 +180,10 @@ fn step_strip(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         return;
     }
 
-    // The margin allows for the row that is prefetched.
-    if (CLOSED && ONE_PATH) || nears_side(strip * vec2(WIDTH, HEIGHT), vec2(WIDTH, HEIGHT), 2u * HALO) {
+    // The margin allows for the row that is prefetched. In a CLOSED grid, the quicker copy can also mirror or wrap its
+    // columns, because each thread keeps the same one.
+    let near = nears_sides(strip * vec2(WIDTH, HEIGHT), vec2(WIDTH, HEIGHT), 2u * HALO);
+    if select(any(near), near.y || ONE_PATH, CLOSED) {
         walk_strip(strip, lane, true);
     } else {
         walk_strip(strip, lane, false);

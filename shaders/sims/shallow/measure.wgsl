@@ -10,13 +10,13 @@
 // The height at which water has no potential energy.
 @group(0) @binding(1) var<uniform> datum: f32;
 @group(0) @binding(2) var<storage, read> ground: array<f32>;
-@group(0) @binding(3) var<storage, read> state: array<f32>;
+@group(0) @binding(3) var<storage, read> state: array<Water>;
 
 fn term(index: u32) -> Sums {
     var sums = Sums();
     if index < domain.cells {
-        let depth = state[index];
-        let speed = length(velocity(depth, vec2(state[domain.cells + index], state[2u * domain.cells + index])));
+        let depth = state[index].x;
+        let speed = length(velocity(depth, state[index].yz));
         let energy = 0.5 * speed * speed + domain.gravity * (evaluated(ground[index] - datum) + 0.5 * depth);
         sums[0] = depth * vec4(1.0, energy, depth, speed);
         sums[1].w = depth * speed * speed;

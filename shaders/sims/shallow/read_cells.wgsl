@@ -23,6 +23,6 @@ fn read_cells(thread: Thread) {
     let number = thread_index(thread, THREADS);
     if number < arrayLength(&cells) {
         let cell = cells[number];
-        readings[number] = Reading(state[cell], remainder_at(cell), length(velocity_at(cell)), ground[cell], waves_in(cell).x);
+        readings[number] = Reading(state[cell].x, remainder_at(cell), length(velocity_at(cell)), ground[cell], waves_in(cell).x);
     }
 }

@@ -132,7 +132,8 @@ fn bed_steps(rises: mat2x4f) -> vec2f {
 
 // Ledges and pits matter only in water that is less than twice as deep as a step in the bed.
 fn feels_steps(cell: Cell, rises: mat2x4f) -> bool {
-    return any(abs(bed_steps(rises)) > vec2(0.5 * cell.values.x));
+    let steps = abs(bed_steps(rises));
+    return 2.0 * max(steps.x, steps.y) > cell.values.x;
 }
 
 fn limited_slopes(rises: mat2x4f) -> Slopes {
@@ -146,7 +147,7 @@ fn among_steps(slopes: Slopes, cell: Cell, rises: mat2x4f) -> Slopes {
 }
 
 fn faces_around(middle: Face, slopes: Slopes) -> Faces {
-    let push = slopes.pit_push - 0.5 * domain.gravity * middle.x * slopes.doubled.w;
+    let push = slopes.pit_push - step.half_gravity * middle.x * slopes.doubled.w;
     return Faces(fma(slopes.doubled, vec4(-0.25), middle), fma(slopes.doubled, vec4(0.25), middle), push);
 }
 
@@ -173,7 +174,7 @@ fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32) -> Flux
     // This equals h.y - h.x, but avoids the rounding errors in those two depths.
     let jump = min(max(surface_jump, -depths.x), depths.y);
 
-    let celerity = sqrt(g) * sqrt(h);
+    let celerity = step.root_gravity * sqrt(h);
     var forward = max(max(along.x + celerity.x, along.y + celerity.y), CREEP);
     var backward = min(min(along.x - celerity.x, along.y - celerity.y), -CREEP);
     if LAX_FRIEDRICHS {
@@ -234,32 +235,37 @@ fn loss(high: Flux) -> vec3f {
 
 fn manning_at(place: vec2i, near_side: bool) -> f32 {
     if PAINTED {
-        let own = ground[domain.cells + origin_of(place, near_side).index];
+        let own = ground[domain.cells + origin_of(place, near_side || CLOSED).index];
         return select(flow.manning, own, own >= 0.0);
     }
     return flow.manning;
 }
 
-// Manning friction, t g n^2 / h^(4/3). Times the speed, it is the fraction of the velocity lost in t = `seconds`.
-fn drag_in(seconds: f32, manning: f32, depth: f32) -> f32 {
-    return (seconds * domain.gravity * manning * manning) * pow(max(depth, THIN), -4.0 / 3.0);
+// Manning friction, dt g n^2 / h^(4/3). Times the speed, it is the fraction of the velocity lost in one time step.
+fn drag_of(manning: f32, depth: f32) -> f32 {
+    return select(step.friction, step.dt * domain.gravity * manning * manning, PAINTED) * pow(max(depth, THIN), -4.0 / 3.0);
 }
 
 // The fraction of the discharge that is left after one time step of friction. The friction is semi-implicit, so it can
 // stop a flow but never reverse it.
 fn kept_by_friction(cell: Cell, place: vec2i, near_side: bool) -> f32 {
-    return 1.0 / (1.0 + drag_in(step.dt, manning_at(place, near_side), cell.values.x) * length(cell.values.yz));
+    return 1.0 / (1.0 + drag_of(manning_at(place, near_side), cell.values.x) * length(cell.values.yz));
 }
 
-// Damps the discharge of a cell that is shallower than THIN, which has too little water to carry that momentum.
+// Damps the discharge of a cell that is shallower than THIN, which has too little water to carry that momentum. The
+// factor is 2 h^2 / (h^2 + THIN^2), and exactly 1 in deeper water.
 fn settled_discharge(depth: f32, discharge: vec2f) -> vec2f {
-    return discharge * select(1.0, depth * per_depth(depth), depth < select(0.0, THIN, step.dt > 0.0));
+    let squared = depth * depth;
+    return discharge * saturate(squared / (0.5 * squared + step.damping));
 }
 
 // The water to store at the end of a stage: `start` with its depth changed and its discharge replaced, and then with
 // rain added.
 fn settled(start: Water, change: f32, discharge: vec2f, rain: f32) -> Water {
     let owed = depth_owed(start, change);
-    let depth = exact_sum(start.x, evaluated(owed + rain));
-    return Water(depth.x, settled_discharge(start.x + owed, discharge), depth.y);
+    // This is `exact_sum` without its sorting by size. If more is added than was there, the remainder is off by no more
+    // than the rounding of what was added.
+    let added = evaluated(owed + rain);
+    let depth = evaluated(start.x + added);
+    return Water(depth, settled_discharge(start.x + owed, discharge), added - evaluated(depth - start.x));
 }

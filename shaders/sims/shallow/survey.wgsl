@@ -6,14 +6,14 @@
 
 const THREADS = 128u;
 
-@group(0) @binding(4) var<storage, read> state: array<f32>;
+@group(0) @binding(4) var<storage, read> state: array<Water>;
 @group(0) @binding(7) var<storage, read_write> fastest: array<atomic<u32>, 2>;
 
 @compute @workgroup_size(THREADS)
 fn survey(thread: Thread) {
     let index = thread_index(thread, THREADS);
     if index < domain.cells {
-        let speeds = signal_speeds(vec3(state[index], state[domain.cells + index], state[2u * domain.cells + index]));
+        let speeds = signal_speeds(state[index].xyz, sqrt(domain.gravity));
         atomicMax(&fastest[0], speeds.x);
         atomicMax(&fastest[1], speeds.y);
     }

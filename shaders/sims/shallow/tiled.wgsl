@@ -37,8 +37,8 @@ override LOADED = PITCH * (HEIGHT + 4u);
 override HALO_CELLS = 4u * (WIDTH + HEIGHT);
 
 @group(0) @binding(3) var<storage, read> ground: array<f32>;
-@group(0) @binding(4) var<storage, read> state: array<f32>;
-@group(0) @binding(8) var<storage, read> start: array<f32>;
+@group(0) @binding(4) var<storage, read> state: array<Water>;
+@group(0) @binding(8) var<storage, read> start: array<Water>;
 
 // The members of `Cell` are in separate arrays, because an array of structs would be padded.
 var<workgroup> tile_values: array<vec4f, LOADED>;
@@ -129,11 +129,10 @@ fn euler_step(place: vec2i, at: u32, discharge: vec2f, near_side: bool) -> vec3f
 }
 
 fn at_start(index: u32) -> Water {
-    let slots = water_slots(index);
     if IN_PLACE {
-        return Water(next[slots.x], next[slots.y], next[slots.z], next[slots.w]);
+        return next[index];
     }
-    return Water(start[slots.x], start[slots.y], start[slots.z], start[slots.w]);
+    return start[index];
 }
 
 @compute @workgroup_size(THREADS)
@@ -145,7 +144,7 @@ fn stage(thread: Thread) {
     let index = cell_index(min(place, domain.size - 1u));
     // These loads are issued early to hide their latency.
     couple(min(place, domain.size - 1u));
-    let near_side = nears_side(corner, vec2(WIDTH, HEIGHT), 2u);
+    let near_side = any(nears_sides(corner, vec2(WIDTH, HEIGHT), 2u));
     let own = origin_of(vec2i(place), near_side);
     let water = water_at(own.index) * vec4(1.0, own.signs, 1.0);
     let bed = ground[own.index];
@@ -153,10 +152,10 @@ fn stage(thread: Thread) {
     if TWELFTHS < 12u {
         first = at_start(index);
     }
-    var so_far = vec2(0.0);
+    var peak = 0.0;
     var rain = 0.0;
     if ENDS_STEP {
-        so_far = peaks_at(index);
+        peak = peaks[index];
         rain = rain_on(index);
     }
 
@@ -182,10 +181,10 @@ fn stage(thread: Thread) {
         }
         let result = settled(first, stepped.x, stepped.yz, rain);
         if ENDS_STEP {
-            track_peaks(index, result.x, so_far);
-            speeds = signal_speeds(result.xyz);
+            track_peaks(index, result.x, peak);
+            speeds = signal_speeds(result.xyz, step.root_gravity);
         }
-        store_water(index, result);
+        next[index] = result;
         hand_over_fluxes(index, f32(WEIGHT) / 12.0, TWELFTHS == 12u);
     }
     if ENDS_STEP {

@@ -4,8 +4,7 @@
 #include "sims/shallow/domain.wgsl"
 
 fn water_at(index: u32) -> Water {
-    let slots = water_slots(index);
-    return Water(state[slots.x], state[slots.y], state[slots.z], state[slots.w]);
+    return state[index];
 }
 
 // The amount to add to the stored depth: `change` plus the old remainder, limited so that the depth is not negative.

@@ -72,6 +72,12 @@ pub(crate) fn cases() -> Vec<Case> {
             Boids::placed(&hurried, &keys, |dice| 90.0 * dice)
         }));
     }
+    for keys in ["count=1501 sort=counting", "count=1501 sort=radix block_size=33"] {
+        cases.push(Case::twinned(format!("half in a clump: {keys}"), &[1], move |gpu| {
+            let place = |dice: Vec3| if dice.x > 0.0 { 4.0 * dice } else { 20.0 * dice };
+            Boids::placed(gpu, &format!("half_width=20 {keys}"), place)
+        }));
+    }
     cases.push(Case::twinned("obstacles and the pointer", &[1, 8], among_obstacles));
     cases.push(Case::new("a new flock that grows", compare_growing_flock));
     cases

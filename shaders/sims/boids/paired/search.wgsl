@@ -24,6 +24,9 @@ override LEAVE_CROWDED: bool;
 
 // A coordinate that is beyond any search radius, but whose square is still finite in f32.
 const FAR = 1e18;
+// The flock counts as a clump where boids that are this far apart in the sorted order lie within this many search radii.
+const CLUMP_BOIDS = 128u;
+const CLUMP_RADII = 5.0;
 
 @group(0) @binding(9) var<storage, read> cell_starts: array<u32>;
 
@@ -64,8 +67,52 @@ fn span_of(pair: Pair, offset: vec2i) -> vec2u {
     return vec2(first, cell_starts[row + cells.end] - first);
 }
 
-fn is_crowded() -> bool {
+fn is_left_to_teams() -> bool {
     return LEAVE_CROWDED && candidates > batch.crowd_limit;
+}
+
+// Examines the candidates of one row, starting after the first `skipped`, and returns how many to skip in the next row.
+// The threads take the same candidates in the same order as in `walk_three_rows`, so the sums are exactly the same.
+fn walk_row(pair: Pair, offset: vec2i, skipped: u32) -> u32 {
+    let span = span_of(pair, offset);
+    let end = span.x + span.y;
+    candidates += span.y;
+    if is_left_to_teams() {
+        return 0u;
+    }
+    var slot = span.x + skipped;
+    for (; slot + LANES < end; slot += 2u * LANES) {
+        let first = bitcast<vec4f>(sorted[slot]);
+        let second = bitcast<vec4f>(sorted[slot + LANES]);
+        let rests = vec4(pulls[slot], pulls[slot + LANES]);
+        examine_for_both(first, rests.xy);
+        examine_for_both(second, rests.zw);
+    }
+    if slot < end {
+        examine_for_both(bitcast<vec4f>(sorted[slot]), pulls[slot]);
+        slot += LANES;
+    }
+    return slot - end;
+}
+
+// Examines the nine rows one at a time. This takes fewer instructions for each candidate than `walk_three_rows`, which
+// pays where the rows are long.
+fn walk_long_rows(pair: Pair, part: u32) {
+    var skipped = part;
+    for (var row = 0; row < 9; row++) {
+        let layer = row / 3 - 1;
+        let offset = select(vec2(2 * (row % 3) - 1, layer), vec2(0, -layer), row % 3 == 2);
+        skipped = walk_row(pair, offset, select(skipped, part, row % 3 == 0));
+    }
+}
+
+// Whether the boids of a workgroup lie in a clump so dense that the rows around them are long. All of its threads get
+// the same answer, so they do not diverge.
+fn has_long_rows(first_pair: u32) -> bool {
+    let first = batch.first_boid + 2u * (first_pair - u32(grid.cells.y * grid.cells.z));
+    let last = flock.count - 1u;
+    let apart = position_of(min(first, last)) - position_of(min(first + CLUMP_BOIDS, last));
+    return first < last - min(last, CLUMP_BOIDS) && dot(apart, apart) < CLUMP_RADII * CLUMP_RADII * flock.sight_squared;
 }
 
 // Examines the candidates of three rows in a single loop, so that threads whose candidates are spread differently over
@@ -78,14 +125,14 @@ fn walk_three_rows(pair: Pair, layer: i32, part: u32) {
     let shifts = vec3(spans[0].x, spans[1].x - ends.x, spans[2].x - ends.y);
     let total = ends.y + spans[2].y;
     candidates += total;
-    if is_crowded() {
+    if is_left_to_teams() {
         return;
     }
     // Each iteration takes two candidates, so that the latencies of their loads overlap. If there is no second
-    // candidate, the first is loaded again and moved out of range.
+    // candidate, whatever follows the last row in memory is loaded and moved out of range.
     for (var number = part; number < total; number += 2u * LANES) {
         let has_second = number + LANES < total;
-        let numbers = vec2(number, select(number, number + LANES, has_second));
+        let numbers = vec2(number, number + LANES);
         let slots = numbers + select(select(shifts.zz, shifts.yy, numbers < ends.yy), shifts.xx, numbers < ends.xx);
         let first = bitcast<vec4f>(sorted[slots.x]);
         let second = bitcast<vec4f>(sorted[slots.y]);
@@ -98,7 +145,7 @@ fn walk_three_rows(pair: Pair, layer: i32, part: u32) {
 // Removes the boid's own contribution from its sums, and applies the rules. The mean pull minus cohesion * x is
 // cohesion and alignment together, so `finish` has only separation left to add.
 fn finish_from(slot: u32, sums: Sums) {
-    if is_crowded() {
+    if is_left_to_teams() {
         leave_to_crowd(slot);
         return;
     }
@@ -142,9 +189,13 @@ fn search(thread: Thread) {
             slots.y = slots.x;
         }
         let pair = pair_at(one, other);
-        walk_three_rows(pair, -1, part);
-        walk_three_rows(pair, 0, part);
-        walk_three_rows(pair, 1, part);
+        if has_long_rows(group_index(thread) * BLOCK_SIZE / LANES) {
+            walk_long_rows(pair, part);
+        } else {
+            walk_three_rows(pair, -1, part);
+            walk_three_rows(pair, 0, part);
+            walk_three_rows(pair, 1, part);
+        }
     }
 
     if LANES == 2u {

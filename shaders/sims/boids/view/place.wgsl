@@ -28,7 +28,7 @@ const LATER_ROUNDS = vec2(6.0, 14.0);
 const FAINTEST = 0.02;
 
 override FOLLOWING: bool;
-// False while the whole flock is too far away for bodies. It is then placed in one dispatch, not in batches.
+// False while the whole flock is too far away for bodies.
 override HAS_BODIES: bool;
 
 @group(0) @binding(6) var<storage, read> surroundings: Surroundings;
@@ -70,8 +70,12 @@ fn round_for(pixels: f32, optical_depth: f32) -> u32 {
     return select(0u, u32(optical_depth > LATER_ROUNDS.x) + u32(optical_depth > LATER_ROUNDS.y), pixels < look.large_pixels);
 }
 
-// The splat that `place_boid` leaves for this thread's boid. Its area is zero if the boid needs none.
+// The splat that `place_boid` leaves for `place_distant_boids` to add. Its area is zero if the boid needs none.
 var<private> own_splat: Splat;
+
+fn is_crowded() -> bool {
+    return f32(flock.count) > camera.size.x * camera.size.y;
+}
 
 fn place_boid(index: u32) {
     let boid = unpack_boid(boids[index]);
@@ -123,19 +127,29 @@ fn place_boid(index: u32) {
     let weight = select(exp(-0.5 * optical.y), 1.0 - haze, FOLLOWING);
     if weight > FAINTEST {
         own_splat = splat_of(to_pixel(view), SILHOUETTE * pixels * pixels, mix(colour, look.haze, haze), weight);
+        if HAS_BODIES {
+            add_splat(own_splat, EVERY_CHANNEL, is_crowded());
+        }
     }
 }
 
+// Places one batch of a flock that has bodies. Too few of its threads have a splat for `add_splats_together` to pay.
 @compute @workgroup_size(THREADS)
 fn place_boids(thread: Thread) {
-    var index = thread_index(thread, THREADS);
-    if HAS_BODIES {
-        index += small.first_boid;
-    }
+    let index = thread_index(thread, THREADS) + small.first_boid;
     if index < flock.count {
         place_boid(index);
     }
-    add_splats_together(thread.lane, own_splat, f32(flock.count) > camera.size.x * camera.size.y);
+}
+
+// Places the whole of a flock that has only splats.
+@compute @workgroup_size(THREADS)
+fn place_distant_boids(thread: Thread) {
+    let index = thread_index(thread, THREADS);
+    if index < flock.count {
+        place_boid(index);
+    }
+    add_splats_together(thread.lane, own_splat, is_crowded());
 }
 
 fn place_predators() {

@@ -21,7 +21,7 @@ fn shaped_share(crowding: f32) -> f32 {
 
 // How far a crest lifts the water in a cell, in metres.
 fn crest_lift(index: u32, place: vec2f) -> f32 {
-    let height = min(waves_in(index).x, state[index]);
+    let height = min(waves_in(index).x, state[index].x);
     return 0.5 * height * shaped_share(crowding_in(index)) * cos(TAU * crest_number(place, crests_before(index)));
 }
 

@@ -3,7 +3,7 @@
 #include "sims/shallow/domain.wgsl"
 
 @group(0) @binding(1) var<storage, read> ground: array<f32>;
-@group(0) @binding(2) var<storage, read> state: array<f32>;
+@group(0) @binding(2) var<storage, read> state: array<Water>;
 @group(0) @binding(3) var<storage, read> peaks: array<f32>;
 
 fn nearest_index(cell: vec2i) -> u32 {
@@ -22,14 +22,18 @@ fn is_outside(index: u32) -> bool {
     return domain.outside != 0u && ground[domain.cells + index] == OUTSIDE;
 }
 
+fn greatest_depth_at(index: u32) -> f32 {
+    return abs(peaks[index]);
+}
+
 fn remainder_at(index: u32) -> f32 {
-    return state[water_slots(index).w];
+    return state[index].w;
 }
 
 fn discharge_at(index: u32) -> vec2f {
-    return vec2(state[domain.cells + index], state[2u * domain.cells + index]);
+    return state[index].yz;
 }
 
 fn velocity_at(index: u32) -> vec2f {
-    return velocity(state[index], discharge_at(index));
+    return velocity(state[index].x, discharge_at(index));
 }

@@ -26,8 +26,8 @@ fn level_under(node: vec2i, bed: f32) -> f32 {
     #unroll 9
     for (var k = 0u; k < 9u; k++) {
         let other = index_of(node + vec2(i32(k % 3u), i32(k / 3u)) - 1);
-        if state[other] > look.film {
-            sum += vec2(evaluated(ground[other] - look.datum) + state[other], 1.0);
+        if state[other].x > look.film {
+            sum += vec2(evaluated(ground[other] - look.datum) + state[other].x, 1.0);
         }
     }
     let buried = bed - max(look.film, 1e-5 * abs(bed));
@@ -103,7 +103,7 @@ fn gather(thread: Thread) {
     }
     let index = index_of(node);
     let bed = evaluated(ground[index] - look.datum);
-    let depth = state[index];
+    let depth = state[index].x;
     var level = bed + depth;
     var motion = vec3(0.0);
     if depth > look.film {

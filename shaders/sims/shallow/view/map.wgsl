@@ -22,7 +22,7 @@ const BED_CHANGE = 10u;
 // vorticity.
 fn velocity_beside(cell: vec2i, own: vec2f) -> vec2f {
     let index = nearest_index(cell);
-    return select(own, velocity_at(index), state[index] > look.film);
+    return select(own, velocity_at(index), state[index].x > look.film);
 }
 
 fn vorticity(cell: vec2i, own: vec2f) -> f32 {
@@ -34,7 +34,7 @@ fn vorticity(cell: vec2i, own: vec2f) -> f32 {
 // Returns a cell's value as a fraction of the legend's range (x), 1 if it has a value (y), and its bed's height (z).
 fn reading(cell: vec2i) -> vec3f {
     let index = nearest_index(cell);
-    var value = state[index];
+    var value = state[index].x;
     var wet = value > look.film;
     if look.show == LEVEL {
         value = evaluated(value + ground[index]) + remainder_at(index);
@@ -43,7 +43,7 @@ fn reading(cell: vec2i) -> vec3f {
     } else if look.show == VORTICITY && wet {
         value = vorticity(cell, velocity_at(index));
     } else if look.show == MAX_DEPTH {
-        value = peaks[index];
+        value = greatest_depth_at(index);
         wet = value > look.film;
     } else if look.show == ARRIVAL {
         value = peaks[domain.cells + index];
@@ -99,7 +99,7 @@ fn pixels_to_arrow(place: vec2f, cell_size: vec2f) -> f32 {
         current = waves_in(index).yz * waves_in(index).x / max(look.range.y, 1e-6);
     }
     let share = length(current);
-    if state[index] <= look.film || share < 0.01 || any(middle > look.extent) {
+    if state[index].x <= look.film || share < 0.01 || any(middle > look.extent) {
         return 1e9;
     }
     let way = normalize(current);

@@ -22,13 +22,13 @@ fn draw_streaks(thread: Thread) {
     for (var bead = 0u; bead < BEADS; bead++) {
         let view = to_view(vec3(place * domain.cell * look.stretch.xy, 0.0));
         let inside = all(place >= vec2(0.0)) && all(place < vec2f(domain.size));
-        if !inside || view.z < camera.near || state[nearest_index(vec2i(place))] <= look.film {
+        if !inside || view.z < camera.near || state[nearest_index(vec2i(place))].x <= look.film {
             return;
         }
         let current = current_at(place);
         let share = length(current * domain.cell) / look.fast;
         let tail = 0.7 * min(2.0 * share, 1.0) * (1.0 - f32(bead) / f32(BEADS));
-        splat(to_pixel(view), scale * scale * select(1.6, 3.2, bead == 0u), vec3(1.0), shown * select(tail, 1.5, bead == 0u), false);
+        add_splat(splat_of(to_pixel(view), scale * scale * select(1.6, 3.2, bead == 0u), vec3(1.0), shown * select(tail, 1.5, bead == 0u)), EVERY_CHANNEL, false);
         place -= seconds * current / max(share, 1.0);
     }
 }

@@ -247,7 +247,7 @@ impl View {
         commands.launch((&place, "place_surroundings"), "splats", &bindings, 1)?;
         match sizes {
             None => {
-                commands.launch((&place, "place_boids"), "splats", &bindings, self.params.count)?;
+                commands.launch((&place, "place_distant_boids"), "splats", &bindings, self.params.count)?;
                 viewport.draw_outline(commands, self.params.show_edges.then(|| self.corner()))?;
             }
             Some(BodySizes { may_be_large: false, .. }) => {

@@ -4,9 +4,8 @@ use glam::{UVec2, Vec2};
 
 use crate::gpu::shader_struct;
 
-/// The state has a plane of numbers for each of: the depth, the two discharges, and the remainder that f32 rounds off
-/// the depth.
-pub(super) const STATE_PLANES: u32 = 4;
+/// One cell of the state: the depth, the two discharges, and the remainder that f32 rounds off the depth.
+pub(crate) type Water = [f32; 4];
 
 shader_struct! {
     pub(crate) struct Domain {

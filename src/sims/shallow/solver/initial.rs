@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::domain::Domain;
+use super::domain::{Domain, Water};
 
 /// The bed and the water at the start, row by row from the south-west.
 #[derive(Clone, Debug)]
@@ -102,14 +102,14 @@ impl Basin {
         }
     }
 
-    /// The four planes of `state` in `domain.wgsl`.
-    pub(crate) fn state(&self) -> Vec<f32> {
-        let plane = |part: usize| self.depth.iter().map(move |&depth| split_depth(depth)[part]);
-        let mut state = Vec::with_capacity(4 * self.depth.len());
-        state.extend(plane(0));
-        state.extend_from_slice(&self.discharge);
-        state.extend(plane(1));
-        state
+    /// The contents of `state` in `domain.wgsl`.
+    pub(crate) fn state(&self) -> Vec<Water> {
+        let (along_x, along_y) = self.discharge.split_at(self.depth.len());
+        let water = |cell: usize| {
+            let [depth, remainder] = split_depth(self.depth[cell]);
+            [depth, along_x[cell], along_y[cell], remainder]
+        };
+        (0..self.depth.len()).map(water).collect()
     }
 
     /// For each side, the mean level of its water, or its lowest bed if it is dry.

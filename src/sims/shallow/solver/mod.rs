@@ -12,7 +12,7 @@ pub(crate) mod uniforms;
 use wgpu::BufferUsages as Usage;
 
 use self::buffers::Buffers;
-use self::domain::{Domain, STATE_PLANES};
+use self::domain::{Domain, Water};
 use self::initial::{Basin, BedOutline, Outline};
 use self::ledger::{POURERS, Tally, Totals};
 use self::method::{Method, Side};
@@ -25,7 +25,6 @@ use crate::sims::{Part, Readout, Slice};
 
 const FORMAT_1_STEP_BYTES: u64 = 80;
 
-const OPERATIONS_PER_CELL_AND_STAGE: u64 = 600;
 /// A flow counts as blown up when it is this many times faster than a fall from its highest point could make it.
 const BLOWN_UP: f32 = 20.0;
 /// In a [`Touch`], this means the scene's own roughness, or that the cell is not filled with water.
@@ -35,9 +34,9 @@ pub(crate) const OUTSIDE: f32 = -2.0;
 /// A list of this many touches fits in a binding on any adapter.
 const TOUCHES_AT_ONCE: usize = 1 << 20;
 
-/// The most cells that fit on this adapter. All the planes of the state share one binding.
+/// The most cells that fit on this adapter. The whole state is one binding.
 pub(crate) fn largest_grid(gpu: &Gpu) -> u64 {
-    (gpu.largest_binding() / u64::from(4 * STATE_PLANES)).min(gpu.most_in_memory(48, 48))
+    (gpu.largest_binding() / size_of::<Water>() as u64).min(gpu.most_in_memory(48, 48))
 }
 
 pub(crate) struct Solver {
@@ -88,10 +87,7 @@ impl Solver {
             fastest: gpu.storage::<u32>("the fastest signals", 2)?,
             ledger: gpu.storage::<Tally>("the water budget", ledger::tallies(&domain))?,
             ground: gpu.storage_from(&label, &basin.bed)?,
-            states: [
-                gpu.storage_from(&label, &basin.state())?,
-                gpu.storage::<f32>(&label, STATE_PLANES * domain.cells)?,
-            ],
+            states: [gpu.storage_from(&label, &basin.state())?, gpu.storage::<Water>(&label, domain.cells)?],
             peaks: gpu.storage_from(&label, &peaks)?,
             exchange: gpu.storage::<[f32; 2]>(&label, method.coupling.map_or(0, |_| exchanged))?,
         };
@@ -287,8 +283,7 @@ impl Solver {
         if let Some(spill) = &self.spill {
             commands.run(&spill[self.current]);
         }
-        let work = OPERATIONS_PER_CELL_AND_STAGE * u64::from(self.domain.cells) * (stages.len() as u64 + 1);
-        Slice { work, is_last: true }
+        Slice { work: self.passes.operations_per_cell * u64::from(self.domain.cells), is_last: true }
     }
 
     /// Binds `domain`, `step`, `ground`, `state` and `peaks`, among others.
@@ -314,7 +309,7 @@ impl Solver {
         ];
         let plane = 4 * u64::from(self.domain.cells);
         // A snapshot of format 1 has no plane of depth remainders.
-        let water = Part::whole("water", self.state()).or_zero_after(3 * plane);
+        let water = Part::whole("water", self.state()).stored_as_planes(4).or_zero_after(3 * plane);
         // Its `Step` also ends before the field `pace`, which every step works out afresh.
         let step = Part::whole("step", &buffers.step).or_zero_after(FORMAT_1_STEP_BYTES);
         let bed = Part::whole("bed", &buffers.ground).first(plane);
@@ -354,12 +349,16 @@ impl Solver {
     /// Waits for the planes of the bed, of the water, and of the greatest depth and arrival time.
     pub(crate) fn read(&self) -> Result<[Vec<f32>; 3]> {
         let planes = |buffer, count: u32| self.gpu.read::<f32>(buffer, count * self.domain.cells);
-        Ok([planes(&self.buffers.ground, 1)?, planes(self.state(), STATE_PLANES)?, planes(&self.buffers.peaks, 2)?])
+        let cells = self.gpu.read::<Water>(self.state(), self.domain.cells)?;
+        let water = (0..4).flat_map(|plane| cells.iter().map(move |water| water[plane])).collect();
+        let mut peaks = planes(&self.buffers.peaks, 2)?;
+        peaks[..cells.len()].iter_mut().for_each(|depth| *depth = depth.abs());
+        Ok([planes(&self.buffers.ground, 1)?, water, peaks])
     }
 }
 
 /// Each cell's depth in the planes that [`Solver::read`] gives for the water, at their full precision.
 pub(crate) fn exact_depths(water: &[f32]) -> impl Iterator<Item = f64> {
-    let remainders = &water[water.len() - water.len() / STATE_PLANES as usize..];
+    let remainders = &water[water.len() - water.len() / 4..];
     water.iter().zip(remainders).map(|(&depth, &remainder)| f64::from(depth) + f64::from(remainder))
 }

@@ -3,13 +3,15 @@
 use glam::{UVec2, uvec2};
 
 use super::buffers::Buffers;
-use super::domain::{Domain, STATE_PLANES};
+use super::domain::{Domain, Water};
 use super::method::{Integrator, KernelChoice, Method, Scheme, Side};
 use crate::Result;
 use crate::error::bad_input;
 use crate::gpu::{Commands, Dispatch, Gpu, Source, Strips};
 
 pub(crate) const TILE: UVec2 = uvec2(32, 8);
+/// The instructions that one stage of the tiled kernel takes for a cell.
+const OPERATIONS_PER_TILED_STAGE: u64 = 800;
 /// Dry strips sleep, but a flood is expected to spread at least this far.
 const LEAST_WET_SHARE: f32 = 0.1;
 
@@ -19,6 +21,8 @@ pub(super) struct Passes {
     /// Whether a step leaves the water in the other buffer, which flips the parity.
     pub(super) swaps: bool,
     pub(super) workgroups: u32,
+    /// The cost of a step, in the units of `Gpu::submission_work`.
+    pub(super) operations_per_cell: u64,
     /// The marching kernel's record of which strips are dry, so that it can skip them.
     asleep_from: Option<wgpu::Buffer>,
 }
@@ -79,9 +83,9 @@ impl Passes {
     }
 
     fn marching(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers, block: UVec2) -> Result<Self> {
-        let march = match method.scheme {
-            Scheme::Hancock => "sims/shallow/march/hancock.wgsl",
-            _ => "sims/shallow/march/kp07.wgsl",
+        let (march, operations_per_cell) = match method.scheme {
+            Scheme::Hancock => ("sims/shallow/march/hancock.wgsl", 500),
+            _ => ("sims/shallow/march/kp07.wgsl", 780),
         };
         // A second path slows kp07 down, and a software driver is slow to compile it.
         let has_one_path =
@@ -100,6 +104,7 @@ impl Passes {
             stages: [step(0)?, step(1)?],
             swaps: true,
             workgroups: blocks(domain, block),
+            operations_per_cell,
             asleep_from: Some(asleep_from),
         })
     }
@@ -115,8 +120,7 @@ impl Passes {
             Integrator::Rk3 => &[(0, 1, 12, 0), (1, 2, 3, 1), (2, 0, 8, 2)],
         };
         let sweeps: &[u32] = if method.scheme == Scheme::Split { &[1, 2] } else { &[0] };
-        let third =
-            gpu.storage::<f32>("the third stage", if stages.len() == 3 { STATE_PLANES * domain.cells } else { 1 })?;
+        let third = gpu.storage::<Water>("the third stage", if stages.len() == 3 { domain.cells } else { 1 })?;
         let block = method.block.unwrap_or(TILE);
         let sweep_swaps = method.integrator == Integrator::Euler;
 
@@ -154,6 +158,7 @@ impl Passes {
             stages: [step(0)?, step(1)?],
             swaps: sweep_swaps && sweeps.len() == 1,
             workgroups: blocks(domain, block),
+            operations_per_cell: OPERATIONS_PER_TILED_STAGE * (sweeps.len() * stages.len()) as u64,
             asleep_from: None,
         })
     }

@@ -32,10 +32,16 @@ shader_struct! {
         end_time: f32,
         launch: u32,
         number: u32,
-        _padding: u32,
+        damping: f32,
         spreading: Vec2,
         pace: Vec2,
         crossing_speed: Vec2,
+        quarter_pace: Vec2,
+        quarter_pace_gravity: Vec2,
+        friction: f32,
+        root_gravity: f32,
+        half_gravity: f32,
+        _padding: u32,
     }
 }
 

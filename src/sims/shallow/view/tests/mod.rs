@@ -38,10 +38,11 @@ impl Basin {
             let is_wet = |index: u32| 2 * (index % size.x) < size.x && 2 * (index / size.x) < size.y;
             (0..domain.cells).map(|index| if is_wet(index) { wet } else { dry }).collect()
         };
+        let water: Vec<_> = plane(2.0, 0.0).into_iter().map(|depth| [depth, 3.0 * depth, 0.0, 0.0]).collect();
         let buffers = [
             gpu.uniform("domain", &domain),
             gpu.storage_from("ground", &plane(1000.0, 1002.5)),
-            gpu.storage_from("state", &[plane(2.0, 0.0), plane(6.0, 0.0), plane(0.0, 0.0)].concat()),
+            gpu.storage_from("state", &water),
             gpu.storage_from("peaks", &[plane(3.0, 0.0), plane(5.0, -1.0)].concat()),
         ];
         let relief =
