@@ -3,6 +3,7 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, Grid, PopupCloseBehavior, ProgressBar, RichText, TextEdit, Ui};
 
+use super::shortcuts::{Action, Hint};
 use super::theme;
 use crate::capture::Format;
 use crate::session::{CaptureOptions, Cue, Destination, Recording, Request, Session};
@@ -12,14 +13,10 @@ pub(super) fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) 
     if let Some(recording) = &captures.recording {
         return show_recording(ui, recording, requests);
     }
-    if ui
-        .button("Screenshot")
-        .on_hover_text("Save a picture in your pictures folder (P), or copy one (Shift+P).")
-        .clicked()
-    {
+    if ui.button("Screenshot").hint("Save a picture in your pictures folder.", Action::SavePicture).clicked() {
         requests.push(Request::Screenshot(Destination::File));
     }
-    if ui.button("Record").on_hover_text("Start a video, which is saved in your videos folder (M).").clicked() {
+    if ui.button("Record").hint("Start a video, which is saved in your videos folder.", Action::Record).clicked() {
         requests.push(Request::Record(Cue::Start));
     }
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
@@ -31,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) 
         }
         ui.separator();
         let copy = ui.add(Button::new("Copy a screenshot").frame(true));
-        if copy.on_hover_text("Put a picture on the clipboard (Shift+P).").clicked() {
+        if copy.hint("Put a picture on the clipboard.", Action::CopyPicture).clicked() {
             requests.push(Request::Screenshot(Destination::Clipboard));
             ui.close();
         }
@@ -52,7 +49,7 @@ fn show_recording(ui: &mut Ui, recording: &Recording, requests: &mut Vec<Request
             );
         }
     }
-    if ui.button("Stop").on_hover_text("End the video here, and save it (M).").clicked() {
+    if ui.button("Stop").hint("End the video here, and save it.", Action::Record).clicked() {
         requests.push(Request::Record(Cue::Stop));
     }
     if ui.button("Discard").on_hover_text("End the video, and save nothing.").clicked() {

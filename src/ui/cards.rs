@@ -2,9 +2,10 @@
 
 use egui::{Align2, Color32, Grid, Rect, RichText, Sense, Ui, vec2};
 
+use super::shortcuts::{Action, Hint};
 use super::state::PanelContext;
 use super::theme;
-use super::widgets::{self, floating, with_command_key};
+use super::widgets::{self, floating};
 use crate::session::{CameraMove, Request};
 use crate::sims::Inspection;
 
@@ -78,25 +79,21 @@ fn tools(ui: &mut Ui, cx: &mut PanelContext<'_>, most_width: f32) {
     let look_help =
         format!("Drag to orbit, right-drag or Shift-drag to pan, and scroll or pinch to zoom. {}", entry.probe_help);
     ui.horizontal_wrapped(|ui| {
-        for (key, tool) in (1..).zip(std::iter::once(None).chain(entry.tools.iter().map(Some))) {
+        for (number, tool) in (0..).zip(std::iter::once(None).chain(entry.tools.iter().map(Some))) {
             let (name, help) = tool.map_or(("Look", look_help.as_str()), |tool| (tool.label, tool.help));
             let chosen = cx.state.tool.map(|tool| tool.id) == tool.map(|tool| tool.id) && !cx.state.ruler.is_in_hand;
-            let help = if key < 10 { format!("{help} (key {key})") } else { help.to_owned() };
-            if ui.selectable_label(chosen, name).on_hover_text(help).clicked() {
+            if ui.selectable_label(chosen, name).hint(help, Action::Tool(number)).clicked() {
                 cx.state.choose_tool(tool);
             }
         }
         if cx.session.open.undo.is_possible()
-            && ui
-                .button("Undo")
-                .on_hover_text(with_command_key("Take back the last change to what is placed or built (Ctrl+Z)."))
-                .clicked()
+            && ui.button("Undo").hint("Take back the last change to what is placed or built.", Action::Undo).clicked()
         {
             cx.requests.push(Request::UndoEdit);
         }
         if cx.session.open.camera.current != cx.session.playback().opening_camera()
             && cx.session.open.camera.inspection.is_none()
-            && ui.button("Recentre").on_hover_text("Put the camera back (C).").clicked()
+            && ui.button("Recentre").hint("Put the camera back.", Action::Recentre).clicked()
         {
             cx.requests.push(Request::MoveCamera(CameraMove::Recentre));
         }
@@ -117,5 +114,5 @@ fn inspected(ui: &mut Ui, inspection: &Inspection) -> bool {
             ui.end_row();
         }
     });
-    ui.button("Stop following").on_hover_text("Go back to the whole picture (Escape).").clicked()
+    ui.button("Stop following").hint("Go back to the whole picture.", Action::Leave).clicked()
 }

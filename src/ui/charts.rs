@@ -3,7 +3,7 @@
 use egui::{Color32, RichText, Ui};
 use egui_plot::{Corner, GridInput, GridMark, Legend, Line, LineStyle, Plot, PlotUi, Points};
 
-use super::{theme, widgets};
+use super::{shortcuts, theme};
 use crate::playback::Playback;
 use crate::sims::{Chart, Curve, Role};
 
@@ -120,8 +120,9 @@ fn show_chart(ui: &mut Ui, chart: Chart) {
     let shown =
         plot.show(ui, |plot| chart.curves.into_iter().for_each(|curve| draw(plot, curve, floor as f32, is_dark)));
     theme::name_picture(&shown.response, &format!("Chart of {}", chart.title));
-    shown.response.on_hover_text_at_pointer(widgets::with_command_key(
-        "Drag to move, Ctrl+scroll or pinch to zoom, and double-click to see it all.",
+    shown.response.on_hover_text_at_pointer(format!(
+        "Drag to move, {}+scroll or pinch to zoom, and double-click to see it all.",
+        shortcuts::command_key(ui.ctx())
     ));
 }
 

@@ -3,6 +3,7 @@
 use egui::{Align, Button, Color32, Id, Layout, Modal, Rect, RichText, ScrollArea, Sense, TextureHandle, Ui, vec2};
 use include_dir::{Dir, include_dir};
 
+use super::shortcuts::{Action, Hint};
 use super::{theme, widgets};
 use crate::Result;
 use crate::formats::png::Picture;
@@ -86,7 +87,7 @@ pub(super) fn show(context: &egui::Context, gallery: &mut Gallery, desktop: &Des
             groups().for_each(|group| _ = ui.selectable_value(only, Some(group), RichText::new(group).heading()));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 *is_open &= !ui.button("Close").clicked();
-                if ui.add(Button::new("Open a file…")).on_hover_text(widgets::open_help(desktop)).clicked() {
+                if ui.add(Button::new("Open a file…")).hint(&widgets::open_help(desktop), Action::Open).clicked() {
                     requests.push(Request::Ask(Question::Open));
                     *is_open = false;
                 }

@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, Layout, ProgressBar, RichText, Ui, vec2};
 
+use super::shortcuts::{Action, Hint};
 use super::theme;
 use crate::playback::{Playback, Speed};
 use crate::session::{LessonRun, Request, Session};
@@ -81,15 +82,15 @@ fn heading(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests: &mut Ve
             requests.push(Request::LeaveLesson);
         }
         let (label, help) = match onward {
-            Onward::Run => ("Run", "Find out (Page Down)."),
-            Onward::Hurry => ("Hurry", "Run at maximum speed to the end of the step (Page Down)."),
-            Onward::Next | Onward::End => ("Next", "Go to the next step (Page Down)."),
+            Onward::Run => ("Run", "Find out."),
+            Onward::Hurry => ("Hurry", "Run at maximum speed to the end of the step."),
+            Onward::Next | Onward::End => ("Next", "Go to the next step."),
         };
         let button = Button::new(label).selected(true).min_size(vec2(64.0, 0.0));
-        if ui.add_enabled(onward != Onward::End, button).on_hover_text(help).clicked() {
+        if ui.add_enabled(onward != Onward::End, button).hint(help, Action::LessonForward).clicked() {
             requests.extend(forward(session, lesson));
         }
-        if ui.button("Back").on_hover_text("Start this step again, or go to the one before (Page Up).").clicked() {
+        if ui.button("Back").hint("Start this step again, or go to the one before.", Action::LessonBack).clicked() {
             requests.push(back(session, lesson));
         }
         if let Some(until) = until {

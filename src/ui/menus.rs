@@ -2,18 +2,19 @@
 
 use egui::{Button, Ui};
 
+use super::shortcuts::{Action, Hint};
 use super::state::PanelContext;
 use super::unsaved_offers;
-use super::widgets::{open_help, with_command_key};
+use super::widgets::open_help;
 use crate::gpu::full_name;
 use crate::session::{Preferences, Question, Request};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let gallery = ui.add(Button::new("Scenes and lessons").selected(true));
-    cx.state.gallery.is_open |= gallery.on_hover_text("Choose what to show (G).").clicked();
+    cx.state.gallery.is_open |= gallery.hint("Choose what to show.", Action::Gallery).clicked();
     ui.menu_button("File", |ui| file(ui, cx));
     ui.menu_button("View", |ui| view(ui, cx));
-    cx.state.shows_keys |= ui.button("Keys").on_hover_text("List the keyboard's shortcuts (?).").clicked();
+    cx.state.shows_keys |= ui.button("Keys").hint("List the keyboard's shortcuts.", Action::ListKeys).clicked();
 }
 
 fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
@@ -22,7 +23,7 @@ fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         ("Open…", open_help.as_str(), Request::Ask(Question::Open)),
         (
             "Save scene…",
-            "Save the settings, the camera and everything built or placed (Ctrl+S).",
+            "Save the settings, the camera and everything built or placed.",
             Request::Ask(Question::Save(format!("{name}.toml"))),
         ),
         (
@@ -42,7 +43,12 @@ fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         ),
     ];
     for (label, help, request) in items {
-        cx.requests.extend(ui.button(label).on_hover_text(with_command_key(help)).clicked().then_some(request));
+        let button = match request {
+            Request::Ask(Question::Open) => ui.button(label).hint(help, Action::Open),
+            Request::Ask(Question::Save(_)) => ui.button(label).hint(help, Action::Save),
+            _ => ui.button(label).on_hover_text(help),
+        };
+        cx.requests.extend(button.clicked().then_some(request));
     }
     ui.menu_button("Unsaved work", |ui| unsaved_offers::show_menu(ui, cx.session, cx.requests));
     if !cx.session.workspace.preferences.recent.is_empty() {
@@ -57,12 +63,9 @@ fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 fn view(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let mut preferences = cx.session.workspace.preferences.clone();
+    ui.checkbox(&mut cx.state.is_presenting, "Full screen")
+        .hint("Only the picture, and the lesson if there is one.", Action::FullScreen);
     for (switch, label, help) in [
-        (
-            &mut cx.state.is_presenting,
-            "Full screen",
-            "Only the picture, and the lesson if there is one (F or F11). Escape comes back.",
-        ),
         (&mut preferences.large_text, "Large text", "For the back of the room."),
         (&mut preferences.light_theme, "Light theme", "For a bright room or a weak projector."),
         (

@@ -3,6 +3,7 @@
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 
+use super::shortcuts::{self, Action};
 use super::state::PanelContext;
 use super::widgets::WHOLE;
 use super::{cards, pointer, theme};
@@ -42,7 +43,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if cx.session.workspace.is_drawing {
         panes.for_each(|(place, is_controlled)| paint_pane(ui, cx, place, is_controlled));
     } else {
-        let text = "Drawing is off. Press D to see the picture.";
+        let key = shortcuts::keys_for(ui.ctx(), Action::Drawing).unwrap_or_default();
+        let text = format!("Drawing is off. Press {key} to see the picture.");
         painter.text(picture.center(), Align2::CENTER_CENTER, text, FontId::proportional(18.0), Color32::GRAY);
     }
     cards::show(ui, cx, picture, other.map(|_| halves));

@@ -1,11 +1,10 @@
-//! The keyboard's shortcuts. One table gives both their list and what they do.
+//! The keyboard's shortcuts. One table gives their list, what they do, and the hints on buttons.
 
-use egui::{Context, Grid, Id, Key, Modal, Modifiers, RichText, ScrollArea};
+use egui::{Context, Grid, Id, Key, Modal, Modifiers, Response, RichText, ScrollArea};
 use glam::{Vec2, vec2};
 
 use super::state::PanelContext;
 use super::transport::{FASTEST, SLOWEST};
-use super::widgets::with_command_key;
 use super::{lesson_strip, theme};
 use crate::playback::Speed;
 use crate::session::{CameraMove, Cue, Destination, Question, Request};
@@ -22,10 +21,12 @@ enum Scope {
     UnlessTyping,
     /// Only while the scene is shown, and not the lab.
     Scene,
+    /// The key is only listed here, because egui or the window acts on it.
+    Elsewhere,
 }
 
-#[derive(Clone, Copy)]
-enum Action {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
     Gallery,
     LessonForward,
     LessonBack,
@@ -42,8 +43,12 @@ enum Action {
     Explainer,
     /// The first is for looking round, and the rest are the simulation's tools.
     Tool(usize),
-    Camera(CameraMove),
-    Screenshot(Destination),
+    /// Turns the camera as a drag in this direction would.
+    Turn(Vec2),
+    Zoom(f32),
+    Recentre,
+    SavePicture,
+    CopyPicture,
     Record,
     Lab,
     Drawing,
@@ -52,6 +57,9 @@ enum Action {
     Save,
     Undo,
     ListKeys,
+    MoveFocus,
+    Leave,
+    Quit,
 }
 
 type Binding = (Modifiers, Key, Action);
@@ -61,60 +69,126 @@ const fn key(key: Key, action: Action) -> Binding {
 }
 
 const fn turn(key: Key, drag: Vec2) -> Binding {
-    (Modifiers::SHIFT, key, Action::Camera(CameraMove::Orbit { drag, picture: KEY_DRAG_PICTURE }))
+    (Modifiers::SHIFT, key, Action::Turn(drag))
 }
 
-/// Each row has the keys and their effect as the list words them, and then the bindings. Escape, Tab and Ctrl+Q have
-/// none, because egui or the window also acts on them.
+const fn command(key: Key, action: Action) -> Binding {
+    (Modifiers::COMMAND, key, action)
+}
+
+/// What some keys do, in the words of the list, and their bindings. A tooltip names the first binding of its action.
+type Row = (&'static str, &'static [Binding]);
+
 #[rustfmt::skip]
-const SHORTCUTS: [(&str, &str, &[Binding]); 22] = [
-    ("G", "Scenes and lessons", &[key(Key::G, Action::Gallery)]),
-    ("Page Down, Page Up", "Go on or back in a lesson", &[key(Key::PageDown, Action::LessonForward), key(Key::PageUp, Action::LessonBack)]),
-    ("F, F11", "Full screen", &[key(Key::F, Action::FullScreen), key(Key::F11, Action::FullScreen)]),
-    ("Escape", "Close, leave full screen, or stop following", &[]),
-    ("Space", "Play or pause", &[key(Key::Space, Action::PlayOrPause)]),
-    ("Right", "Take one step", &[key(Key::ArrowRight, Action::SingleStep), key(Key::Period, Action::SingleStep)]),
-    ("Up, Down", "Faster, slower", &[
-        key(Key::ArrowUp, Action::Faster), key(Key::Plus, Action::Faster), key(Key::Equals, Action::Faster),
-        key(Key::ArrowDown, Action::Slower), key(Key::Minus, Action::Slower),
+const SHORTCUTS: &[(&str, &[Row])] = &[
+    ("Playing", &[
+        ("Play or pause", &[key(Key::Space, Action::PlayOrPause)]),
+        ("Take one step", &[key(Key::ArrowRight, Action::SingleStep), key(Key::Period, Action::SingleStep)]),
+        ("Faster", &[key(Key::ArrowUp, Action::Faster), key(Key::Plus, Action::Faster), key(Key::Equals, Action::Faster)]),
+        ("Slower", &[key(Key::ArrowDown, Action::Slower), key(Key::Minus, Action::Slower)]),
+        ("Rewind by one moment", &[key(Key::Backspace, Action::Rewind)]),
+        ("Start again", &[key(Key::R, Action::Restart)]),
     ]),
-    ("Backspace", "Rewind by one moment", &[key(Key::Backspace, Action::Rewind)]),
-    ("R", "Reset", &[key(Key::R, Action::Restart)]),
-    ("B", "Side by side", &[key(Key::B, Action::SideBySide)]),
-    ("U, T", "Ruler, stopwatch", &[key(Key::U, Action::Ruler), key(Key::T, Action::Stopwatch)]),
-    ("H", "How it works", &[key(Key::H, Action::Explainer)]),
-    ("1 to 9", "Choose a tool", &[
-        key(Key::Num1, Action::Tool(0)), key(Key::Num2, Action::Tool(1)), key(Key::Num3, Action::Tool(2)),
-        key(Key::Num4, Action::Tool(3)), key(Key::Num5, Action::Tool(4)), key(Key::Num6, Action::Tool(5)),
-        key(Key::Num7, Action::Tool(6)), key(Key::Num8, Action::Tool(7)), key(Key::Num9, Action::Tool(8)),
+    ("Camera", &[
+        ("Turn", &[turn(Key::ArrowLeft, vec2(-1.0, 0.0)), turn(Key::ArrowRight, vec2(1.0, 0.0))]),
+        ("Tilt", &[turn(Key::ArrowUp, vec2(0.0, -1.0)), turn(Key::ArrowDown, vec2(0.0, 1.0))]),
+        ("Zoom in or out", &[key(Key::I, Action::Zoom(KEY_ZOOM)), key(Key::O, Action::Zoom(1.0 / KEY_ZOOM))]),
+        ("Recentre", &[key(Key::C, Action::Recentre)]),
     ]),
-    ("Shift+arrows", "Turn the camera", &[
-        turn(Key::ArrowLeft, vec2(-1.0, 0.0)), turn(Key::ArrowRight, vec2(1.0, 0.0)),
-        turn(Key::ArrowUp, vec2(0.0, -1.0)), turn(Key::ArrowDown, vec2(0.0, 1.0)),
+    ("Tools", &[
+        ("Choose a tool", &[
+            key(Key::Num1, Action::Tool(0)), key(Key::Num2, Action::Tool(1)), key(Key::Num3, Action::Tool(2)),
+            key(Key::Num4, Action::Tool(3)), key(Key::Num5, Action::Tool(4)), key(Key::Num6, Action::Tool(5)),
+            key(Key::Num7, Action::Tool(6)), key(Key::Num8, Action::Tool(7)), key(Key::Num9, Action::Tool(8)),
+        ]),
+        ("Ruler", &[key(Key::U, Action::Ruler)]),
+        ("Stopwatch", &[key(Key::T, Action::Stopwatch)]),
+        ("Undo", &[command(Key::Z, Action::Undo)]),
     ]),
-    ("I, O, C", "Zoom in, zoom out, recentre", &[
-        key(Key::I, Action::Camera(CameraMove::Zoom(KEY_ZOOM))),
-        key(Key::O, Action::Camera(CameraMove::Zoom(1.0 / KEY_ZOOM))),
-        key(Key::C, Action::Camera(CameraMove::Recentre)),
+    ("Teaching", &[
+        ("Scenes and lessons", &[key(Key::G, Action::Gallery)]),
+        ("Go on in a lesson", &[key(Key::PageDown, Action::LessonForward)]),
+        ("Go back in a lesson", &[key(Key::PageUp, Action::LessonBack)]),
+        ("Full screen", &[key(Key::F, Action::FullScreen), key(Key::F11, Action::FullScreen)]),
+        ("Side by side", &[key(Key::B, Action::SideBySide)]),
+        ("How it works", &[key(Key::H, Action::Explainer)]),
     ]),
-    ("P, Shift+P, M", "Save a picture, copy one, record", &[
-        key(Key::P, Action::Screenshot(Destination::File)),
-        (Modifiers::SHIFT, Key::P, Action::Screenshot(Destination::Clipboard)),
-        key(Key::M, Action::Record),
+    ("Files", &[
+        ("Open a file", &[command(Key::O, Action::Open)]),
+        ("Save the scene", &[command(Key::S, Action::Save)]),
+        ("Save a picture", &[key(Key::P, Action::SavePicture)]),
+        ("Copy a picture", &[(Modifiers::SHIFT, Key::P, Action::CopyPicture)]),
+        ("Record, or stop", &[key(Key::M, Action::Record)]),
     ]),
-    ("L", "The lab", &[key(Key::L, Action::Lab)]),
-    ("D, V", "Drawing, vsync", &[key(Key::D, Action::Drawing), key(Key::V, Action::Vsync)]),
-    ("Ctrl+O, Ctrl+S", "Open, save the scene", &[(Modifiers::COMMAND, Key::O, Action::Open), (Modifiers::COMMAND, Key::S, Action::Save)]),
-    ("Ctrl+Z, Ctrl+Q", "Undo, quit", &[(Modifiers::COMMAND, Key::Z, Action::Undo)]),
-    ("Tab, Shift+Tab", "Go from control to control; Escape lets go", &[]),
-    ("?", "This list", &[key(Key::Questionmark, Action::ListKeys)]),
+    ("Timing the GPU", &[
+        ("The lab", &[key(Key::L, Action::Lab)]),
+        ("Drawing on or off", &[key(Key::D, Action::Drawing)]),
+        ("Vsync on or off", &[key(Key::V, Action::Vsync)]),
+    ]),
+    ("The window", &[
+        ("Next control, or last", &[key(Key::Tab, Action::MoveFocus), (Modifiers::SHIFT, Key::Tab, Action::MoveFocus)]),
+        ("Close, or let go", &[key(Key::Escape, Action::Leave)]),
+        ("This list", &[key(Key::Questionmark, Action::ListKeys)]),
+        ("Quit", &[command(Key::Q, Action::Quit)]),
+    ]),
 ];
+
+fn bindings() -> impl Iterator<Item = &'static Binding> {
+    SHORTCUTS.iter().flat_map(|(_, rows)| *rows).flat_map(|(_, bindings)| *bindings)
+}
 
 fn scope_of(&(_, key, action): &Binding) -> Scope {
     match (key, action) {
+        (_, Action::MoveFocus | Action::Leave | Action::Quit) => Scope::Elsewhere,
         (Key::F11, _) | (_, Action::LessonForward | Action::LessonBack) => Scope::Always,
-        (_, Action::Screenshot(_) | Action::Record | Action::ListKeys | Action::Lab) => Scope::UnlessTyping,
+        (_, Action::SavePicture | Action::CopyPicture | Action::Record | Action::ListKeys | Action::Lab) => {
+            Scope::UnlessTyping
+        }
         _ => Scope::Scene,
+    }
+}
+
+/// The key that is held for a shortcut such as Save.
+pub(super) fn command_key(context: &Context) -> &'static str {
+    if context.os().is_mac() { "Cmd" } else { "Ctrl" }
+}
+
+/// Such as "Ctrl+S", as it reads on this system.
+fn name_of(context: &Context, &(modifiers, key, _): &Binding) -> String {
+    let key = match key {
+        Key::PageDown => "Page Down",
+        Key::PageUp => "Page Up",
+        Key::Questionmark | Key::Period | Key::Plus | Key::Minus | Key::Equals => key.symbol_or_name(),
+        _ => key.name(),
+    };
+    let held = [(modifiers.command, command_key(context)), (modifiers.shift, "Shift")];
+    held.into_iter().filter_map(|(is_held, name)| is_held.then_some(name)).chain([key]).collect::<Vec<_>>().join("+")
+}
+
+/// The name of the first shortcut for an action, if it has one.
+pub(super) fn keys_for(context: &Context, action: Action) -> Option<String> {
+    bindings().find(|(.., bound)| *bound == action).map(|binding| name_of(context, binding))
+}
+
+/// The keys of a row of the list. A long run of keys is given by its ends.
+fn keys_of_row(context: &Context, bindings: &[Binding]) -> Vec<String> {
+    match bindings {
+        [first, _, _, .., last] => vec![format!("{} to {}", name_of(context, first), name_of(context, last))],
+        _ => bindings.iter().map(|binding| name_of(context, binding)).collect(),
+    }
+}
+
+pub(super) trait Hint {
+    /// Gives a control a tooltip that ends with the shortcut for its action.
+    fn hint(self, help: &str, action: Action) -> Self;
+}
+
+impl Hint for Response {
+    fn hint(self, help: &str, action: Action) -> Self {
+        match keys_for(&self.ctx, action) {
+            Some(keys) => self.on_hover_text(format!("{help}\nShortcut: {keys}")),
+            None => self.on_hover_text(help),
+        }
     }
 }
 
@@ -125,9 +199,9 @@ pub(super) fn show_list(context: &Context) -> bool {
         let height = context.content_rect().height() - 110.0;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             Grid::new("keys").spacing([24.0, 4.0]).show(ui, |ui| {
-                for (keys, effect, _) in SHORTCUTS {
-                    ui.label(RichText::new(with_command_key(keys)).color(theme::accent(ui)));
-                    ui.label(effect);
+                for (effect, bindings) in SHORTCUTS.iter().flat_map(|(_, rows)| *rows) {
+                    ui.label(RichText::new(keys_of_row(context, bindings).join(", ")).color(theme::accent(ui)));
+                    ui.label(*effect);
                     ui.end_row();
                 }
             })
@@ -143,13 +217,13 @@ pub(super) fn handle(context: &Context, cx: &mut PanelContext<'_>) {
         (false, true) => Scope::UnlessTyping,
         (false, false) => Scope::Scene,
     };
-    let bindings = SHORTCUTS.iter().flat_map(|(.., bindings)| *bindings).filter(|binding| scope_of(binding) <= present);
+    let bindings = bindings().filter(|binding| scope_of(binding) <= present);
     // A bare key also matches while Shift is held, so the bindings with modifiers come first.
     let (bare, modified): (Vec<&Binding>, _) = bindings.partition(|(modifiers, ..)| modifiers.is_none());
     for &(modifiers, key, action) in modified.into_iter().chain(bare) {
         let presses = context.input_mut(|input| input.count_and_consume_key(modifiers, key));
         // A slow frame may hold many presses of a key that is held down. Only the camera follows them all.
-        for _ in 0..if matches!(action, Action::Camera(_)) { presses } else { presses.min(1) } {
+        for _ in 0..if matches!(action, Action::Turn(_) | Action::Zoom(_)) { presses } else { presses.min(1) } {
             let request = act(action, cx);
             cx.requests.extend(request);
         }
@@ -176,6 +250,7 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::Tool(number) => state.choose_tool(Some(session.playback().entry.tools.get(number - 1)?)),
         Action::Vsync => state.vsync ^= true,
         Action::ListKeys => state.shows_keys ^= true,
+        Action::MoveFocus | Action::Leave | Action::Quit => {}
 
         Action::LessonForward => return lesson_strip::forward(session, open.lesson.as_ref()?),
         Action::LessonBack => return Some(lesson_strip::back(session, open.lesson.as_ref()?)),
@@ -191,8 +266,11 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         }
         Action::Restart => return Some(Request::Restart),
         Action::SideBySide => return Some(Request::SplitOrJoin),
-        Action::Camera(movement) => return Some(Request::MoveCamera(movement)),
-        Action::Screenshot(destination) => return Some(Request::Screenshot(destination)),
+        Action::Turn(drag) => return Some(Request::MoveCamera(CameraMove::Orbit { drag, picture: KEY_DRAG_PICTURE })),
+        Action::Zoom(factor) => return Some(Request::MoveCamera(CameraMove::Zoom(factor))),
+        Action::Recentre => return Some(Request::MoveCamera(CameraMove::Recentre)),
+        Action::SavePicture => return Some(Request::Screenshot(Destination::File)),
+        Action::CopyPicture => return Some(Request::Screenshot(Destination::Clipboard)),
         Action::Record if workspace.captures.recording.is_some() => return Some(Request::Record(Cue::Stop)),
         Action::Record => return Some(Request::Record(Cue::Start)),
         Action::Lab if workspace.sweeps.job().is_some() || session.is_filming() => {}
@@ -203,4 +281,28 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::Undo => return Some(Request::UndoEdit),
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::os::OperatingSystem;
+
+    use super::*;
+
+    #[test]
+    fn no_key_is_bound_twice() {
+        let names: Vec<String> = bindings().map(|binding| name_of(&Context::default(), binding)).collect();
+        assert_eq!(crate::words::distinct(names.iter().cloned()), names);
+    }
+
+    #[test]
+    fn a_mac_is_told_of_cmd_and_other_systems_of_ctrl() {
+        let context = Context::default();
+        for (system, keys) in [(OperatingSystem::Mac, "Cmd+S"), (OperatingSystem::Windows, "Ctrl+S")] {
+            context.set_os(system);
+            assert_eq!(keys_for(&context, Action::Save).unwrap(), keys);
+        }
+        assert_eq!(keys_for(&context, Action::CopyPicture).unwrap(), "Shift+P");
+        assert_eq!(keys_for(&context, Action::Tool(9)), None);
+    }
 }

@@ -3,6 +3,7 @@
 use egui::{Align, CollapsingHeader, Layout, RichText, ScrollArea, Ui, vec2};
 
 use super::param_control::{self, Owner};
+use super::shortcuts::{Action, Hint};
 use super::state::PanelContext;
 use super::{edit_list, menus, plots, theme, unsaved_offers};
 use crate::gpu::PassTimes;
@@ -109,13 +110,13 @@ fn pass_times(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         let mut is_drawing = cx.session.workspace.is_drawing;
         if ui
             .checkbox(&mut is_drawing, "Draw")
-            .on_hover_text("Turn the picture off to time the simulation alone (D).")
+            .hint("Turn the picture off to time the simulation alone.", Action::Drawing)
             .changed()
         {
             cx.requests.push(Request::SetDrawing(is_drawing));
         }
         ui.checkbox(&mut cx.state.vsync, "Vsync")
-            .on_hover_text("Turn off to let frames come faster than the screen shows them (V).");
+            .hint("Turn off to let frames come faster than the screen shows them.", Action::Vsync);
     });
     let timings = &cx.session.open.timings;
     ui.spacing_mut().item_spacing = vec2(16.0, 1.0);

@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
 
+use super::shortcuts::{Action, Hint};
 use super::state::PanelContext;
 use super::{capture_bar, theme};
 use crate::playback::Speed;
@@ -20,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         capture_bar::show(ui, cx.session, cx.requests);
         ui.separator();
         let lab = ui.add_enabled(is_free, Button::new("Lab"));
-        if lab.on_hover_text("Time the simulation over any settings, and chart it (L).").clicked() {
+        if lab.hint("Time the simulation over any settings, and chart it.", Action::Lab).clicked() {
             cx.requests.push(Request::ShowLab(true));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| rates(ui, cx));
@@ -31,18 +32,19 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 pub(super) fn show_aids(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     ui.add_space(3.0);
     ui.horizontal(|ui| {
-        let pressed = |ui: &mut Ui, is_on: bool, label: &str, help: &str| {
-            ui.add(Button::new(label).selected(is_on)).on_hover_text(help).clicked()
+        let pressed = |ui: &mut Ui, is_on: bool, label: &str, help: &str, action: Action| {
+            ui.add(Button::new(label).selected(is_on)).hint(help, action).clicked()
         };
         if pressed(
             ui,
             cx.session.open.runs.compared.is_some(),
             "Side by side",
-            "Split the run in two, and change one of them (B).",
+            "Split the run in two, and change one of them.",
+            Action::SideBySide,
         ) {
             cx.requests.push(Request::SplitOrJoin);
         }
-        if pressed(ui, cx.state.ruler.is_in_hand, "Ruler", "Drag across the picture to measure (U).") {
+        if pressed(ui, cx.state.ruler.is_in_hand, "Ruler", "Drag across the picture to measure.", Action::Ruler) {
             cx.state.take_or_leave_ruler();
         }
         let now = cx.session.playback().time();
@@ -50,12 +52,18 @@ pub(super) fn show_aids(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             ui,
             cx.state.stopwatch.reading(now).is_some(),
             "Stopwatch",
-            "Start or stop counting simulated time (T).",
+            "Start or stop counting simulated time.",
+            Action::Stopwatch,
         ) {
             cx.state.stopwatch.press(now);
         }
-        cx.state.explainer.is_open ^=
-            pressed(ui, cx.state.explainer.is_open, "How it works", "The rule, the passes and their code (H).");
+        cx.state.explainer.is_open ^= pressed(
+            ui,
+            cx.state.explainer.is_open,
+            "How it works",
+            "The rule, the passes and their code.",
+            Action::Explainer,
+        );
         ui.separator();
         rewind_slider(ui, cx.session, cx.requests);
     });
@@ -64,13 +72,13 @@ pub(super) fn show_aids(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 fn transport(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let play = Button::new(if cx.session.open.pacer.playing { "Pause" } else { "Play" }).min_size(vec2(62.0, 0.0));
-    if ui.add(play).on_hover_text("Stop or go on (Space).").clicked() {
+    if ui.add(play).hint("Stop or go on.", Action::PlayOrPause).clicked() {
         cx.requests.push(Request::Play(!cx.session.open.pacer.playing));
     }
-    if ui.button("Step").on_hover_text("Pause, and take one step (right arrow).").clicked() {
+    if ui.button("Step").hint("Pause, and take one step.", Action::SingleStep).clicked() {
         cx.requests.push(Request::SingleStep);
     }
-    if ui.button("Reset").on_hover_text("Start again, with the present settings (R).").clicked() {
+    if ui.button("Reset").hint("Start again, with the present settings.", Action::Restart).clicked() {
         cx.requests.push(Request::Restart);
     }
     ui.separator();
@@ -84,7 +92,7 @@ fn speed(ui: &mut Ui, speed: Speed, requests: &mut Vec<Request>) {
     let slider = ui
         .add(Slider::new(&mut factor, SLOWEST..=FASTEST).logarithmic(true).max_decimals(2).suffix("×"))
         .labelled_by(label.id);
-    if slider.on_hover_text("How fast simulated time passes (up and down arrows).").changed() {
+    if slider.hint("How fast simulated time passes.", Action::Faster).changed() {
         requests.push(Request::SetSpeed(Speed::Times(factor)));
     }
     let is_maximum = speed == Speed::Maximum;
@@ -129,8 +137,8 @@ fn rewind_slider(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     let mut chosen = at.unwrap_or(last);
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(40.0);
     let slider = Slider::new(&mut chosen, 0..=last.max(1)).show_value(false);
-    let help = "Go back to an earlier moment, with the settings that it had (Backspace). Play goes on from there.";
-    let slider = ui.add_enabled(last > 0, slider).labelled_by(label.id).on_hover_text(help);
+    let help = "Go back to an earlier moment, with the settings that it had. Play goes on from there.";
+    let slider = ui.add_enabled(last > 0, slider).labelled_by(label.id).hint(help, Action::Rewind);
     let slider =
         slider.on_disabled_hover_text("There is no earlier moment yet, or the scene is too large to keep copies of.");
     if slider.changed() && chosen != at.unwrap_or(last) {

@@ -9,18 +9,11 @@ use crate::session::{Loading, Opening, Request, Session};
 
 /// The texture coordinates of all of a texture.
 pub(super) const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-/// The key that is held for a shortcut such as Save.
-const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
-
-/// A text that names shortcuts with `Ctrl+`, as it should read on this system.
-pub(super) fn with_command_key(text: &str) -> String {
-    text.replace("Ctrl+", &format!("{COMMAND_KEY}+"))
-}
 
 /// The help text of a button that opens a file.
 pub(super) fn open_help(desktop: &Desktop) -> String {
-    let help = "Open a scene, a lesson, a snapshot, a terrain, a mesh, a volume or an XBeach case (Ctrl+O).";
-    with_command_key(help) + if desktop.takes_dropped_files() { " You can also drop a file on the window." } else { "" }
+    let help = "Open a scene, a lesson, a snapshot, a terrain, a mesh, a volume or an XBeach case.";
+    help.to_owned() + if desktop.takes_dropped_files() { " You can also drop a file on the window." } else { "" }
 }
 
 pub(super) fn to_image(Picture { size, pixels }: &Picture) -> egui::ColorImage {

@@ -7,6 +7,7 @@ use egui::{ProgressBar, RichText, Ui};
 
 use self::board::Board;
 use self::form::Form;
+use super::shortcuts::{Action, Hint};
 use super::widgets;
 use crate::Result;
 use crate::bench::{self, Experiment, Job};
@@ -44,7 +45,7 @@ impl Lab {
             ui.add_space(8.0);
             ui.add_enabled_ui(sweeps.job().is_none(), |ui| {
                 ui.horizontal(|ui| {
-                    if ui.button("Back to the scene").on_hover_text("It is just as you left it (L).").clicked() {
+                    if ui.button("Back to the scene").hint("It is just as you left it.", Action::Lab).clicked() {
                         requests.push(Request::ShowLab(false));
                     }
                     ui.heading("Benchmark lab");
