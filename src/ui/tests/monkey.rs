@@ -4,7 +4,10 @@ use std::time::Instant;
 
 use super::memory::Memory;
 use super::*;
+use crate::Error;
 use crate::gpu::testing::{Dice, setting};
+use crate::render::Viewport;
+use crate::session::Message;
 
 const KEYS: [Key; 24] = [
     Key::Space,
@@ -218,9 +221,10 @@ impl Monkey {
         let action = self.act().unwrap_or_default();
         self.window.frames(2);
         let session = self.session();
-        let told = session.workspace.messages.current.take().map(|message| message.text).unwrap_or_default();
+        let message = session.workspace.messages.current.take();
+        let told = message.as_ref().map_or("", |message| &message.text);
         println!("{:5.1} s {}: {action}. {told}", began.elapsed().as_secs_f32(), session.open.name());
-        assert!(!["reported an error", "was lost", "shader", "Please report"].iter().any(|fault| told.contains(fault)));
+        assert!(!message.as_ref().is_some_and(|message| is_fault(message, session)), "{message:?}");
         session.gpu.check().unwrap();
         let camera = session.open.camera.current;
         assert!(camera.centre.is_finite() && (camera.yaw + camera.pitch + camera.distance).is_finite(), "{camera:?}");
@@ -264,6 +268,20 @@ impl Monkey {
     }
 }
 
+/// Whether a message tells of a fault in Shoal. A failure stays until it is dismissed, while a refusal passes. The user's
+/// own choices can cause two of the messages that stay: that of an unstable run, and that of a capture's size.
+fn is_fault(message: &Message, session: &Session) -> bool {
+    let is_unstable = session.open.runs.left_to_right().iter().any(|run| run.has_blown_up());
+    let try_capture_size = || {
+        let captures = &session.workspace.captures;
+        let size = captures.options.size()?.unwrap_or(session.picture_size);
+        Viewport::new(&session.gpu, size, session.open.camera.current)?;
+        captures.options.format.check_size(size)
+    };
+    let is_failure = message.is_warning && message.seconds_left.is_infinite();
+    is_failure && !is_unstable && !matches!(try_capture_size(), Err(Error::Input(_)))
+}
+
 impl Window {
     /// Answers as a user who saves in one folder, and opens what is there.
     pub(crate) fn answer_dialogs(&mut self) {
@@ -292,12 +310,38 @@ fn assert_level(readings: &[Memory]) {
             sorted.sort_by(f64::total_cmp);
             sorted[sorted.len() / 2]
         });
-        assert!(middle > 0.0, "this adapter does not report its {name} memory. Run the test on Vulkan or DirectX 12");
+        let is_reported = readings.iter().all(|reading| part(reading) > 0.0);
+        assert!(is_reported, "this adapter does not report its {name} memory. Run the test on Vulkan or DirectX 12");
         assert!(late <= 1.05 * middle, "{name} memory grew from {middle:.1} to {late:.1} MB");
     };
     check("heap", |now| now.heap);
     check("GPU", |now| now.on_gpu);
     check("resident", |now| now.resident);
+}
+
+#[test]
+fn the_monkey_tells_a_failure_from_a_refusal_whatever_its_words() {
+    let mut window = Window::open("count=5");
+    let mut is_taken_for_a_fault = |cause: &dyn Fn(&mut Window)| {
+        cause(&mut window);
+        window.frames(2);
+        let message = window.harness.state_mut().session.workspace.messages.current.take().unwrap();
+        is_fault(&message, window.session())
+    };
+    assert!(!is_taken_for_a_fault(&|window| window.request(Request::Open("the shader was lost.toml".into()))));
+    assert!(is_taken_for_a_fault(&|window| {
+        // A buffer with no use is an error in wgpu.
+        let usage = wgpu::BufferUsages::empty();
+        let buffer = wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
+        drop(window.session().gpu.device.create_buffer(&buffer));
+        window.harness.state_mut().update(0.0, &mut window.renderer);
+    }));
+}
+
+#[test]
+#[should_panic(expected = "does not report its GPU memory")]
+fn memory_that_is_not_reported_does_not_pass_as_level() {
+    assert_level(&[Memory { heap: 1.0, on_gpu: 0.0, resident: 1.0 }; 6]);
 }
 
 #[test]
