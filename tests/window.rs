@@ -124,11 +124,11 @@ fn a_screenshot_has_the_windows_pixels_and_closing_saves_the_recording() {
     screen.xdotool("mousemove 799 499");
     wait_until("the flock stops", || !screen.is_moving() && !screen.is_moving());
 
-    // The picture lies to the right of the panel. This part has the legend, and none of the tools.
-    let (shown, file) = (screen.crop("369:266:332:60"), home.path().join("Shoal/classic.png"));
+    // The picture lies between the tools and the side panel. This part has the legend, and not the hint at the top.
+    let (shown, file) = (screen.crop("333:195:84:148"), home.path().join("Shoal/classic.png"));
     screen.xdotool("key p");
     wait_until("the picture is saved", || file.exists());
-    assert!(shown.len() == 3 * 369 * 266 && decode(&file, "369:266:0:60") == shown);
+    assert!(shown.len() == 3 * 333 * 195 && decode(&file, "333:195:0:100") == shown);
 
     screen.xdotool("key l");
     wait_until("the message has gone", || (0..13).all(|_| !screen.is_moving()));
@@ -194,7 +194,7 @@ fn drafts(home: &Path) -> Vec<String> {
 #[test]
 fn an_edit_outlasts_a_kill_and_a_quit_that_follows_it_at_once() {
     let (screen, home) = (Screen::new(), tempfile::tempdir().unwrap());
-    let place_an_obstacle = "key 4 mousemove 560 250 sleep 1 click 1";
+    let place_an_obstacle = "key 4 mousemove 270 250 sleep 1 click 1";
     let (shoal, window) = screen.open(home.path());
     screen.xdotool(&format!("windowfocus {window} {place_an_obstacle}"));
     wait_until("the draft is written", || drafts(home.path()).len() == 1);

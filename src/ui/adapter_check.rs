@@ -9,7 +9,7 @@ use crate::session::{AdapterCheck, Request};
 const WIDTH: f32 = 720.0;
 
 pub(super) fn show(context: &Context, check: &AdapterCheck, requests: &mut Vec<Request>) {
-    let frame = egui::Frame::popup(&context.global_style()).inner_margin(16.0);
+    let frame = theme::dialog(context);
     let modal = Modal::new(Id::unique("check")).frame(frame).show(context, |ui| {
         ui.set_width(WIDTH.min(context.content_rect().width() - 60.0));
         ui.spacing_mut().item_spacing.y = 10.0;

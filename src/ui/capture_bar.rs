@@ -1,42 +1,44 @@
-//! The bar's buttons for screenshots and recordings, and their options.
+//! The top bar's buttons for screenshots and recordings, and their options.
 
-use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Button, DragValue, Grid, PopupCloseBehavior, ProgressBar, RichText, TextEdit, Ui};
+use egui::{DragValue, Grid, Popup, PopupCloseBehavior, ProgressBar, TextEdit, Ui};
+use lucide_icons::Icon;
 
+use super::buttons::IconButton;
 use super::shortcuts::{Action, Hint};
-use super::theme;
+use super::state::PanelContext;
+use super::{fonts, theme};
 use crate::capture::Format;
-use crate::session::{CaptureOptions, Cue, Destination, Recording, Request, Session};
+use crate::session::{CaptureOptions, Cue, Recording, Request};
 
-pub(super) fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
-    let captures = &session.workspace.captures;
+pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let captures = &cx.session.workspace.captures;
     if let Some(recording) = &captures.recording {
-        return show_recording(ui, recording, requests);
+        return show_recording(ui, recording, cx);
     }
-    if ui.button("Screenshot").hint("Save a picture in your pictures folder.", Action::SavePicture).clicked() {
-        requests.push(Request::Screenshot(Destination::File));
-    }
-    if ui.button("Record").hint("Start a video, which is saved in your videos folder.", Action::Record).clicked() {
-        requests.push(Request::Record(Cue::Start));
-    }
-    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let (button, _) = MenuButton::new("Options").config(stays_open).ui(ui, |ui| {
+    let screenshot = ui.add(IconButton::icon_only(Icon::Camera, "Screenshot"));
+    screenshot.performs("Screenshot: save a picture in your pictures folder.", Action::SavePicture, cx);
+    let record = ui.add(IconButton::icon_only(Icon::Video, "Record"));
+    record.performs("Record: start a video, which is saved in your videos folder.", Action::Record, cx);
+    let button = ui.add(IconButton::icon_only(Icon::ChevronDown, "Capture options"));
+    let popup = Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    popup.gap(theme::TIGHT).show(|ui| {
         let mut options = captures.options.clone();
-        Grid::new("capture").num_columns(2).spacing([12.0, 8.0]).show(ui, |ui| show_options(ui, &mut options));
+        let grid = Grid::new("capture").num_columns(2).spacing([theme::PADDING, theme::GAP]);
+        grid.show(ui, |ui| show_options(ui, &mut options));
         if options != captures.options {
-            requests.push(Request::SetCaptureOptions(options));
+            cx.requests.push(Request::SetCaptureOptions(options));
         }
-        ui.separator();
-        let copy = ui.add(Button::new("Copy a screenshot").frame(true));
-        if copy.hint("Put a picture on the clipboard.", Action::CopyPicture).clicked() {
-            requests.push(Request::Screenshot(Destination::Clipboard));
+        ui.add_space(theme::TIGHT);
+        let copy = ui.add(IconButton::new(Icon::Copy, "Copy a screenshot").framed());
+        if copy.clicked() {
             ui.close();
         }
+        copy.performs("Put a picture on the clipboard.", Action::CopyPicture, cx);
     });
-    button.on_hover_text("The size and format of screenshots and videos.");
+    button.on_hover_text("Capture options: the size and format of screenshots and videos.");
 }
 
-fn show_recording(ui: &mut Ui, recording: &Recording, requests: &mut Vec<Request>) {
+fn show_recording(ui: &mut Ui, recording: &Recording, cx: &mut PanelContext<'_>) {
     match recording {
         Recording::Offline(film) => {
             ui.add(ProgressBar::new(film.progress() as f32).desired_width(96.0).show_percentage());
@@ -44,16 +46,18 @@ fn show_recording(ui: &mut Ui, recording: &Recording, requests: &mut Vec<Request
         Recording::Live { ended: true, .. } => _ = ui.label("Saving…"),
         Recording::Live { started, .. } => {
             let seconds = started.elapsed().as_secs();
-            ui.label(
-                RichText::new(format!("Recording {}:{:02}", seconds / 60, seconds % 60)).color(theme::warning(ui)),
-            );
+            let clock = fonts::bold_text(format!("● {}:{:02}", seconds / 60, seconds % 60), fonts::BODY);
+            ui.add_sized([60.0, 24.0], egui::Label::new(clock.color(theme::warning(ui)))).on_hover_text("Recording");
         }
     }
-    if ui.button("Stop").hint("End the video here, and save it.", Action::Record).clicked() {
-        requests.push(Request::Record(Cue::Stop));
-    }
-    if ui.button("Discard").on_hover_text("End the video, and save nothing.").clicked() {
-        requests.push(Request::Record(Cue::Cancel));
+    ui.add(IconButton::new(Icon::Square, "Stop").framed()).performs(
+        "End the video here, and save it.",
+        Action::Record,
+        cx,
+    );
+    let discard = ui.add(IconButton::icon_only(Icon::Trash2, "Discard"));
+    if discard.on_hover_text("Discard: end the video, and save nothing.").clicked() {
+        cx.requests.push(Request::Record(Cue::Cancel));
     }
 }
 

@@ -1,53 +1,105 @@
-//! The cards that float over the picture: the tools, the names of two runs, the stopwatch, an inspection and progress.
+//! The cards that float over the picture: what the pointer does, the names of two runs, clocks and progress.
 
-use egui::{Align2, Color32, Grid, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align2, Rect, Ui, vec2};
+use lucide_icons::Icon;
 
-use super::shortcuts::{Action, Hint};
+use super::icons::{self, Group};
+use super::param_control::{self, Owner};
+use super::side_panel::selected;
 use super::state::PanelContext;
-use super::theme;
 use super::widgets::{self, floating};
-use crate::session::{CameraMove, Request};
-use crate::sims::Inspection;
+use super::{fonts, messages, theme, transport};
+use crate::scene::Param;
+use crate::session::Request;
 
-/// `panes` are the places of the left and the right run, if there are two.
+/// The parameters of this group are the options of the simulation's tools.
+const TOOL_OPTIONS: &str = "Tools";
+const OPTION_WIDTH: f32 = 200.0;
+
+/// `picture` is the part that the charts leave free. `panes` are the places of the left and the right run, if there
+/// are two.
 pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect, panes: Option<[Rect; 2]>) {
-    let card = |name: &str, corner: Align2| floating(name, corner, picture);
-    let corner = card("tools", Align2::LEFT_TOP).show(ui.ctx(), |ui| {
-        // Where the picture matters most, the tools come out only when the pointer nears them.
-        let are_shy = cx.state.is_presenting
-            || cx.session.open.lesson.as_ref().is_some_and(|lesson| lesson.step().until.is_some());
-        if !are_shy
-            || ui.ctx().pointer_hover_pos().is_some_and(|pointer| (0.0..70.0).contains(&(pointer.y - picture.top())))
-        {
-            theme::card(ui).inner_margin(5).show(ui, |ui| tools(ui, cx, picture.width() - 30.0));
-        }
-    });
-    let below_tools = |place: Rect| place.with_min_y(corner.response.rect.bottom() - 4.0);
+    let mut below_names = picture;
     for (pane, place) in panes.into_iter().flatten().enumerate() {
-        name_pane(ui, cx, pane, below_tools(place));
+        below_names.min.y = below_names.min.y.max(name_pane(ui, cx, pane, place).bottom());
+    }
+    if cx.state.is_presenting {
+        floating("clock", Align2::RIGHT_TOP, below_names).show(ui.ctx(), |ui| presenters_cards(ui, cx));
+    } else {
+        pointer_card(ui, cx, below_names);
     }
     let (now, [_, unit]) = (cx.session.playback().time(), cx.session.playback().entry.units);
     if cx.state.stopwatch.reading(now).is_some() {
-        card("stopwatch", Align2::CENTER_BOTTOM)
-            .show(ui.ctx(), |ui| theme::card(ui).show(ui, |ui| cx.state.stopwatch.show(ui, now, unit)));
-    }
-    if let Some(inspection) = &cx.session.open.camera.inspection {
-        let stop = card("inspection", Align2::RIGHT_TOP)
-            .show(ui.ctx(), |ui| theme::card(ui).show(ui, |ui| inspected(ui, inspection)).inner);
-        cx.requests.extend(stop.inner.then_some(Request::Probe(None)));
+        floating("stopwatch", Align2::CENTER_BOTTOM, picture)
+            .show(ui.ctx(), |ui| theme::floating_card(ui).show(ui, |ui| cx.state.stopwatch.show(ui, now, unit)));
     }
     if let Some(loading) = &cx.session.loading {
         let progress = |ui: &mut Ui| {
             ui.set_width(260.0);
             ui.vertical_centered(|ui| widgets::show_progress(ui, &loading.opening, Some(loading)))
         };
-        card("loading", Align2::CENTER_CENTER).show(ui.ctx(), |ui| theme::card(ui).show(ui, progress));
+        floating("loading", Align2::CENTER_CENTER, picture)
+            .show(ui.ctx(), |ui| theme::floating_card(ui).show(ui, progress));
     }
-    widgets::show_message(ui, cx.session, cx.requests, picture);
+    // A message lies above the tab of the charts' drawer.
+    messages::show(ui, cx.session, cx.requests, picture.with_max_y(picture.bottom() - 30.0));
 }
 
-/// Says what sets one of two runs apart, and offers to control it.
-fn name_pane(ui: &Ui, cx: &mut PanelContext<'_>, pane: usize, over: Rect) {
+/// What full screen keeps of the panels.
+fn presenters_cards(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    theme::floating_card(ui).show(ui, |ui| {
+        transport::clock(ui, cx.session.playback());
+        if let Some(inspection) = &cx.session.open.camera.inspection {
+            ui.set_width(240.0);
+            ui.separator();
+            selected::show_inspection(ui, inspection, cx.requests);
+        }
+    });
+}
+
+/// Says what the pointer does now, and has the options of the tool in hand.
+fn pointer_card(ui: &Ui, cx: &mut PanelContext<'_>, over: Rect) {
+    let playback = cx.session.playback();
+    let (icon, words) = match cx.state.tool {
+        Some(tool) => (icons::of_tool(tool).0, tool.help.to_owned()),
+        None if cx.state.ruler.is_in_hand => (Icon::Ruler, "Drag across the picture to measure.".to_owned()),
+        None if cx.state.has_used_the_picture || cx.session.open.lesson.is_some() => return,
+        None => (Icon::Hand, format!("Drag to look round, and scroll to zoom. {}", playback.entry.probe_help)),
+    };
+    let settings = &playback.scene().settings;
+    let has_options = cx.state.tool.is_some_and(|tool| icons::of_tool(tool).1 != Group::Measure);
+    let is_option = |param: &&Param| has_options && param.group == Some(TOOL_OPTIONS) && (param.shown)(settings);
+    let options: Vec<&'static Param> = settings.iter().map(|(param, _)| param).filter(is_option).collect();
+
+    let most_width = (over.width() - 100.0).max(60.0);
+    let words = words.trim_end().to_owned();
+    let words = ui.painter().layout(words, fonts::regular(fonts::BODY), ui.visuals().text_color(), most_width);
+    // With no controls on it, the card lets clicks through to the picture.
+    floating("pointer card", Align2::CENTER_TOP, over).interactable(!options.is_empty()).show(ui.ctx(), |ui| {
+        theme::floating_card(ui).show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 18.0;
+            ui.horizontal(|ui| {
+                widgets::icon(ui, icon, 18.0, theme::accent(ui));
+                ui.label(words);
+            });
+            if options.is_empty() {
+                return;
+            }
+            let width = OPTION_WIDTH.min(most_width / options.len() as f32);
+            ui.horizontal_top(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0 * theme::PADDING;
+                for param in options {
+                    ui.allocate_ui_with_layout(vec2(width, 0.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+                        cx.requests.extend(param_control::show(ui, playback, Owner::Scene, param));
+                    });
+                }
+            });
+        })
+    });
+}
+
+/// Says what sets one of two runs apart, and offers to control it. Returns the card's place.
+fn name_pane(ui: &Ui, cx: &mut PanelContext<'_>, pane: usize, over: Rect) -> Rect {
     let runs = cx.session.open.runs.left_to_right();
     let given = cx.session.open.lesson.as_ref().and_then(|lesson| Some(lesson.step().sides.as_ref()?[pane].as_str()));
     let (mut lines, others) =
@@ -59,60 +111,18 @@ fn name_pane(ui: &Ui, cx: &mut PanelContext<'_>, pane: usize, over: Rect) {
         );
     }
     let (name, colour) = [("left", theme::left_side(ui)), ("right", theme::accent(ui))][pane];
-    floating(name, Align2::LEFT_TOP, over).show(ui.ctx(), |ui| {
-        theme::card(ui).inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
-            ui.set_max_width((over.width() - 40.0).max(60.0));
-            ui.horizontal_wrapped(|ui| {
-                ui.label(RichText::new(lines.join(";  ")).size(16.0).color(colour));
-                let offers = !is_controlled && !cx.state.is_presenting;
-                let swap = offers && ui.small_button(format!("Control the {name}")).clicked();
-                cx.requests.extend(swap.then_some(Request::ControlTheOther));
-            });
+    floating(name, Align2::LEFT_TOP, over)
+        .show(ui.ctx(), |ui| {
+            theme::floating_card(ui).inner_margin(vec2(theme::PADDING, theme::TIGHT)).show(ui, |ui| {
+                ui.set_max_width((over.width() - 50.0).max(60.0));
+                ui.horizontal_wrapped(|ui| {
+                    ui.label(fonts::bold_text(lines.join(";  "), fonts::LARGE).color(colour));
+                    let offers = !is_controlled && !cx.state.is_presenting;
+                    let swap = offers && ui.button(format!("Control the {name}")).clicked();
+                    cx.requests.extend(swap.then_some(Request::ControlTheOther));
+                });
+            })
         })
-    });
-}
-
-fn tools(ui: &mut Ui, cx: &mut PanelContext<'_>, most_width: f32) {
-    ui.set_max_width(most_width.max(60.0));
-    ui.spacing_mut().item_spacing.x = 2.0;
-    let entry = cx.session.playback().entry;
-    let look_help =
-        format!("Drag to orbit, right-drag or Shift-drag to pan, and scroll or pinch to zoom. {}", entry.probe_help);
-    ui.horizontal_wrapped(|ui| {
-        for (number, tool) in (0..).zip(std::iter::once(None).chain(entry.tools.iter().map(Some))) {
-            let (name, help) = tool.map_or(("Look", look_help.as_str()), |tool| (tool.label, tool.help));
-            let chosen = cx.state.tool.map(|tool| tool.id) == tool.map(|tool| tool.id) && !cx.state.ruler.is_in_hand;
-            if ui.selectable_label(chosen, name).hint(help, Action::Tool(number)).clicked() {
-                cx.state.choose_tool(tool);
-            }
-        }
-        if cx.session.open.undo.is_possible()
-            && ui.button("Undo").hint("Take back the last change to what is placed or built.", Action::Undo).clicked()
-        {
-            cx.requests.push(Request::UndoEdit);
-        }
-        if cx.session.open.camera.current != cx.session.playback().opening_camera()
-            && cx.session.open.camera.inspection.is_none()
-            && ui.button("Recentre").hint("Put the camera back.", Action::Recentre).clicked()
-        {
-            cx.requests.push(Request::MoveCamera(CameraMove::Recentre));
-        }
-    });
-}
-
-/// Returns whether the user asked to stop.
-fn inspected(ui: &mut Ui, inspection: &Inspection) -> bool {
-    ui.heading(&inspection.title);
-    Grid::new("facts").min_col_width(0.0).show(ui, |ui| {
-        for fact in &inspection.facts {
-            let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
-            if let Some([red, green, blue]) = fact.colour {
-                ui.painter().circle_filled(swatch.center(), 5.5, Color32::from_rgb(red, green, blue));
-            }
-            ui.label(fact.label).on_hover_text(fact.help);
-            ui.add_sized([68.0, 18.0], egui::Label::new(RichText::new(&fact.value).size(16.0).strong()));
-            ui.end_row();
-        }
-    });
-    ui.button("Stop following").hint("Go back to the whole picture.", Action::Leave).clicked()
+        .response
+        .rect
 }

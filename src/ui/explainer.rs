@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use egui::text::LayoutJob;
 use egui::{ComboBox, FontId, RichText, ScrollArea, TextFormat, Ui, vec2};
 
-use super::theme;
+use super::{fonts, theme};
 use crate::gpu::{Gpu, Origin};
 use crate::session::Session;
 use crate::words::rounded;
@@ -43,7 +43,7 @@ pub(super) fn show(context: &egui::Context, explainer: &mut Explainer, session: 
         .default_size(size)
         .default_pos(context.content_rect().right_top() + vec2(-size.x - 30.0, 50.0));
     window.order(egui::Order::Foreground).show(context, |ui| {
-        egui::Panel::left("passes").exact_size(215.0).resizable(false).show(ui, |ui| {
+        egui::Panel::left("passes").exact_size(240.0).resizable(false).show(ui, |ui| {
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             ScrollArea::vertical().show(ui, |ui| {
                 if ui.selectable_label(listing.is_none(), "The rule").clicked() {
@@ -65,7 +65,7 @@ pub(super) fn show(context: &egui::Context, explainer: &mut Explainer, session: 
                     let time = session.open.timings.step.get(&pass).map(|time| format!("{} ms", rounded(time)));
                     egui::Sides::new().show(
                         ui,
-                        |ui| ui.strong(format!("{number}. {pass}")),
+                        |ui| ui.label(fonts::bold_text(format!("{number}. {pass}"), fonts::BODY)),
                         |ui| ui.colored_label(theme::accent(ui), time.unwrap_or_default()),
                     );
                     ui.horizontal_wrapped(|ui| {
@@ -92,7 +92,7 @@ pub(super) fn show(context: &egui::Context, explainer: &mut Explainer, session: 
 
 fn show_rule(ui: &mut Ui, text: &str) {
     for line in text.lines().filter(|line| !line.is_empty()) {
-        let words = RichText::new(line).size(15.0);
+        let words = RichText::new(line).size(fonts::BODY);
         ui.label(if line.starts_with(' ') { words.monospace().color(theme::accent(ui)) } else { words });
     }
 }

@@ -1,10 +1,15 @@
 //! The gallery: the lessons, and every built-in scene with its picture.
 
-use egui::{Align, Button, Color32, Id, Layout, Modal, Rect, RichText, ScrollArea, Sense, TextureHandle, Ui, vec2};
+use egui::epaint::RectShape;
+use egui::text::LayoutJob;
+use egui::{Color32, CornerRadius, Id, Modal, Rect, RichText, ScrollArea, Sense, Sides, TextureHandle, Ui, vec2};
 use include_dir::{Dir, include_dir};
+use lucide_icons::Icon;
 
+use super::buttons::{self, IconButton};
 use super::shortcuts::{Action, Hint};
-use super::{theme, widgets};
+use super::theme::{self, Width};
+use super::{fonts, icons, widgets};
 use crate::Result;
 use crate::formats::png::Picture;
 use crate::lesson::{self, Lesson};
@@ -15,57 +20,84 @@ use crate::sims::{self, REGISTRY};
 
 /// Made by `shoal gallery assets/gallery`.
 static THUMBNAILS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/gallery");
-const LEAST_WIDTH: f32 = 180.0;
-const WORDS_HEIGHT: f32 = 76.0;
+const LEAST_WIDTH: f32 = 200.0;
+const MARGIN: f32 = 10.0;
+pub(super) const LESSONS: &str = "Lessons";
 
 pub(super) struct Card {
     pub(super) name: &'static str,
     pub(super) title: String,
     about: String,
-    /// The title of its simulation, or of the lessons.
-    group: &'static str,
+    simulation: &'static str,
+    /// The number of its steps, if it is a lesson.
+    steps: Option<usize>,
     /// The scene whose picture it shows.
     pictured: String,
     pub(super) texture: Option<TextureHandle>,
 }
 
+impl Card {
+    fn heading(&self) -> &'static str {
+        if self.steps.is_some() { LESSONS } else { self.simulation_title() }
+    }
+
+    fn simulation_title(&self) -> &'static str {
+        sims::entry(self.simulation).map_or("", |entry| entry.title)
+    }
+
+    fn is_found(&self, shelf: Shelf, search: &str) -> bool {
+        let is_on_shelf = match shelf {
+            Shelf::All => true,
+            Shelf::Lessons => self.steps.is_some(),
+            Shelf::Simulation(simulation) => self.simulation == simulation,
+        };
+        let texts = [self.name, &self.title, &self.about, self.heading(), self.simulation_title()];
+        is_on_shelf && widgets::is_found(search, &texts)
+    }
+}
+
+/// The part of the gallery that is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub(super) enum Shelf {
+    All,
+    Lessons,
+    /// The lessons and scenes of the simulation with this name.
+    Simulation(&'static str),
+}
+
 pub(super) struct Gallery {
     pub(super) is_open: bool,
     pub(super) cards: Vec<Card>,
-    /// The one group that is shown, if not all are.
-    only: Option<&'static str>,
+    shelf: Shelf,
+    search: String,
 }
-
-pub(super) const LESSONS: &str = "Lessons";
 
 impl Gallery {
     pub(super) fn new() -> Result<Self> {
         let lesson = |(name, _): (&'static str, _)| {
             let Lesson { title, about, steps } = Lesson::open(name.as_ref())?;
-            Ok(Card {
-                name,
-                title,
-                about,
-                group: LESSONS,
-                pictured: steps[steps.len() - 1].scene_name.clone(),
-                texture: None,
-            })
+            let last = &steps[steps.len() - 1];
+            let (simulation, pictured) = (last.scenes[0].simulation(), last.scene_name.clone());
+            Ok(Card { name, title, about, simulation, steps: Some(steps.len()), pictured, texture: None })
         };
         let scene = |(name, scene): (&'static str, Scene)| {
-            let entry = REGISTRY.iter().find(|entry| entry.schema.simulation == scene.simulation());
-            let (title, about) =
-                (scene.common().title.unwrap_or_default(), scene.common().description.unwrap_or_default());
-            Ok(Card {
-                name,
-                title,
-                about,
-                group: entry.map_or("", |entry| entry.title),
-                pictured: name.to_owned(),
-                texture: None,
-            })
+            let common = scene.common();
+            let (title, about) = (common.title.unwrap_or_default(), common.description.unwrap_or_default());
+            let (simulation, pictured) = (scene.simulation(), name.to_owned());
+            Ok(Card { name, title, about, simulation, steps: None, pictured, texture: None })
         };
         let cards = lesson::built_in().map(lesson).chain(sims::built_in_scenes()?.into_iter().map(scene));
-        Ok(Self { is_open: false, cards: cards.collect::<Result<_>>()?, only: None })
+        Ok(Self { is_open: false, cards: cards.collect::<Result<_>>()?, shelf: Shelf::All, search: String::new() })
+    }
+
+    pub(super) fn open_at(&mut self, shelf: Shelf) {
+        self.is_open = true;
+        self.shelf = shelf;
+        self.search.clear();
+    }
+
+    pub(super) fn has_lessons_on(&self, simulation: &str) -> bool {
+        self.cards.iter().any(|card| card.steps.is_some() && card.simulation == simulation)
     }
 }
 
@@ -75,67 +107,120 @@ fn thumbnail(context: &egui::Context, name: &str) -> Option<TextureHandle> {
 }
 
 pub(super) fn show(context: &egui::Context, gallery: &mut Gallery, desktop: &Desktop, requests: &mut Vec<Request>) {
-    let room =
-        (context.content_rect().size() - vec2(60.0, 60.0)).min(vec2(1400.0, 1200.0)).max(vec2(LEAST_WIDTH, 100.0));
-    let Gallery { is_open, cards, only } = gallery;
-    let groups = || std::iter::once(LESSONS).chain(REGISTRY.iter().map(|entry| entry.title));
-    let modal = Modal::new(Id::unique("gallery")).show(context, |ui| {
+    let room = (context.content_rect().size() - vec2(72.0, 72.0)).clamp(vec2(LEAST_WIDTH, 100.0), vec2(1400.0, 1200.0));
+    let modal = Modal::new(Id::unique("gallery")).frame(theme::dialog(context)).show(context, |ui| {
         ui.set_width(room.x);
         ui.set_height(room.y);
-        ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(only, None, RichText::new("All").heading());
-            groups().for_each(|group| _ = ui.selectable_value(only, Some(group), RichText::new(group).heading()));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                *is_open &= !ui.button("Close").clicked();
-                if ui.add(Button::new("Open a file…")).hint(&widgets::open_help(desktop), Action::Open).clicked() {
-                    requests.push(Request::Ask(Question::Open));
-                    *is_open = false;
-                }
-            });
-        });
-        ui.separator();
-        let columns = ((room.x / (LEAST_WIDTH + 12.0)) as usize).max(1);
-        let width = (room.x - 12.0) / columns as f32 - ui.spacing().item_spacing.x;
-        ScrollArea::vertical().auto_shrink(false).id_salt(*only).show(ui, |ui| {
-            for group in groups().filter(|group| only.is_none_or(|only| only == *group)) {
-                ui.label(RichText::new(group).size(16.0).color(theme::accent(ui)));
-                ui.horizontal_wrapped(|ui| {
-                    for card in cards.iter_mut().filter(|card| card.group == group) {
-                        if show_card(ui, card, width) {
-                            requests.push(Request::Open(card.name.into()));
-                            *is_open = false;
-                        }
-                    }
-                });
-            }
-        });
+        let mut request = None;
+        let leave = |ui: &mut Ui| {
+            let is_closed = ui.add(IconButton::new(Icon::X, "Close")).clicked();
+            let open = IconButton::new(Icon::FolderOpen, "Open a file…").shows_label(theme::width(ui) > Width::Medium);
+            let open = ui.add(open).hint(&widgets::open_help(desktop), Action::Open);
+            request = open.clicked().then_some(Request::Ask(Question::Open));
+            is_closed
+        };
+        let (_, is_closed) = Sides::new().height(36.0).show(ui, |ui| show_filters(ui, gallery), leave);
+        ui.add_space(theme::TIGHT);
+        let list = ScrollArea::vertical().auto_shrink(false).id_salt((gallery.shelf, &gallery.search));
+        let chosen = list.show(ui, |ui| show_cards(ui, gallery)).inner;
+        let request = request.or(chosen.map(|name| Request::Open(name.into())));
+        gallery.is_open &= !is_closed && request.is_none();
+        requests.extend(request);
     });
-    *is_open &= !modal.should_close();
+    gallery.is_open &= !modal.should_close();
 }
 
-/// Says whether it was chosen.
-fn show_card(ui: &mut Ui, card: &mut Card, width: f32) -> bool {
-    let (place, response) = ui.allocate_exact_size(vec2(width, width * 9.0 / 16.0 + WORDS_HEIGHT), Sense::click());
+fn show_filters(ui: &mut Ui, gallery: &mut Gallery) {
+    let width = theme::width(ui);
+    let search_width = if width == Width::Wide { 280.0 } else { 200.0 };
+    // A search looks through everything.
+    if widgets::search_field(ui, &mut gallery.search, "Search the gallery", search_width).changed() {
+        gallery.shelf = Shelf::All;
+    }
+    let simulations =
+        REGISTRY.iter().map(|entry| (Shelf::Simulation(entry.schema.simulation), icons::of_simulation(entry)));
+    let others =
+        [(Shelf::All, (Icon::LayoutGrid, "All".into())), (Shelf::Lessons, (Icon::GraduationCap, LESSONS.into()))];
+    buttons::tab_strip(ui, |ui| {
+        for (shelf, (icon, name)) in others.into_iter().chain(simulations) {
+            let tab = IconButton::new(icon, &name).shows_label(width > Width::Narrow).selected(gallery.shelf == shelf);
+            if ui.add(tab).clicked() {
+                gallery.open_at(shelf);
+            }
+        }
+    });
+}
+
+/// Returns the name of the card that was chosen.
+fn show_cards(ui: &mut Ui, gallery: &mut Gallery) -> Option<&'static str> {
+    let Gallery { cards, shelf, search, .. } = gallery;
+    ui.spacing_mut().item_spacing = egui::Vec2::splat(theme::PADDING);
+    // The last gap is left to the scroll bar.
+    let columns = (ui.available_width() / (LEAST_WIDTH + theme::PADDING)).floor().max(1.0);
+    let width = (ui.available_width() / columns - theme::PADDING).floor();
+    let mut found: Vec<&mut Card> = cards.iter_mut().filter(|card| card.is_found(*shelf, search)).collect();
+    if found.is_empty() {
+        ui.label(
+            RichText::new("No scene or lesson has those words. Try fewer, or other words.").size(fonts::LARGE).weak(),
+        );
+    }
+    let mut chosen = None;
+    for heading in std::iter::once(LESSONS).chain(REGISTRY.iter().map(|entry| entry.title)) {
+        let mut group: Vec<&mut Card> = found.extract_if(.., |card| card.heading() == heading).collect();
+        if !group.is_empty() {
+            ui.heading(heading);
+        }
+        for row in group.chunks_mut(columns as usize) {
+            let words: Vec<_> = row.iter().map(|card| words_of(ui, card, width - 2.0 * MARGIN)).collect();
+            let words_height = words.iter().map(|words| words.size().y).fold(0.0, f32::max);
+            ui.horizontal(|ui| {
+                for (card, words) in row.iter_mut().zip(words) {
+                    if show_card(ui, card, words, vec2(width, words_height + 2.0 * MARGIN)) {
+                        chosen = Some(card.name);
+                    }
+                }
+            });
+        }
+    }
+    chosen
+}
+
+/// The card's whole title, and all that it says about its scene.
+fn words_of(ui: &Ui, card: &Card, width: f32) -> std::sync::Arc<egui::Galley> {
+    let mut job = LayoutJob::default();
+    job.wrap.max_width = width;
+    let mut append = |text: &str, font, colour| job.append(text, 0.0, egui::TextFormat::simple(font, colour));
+    append(&card.title, fonts::bold(fonts::BODY), ui.visuals().strong_text_color());
+    append("\n \n", fonts::regular(3.0), Color32::TRANSPARENT);
+    if let Some(steps) = card.steps {
+        let simulation = sims::entry(card.simulation).map(|entry| icons::of_simulation(entry).1).unwrap_or_default();
+        let line = format!("{simulation} · {steps} steps\n");
+        append(&line, fonts::regular(fonts::SMALL), theme::accent(ui));
+    }
+    append(&card.about, fonts::regular(fonts::SMALL), ui.visuals().weak_text_color());
+    ui.painter().layout_job(job)
+}
+
+/// Says whether it was chosen. `below` is the size of the part under its picture.
+fn show_card(ui: &mut Ui, card: &mut Card, words: std::sync::Arc<egui::Galley>, below: egui::Vec2) -> bool {
+    let picture_size = vec2(below.x, (below.x * 9.0 / 16.0).round());
+    let (place, response) = ui.allocate_exact_size(below + vec2(0.0, picture_size.y), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &card.title));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(card.about.as_str()));
     if response.gained_focus() {
         response.scroll_to_me(None);
     }
     card.texture = card.texture.take().or_else(|| thumbnail(ui.ctx(), &card.pictured));
-    let (painter, picture) = (ui.painter(), Rect::from_min_size(place.min, vec2(width, width * 9.0 / 16.0)));
-    painter.rect_filled(place, 4.0, ui.style().interact(&response).bg_fill.gamma_multiply(0.6));
-    card.texture.iter().for_each(|texture| _ = painter.image(texture.id(), picture, widgets::WHOLE, Color32::WHITE));
-    let lines = [
-        (&card.title, 14.0, 1, 4.0, ui.visuals().strong_text_color()),
-        (&card.about, 12.0, 3, 24.0, ui.visuals().weak_text_color()),
-    ];
-    for (text, size, most_rows, down, colour) in lines {
-        let mut job =
-            egui::text::LayoutJob::simple(text.clone(), egui::FontId::proportional(size), colour, width - 12.0);
-        job.wrap.max_rows = most_rows;
-        painter.galley(picture.left_bottom() + vec2(6.0, down), painter.layout_job(job), colour);
+    let (painter, picture) = (ui.painter(), Rect::from_min_size(place.min, picture_size));
+    painter.rect_filled(place, theme::CARD_RADIUS, ui.visuals().window_fill);
+    if let Some(texture) = &card.texture {
+        let rounded_above = CornerRadius { sw: 0, se: 0, ..CornerRadius::same(theme::CARD_RADIUS) };
+        painter
+            .add(RectShape::filled(picture, rounded_above, Color32::WHITE).with_texture(texture.id(), widgets::WHOLE));
     }
-    if response.hovered() || response.has_focus() {
-        painter.rect_stroke(place, 4.0, (2.0, theme::accent(ui)), egui::StrokeKind::Inside);
-    }
-    response.on_hover_text(&card.about).clicked()
+    painter.galley(picture.left_bottom() + vec2(MARGIN, MARGIN), words, Color32::PLACEHOLDER);
+    let is_marked = response.hovered() || response.has_focus();
+    let edge = if is_marked { egui::Stroke::new(2.0, theme::accent(ui)) } else { theme::edge(ui) };
+    painter.rect_stroke(place, theme::CARD_RADIUS, edge, egui::StrokeKind::Inside);
+    response.clicked()
 }

@@ -1,12 +1,12 @@
 //! Where the panels and the picture go.
 
-use egui::{Panel, Ui};
+use egui::{Panel, Ui, vec2};
 
 use super::dialog::Dialog;
 use super::state::PanelContext;
 use super::{
-    adapter_check, charts, explainer, gallery, lesson_strip, picture, pointer, shortcuts, side_panel, theme, transport,
-    widgets,
+    adapter_check, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, shortcuts, side_panel,
+    theme, tool_rail, top_bar, transport, widgets,
 };
 use crate::session::Request;
 
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         show_scene(ui, cx);
     }
     if cx.state.shows_keys {
-        cx.state.shows_keys = shortcuts::show_list(context);
+        cx.state.shows_keys = keys_list::show(context);
     }
     if let Some(requests) = cx.state.dialog.as_mut().and_then(|dialog| dialog.show(context)) {
         cx.requests.extend(requests);
@@ -45,26 +45,30 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
 }
 
+/// The bars and panels have fixed sizes, and all else floats over the picture. Nothing that the user does in the
+/// picture can therefore move it.
 fn show_scene(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let (open, is_free) = (&cx.session.open, !cx.session.is_filming());
+    let is_free = !cx.session.is_filming();
     if !cx.state.is_presenting {
-        Panel::bottom("bar").resizable(false).show(ui, |ui| transport::show(ui, cx));
-        let side = Panel::left("panel").resizable(false).exact_size(side_panel::WIDTH);
-        side.show(ui, |ui| ui.add_enabled_ui(is_free, |ui| side_panel::show(ui, cx)));
-        let aids = Panel::bottom("aids").resizable(false);
-        aids.show(ui, |ui| ui.add_enabled_ui(is_free, |ui| transport::show_aids(ui, cx)));
+        let fixed = |panel: Panel, size, frame| panel.resizable(false).exact_size(size).frame(frame);
+        let bar = theme::panel(ui, vec2(theme::GAP, 0.0));
+        fixed(Panel::top("top bar"), top_bar::HEIGHT, bar).show(ui, |ui| top_bar::show(ui, cx));
+        fixed(Panel::bottom("transport"), transport::HEIGHT, bar)
+            .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| transport::show(ui, cx)));
+        fixed(Panel::left("tools"), tool_rail::width(ui), theme::panel(ui, egui::Vec2::splat(tool_rail::MARGIN)))
+            .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| tool_rail::show(ui, cx)));
+        fixed(Panel::right("side panel"), side_panel::width(ui), theme::panel(ui, egui::Vec2::ZERO))
+            .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| side_panel::show(ui, cx)));
     }
-    if let Some(lesson) = &open.lesson {
-        let strip = Panel::top("lesson").resizable(false);
+    if let Some(lesson) = &cx.session.open.lesson {
+        let strip = Panel::top("lesson").resizable(false).frame(theme::panel(ui, vec2(theme::PADDING, theme::GAP)));
         strip.show(ui, |ui| ui.add_enabled_ui(is_free, |ui| lesson_strip::show(ui, cx.session, lesson, cx.requests)));
     }
-    let has_charts = !cx.state.is_presenting || open.lesson.is_some();
-    let charts = if has_charts { charts::gather(&open.runs.left_to_right()) } else { Vec::new() };
-    if !charts.is_empty() && ui.available_width() >= charts::LEAST_WIDTH * charts.len() as f32 {
-        let strip = Panel::bottom("charts").resizable(true).default_size(0.32 * ui.available_height());
-        strip.min_size(90.0).show(ui, |ui| charts::show(ui, charts));
-    }
+    let picture = ui.available_rect_before_wrap();
     egui::CentralPanel::no_frame().show(ui, |ui| picture::show(ui, cx));
+    if cx.state.is_presenting && is_free {
+        presenting::show_edges(ui, cx, picture);
+    }
     if cx.state.explainer.is_open {
         explainer::show(ui.ctx(), &mut cx.state.explainer, cx.session);
     }

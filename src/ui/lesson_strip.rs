@@ -1,11 +1,18 @@
 //! The strip above the picture that leads a class through a lesson.
 
-use egui::{Align, Button, Layout, ProgressBar, RichText, Ui, vec2};
+use egui::accesskit::Role;
+use egui::{Color32, Rect, RichText, Sense, Ui, Vec2, WidgetInfo, vec2};
+use lucide_icons::Icon;
 
+use super::buttons::IconButton;
 use super::shortcuts::{Action, Hint};
-use super::theme;
+use super::widgets::{self, RowEnd};
+use super::{fonts, theme};
 use crate::playback::{Playback, Speed};
 use crate::session::{LessonRun, Request, Session};
+
+const CAPTION_HEIGHT: f32 = 18.0;
+const FINDING_HEIGHT: f32 = 18.0;
 
 /// What the forward button does now.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,60 +55,122 @@ pub(super) fn back(session: &Session, lesson: &LessonRun) -> Request {
 }
 
 pub(super) fn show(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests: &mut Vec<Request>) {
-    ui.add_space(6.0);
+    let step = lesson.step();
+    // A lesson must leave room for its picture.
+    let size = if ui.ctx().content_rect().height() < 680.0 { fonts::BODY } else { fonts::LARGE };
     ui.horizontal(|ui| heading(ui, session, lesson, requests));
-    let (step, large) = (lesson.step(), |text: &str| RichText::new(text).size(17.0));
-    // Room for the outcome, so that the picture seldom changes size when it comes.
-    ui.set_min_height(if step.outcome.is_some() { 112.0 } else { 0.0 });
-    ui.label(large(&step.say));
-    match (&lesson.findings, &step.ask) {
-        (Some(findings), _) => {
-            if findings.iter().all(|finding| finding.is_as_expected) {
-                if let Some(outcome) = &step.outcome {
-                    ui.label(large(outcome).color(theme::accent(ui)));
-                }
-            } else {
-                let text = "This run did not turn out as the lesson expects. Back restores the step's settings.";
-                ui.label(large(text).color(theme::warning(ui)));
-            }
-            let words: Vec<&str> = findings.iter().map(|finding| finding.words.as_str()).collect();
-            ui.label(RichText::new(words.join("   ·   ")).strong());
-        }
-        (None, Some(question)) => _ = ui.label(large(&format!("Predict: {question}")).color(theme::accent(ui))),
-        (None, None) => {}
+    ui.label(RichText::new(&step.say).size(size));
+    let has_answer = step.until.is_some() && (step.outcome.is_some() || !step.expected.is_empty());
+    let count = usize::from(step.ask.is_some()) + usize::from(has_answer);
+    if count == 0 {
+        return;
     }
-    ui.add_space(4.0);
+    let chrome = theme::card(ui).total_margin().sum().x;
+    let room = (ui.available_width() - (count - 1) as f32 * theme::GAP - count as f32 * chrome).max(80.0).floor();
+    let question_width = if has_answer { (0.36 * room).floor() } else { room };
+    let answer_width = if step.ask.is_some() { room - question_width } else { room };
+    let height_of = |text: &Option<String>, width| {
+        let layout = |text: &String| ui.painter().layout(text.clone(), fonts::regular(size), Color32::WHITE, width);
+        text.as_ref().map_or(0.0, |text| layout(text).size().y)
+    };
+    // The answer has its room from the start, so that the picture keeps its size when the answer comes.
+    let answer_height = height_of(&step.outcome, answer_width) + step.expected.len() as f32 * FINDING_HEIGHT;
+    let height = CAPTION_HEIGHT + answer_height.max(height_of(&step.ask, question_width)) + theme::TIGHT;
+    ui.horizontal_top(|ui| {
+        if let Some(question) = &step.ask {
+            let caption = (Icon::CircleQuestionMark, "Predict", theme::accent(ui));
+            card(ui, caption, vec2(question_width, height), |ui| _ = ui.label(RichText::new(question).size(size)));
+        }
+        if has_answer {
+            answer(ui, lesson, vec2(answer_width, height), size);
+        }
+    });
+}
+
+fn answer(ui: &mut Ui, lesson: &LessonRun, room: Vec2, size: f32) {
+    let Some(findings) = &lesson.findings else {
+        let caption = (Icon::Hourglass, "Answer", ui.visuals().weak_text_color());
+        return card(ui, caption, room, |ui| _ = ui.weak("It appears here when the step has run."));
+    };
+    let (caption, text) = if findings.iter().all(|finding| finding.is_as_expected) {
+        ((Icon::CircleCheck, "Answer", theme::success(ui)), lesson.step().outcome.as_deref())
+    } else {
+        let text = "This run did not turn out as the lesson expects. Back restores the step's settings.";
+        ((Icon::TriangleAlert, "Not as expected", theme::warning(ui)), Some(text))
+    };
+    card(ui, caption, room, |ui| {
+        if let Some(text) = text {
+            ui.label(RichText::new(text).size(size));
+        }
+        for finding in findings {
+            ui.label(fonts::bold_text(&finding.words, fonts::BODY).color(caption.2));
+        }
+    });
+}
+
+fn card(ui: &mut Ui, (icon, caption, colour): (Icon, &str, Color32), room: Vec2, contents: impl FnOnce(&mut Ui)) {
+    theme::card(ui).stroke((1.0, colour.gamma_multiply(0.6))).show(ui, |ui| {
+        ui.vertical(|ui| {
+            ui.set_width(room.x);
+            ui.set_min_height(room.y);
+            ui.spacing_mut().item_spacing = vec2(6.0, 1.0);
+            ui.spacing_mut().interact_size.y = CAPTION_HEIGHT;
+            ui.horizontal(|ui| {
+                widgets::icon(ui, icon, 14.0, colour);
+                ui.label(fonts::bold_text(caption, fonts::SMALL).color(colour));
+            });
+            contents(ui);
+        })
+    });
 }
 
 fn heading(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests: &mut Vec<Request>) {
-    let onward = onward(session, lesson);
-    let until = lesson.step().until.filter(|_| lesson.findings.is_none());
-    let title = format!("{}: step {} of {}", lesson.lesson.title, lesson.number + 1, lesson.lesson.steps.len());
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if ui.button("Leave the lesson").on_hover_text("Keep the scene, and explore it freely.").clicked() {
-            requests.push(Request::LeaveLesson);
+    let (onward, end) = (onward(session, lesson), RowEnd::new("end of the lesson's heading"));
+    ui.set_min_height(30.0);
+    ui.scope(|ui| {
+        ui.set_max_width(end.room_before(ui));
+        widgets::icon(ui, Icon::GraduationCap, 18.0, theme::accent(ui));
+        let step = format!("Step {} of {}", lesson.number + 1, lesson.lesson.steps.len());
+        ui.label(fonts::bold_text(step, fonts::BODY));
+        progress(ui, session, lesson);
+    });
+    end.show(ui, |ui| {
+        let back_button = ui.add(IconButton::new(Icon::ChevronLeft, "Back").framed());
+        if back_button.hint("Start this step again, or go to the one before.", Action::LessonBack).clicked() {
+            requests.push(back(session, lesson));
         }
-        let (label, help) = match onward {
-            Onward::Run => ("Run", "Find out."),
-            Onward::Hurry => ("Hurry", "Run at maximum speed to the end of the step."),
-            Onward::Next | Onward::End => ("Next", "Go to the next step."),
+        let (icon, label, help) = match onward {
+            Onward::Run => (Icon::Play, "Run", "Find out."),
+            Onward::Hurry => (Icon::FastForward, "Hurry", "Run at maximum speed to the end of the step."),
+            Onward::Next | Onward::End => (Icon::ChevronRight, "Next", "Go to the next step."),
         };
-        let button = Button::new(label).selected(true).min_size(vec2(64.0, 0.0));
+        let button = IconButton::new(icon, label).primary().at_least(vec2(88.0, 30.0));
         if ui.add_enabled(onward != Onward::End, button).hint(help, Action::LessonForward).clicked() {
             requests.extend(forward(session, lesson));
         }
-        if ui.button("Back").hint("Start this step again, or go to the one before.", Action::LessonBack).clicked() {
-            requests.push(back(session, lesson));
+        let leave = ui.add(IconButton::icon_only(Icon::X, "Leave the lesson"));
+        if leave.on_hover_text("Leave the lesson. The scene stays, to explore freely.").clicked() {
+            requests.push(Request::LeaveLesson);
         }
-        if let Some(until) = until {
-            let done = session.open.runs.left_to_right().into_iter().map(Playback::time).fold(until, f64::min) / until;
-            let bar = ui.add(ProgressBar::new(done as f32).desired_width(90.0).desired_height(8.0));
-            bar.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::accesskit::Role::ProgressIndicator, true, "Progress of the step")
-            });
-        }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(egui::Label::new(RichText::new(title).weak()).truncate())
-        });
     });
+}
+
+/// A short bar for each step, which fills as the step runs.
+fn progress(ui: &mut Ui, session: &Session, lesson: &LessonRun) {
+    let time = session.open.runs.left_to_right().into_iter().map(Playback::time).fold(f64::INFINITY, f64::min);
+    let done = lesson.number as f32 + lesson.step().until.map_or(1.0, |until| (time / until).min(1.0) as f32);
+    let steps = lesson.lesson.steps.len() as f32;
+    let (place, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().clamp(0.0, 44.0 * steps), 6.0), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::ProgressIndicator, true, "Progress of the lesson"));
+    let pitch = place.width() / steps;
+    for step in 0..lesson.lesson.steps.len() {
+        let bar = |share: f32| {
+            Rect::from_min_size(place.min + vec2(step as f32 * pitch, 0.0), vec2(0.9 * pitch * share, 6.0))
+        };
+        ui.painter().rect_filled(bar(1.0), 3.0, ui.visuals().widgets.hovered.bg_fill);
+        if done > step as f32 {
+            ui.painter().rect_filled(bar((done - step as f32).min(1.0)), 3.0, theme::accent(ui));
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! The ruler and the stopwatch.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, RichText, Ui, vec2};
+use egui::{Align2, Color32, Painter, Rect, RichText, Ui, vec2};
 use glam::{Vec2, Vec3};
 
-use super::theme;
+use super::{fonts, theme, widgets};
 use crate::render::Camera;
 use crate::words::rounded;
 
@@ -36,7 +36,7 @@ impl Ruler {
         }
         let words = painter.layout_no_wrap(
             format!("{} {unit}", rounded(length)).trim_end().to_owned(),
-            FontId::proportional(18.0),
+            fonts::bold(fonts::LARGE),
             Color32::YELLOW,
         );
         let label = Align2::CENTER_BOTTOM.anchor_size(from.lerp(to, 0.5) - vec2(0.0, 12.0), words.size());
@@ -74,10 +74,10 @@ impl Stopwatch {
 
     pub(super) fn show(&mut self, ui: &mut Ui, now: f64, unit: &str) {
         ui.horizontal(|ui| {
+            widgets::icon(ui, lucide_icons::Icon::Timer, 20.0, theme::accent(ui));
             let reading = format!("{:.2} {unit}", self.reading(now).unwrap_or_default());
             ui.add(
-                egui::Label::new(RichText::new(reading.trim_end()).monospace().size(22.0).color(theme::accent(ui)))
-                    .extend(),
+                egui::Label::new(RichText::new(reading.trim_end()).monospace().size(fonts::FIGURE).strong()).extend(),
             );
             if ui.button(if let Self::Since(_) = self { "Stop" } else { "Put away" }).clicked() {
                 self.press(now);

@@ -1,8 +1,10 @@
-//! The head of the side panel: the gallery's button, and the File and View menus.
+//! The File and View menus, and the button of the list of keys.
 
 use egui::{Button, Ui};
+use lucide_icons::Icon;
 
-use super::shortcuts::{Action, Hint};
+use super::buttons::{self, IconButton};
+use super::shortcuts::{self, Action, Hint};
 use super::state::PanelContext;
 use super::unsaved_offers;
 use super::widgets::open_help;
@@ -10,26 +12,28 @@ use crate::gpu::full_name;
 use crate::session::{Preferences, Question, Request};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let gallery = ui.add(Button::new("Scenes and lessons").selected(true));
-    cx.state.gallery.is_open |= gallery.hint("Choose what to show.", Action::Gallery).clicked();
-    ui.menu_button("File", |ui| file(ui, cx));
-    ui.menu_button("View", |ui| view(ui, cx));
-    cx.state.shows_keys |= ui.button("Keys").hint("List the keyboard's shortcuts.", Action::ListKeys).clicked();
+    let title = |ui: &mut Ui, label| ui.add(Button::new(label).frame_when_inactive(false).min_size([0.0, 30.0].into()));
+    buttons::menu(&title(ui, "File")).show(|ui| file(ui, cx));
+    buttons::menu(&title(ui, "View")).show(|ui| view(ui, cx));
+    let keys = ui.add(IconButton::icon_only(Icon::Keyboard, "Keys"));
+    keys.performs("Keys: list the keyboard's shortcuts and the mouse's gestures.", Action::ListKeys, cx);
+}
+
+/// An item with its shortcut beside it.
+fn item(ui: &mut Ui, label: &str, help: &str, action: Action, cx: &mut PanelContext<'_>) {
+    let keys = shortcuts::keys_for(ui.ctx(), action).unwrap_or_default();
+    ui.add(Button::new(label).shortcut_text(keys)).accessible_name(label).performs(help, action, cx);
 }
 
 fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let (name, open_help) = (cx.session.open.name(), open_help(&cx.state.desktop));
+    ui.set_min_width(220.0);
+    item(ui, "Open…", &open_help(&cx.state.desktop), Action::Open, cx);
+    item(ui, "Save scene…", "Save the settings, the camera and everything built or placed.", Action::Save, cx);
     let items = [
-        ("Open…", open_help.as_str(), Request::Ask(Question::Open)),
-        (
-            "Save scene…",
-            "Save the settings, the camera and everything built or placed.",
-            Request::Ask(Question::Save(format!("{name}.toml"))),
-        ),
         (
             "Save snapshot…",
             "Save this very moment, to go on from later.",
-            Request::Ask(Question::Snapshot(format!("{name}.shoal"))),
+            Request::Ask(Question::Snapshot(cx.session.open.name() + ".shoal")),
         ),
         (
             "Export fields",
@@ -43,12 +47,7 @@ fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         ),
     ];
     for (label, help, request) in items {
-        let button = match request {
-            Request::Ask(Question::Open) => ui.button(label).hint(help, Action::Open),
-            Request::Ask(Question::Save(_)) => ui.button(label).hint(help, Action::Save),
-            _ => ui.button(label).on_hover_text(help),
-        };
-        cx.requests.extend(button.clicked().then_some(request));
+        cx.requests.extend(ui.button(label).on_hover_text(help).clicked().then_some(request));
     }
     ui.menu_button("Unsaved work", |ui| unsaved_offers::show_menu(ui, cx.session, cx.requests));
     if !cx.session.workspace.preferences.recent.is_empty() {
@@ -62,9 +61,10 @@ fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 fn view(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    ui.set_min_width(220.0);
+    item(ui, "Full screen", "Show only the picture, its charts, the clock and the lesson.", Action::FullScreen, cx);
+    ui.separator();
     let mut preferences = cx.session.workspace.preferences.clone();
-    ui.checkbox(&mut cx.state.is_presenting, "Full screen")
-        .hint("Only the picture, and the lesson if there is one.", Action::FullScreen);
     for (switch, label, help) in [
         (&mut preferences.large_text, "Large text", "For the back of the room."),
         (&mut preferences.light_theme, "Light theme", "For a bright room or a weak projector."),

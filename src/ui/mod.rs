@@ -3,31 +3,38 @@
 //! A panel is given the session only to read. It makes requests, which [`App::update`] hands over once a frame.
 
 mod adapter_check;
+mod buttons;
 mod capture_bar;
 mod cards;
 mod charts;
 mod dialog;
-mod edit_list;
 mod explainer;
 mod file_browser;
+mod fonts;
 mod gallery;
+mod icons;
+mod keys_list;
 mod lab;
 mod layout;
 mod lesson_strip;
 mod measuring;
 mod menus;
+mod messages;
 mod panes;
 mod param_control;
 mod picture;
-mod plots;
 mod pointer;
+mod presenting;
 mod shortcuts;
 mod side_panel;
 mod state;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;
+mod tool_rail;
+mod top_bar;
 mod transport;
+mod units;
 mod unsaved_offers;
 mod widgets;
 mod window_capture;

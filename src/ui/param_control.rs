@@ -1,14 +1,19 @@
 //! A control for any declared parameter.
 
-use egui::{Align, ComboBox, Key, Layout, Response, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{
+    Align, ComboBox, DragValue, Key, Label, Layout, Response, Sides, Slider, SliderClamping, TextEdit, Ui, UiBuilder,
+    vec2,
+};
 
+use super::{theme, units, widgets};
 use crate::playback::Playback;
 use crate::scene::{Applies, Choices, Input, Kind, Param, Settings, Value};
 use crate::session::{Question, Request};
 use crate::words::grouped;
 
-const LABEL_WIDTH: f32 = 130.0;
-const NUMBER_WIDTH: f32 = 72.0;
+/// The share of a row that its label takes, beside a list or a field.
+const LABEL_SHARE: f32 = 0.38;
+const NUMBER_WIDTH: f32 = 60.0;
 
 /// Whose key a control sets.
 #[derive(Clone, Copy, Hash, Debug)]
@@ -37,34 +42,39 @@ impl Owner {
 pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'static Param) -> Vec<Request> {
     let settings = owner.settings(playback);
     let Ok((_, value)) = settings.get(param.key) else { return Vec::new() };
-    let unit = if param.unit.is_empty() { String::new() } else { format!(" Unit: {}.", param.unit) };
     let restarts = if param.applies == Applies::Restart { " Changing it restarts the scene." } else { "" };
-    let help = format!("{}{unit}{restarts}", param.help);
+    let (help, unit) = (format!("{}{restarts}", param.help), units::unit_of(param, playback.entry));
+    let slider = param.slider.as_ref().filter(|_| matches!(param.kind, Kind::Whole(_) | Kind::Number(_)));
     let row = |ui: &mut Ui| {
-        let label_area = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        // A checkbox needs little of the row, and a list or a field most of it.
+        let share = if matches!(value, Value::Switch(_)) { 0.88 } else { LABEL_SHARE };
+        let label_area = vec2(share * ui.available_width(), ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(label_area, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(label_area);
-            ui.add(egui::Label::new(param.label).truncate()).on_hover_text(&help)
+            ui.add(Label::new(units::label_of(param)).truncate()).on_hover_text(&help)
         });
-        let as_requests = |(response, given): (Response, Option<Value>)| {
-            (response, given.map(|given| owner.set(param.key, Input::Chosen(given))).into_iter().collect())
-        };
         let (response, requests) = match (&param.kind, value) {
             (_, &Value::Switch(mut on)) => {
                 let response = ui.checkbox(&mut on, "");
-                let given = response.changed().then_some(Value::Switch(on));
-                as_requests((response, given))
+                let request = response.changed().then(|| owner.set(param.key, Input::Chosen(Value::Switch(on))));
+                (response, request.into_iter().collect())
             }
             (Kind::Choice(_), Value::Choice(chosen)) => choice(ui, playback, owner, param, chosen),
-            (Kind::Whole(_) | Kind::Number(_), _) if let Some(slider) = &param.slider => {
-                as_requests(number(ui, playback, param, slider, value.as_number().unwrap_or_default()))
-            }
-            _ => field(ui, owner, param, value),
+            _ => field(ui, owner, param, value, &unit),
         };
         response.labelled_by(label.inner.id).on_hover_text(&help);
         requests
     };
-    let mut requests = ui.push_id((owner, param.key), |ui| ui.horizontal(row).inner).inner;
+    let control = |ui: &mut Ui| match slider {
+        Some(slider) => {
+            let given = number(ui, playback, param, slider, value.as_number().unwrap_or_default(), [&unit, &help]);
+            given.map(|given| owner.set(param.key, Input::Chosen(given))).into_iter().collect()
+        }
+        None => ui.horizontal(row).inner,
+    };
+    // The id is the control's own, so a drag goes on when a control above it comes or goes.
+    let id = ui.scope_id().with((owner, param.key));
+    let mut requests: Vec<Request> = ui.scope_builder(UiBuilder::new().scope_id(id), control).inner;
     for (inner, _) in settings.alternatives(param.key).filter(|(_, value)| **value != Value::Unset) {
         requests.extend(show(ui, playback, owner, inner));
     }
@@ -91,7 +101,7 @@ fn choice(
         _ => Vec::new(),
     };
     options
-        .extend(settings.alternatives(param.key).map(|(inner, _)| ((inner.key, zero(inner)), inner.label.to_owned())));
+        .extend(settings.alternatives(param.key).map(|(inner, _)| ((inner.key, zero(inner)), units::label_of(inner))));
     let replacement = settings.alternatives(param.key).find(|(_, value)| **value != Value::Unset);
     let chosen = replacement.map_or((param.key, word), |(inner, _)| (inner.key, zero(inner)));
     let shown = options.iter().find(|(option, _)| *option == chosen).map_or(word, |(_, label)| label);
@@ -117,7 +127,7 @@ fn choice(
 }
 
 /// Typed text, which is given when the user leaves it. Left empty, an optional key is unset.
-fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value) -> (Response, Vec<Request>) {
+fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value, unit: &str) -> (Response, Vec<Request>) {
     let (written, held) = (value.to_string(), ui.scope_id().with("typed"));
     let shown = if let Value::Pair(_) | Value::Triple(_) | Value::Extent(_) = value {
         written.trim_matches(['[', ']'])
@@ -136,7 +146,7 @@ fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value) -> (Re
             )));
         }
         let hint = if param.default == Value::Unset { "not set" } else { "" };
-        let field = TextEdit::singleline(&mut text).hint_text(hint).suffix(param.unit);
+        let field = TextEdit::singleline(&mut text).hint_text(hint).suffix(unit.to_owned());
         ui.add(field.desired_width(ui.available_width()))
     });
     let response = response.inner;
@@ -152,13 +162,15 @@ fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value) -> (Re
     (response, requests)
 }
 
+/// A label and a number to type in, above a slider.
 fn number(
     ui: &mut Ui,
     playback: &Playback,
     param: &Param,
     slider: &crate::scene::Slider,
     value: f64,
-) -> (Response, Option<Value>) {
+    [unit, help]: [&str; 2],
+) -> Option<Value> {
     let whole = matches!(param.kind, Kind::Whole(_));
     // A change that restarts or compiles waits for the drag to end.
     let waits = param.applies == Applies::Restart || (whole && param.applies == Applies::Rebuild);
@@ -170,26 +182,34 @@ fn number(
         |number: f64, _| if whole { grouped(number as u64) } else { ((number * 1e6).round() / 1e6).to_string() };
     // A comma groups thousands in a whole number, and is a decimal mark in any other.
     let parse = |text: &str| text.replace(' ', "").replace(',', if whole { "" } else { "." }).parse().ok();
-    ui.spacing_mut().interact_size.x = NUMBER_WIDTH;
     let most = playback.simulation().adapter_limit(param.key).map_or(f64::INFINITY, f64::from);
-    ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - 2.0 * ui.spacing().item_spacing.x;
-    let slider =
-        Slider::new(&mut number, *slider.range.start()..=slider.range.end().min(most)).logarithmic(slider.logarithmic);
-    let slider = if whole { slider.integer() } else { slider };
-    let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
-    // Longer units leave no room for the number, and are in the tooltip.
-    let slider = match param.unit {
-        "m" | "s" => slider.suffix(format!(" {}", param.unit)),
-        "degrees" => slider.suffix("°"),
-        _ => slider,
-    };
-    let response = ui.add(slider.custom_formatter(format).custom_parser(parse));
-    if waits && response.is_pointer_button_down_on() {
+    let (start, end) = (*slider.range.start(), slider.range.end().min(most));
+    let speed = if slider.logarithmic && value > 0.0 { 0.01 * value } else { 0.005 * (end - start) };
+
+    ui.spacing_mut().item_spacing = vec2(theme::GAP, 0.0);
+    ui.spacing_mut().interact_size.y = 20.0;
+    ui.spacing_mut().button_padding.y = 2.0;
+    let field = DragValue::new(&mut number).speed(if whole { speed.max(1.0) } else { speed });
+    let field = field.suffix(units::suffix(unit)).custom_formatter(format).custom_parser(parse);
+    let field = field.update_while_editing(false).min_size(vec2(NUMBER_WIDTH, 0.0));
+    let label = |ui: &mut Ui| ui.label(units::label_of(param)).on_hover_text(help);
+    let (label, field) = Sides::new().shrink_left().truncate().show(ui, label, |ui| ui.add(field));
+    // Only a typed number may go beyond the slider.
+    if field.dragged() {
+        number = number.clamp(start.min(value), end.max(value));
+    }
+    let rail = Slider::new(&mut number, start..=end).logarithmic(slider.logarithmic).clamping(SliderClamping::Never);
+    let rail = widgets::slider(ui, if whole { rail.integer() } else { rail }, ui.available_width(), theme::accent(ui));
+    let is_held = field.is_pointer_button_down_on() || rail.is_pointer_button_down_on();
+    for control in [field, rail] {
+        control.labelled_by(label.id).on_hover_text(help);
+    }
+    if waits && is_held {
         ui.data_mut(|data| data.insert_temp(held, number));
-        return (response, None);
+        return None;
     }
     // A number that is typed into the slider may be no `u32`. It then stays a number, for the key to refuse.
     let fits_whole = whole && (0.0..=f64::from(u32::MAX)).contains(&number.round());
     let given = if fits_whole { Value::Whole(number.round() as u32) } else { Value::Number(number) };
-    (response, (number != value).then_some(given))
+    (number != value).then_some(given)
 }

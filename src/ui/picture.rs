@@ -1,19 +1,20 @@
 //! The picture of each run, with its marks and its legend.
 
 use egui::emath::GuiRounding;
-use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
+use egui::{Align2, Color32, Rect, Sense, Ui, vec2};
 
 use super::shortcuts::{self, Action};
 use super::state::PanelContext;
 use super::widgets::WHOLE;
-use super::{cards, pointer, theme};
+use super::{cards, charts, fonts, pointer, theme};
 
 /// The space between two panes, in points.
 const GAP: f32 = 4.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let scale = ui.pixels_per_point();
-    let picture = ui.max_rect().round_to_pixels(scale);
+    let charts::Room { picture, free } = charts::show(ui, cx, ui.max_rect());
+    let [picture, free] = [picture, free].map(|place| place.round_to_pixels(scale));
     let half = vec2((0.5 * (picture.width() - GAP) * scale).floor() / scale, picture.height());
     let halves = [Align2::LEFT_TOP, Align2::RIGHT_TOP].map(|corner| corner.align_size_within_rect(half, picture));
     let (own, other) = match &cx.session.open.runs.compared {
@@ -41,16 +42,17 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         pointer::handle(ui, &response, cx, is_controlled);
     }
     if cx.session.workspace.is_drawing {
-        panes.for_each(|(place, is_controlled)| paint_pane(ui, cx, place, is_controlled));
+        panes.for_each(|(place, is_controlled)| paint_pane(ui, cx, place, free, is_controlled));
     } else {
         let key = shortcuts::keys_for(ui.ctx(), Action::Drawing).unwrap_or_default();
         let text = format!("Drawing is off. Press {key} to see the picture.");
-        painter.text(picture.center(), Align2::CENTER_CENTER, text, FontId::proportional(18.0), Color32::GRAY);
+        painter.text(picture.center(), Align2::CENTER_CENTER, text, fonts::regular(fonts::LARGE), Color32::GRAY);
     }
-    cards::show(ui, cx, picture, other.map(|_| halves));
+    cards::show(ui, cx, free, other.map(|_| halves));
 }
 
-fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, is_controlled: bool) {
+/// The legend keeps to `free`, which is the part of the picture that the charts do not cover.
+fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, is_controlled: bool) {
     let (painter, camera) = (ui.painter_at(place), &cx.camera());
     let run = cx
         .session
@@ -68,10 +70,10 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, is_controlled: bool) 
     if let Some(legend) =
         legend.filter(|own| std::ptr::eq(run, leftmost) || leftmost.simulation().legend().as_ref() != Some(own))
     {
-        legend.paint(&painter, place);
+        legend.paint(&painter, place.intersect(free));
     }
-    let unfolded = cx.state.unfolded_edit.filter(|_| is_controlled).and_then(|index| run.scene().edits.get(index));
-    if let Some(edit) = unfolded {
+    let selected = cx.state.selected_edit.filter(|_| is_controlled).and_then(|index| run.scene().edits.get(index));
+    if let Some(edit) = selected {
         run.simulation().edit_marks(edit).iter().for_each(|mark| mark.paint(&painter, place, camera));
     }
     cx.state.ruler.paint(&painter, place, camera, run.entry.units[0]);

@@ -31,6 +31,8 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
     let tool = cx.state.tool.filter(|_| modifiers.is_none() && is_controlled);
     let is_measuring = cx.state.ruler.is_in_hand && modifiers.is_none();
 
+    cx.state.has_used_the_picture |= response.dragged() || response.clicked();
+
     let mut move_camera = |movement| cx.requests.push(Request::MoveCamera(movement));
     if drag != Vec2::ZERO {
         if !response.dragged_by(PointerButton::Primary) || modifiers.shift {

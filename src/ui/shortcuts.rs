@@ -1,11 +1,13 @@
 //! The keyboard's shortcuts. One table gives their list, what they do, and the hints on buttons.
 
-use egui::{Context, Grid, Id, Key, Modal, Modifiers, Response, RichText, ScrollArea};
+use egui::{Context, Key, Modifiers, Response};
 use glam::{Vec2, vec2};
 
+use super::gallery::Shelf;
+use super::keys_list::Section;
+use super::lesson_strip;
 use super::state::PanelContext;
 use super::transport::{FASTEST, SLOWEST};
-use super::{lesson_strip, theme};
 use crate::playback::Speed;
 use crate::session::{CameraMove, Cue, Destination, Question, Request};
 
@@ -126,7 +128,7 @@ const SHORTCUTS: &[(&str, &[Row])] = &[
         ("Vsync on or off", &[key(Key::V, Action::Vsync)]),
     ]),
     ("The window", &[
-        ("Next control, or last", &[key(Key::Tab, Action::MoveFocus), (Modifiers::SHIFT, Key::Tab, Action::MoveFocus)]),
+        ("Move the focus", &[key(Key::Tab, Action::MoveFocus), (Modifiers::SHIFT, Key::Tab, Action::MoveFocus)]),
         ("Close, or let go", &[key(Key::Escape, Action::Leave)]),
         ("This list", &[key(Key::Questionmark, Action::ListKeys)]),
         ("Quit", &[command(Key::Q, Action::Quit)]),
@@ -178,9 +180,19 @@ fn keys_of_row(context: &Context, bindings: &[Binding]) -> Vec<String> {
     }
 }
 
+/// The table as the list of keys shows it.
+pub(super) fn listed(context: &Context) -> impl Iterator<Item = Section> {
+    let row = |(effect, bindings): &Row| (*effect, keys_of_row(context, bindings));
+    SHORTCUTS.iter().map(move |(title, rows)| (*title, rows.iter().map(row).collect()))
+}
+
+/// For controls that have a shortcut.
 pub(super) trait Hint {
-    /// Gives a control a tooltip that ends with the shortcut for its action.
+    /// Gives the control a tooltip that ends with the shortcut for its action.
     fn hint(self, help: &str, action: Action) -> Self;
+
+    /// Gives the control that tooltip, and lets a click do just what the shortcut does.
+    fn performs(self, help: &str, action: Action, cx: &mut PanelContext<'_>);
 }
 
 impl Hint for Response {
@@ -190,25 +202,13 @@ impl Hint for Response {
             None => self.on_hover_text(help),
         }
     }
-}
 
-/// Returns whether the list is to stay open.
-pub(super) fn show_list(context: &Context) -> bool {
-    let modal = Modal::new(Id::unique("keys")).show(context, |ui| {
-        ui.heading("Keys");
-        let height = context.content_rect().height() - 110.0;
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            Grid::new("keys").spacing([24.0, 4.0]).show(ui, |ui| {
-                for (effect, bindings) in SHORTCUTS.iter().flat_map(|(_, rows)| *rows) {
-                    ui.label(RichText::new(keys_of_row(context, bindings).join(", ")).color(theme::accent(ui)));
-                    ui.label(*effect);
-                    ui.end_row();
-                }
-            })
-        });
-        ui.button("Close").clicked()
-    });
-    !modal.inner && !modal.should_close()
+    fn performs(self, help: &str, action: Action, cx: &mut PanelContext<'_>) {
+        if self.hint(help, action).clicked() {
+            let request = act(action, cx);
+            cx.requests.extend(request);
+        }
+    }
 }
 
 pub(super) fn handle(context: &Context, cx: &mut PanelContext<'_>) {
@@ -241,7 +241,8 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
     let (open, workspace) = (&session.open, &session.workspace);
     let factor = if let Speed::Times(factor) = open.pacer.speed { factor } else { FASTEST };
     match action {
-        Action::Gallery => state.gallery.is_open ^= true,
+        Action::Gallery if state.gallery.is_open => state.gallery.is_open = false,
+        Action::Gallery => state.gallery.open_at(Shelf::All),
         Action::FullScreen => state.is_presenting ^= true,
         Action::Ruler => state.take_or_leave_ruler(),
         Action::Stopwatch => state.stopwatch.press(session.playback().time()),

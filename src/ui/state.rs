@@ -1,10 +1,12 @@
 //! What the panels remember from one frame to the next, and what each panel is given.
 
+use super::charts::Drawer;
 use super::dialog::Dialog;
 use super::explainer::Explainer;
 use super::gallery::Gallery;
 use super::lab::Lab;
 use super::measuring::{Ruler, Stopwatch};
+use super::side_panel::SidePanel;
 use crate::Result;
 use crate::formats::png::Picture;
 use crate::platform::dialogs::Desktop;
@@ -35,14 +37,18 @@ pub(crate) struct UiState {
     pub(super) gallery: Gallery,
     pub(super) explainer: Explainer,
     pub(super) lab: Lab,
+    pub(super) side_panel: SidePanel,
+    pub(super) drawer: Drawer,
     pub(super) dialog: Option<Dialog>,
     pub(super) shows_keys: bool,
     /// With no tool, the pointer moves the camera and inspects.
     pub(super) tool: Option<&'static Tool>,
     pub(super) ruler: Ruler,
     pub(super) stopwatch: Stopwatch,
-    /// The index of the edit whose parameters are unfolded in the list.
-    pub(super) unfolded_edit: Option<usize>,
+    /// The index of the edit whose parameters are shown in the side panel.
+    pub(super) selected_edit: Option<usize>,
+    /// Until the user has used the pointer on the picture, a hint there says how to.
+    pub(super) has_used_the_picture: bool,
     /// The size in pixels that the layout has left for the picture of a run.
     pub(super) picture_size: [u32; 2],
     /// A screenshot that goes to the clipboard in the next frame.
@@ -61,12 +67,15 @@ impl UiState {
             gallery: Gallery::new()?,
             explainer: Explainer::default(),
             lab: Lab::new()?,
+            side_panel: SidePanel::default(),
+            drawer: Drawer::default(),
             dialog: None,
             shows_keys: false,
             tool: None,
             ruler: Ruler::default(),
             stopwatch: Stopwatch::default(),
-            unfolded_edit: None,
+            selected_edit: None,
+            has_used_the_picture: false,
             picture_size: [1, 1],
             copied: None,
             desktop,
@@ -82,11 +91,13 @@ impl UiState {
                 self.tool = None;
                 self.ruler = Ruler::default();
                 self.stopwatch = Stopwatch::default();
-                self.unfolded_edit = None;
+                self.selected_edit = None;
                 self.explainer.listing = None;
+                self.side_panel.start_again();
+                self.drawer = Drawer::default();
             }
             Event::Restarted => self.stopwatch = Stopwatch::default(),
-            Event::RunsSwapped => self.unfolded_edit = None,
+            Event::RunsSwapped => self.selected_edit = None,
             Event::FileWanted(question) => {
                 self.dialog.get_or_insert_with(|| Dialog::new(question, &self.desktop, &session.workspace));
             }

@@ -1,147 +1,150 @@
-//! The bar of play, step, reset and speed, and the row of teaching aids above it.
+//! The bar at the bottom: play, step and reset, the timeline with its clock, the speed, and the frame rate.
 
-use egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
+use egui::accesskit::Role;
+use egui::{Align, DragValue, Label, Layout, RichText, Sense, Slider, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
 
+use super::buttons::{self, IconButton};
 use super::shortcuts::{Action, Hint};
 use super::state::PanelContext;
-use super::{capture_bar, theme};
-use crate::playback::Speed;
-use crate::session::{Request, Session};
+use super::theme::{self, Width};
+use super::widgets::{self, RowEnd};
+use super::{fonts, units};
+use crate::playback::{Playback, Speed};
+use crate::session::Request;
 use crate::words::{grouped, rounded};
 
+pub(super) const HEIGHT: f32 = 58.0;
 pub(super) const SLOWEST: f64 = 1.0 / 16.0;
 pub(super) const FASTEST: f64 = 16.0;
+const BUTTON_HEIGHT: f32 = 42.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        let is_free = !cx.session.is_filming();
-        ui.add_enabled_ui(is_free, |ui| transport(ui, cx));
-        ui.separator();
-        capture_bar::show(ui, cx.session, cx.requests);
-        ui.separator();
-        let lab = ui.add_enabled(is_free, Button::new("Lab"));
-        if lab.hint("Time the simulation over any settings, and chart it.", Action::Lab).clicked() {
-            cx.requests.push(Request::ShowLab(true));
+    let width = theme::width(ui);
+    ui.horizontal_centered(|ui| {
+        playing(ui, cx);
+        ui.add_space(theme::TIGHT);
+        clock(ui, cx.session.playback());
+        let end = RowEnd::new("end of the transport bar");
+        if width > Width::Narrow {
+            ui.weak("Rewind");
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| rates(ui, cx));
+        timeline(ui, cx, end.room_before(ui) - theme::PADDING);
+        end.show(ui, |ui| {
+            speed(ui, cx);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            widgets::divider(ui);
+            let split = IconButton::new(Icon::Columns2, "Side by side").shows_label(width == Width::Wide);
+            let help = "Side by side: split the run in two, and change one of them.";
+            ui.add(split.selected(cx.session.open.runs.compared.is_some())).performs(help, Action::SideBySide, cx);
+            let (icon, label) = match cx.state.is_presenting {
+                true => (Icon::Minimize, "Leave full screen"),
+                false => (Icon::Maximize, "Present"),
+            };
+            let present = ui.add(IconButton::new(icon, label).shows_label(width == Width::Wide));
+            present.performs("Fill the screen with the picture and its charts, or come back.", Action::FullScreen, cx);
+            if !cx.state.is_presenting {
+                widgets::divider(ui);
+                frame_rate(ui, cx);
+            }
+        });
     });
-    ui.add_space(2.0);
 }
 
-pub(super) fn show_aids(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    ui.add_space(3.0);
-    ui.horizontal(|ui| {
-        let pressed = |ui: &mut Ui, is_on: bool, label: &str, help: &str, action: Action| {
-            ui.add(Button::new(label).selected(is_on)).hint(help, action).clicked()
-        };
-        if pressed(
-            ui,
-            cx.session.open.runs.compared.is_some(),
-            "Side by side",
-            "Split the run in two, and change one of them.",
-            Action::SideBySide,
-        ) {
-            cx.requests.push(Request::SplitOrJoin);
-        }
-        if pressed(ui, cx.state.ruler.is_in_hand, "Ruler", "Drag across the picture to measure.", Action::Ruler) {
-            cx.state.take_or_leave_ruler();
-        }
-        let now = cx.session.playback().time();
-        if pressed(
-            ui,
-            cx.state.stopwatch.reading(now).is_some(),
-            "Stopwatch",
-            "Start or stop counting simulated time.",
-            Action::Stopwatch,
-        ) {
-            cx.state.stopwatch.press(now);
-        }
-        cx.state.explainer.is_open ^= pressed(
-            ui,
-            cx.state.explainer.is_open,
-            "How it works",
-            "The rule, the passes and their code.",
-            Action::Explainer,
-        );
-        ui.separator();
-        rewind_slider(ui, cx.session, cx.requests);
+fn playing(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let is_narrow = theme::width(ui) == Width::Narrow;
+    let size = vec2(if is_narrow { 34.0 } else { 48.0 }, BUTTON_HEIGHT);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = theme::TIGHT;
+        let tile = |ui: &mut Ui, icon, label| buttons::tile(ui, icon, label, false, size + vec2(4.0, 0.0));
+        tile(ui, Icon::RotateCcw, "Reset").performs("Start again, with the present settings.", Action::Restart, cx);
+        let (icon, label) = if cx.session.open.pacer.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+        let play = IconButton::new(icon, label).primary().shows_label(!is_narrow);
+        let play = play.at_least(vec2(if is_narrow { 56.0 } else { 116.0 }, BUTTON_HEIGHT));
+        ui.add(play).performs("Stop or go on.", Action::PlayOrPause, cx);
+        tile(ui, Icon::StepForward, "Step").performs("Pause, and take one step.", Action::SingleStep, cx);
     });
-    ui.add_space(1.0);
 }
 
-fn transport(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let play = Button::new(if cx.session.open.pacer.playing { "Pause" } else { "Play" }).min_size(vec2(62.0, 0.0));
-    if ui.add(play).hint("Stop or go on.", Action::PlayOrPause).clicked() {
-        cx.requests.push(Request::Play(!cx.session.open.pacer.playing));
-    }
-    if ui.button("Step").hint("Pause, and take one step.", Action::SingleStep).clicked() {
-        cx.requests.push(Request::SingleStep);
-    }
-    if ui.button("Reset").hint("Start again, with the present settings.", Action::Restart).clicked() {
-        cx.requests.push(Request::Restart);
-    }
-    ui.separator();
-    speed(ui, cx.session.open.pacer.speed, cx.requests);
+/// The simulated time. Its width is fixed, so that nothing beside it moves as it runs.
+pub(super) fn clock(ui: &mut Ui, playback: &Playback) {
+    let [_, unit] = playback.entry.units;
+    let size = vec2(if unit.len() > 1 { 136.0 } else { 96.0 }, BUTTON_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+        ui.set_min_size(size);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.add(Label::new(RichText::new("Time").small().weak()).truncate());
+        let time = units::time(playback.time(), playback.entry);
+        let digits = if time.len() > 10 { fonts::LARGE } else { fonts::FIGURE };
+        let help = format!("Simulated time since the start, after {} steps.", grouped(playback.steps()));
+        ui.add(Label::new(fonts::bold_text(time, digits)).truncate()).on_hover_text(help);
+    });
 }
 
-fn speed(ui: &mut Ui, speed: Speed, requests: &mut Vec<Request>) {
-    let mut factor = if let Speed::Times(factor) = speed { factor } else { FASTEST };
-    let label = ui.label("Speed");
-    ui.spacing_mut().slider_width = 72.0;
-    let slider = ui
-        .add(Slider::new(&mut factor, SLOWEST..=FASTEST).logarithmic(true).max_decimals(2).suffix("×"))
-        .labelled_by(label.id);
-    if slider.hint("How fast simulated time passes.", Action::Faster).changed() {
-        requests.push(Request::SetSpeed(Speed::Times(factor)));
+fn timeline(ui: &mut Ui, cx: &mut PanelContext<'_>, width: f32) {
+    // Only Play has the accent colour in this bar.
+    let (at, quiet) = (cx.session.open.rewind.at, ui.visuals().weak_text_color());
+    let mut times = cx.session.open.rewind.times();
+    times.extend(at.is_none().then(|| cx.session.playback().time()));
+    let last = times.len() - 1;
+    let mut chosen = at.unwrap_or(last);
+    let slider = Slider::new(&mut chosen, 0..=last.max(1));
+    let slider =
+        ui.add_enabled(last > 0, |ui: &mut Ui| widgets::slider(ui, slider, width, quiet)).accessible_name("Rewind");
+    let help = "Drag back to an earlier moment, with the settings that it had. Play goes on from there.";
+    let why_not = "There is no earlier moment yet, or the scene is too large to keep copies of.";
+    if slider.hint(help, Action::Rewind).on_disabled_hover_text(why_not).changed() && chosen != at.unwrap_or(last) {
+        cx.requests.push(Request::Rewind(times[chosen]));
+    }
+}
+
+fn speed(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let speed = cx.session.open.pacer.speed;
+    let before = if let Speed::Times(factor) = speed { factor } else { FASTEST };
+    let (mut factor, help) = (before, "How fast simulated time passes.");
+    if theme::width(ui) > Width::Narrow {
+        let label = ui.label(RichText::new("Speed").weak());
+        let slider = Slider::new(&mut factor, SLOWEST..=FASTEST).logarithmic(true);
+        widgets::slider(ui, slider, 84.0, ui.visuals().weak_text_color())
+            .labelled_by(label.id)
+            .hint(help, Action::Faster);
+    }
+    let number = DragValue::new(&mut factor).range(SLOWEST..=FASTEST).speed(0.02 * before).suffix("×");
+    let number = number.custom_formatter(|factor, _| ((factor * 100.0).round() / 100.0).to_string());
+    ui.add(number.min_size(vec2(58.0, 0.0))).accessible_name("Speed").hint(help, Action::Faster);
+    if factor != before {
+        cx.requests.push(Request::SetSpeed(Speed::Times(factor)));
     }
     let is_maximum = speed == Speed::Maximum;
-    if ui.selectable_label(is_maximum, "Maximum speed").on_hover_text("Take as many steps as the GPU can.").clicked() {
-        requests.push(Request::SetSpeed(if is_maximum { Speed::Times(1.0) } else { Speed::Maximum }));
+    let maximum = ui.add(IconButton::icon_only(Icon::FastForward, "Maximum speed").selected(is_maximum));
+    if maximum.on_hover_text("Maximum speed: take as many steps as the GPU can.").clicked() {
+        cx.requests.push(Request::SetSpeed(if is_maximum { Speed::Times(1.0) } else { Speed::Maximum }));
     }
 }
 
-/// From the right, for as long as there is room.
-fn rates(ui: &mut Ui, cx: &PanelContext<'_>) {
-    let (timings, playing) = (&cx.session.open.timings, cx.session.open.pacer.playing && !cx.session.is_filming());
-    let behind = if cx.session.open.pacer.overloaded {
-        "The GPU cannot keep up with this speed, so simulated time runs slower."
-    } else {
-        "Steps taken in a second of the clock."
+/// The frame rate and the time of a step, on a button that shows the time of each pass.
+fn frame_rate(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (open, is_shown) = (&cx.session.open, &mut cx.state.side_panel.shows_pass_times);
+    let (place, response) = ui.allocate_exact_size(vec2(112.0, BUTTON_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), *is_shown, "GPU time of each pass"));
+    let ink = buttons::paint_background(ui, &response, *is_shown);
+    let is_playing = open.pacer.playing && !cx.session.is_filming();
+    let rate = if is_playing { format!("{:.0} FPS", open.timings.frames_per_second) } else { "Paused".to_owned() };
+    let step = match open.timings.step.0.is_empty() {
+        true => "GPU times".to_owned(),
+        false => format!("{} ms a step", rounded(open.timings.step.total())),
     };
-    let readings = [
-        (playing, format!("{:.0} frames/s", timings.frames_per_second), "Pictures shown in a second."),
-        (
-            !timings.step.0.is_empty(),
-            format!("{} ms a step", rounded(timings.step.total())),
-            "The GPU's time for one step.",
-        ),
-        (playing, format!("{} steps/s", grouped(timings.steps_per_second.round() as u64)), behind),
-        (true, format!("time {:.1}", cx.session.playback().time()), "Simulated time since the start."),
-        (true, format!("step {}", grouped(cx.session.playback().steps())), "Steps since the start."),
-    ];
-    for (index, (_, text, help)) in readings.into_iter().enumerate().filter(|(_, reading)| reading.0) {
-        if ui.available_width() > 100.0 {
-            let colour = if index < 2 { theme::accent(ui) } else { ui.visuals().weak_text_color() };
-            ui.add_sized([96.0, 18.0], egui::Label::new(RichText::new(text).color(colour)).extend())
-                .on_hover_text(help);
-        }
-    }
-}
-
-fn rewind_slider(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
-    let at = session.open.rewind.at;
-    let mut times = session.open.rewind.times();
-    times.extend(at.is_none().then(|| session.playback().time()));
-    let (last, label) = (times.len() - 1, ui.label("Rewind"));
-    let mut chosen = at.unwrap_or(last);
-    ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(40.0);
-    let slider = Slider::new(&mut chosen, 0..=last.max(1)).show_value(false);
-    let help = "Go back to an earlier moment, with the settings that it had. Play goes on from there.";
-    let slider = ui.add_enabled(last > 0, slider).labelled_by(label.id).hint(help, Action::Rewind);
-    let slider =
-        slider.on_disabled_hover_text("There is no earlier moment yet, or the scene is too large to keep copies of.");
-    if slider.changed() && chosen != at.unwrap_or(last) {
-        requests.push(Request::Rewind(times[chosen]));
-    }
+    let middle = place.right_center() - vec2(theme::GAP, -2.0);
+    ui.painter().text(middle, egui::Align2::RIGHT_BOTTOM, &rate, fonts::bold(fonts::BODY), ink);
+    ui.painter().text(
+        middle,
+        egui::Align2::RIGHT_TOP,
+        &step,
+        fonts::regular(fonts::SMALL),
+        ui.visuals().weak_text_color(),
+    );
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(format!("{rate}, {step}")));
+    let behind = "The GPU cannot keep up with this speed, so simulated time runs slower. ";
+    let behind = if is_playing && open.pacer.overloaded { behind } else { "" };
+    *is_shown ^= response.on_hover_text(format!("{behind}Click for the GPU's time in each pass.")).clicked();
 }

@@ -1,4 +1,4 @@
-//! Offering unsaved work back: a line in the side panel, and a list in the File menu.
+//! Offering unsaved work back: a card in the side panel, and a list in the File menu.
 
 use egui::{RichText, Ui};
 
@@ -25,19 +25,17 @@ pub(super) fn show_offers(ui: &mut Ui, session: &Session, requests: &mut Vec<Req
     for draft in &session.workspace.unsaved.offers {
         let offer = |ui: &mut Ui| {
             ui.set_width(ui.available_width());
-            ui.label(RichText::new(format!("Not saved: {}.", describe(draft))).small().color(theme::accent(ui)))
+            ui.label(RichText::new(format!("Not saved: {}.", describe(draft))).small())
                 .on_hover_text(&draft.heading.origin);
             ui.horizontal(|ui| {
-                if ui.small_button("Restore").on_hover_text("Open the scene with these changes.").clicked() {
+                if ui.button("Restore").on_hover_text("Open the scene with these changes.").clicked() {
                     requests.push(Request::Open(draft.path.clone()));
                 }
-                ui.small_button("Hide")
-                    .on_hover_text("Stop offering this. It stays under File, Unsaved work.")
-                    .clicked()
+                ui.button("Hide").on_hover_text("Stop offering this. It stays under File, Unsaved work.").clicked()
             })
             .inner
         };
-        if ui.group(offer).inner {
+        if theme::card(ui).stroke((1.0, theme::accent(ui))).show(ui, offer).inner {
             requests.push(Request::HideOffer(draft.path.clone()));
         }
     }

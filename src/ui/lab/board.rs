@@ -8,12 +8,13 @@ use crate::bench::chart::{Chart, Look, Paper, Quantity, Scale};
 use crate::formats::png::Picture;
 use crate::platform::Task;
 use crate::session::{Question, Request, Sweeps};
-use crate::ui::{theme, widgets};
+use crate::ui::buttons::IconButton;
+use crate::ui::{charts, fonts, theme, units, widgets};
 
 const PAPER: Paper =
     Paper { background: [theme::DARK_PANEL.r(), theme::DARK_PANEL.g(), theme::DARK_PANEL.b()], ink: [232, 235, 243] };
 const ROW_HEIGHT: f32 = 18.0;
-const CHARACTER_WIDTH: f32 = 7.5;
+const CHARACTER_WIDTH: f32 = 8.5;
 
 /// All that a picture of the chart depends on.
 #[derive(Clone, PartialEq)]
@@ -59,7 +60,7 @@ impl Board {
             self.show_chart(ui, sweeps, most_pixels);
         } else {
             let hint = "Choose an experiment or add parameters on the left, then run the sweep.\nThe chart grows here as its points arrive.";
-            ui.centered_and_justified(|ui| ui.label(RichText::new(hint).size(18.0).weak()));
+            ui.centered_and_justified(|ui| ui.label(RichText::new(hint).size(fonts::LARGE).weak()));
         }
     }
 
@@ -99,9 +100,17 @@ impl Board {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let (area, response) = ui.allocate_exact_size(
                 vec2(room.x, room.x / picture.aspect_ratio()).max(egui::Vec2::ZERO),
-                egui::Sense::hover(),
+                egui::Sense::CLICK,
             );
             response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Chart"));
+            response.context_menu(|ui| {
+                if ui.add(IconButton::new(lucide_icons::Icon::Copy, "Copy the data")).clicked() {
+                    charts::copy_table(
+                        ui.ctx(),
+                        &sweeps.shown().iter().flat_map(|results| results.table()).collect::<Vec<_>>(),
+                    );
+                }
+            });
             ui.painter().image(
                 picture.id(),
                 egui::emath::GuiRounding::round_to_pixels(area, ui.pixels_per_point()),
@@ -123,14 +132,15 @@ fn show_look(ui: &mut Ui, sweeps: &Sweeps, chosen: &mut usize, look: &mut Look) 
         (Quantity::Rate, "Frames a second"),
         (Quantity::Passes, "Time of each pass"),
     ];
-    let measures = first.measures().into_iter().map(|key| (Quantity::Measurement(key.to_owned()), key));
-    let quantities = fixed.into_iter().chain(measures).map(|(quantity, name)| (quantity, name.to_owned())).collect();
+    let measures =
+        first.measures().into_iter().map(|key| (Quantity::Measurement(key.to_owned()), units::in_words(key)));
+    let quantities = fixed.map(|(quantity, name)| (quantity, name.to_owned())).into_iter().chain(measures).collect();
     pick(ui, "Show", "What the chart has up its side.", &mut look.quantity, quantities);
     if look.quantity == Quantity::Passes {
         return;
     }
     if first.keys.len() > 1 {
-        let keys = first.keys.iter().map(|key| (Some(key.clone()), key.clone()));
+        let keys = first.keys.iter().map(|key| (Some(key.clone()), units::in_words(key)));
         pick(
             ui,
             "Against",
@@ -210,6 +220,7 @@ fn show_table(ui: &mut Ui, table: &[Vec<String>]) {
     };
     ui.add_space(4.0);
     ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
+    ui.spacing_mut().interact_size.y = ROW_HEIGHT;
     ScrollArea::horizontal().show(ui, |ui| {
         show_row(ui, heading, theme::accent(ui));
         ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(

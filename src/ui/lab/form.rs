@@ -6,7 +6,7 @@ use crate::Result;
 use crate::bench::{Conditions, Experiment, Method, Plan, Sweep};
 use crate::error::bad_input;
 use crate::scene::{Kind, Param, Scene, Value};
-use crate::ui::theme;
+use crate::ui::{fonts, theme, units};
 use crate::words::width_by_height;
 
 const OWN_SWEEP: &str = "My own sweep of the open scene";
@@ -128,9 +128,12 @@ impl Form {
         self.sweeps.retain_mut(|(key, list)| {
             // The open scene may now be of another simulation.
             let Some((param, _)) = keys.iter().find(|(param, _)| param.key == key) else { return false };
+            let unit =
+                crate::sims::entry(scene.simulation()).map(|entry| units::unit_of(param, entry)).unwrap_or_default();
             let heading = ui.horizontal(|ui| {
-                let label = ui.label(RichText::new(param.label).strong()).on_hover_text(param.help);
-                ui.label(RichText::new(param.key).small().weak());
+                let label = ui.label(fonts::bold_text(units::label_of(param), fonts::BODY));
+                let label = label.on_hover_text(format!("{} Its key is {}.", param.help, param.key));
+                ui.label(RichText::new(&unit).weak());
                 let right = egui::Layout::right_to_left(egui::Align::Center);
                 let remove =
                     ui.with_layout(right, |ui| ui.small_button("Remove").on_hover_text("Stop varying this parameter."));
@@ -148,7 +151,10 @@ impl Form {
             .show_ui(ui, |ui| {
                 for (param, value) in &keys {
                     let is_swept = self.sweeps.iter().any(|(key, _)| key == param.key);
-                    let name = format!("{} ({})", param.label, param.key);
+                    let name = match param.group {
+                        Some(group) => format!("{group}: {}", units::label_of(param)),
+                        None => units::label_of(param),
+                    };
                     if !is_swept && ui.selectable_label(false, name).on_hover_text(param.help).clicked() {
                         self.sweeps.push((param.key.to_owned(), suggestions(param, value)));
                     }

@@ -4,11 +4,13 @@ mod board;
 mod form;
 
 use egui::{ProgressBar, RichText, Ui};
+use lucide_icons::Icon;
 
 use self::board::Board;
 use self::form::Form;
+use super::buttons::IconButton;
+use super::messages;
 use super::shortcuts::{Action, Hint};
-use super::widgets;
 use crate::Result;
 use crate::bench::{self, Experiment, Job};
 use crate::session::{Request, Session, SweepOrder};
@@ -45,7 +47,11 @@ impl Lab {
             ui.add_space(8.0);
             ui.add_enabled_ui(sweeps.job().is_none(), |ui| {
                 ui.horizontal(|ui| {
-                    if ui.button("Back to the scene").hint("It is just as you left it.", Action::Lab).clicked() {
+                    if ui
+                        .add(IconButton::new(Icon::ChevronLeft, "Back to the scene").framed())
+                        .hint("It is just as you left it.", Action::Lab)
+                        .clicked()
+                    {
                         requests.push(Request::ShowLab(false));
                     }
                     ui.heading("Benchmark lab");
@@ -58,7 +64,7 @@ impl Lab {
         egui::CentralPanel::default().show(ui, |ui| {
             let area = ui.max_rect();
             self.board.show(ui, sweeps, session.gpu.limits.max_texture_dimension_2d, requests);
-            widgets::show_message(ui, session, requests, area);
+            messages::show(ui, session, requests, area);
         });
     }
 
@@ -67,11 +73,11 @@ impl Lab {
             self.form.experiment.as_ref().map_or(session.playback().scene().simulation(), |chosen| chosen.simulation);
         let has_experiments = self.experiments.iter().any(|experiment| experiment.simulation == simulation);
         ui.horizontal(|ui| {
-            let run = ui.add(egui::Button::new("Run the sweep").fill(ui.visuals().selection.bg_fill));
+            let run = ui.add(IconButton::new(Icon::Play, "Run the sweep").primary());
             if run.on_hover_text("Time every combination, and save the results in your documents folder.").clicked() {
                 requests.push(self.order(session).map_or_else(Request::Refuse, Request::StartSweep));
             }
-            let report = ui.add_enabled(has_experiments, egui::Button::new(format!("Write the {simulation} report")));
+            let report = ui.add_enabled(has_experiments, egui::Button::new(format!("Write the {simulation} report")).min_size([0.0, 30.0].into()));
             let help = "Run all its ready experiments, for about five minutes, and write their charts and tables to your documents folder.";
             if report.on_hover_text(help).clicked() {
                 requests.push(Request::StartReport(simulation));

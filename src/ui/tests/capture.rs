@@ -11,7 +11,7 @@ impl Window {
     }
 
     fn set_options(&mut self, set: impl FnOnce(&mut Self)) {
-        self.click("Options");
+        self.click("Capture options");
         set(self);
         self.press(Key::Escape);
     }

@@ -18,6 +18,7 @@ fn play_pause_step_reset_and_speed_work_by_button_and_by_key() {
     window.press(Key::Space);
     window.press(Key::ArrowUp);
     assert!(window.session().open.pacer.playing && window.session().open.pacer.speed == Speed::Times(2.0));
+    window.click("GPU time of each pass");
     window.click("Vsync");
     window.press(Key::D);
     assert!(!window.state().vsync && !window.session().workspace.is_drawing);
@@ -26,7 +27,7 @@ fn play_pause_step_reset_and_speed_work_by_button_and_by_key() {
 #[test]
 fn settings_change_in_flight_and_hide_where_they_mean_nothing() {
     let mut window = Window::open("count=300 half_width=15");
-    window.click("Neighbour search");
+    window.open_group("Neighbour search");
     assert!(
         ["Sort", "Cell width", "Cell slices"].iter().all(|label| window
             .harness
@@ -140,7 +141,7 @@ fn a_basin_is_built_by_typing_and_painting_then_undone_saved_and_opened_again() 
 #[test]
 fn sides_are_chosen_from_a_list_and_instruments_get_charts() {
     let mut window = Window::open_scene("basin", "terrain.resolution=30 view.show=depth");
-    window.click("Boundaries");
+    window.open_group("Boundaries");
     window.choose("West", "Periodic");
     assert_eq!(window.value("boundary.east"), "periodic");
     window.choose("West", "Held level");
@@ -166,7 +167,7 @@ fn a_tunnel_is_painted_raked_given_other_faces_and_exported() {
         window.drag(PointerButton::Primary, MIDDLE - vec2(0.0, 150.0), MIDDLE - vec2(-40.0, 230.0));
     }
     assert!(window.edits().len() == 2 && solid(&window) > cylinder + 5.0);
-    window.click("Boundaries");
+    window.open_group("Boundaries");
     window.choose("South", "Sliding wall");
     window.type_in("Sliding wall", "0.05, 0, 0");
     assert_eq!([window.value("boundary.south.slide"), window.value("boundary.north")], ["[0.05, 0, 0]", "wall"]);
@@ -221,7 +222,7 @@ fn every_control_has_words_that_can_be_shown_and_a_slider_within_its_range() {
         for param in scene.settings.iter().map(|(param, _)| param).chain(edits) {
             let words = [param.label, param.help, param.unit].concat();
             assert!(
-                window.harness.ctx.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::proportional(14.0), &words)),
+                window.harness.ctx.fonts_mut(|fonts| fonts.has_glyphs(&super::super::fonts::regular(14.0), &words)),
                 "{}",
                 param.key
             );

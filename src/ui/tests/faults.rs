@@ -116,11 +116,7 @@ fn the_view_menu_checks_the_adapter_and_its_report_can_be_copied() {
     window.frames(2);
     window.harness.get_by_label_contains("Results from this adapter may be wrong");
     window.harness.get_by_label("Copy the report").click();
-    let copied = (0..4).find_map(|_| {
-        window.harness.step();
-        window.harness.output().platform_output.commands.first().cloned()
-    });
-    assert!(matches!(&copied, Some(egui::OutputCommand::CopyText(text)) if text.contains("DIFFERS")), "{copied:?}");
+    assert!(window.await_copied_text().contains("DIFFERS"));
     window.click("Close");
     assert!(window.session().check.is_none());
 }

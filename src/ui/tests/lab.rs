@@ -23,7 +23,7 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
         )
     };
     let before = state(&window);
-    window.choose("Add a parameter", "Boids (count)");
+    window.choose("Add a parameter", "Flock: Boids");
     window.type_in("Boids", "many");
     window.click("Run the sweep");
     assert!(window.await_message().contains("count cannot be \"many\""));
@@ -40,7 +40,7 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
     assert!(kept.rows.len() == window.rows() && kept.rows[1].outcome.as_ref().unwrap_err().contains("does not fit"));
 
     window.type_in("Boids", "50, 100");
-    window.choose("Add a parameter", "Sort (sort)");
+    window.choose("Add a parameter", "Neighbour search: Sort");
     window.click("Run the sweep");
     assert!(window.await_message().starts_with("Finished"));
     assert_eq!((window.rows(), window.saved()), (4, vec!["classic-sweep".into(), "classic-sweep 2".into()]));

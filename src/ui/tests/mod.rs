@@ -17,12 +17,14 @@ use crate::session::{Loading, Opening, Question, Request, Session, Started, Stor
 use crate::sims::REGISTRY;
 
 mod capture;
+mod charts;
 mod controls;
 mod dialogs;
 mod faults;
 mod lab;
 mod memory;
 mod monkey;
+mod panels;
 mod teaching;
 mod unsaved;
 
@@ -54,7 +56,7 @@ impl Drop for Textures {
 }
 
 /// The middle of the picture.
-const MIDDLE: Pos2 = pos2(560.0, 630.0);
+const MIDDLE: Pos2 = pos2(386.0, 645.0);
 
 /// An app with this scene open, and with `home` for all of the user's folders.
 fn start_app(gpu: &Gpu, scene: &str, keys: &str, home: &std::path::Path, renderer: &mut UiRenderer) -> App {
@@ -84,7 +86,7 @@ impl Window {
         let app = start_app(&gpu, scene, keys, home.path(), &mut renderer);
         // Tall, so that nothing needs scrolling to, and coarse, so that pictures are quick.
         let builder = Harness::builder()
-            .with_size(vec2(790.0, 1300.0))
+            .with_size(vec2(940.0, 1300.0))
             .with_pixels_per_point(0.5)
             .with_step_dt(1.0 / 60.0)
             .renderer(textures.clone())
@@ -165,6 +167,23 @@ impl Window {
     fn click(&mut self, label: &str) {
         self.harness.get_all_by_label(label).last().expect(label).click();
         self.frames(3);
+    }
+
+    /// Unfolds a group of controls under All settings.
+    fn open_group(&mut self, group: &str) {
+        self.click("All settings");
+        self.click(group);
+        self.frames(12);
+    }
+
+    /// The text that the next frames put on the clipboard.
+    fn await_copied_text(&mut self) -> String {
+        let copied = (0..4).find_map(|_| {
+            self.harness.step();
+            self.harness.output().platform_output.commands.first().cloned()
+        });
+        let Some(egui::OutputCommand::CopyText(text)) = copied else { panic!("{copied:?} is no copied text") };
+        text
     }
 
     fn choose(&mut self, list: &str, option: &str) {

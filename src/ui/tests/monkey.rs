@@ -39,7 +39,7 @@ const TOOL_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 const TYPED: [&str; 12] = ["0", "-1", "1", "3", "0,5", "1e-9", "1e30", "nan", "", "many", "7, 5", "2, 90, 3"];
 const SIZES: [[f32; 2]; 7] =
-    [[900.0, 700.0], [900.0, 700.0], [1366.0, 768.0], [640.0, 1300.0], [1.0, 1.0], [3000.0, 50.0], [340.0, 200.0]];
+    [[1000.0, 700.0], [880.0, 700.0], [1366.0, 768.0], [640.0, 1300.0], [1.0, 1.0], [3000.0, 50.0], [340.0, 200.0]];
 const CLICKABLE: [Role; 4] = [Role::Button, Role::CheckBox, Role::ComboBox, Role::RadioButton];
 
 struct Monkey {
@@ -146,6 +146,27 @@ impl Monkey {
         Some(format!("use {:?} from {from} to {to}", self.state().tool.map(|tool| tool.label)))
     }
 
+    /// Points at a chart or a sparkline, and then drags it or opens its menu.
+    fn read_a_chart(&mut self) -> Option<String> {
+        let (name, place) = self.find(&[Role::Image])?;
+        let [from, to] = [(); 2].map(|()| place.lerp_inside([(); 2].map(|()| self.dice.below(101) as f32 / 100.0)));
+        let button = self.dice.pick(&[PointerButton::Primary, PointerButton::Secondary]);
+        self.window.drag(button, from, self.dice.pick(&[from, from, to]));
+        if let Some(copy) = self.window.harness.query_by_label("Copy the data") {
+            copy.click();
+        }
+        Some(format!("read {name}"))
+    }
+
+    /// Moves to an edge of the window, where full screen brings out its bars.
+    fn touch_an_edge(&mut self) -> Option<String> {
+        let place =
+            self.window.harness.ctx.content_rect().shrink(0.5).lerp_inside(self.dice.pick(&[[0.0, 0.5], [0.5, 1.0]]));
+        self.window.harness.hover_at(place);
+        self.window.frames(2);
+        Some(format!("go to {place}, and {}", self.click_some()?))
+    }
+
     /// Leaves whatever is in the way, as Escape and Stop would.
     fn tidy(&mut self) {
         let state = self.state();
@@ -188,13 +209,15 @@ impl Monkey {
     }
 
     fn act(&mut self) -> Option<String> {
-        match self.dice.below(40) {
+        match self.dice.below(44) {
             0..=3 => self.switch(),
             4..=14 => self.click_some(),
             15..=21 => self.slide(),
             22..=24 => self.type_some(),
             25..=30 => self.paint(),
             31 => self.sweep(),
+            40..=42 => self.read_a_chart(),
+            43 => self.touch_an_edge(),
             32 => {
                 self.window.press(Key::M);
                 Some("record or stop".into())

@@ -9,7 +9,7 @@ impl Window {
         self.harness.query_all_by_label_contains(words).next().is_some()
     }
 
-    fn assert_named_and_reached_by_tab(&mut self) {
+    pub(super) fn assert_named_and_reached_by_tab(&mut self) {
         let roles = [Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider, Role::SpinButton, Role::TextInput];
         let controls = |window: &Self, focused: bool| {
             let nodes = window.harness.root().children_recursive().map(|node| node.accesskit_node());
@@ -43,20 +43,22 @@ fn a_presenters_keys_lead_through_a_lesson_from_question_to_outcome() {
     let mut window = Window::open("count=20");
     window.pick("Why a grid beats the naive search");
     assert!(
-        window.shows("Predict: Will the two")
-            && window.shows("step 1 of 4")
-            && !window.shows("The neighbours are the same")
+        window.shows("Will the two") && window.shows("Step 1 of 4") && !window.shows("The neighbours are the same")
     );
     assert_eq!(window.times(), [0.0, 0.0]);
+    window.frames(3);
+    let picture_size = window.session().picture_size;
     window.press(Key::PageDown);
     window.press(Key::PageDown);
     while window.frames(1) {}
     window.frames(1);
     assert!(window.times().iter().all(|time| (time - 3.0).abs() < 1e-6), "{:?}", window.times());
     assert!(window.shows("The neighbours are the same") && window.shows("Candidates: 999 on the left"));
+    assert!(window.shows("Will the two"), "the question stays beside its answer");
+    assert_eq!(window.session().picture_size, picture_size, "the answer had its room from the start");
     window.press(Key::PageUp);
     window.frames(2);
-    assert!(window.shows("Predict: Will the two") && window.times() == [0.0, 0.0]);
+    assert!(!window.shows("The neighbours are the same") && window.times() == [0.0, 0.0]);
 
     // With the difference taken away, the lesson must not claim its outcome.
     window.request(Request::Set("search", "naive".into()));
@@ -66,9 +68,9 @@ fn a_presenters_keys_lead_through_a_lesson_from_question_to_outcome() {
     window.frames(1);
     assert!(window.shows("did not turn out") && !window.shows("The neighbours are the same"));
     window.click("Next");
-    assert!(window.shows("step 2 of 4"));
+    assert!(window.shows("Step 2 of 4"));
     window.click("Leave the lesson");
-    assert!(!window.shows("step 2 of 4") && window.session().message().is_none());
+    assert!(!window.shows("Step 2 of 4") && window.session().message().is_none());
 }
 
 #[test]
@@ -222,8 +224,15 @@ fn every_control_of_every_simulation_and_of_the_lab_has_a_name_and_is_reached_by
         window.press(Key::Space);
         window.press(Key::D);
         window.harness.set_size(vec2(1400.0, 5000.0));
+        window.request(Request::AddEdit(window.session().playback().simulation().templates().unwrap().remove(0).1));
+        window.harness.state_mut().state.selected_edit = Some(0);
+        window.click("Build and place");
+        window.click("GPU time of each pass");
+        window.harness.run_steps(20);
+        window.assert_named_and_reached_by_tab();
+        window.click("All settings");
         let groups = window.session().playback().scene().settings.iter().filter_map(|(param, _)| param.group);
-        for group in crate::words::distinct(groups.chain(["Build and place"])) {
+        for group in crate::words::distinct(groups) {
             window.harness.query_all_by_role_and_label(Role::Button, group).for_each(|header| header.click_accesskit());
         }
         window.harness.run_steps(3);

@@ -1,0 +1,165 @@
+//! One full-sized chart. Its legend lies above the plot, where it hides no data.
+
+use egui::accesskit;
+use egui::{Align2, Color32, Label, RichText, Sense, Shape, Sides, Ui, WidgetInfo, vec2};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotPoint, PlotUi, Points};
+use lucide_icons::Icon;
+
+use super::data::{Axis, ChartData, Trace};
+use crate::sims::{Chart, Curve, Role};
+use crate::ui::buttons::{self, IconButton};
+use crate::ui::{fonts, theme};
+
+const GROUND: Color32 = Color32::from_rgb(140, 110, 76);
+const WATER: Color32 = Color32::from_rgb(60, 160, 235);
+const AXIS_LABEL_HEIGHT: f32 = 14.0;
+
+pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let menu_button = heading(ui, &title, &note);
+    let curves = ui.horizontal_wrapped(|ui| legend(ui, &title, axes[1], curves)).inner;
+    let roles: Vec<Role> = curves.iter().map(|curve| curve.role).collect();
+    let trace = |Curve { label, role, points }| Trace {
+        label,
+        colour: colour_of(ui, role),
+        points,
+        is_joined: role != Role::Points,
+    };
+    let data = ChartData { axes: axes.map(Axis::from_label), traces: curves.into_iter().map(trace).collect() };
+
+    let [lowest, highest] = data.extent(1).unwrap_or_default();
+    let floor = lowest - 0.08 * (highest - lowest);
+    let mut plot = styled(ui, Plot::new((&title, axes))).height((ui.available_height() - AXIS_LABEL_HEIGHT).max(1.0));
+    if lowest == highest {
+        plot = plot.include_y(lowest - 0.01).include_y(lowest + 0.01);
+    }
+    // Before the run has begun, time must not reach back past zero.
+    if data.traces.iter().all(|trace| trace.points.len() < 2) {
+        plot = plot.include_x(0.0).include_x(1.0);
+    }
+    let draw_all = |plot: &mut PlotUi<'_>| {
+        data.traces.iter().zip(&roles).for_each(|(trace, role)| draw(plot, trace, *role, floor as f32));
+    };
+    ui.style_mut().text_styles.insert(egui::TextStyle::Body, fonts::regular(fonts::SMALL));
+    let shown = plot.show(ui, draw_all);
+    ui.reset_style();
+    let (response, frame) = (&shown.response, *shown.transform.frame());
+    theme::name_picture(response, &format!("Chart of {title}"));
+    let (under, weak) = (egui::pos2(frame.center().x, ui.max_rect().bottom() + 2.0), ui.visuals().weak_text_color());
+    ui.painter().text(under, Align2::CENTER_BOTTOM, axes[0], fonts::regular(fonts::SMALL), weak);
+
+    if let Some(pointer) = response.hover_pos() {
+        let to_screen = |[x, y]: [f64; 2]| shown.transform.position_from_point(&PlotPoint::new(x, y));
+        data.show_values_at(ui, response, frame, shown.transform.value_from_position(pointer).x, to_screen);
+    }
+    response.context_menu(|ui| data.show_menu(ui));
+    buttons::menu(&menu_button).show(|ui| data.show_menu(ui));
+}
+
+/// Returns the button of the chart's menu.
+fn heading(ui: &mut Ui, title: &str, note: &str) -> egui::Response {
+    let words = |ui: &mut Ui| {
+        ui.label(fonts::bold_text(title, fonts::BODY));
+        ui.label(fonts::bold_text(note, fonts::BODY).color(theme::accent(ui)));
+    };
+    let name = format!("Menu of {title}");
+    let menu = |ui: &mut Ui| ui.add(IconButton::icon_only(Icon::Ellipsis, &name).low());
+    Sides::new().shrink_left().truncate().show(ui, words, menu).1.on_hover_text("Copy this chart's data.")
+}
+
+/// Names the upright axis and each curve. A click on a name hides its curve. Returns the curves that are shown.
+fn legend(ui: &mut Ui, title: &str, axis: &str, mut curves: Vec<Curve>) -> Vec<Curve> {
+    ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
+    if !axis.is_empty() {
+        ui.add(Label::new(RichText::new(axis).small().weak()).extend());
+        ui.add_space(theme::GAP);
+    }
+    curves.retain(|curve| {
+        let id = egui::Id::unique(("hidden curve", title, &curve.label));
+        let is_shown = !ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        if !curve.label.is_empty() && legend_entry(ui, curve, is_shown).clicked() {
+            ui.data_mut(|data| data.insert_temp(id, is_shown));
+        }
+        is_shown
+    });
+    curves
+}
+
+fn legend_entry(ui: &mut Ui, curve: &Curve, is_shown: bool) -> egui::Response {
+    let words = ui.painter().layout_no_wrap(curve.label.clone(), fonts::regular(fonts::SMALL), Color32::PLACEHOLDER);
+    let (place, response) = ui.allocate_exact_size(vec2(words.size().x + 32.0, 20.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(accesskit::Role::CheckBox, true, is_shown, &curve.label));
+    let strength = if is_shown { 1.0 } else { 0.35 };
+    let ink = buttons::paint_background(ui, &response, false).gamma_multiply(strength);
+    let (painter, colour) = (ui.painter(), colour_of(ui, curve.role).gamma_multiply(strength));
+    let sample = [4.0, 22.0].map(|along| place.left_center() + vec2(along, 0.0));
+    match curve.role {
+        Role::Points => _ = painter.circle_filled(sample[0].lerp(sample[1], 0.5), 3.5, colour),
+        Role::Reference | Role::Measured(_) => painter.extend(Shape::dashed_line(&sample, (2.5, colour), 4.0, 3.0)),
+        Role::Ground | Role::Water | Role::Computed(_) => _ = painter.line_segment(sample, (4.0, colour)),
+    }
+    painter.galley(place.left_center() + vec2(27.0, -0.5 * words.size().y), words, ink);
+    response.on_hover_text("Click to hide or show this curve.")
+}
+
+fn styled<'a>(ui: &Ui, plot: Plot<'a>) -> Plot<'a> {
+    plot.set_margin_fraction(vec2(0.01, 0.08))
+        .x_grid_spacer(|input| round_marks(input, 70.0))
+        // Close enough that the shortest chart has two, since one alone gives no scale.
+        .y_grid_spacer(|input| round_marks(input, 18.0))
+        .grid_spacing(1.0..=2.0)
+        .grid_color(theme::edge(ui).color)
+        // The chart's edge would cut a last label short, so that it read as another number.
+        .x_axis_formatter(
+            |mark, range| if range.end() - mark.value < 0.3 * mark.step_size { String::new() } else { label(mark) },
+        )
+        .custom_y_axes(vec![
+            AxisHints::new_y().formatter(|mark, _| label(mark)).label_spacing(12.0..=14.0).min_thickness(34.0),
+        ])
+        .allow_scroll(false)
+        .show_x(false)
+        .show_y(false)
+}
+
+fn colour_of(ui: &Ui, role: Role) -> Color32 {
+    match role {
+        Role::Ground => GROUND,
+        Role::Water => WATER,
+        Role::Reference | Role::Points => ui.visuals().strong_text_color(),
+        Role::Computed(own) | Role::Measured(own) => {
+            // The curves' own colours are made for a dark ground. On a light one, the palest are darkened most.
+            let colour = Color32::from_rgb(own[0], own[1], own[2]);
+            let darker = if ui.visuals().dark_mode { 0.0 } else { (1.0 - 0.5 / colour.intensity()).max(0.0) };
+            colour.lerp_to_gamma(Color32::BLACK, darker)
+        }
+    }
+}
+
+fn draw(plot: &mut PlotUi<'_>, trace: &Trace, role: Role, floor: f32) {
+    let dots = |points: Vec<[f64; 2]>| Points::new("", points).color(trace.colour).shape(MarkerShape::Circle);
+    if role == Role::Points {
+        return plot.points(dots(trace.points.clone()).radius(3.0_f32));
+    }
+    let line = Line::new(&trace.label, trace.points.clone()).color(trace.colour).width(2.0_f32);
+    plot.line(match role {
+        Role::Ground => line.fill(floor).fill_alpha(1.0_f32),
+        Role::Water => line.fill(floor).fill_alpha(0.3_f32),
+        Role::Reference | Role::Points => line.width(1.6_f32).style(LineStyle::dashed_loose()),
+        Role::Computed(_) => line.width(3.0_f32),
+        Role::Measured(_) => line.style(LineStyle::dashed_dense()),
+    });
+}
+
+/// Marks at one round interval, at least this many points apart.
+fn round_marks(input: GridInput, points: f64) -> Vec<GridMark> {
+    let (least, (low, high)) = (points * input.base_step_size, input.bounds);
+    let decade = 10f64.powf(least.log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    let numbers = ((low / step_size).ceil() as i64..=(high / step_size).floor() as i64).take(200);
+    numbers.map(|number| GridMark { value: number as f64 * step_size, step_size }).collect()
+}
+
+fn label(mark: GridMark) -> String {
+    format!("{:.*}", (-mark.step_size.log10() - 1e-9).ceil() as usize, mark.value)
+}

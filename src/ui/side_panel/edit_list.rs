@@ -1,0 +1,49 @@
+//! The list of a scene's edits, where they are added and selected.
+
+use egui::{Button, RichText, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::{selected, settings};
+use crate::session::Request;
+use crate::ui::state::PanelContext;
+use crate::ui::{theme, widgets};
+
+pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let playback = cx.session.playback();
+    if playback.entry.schema.edits.is_empty() {
+        return;
+    }
+    let starts_open = settings::first_keys(cx.session).iter().any(|key| key == "build");
+    // A scene that is about building has a fold of its own, so that it starts open whatever was folded before.
+    ui.push_id(starts_open, |ui| {
+        widgets::section(ui, Some(Icon::Blocks), "Build and place", starts_open, |ui| {
+            ui.spacing_mut().item_spacing = egui::Vec2::splat(theme::TIGHT);
+            ui.horizontal_wrapped(|ui| templates(ui, cx));
+            if playback.scene().edits.is_empty() {
+                ui.label(RichText::new("What you place with a tool is listed here too.").small().weak());
+            }
+            for index in 0..playback.scene().edits.len() {
+                let is_selected = cx.state.selected_edit == Some(index);
+                let row = Button::selectable(is_selected, selected::edit_title(playback, index)).right_text("");
+                if ui
+                    .add(row.min_size(vec2(ui.available_width(), 0.0)))
+                    .accessible_name(selected::edit_title(playback, index))
+                    .clicked()
+                {
+                    cx.state.selected_edit = (!is_selected).then_some(index);
+                }
+            }
+        })
+    });
+}
+
+fn templates(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let playback = cx.session.playback();
+    for (name, edit) in playback.simulation().templates().unwrap_or_default() {
+        let help = format!("Add a {} to the scene, then type its numbers.", name.to_lowercase());
+        if ui.button(format!("+ {name}")).on_hover_text(help).clicked() {
+            cx.requests.push(Request::AddEdit(edit));
+            cx.state.selected_edit = Some(playback.scene().edits.len());
+        }
+    }
+}

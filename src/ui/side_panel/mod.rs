@@ -1,0 +1,121 @@
+//! The side panel. One tab has what to try, the few controls and the results, and the other has all the settings. The
+//! selected thing and the GPU's times are at the foot of both, where their coming and going moves no control.
+
+mod edit_list;
+mod guide;
+mod pass_times;
+mod results;
+pub(super) mod selected;
+mod settings;
+
+use egui::{Frame, Panel, RichText, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::buttons::{self, IconButton};
+use super::state::PanelContext;
+use super::theme::{self, Width};
+use super::{unsaved_offers, widgets};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+enum Tab {
+    #[default]
+    Explore,
+    Settings,
+}
+
+#[derive(Default)]
+pub(super) struct SidePanel {
+    tab: Tab,
+    /// What the user has typed to find a setting.
+    search: String,
+    pub(super) shows_pass_times: bool,
+}
+
+impl SidePanel {
+    /// Goes back to the first tab, for a new scene.
+    pub(super) fn start_again(&mut self) {
+        self.tab = Tab::Explore;
+        self.search.clear();
+    }
+}
+
+pub(super) fn width(ui: &Ui) -> f32 {
+    if theme::width(ui) == Width::Narrow { 284.0 } else { 324.0 }
+}
+
+pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let margin = Frame::new().inner_margin(theme::GAP);
+    let head = margin.inner_margin(egui::Margin { bottom: 0, ..margin.inner_margin });
+    Panel::top("tabs").resizable(false).show_separator_line(false).frame(head).show(ui, |ui| {
+        buttons::tab_strip(ui, |ui| tabs(ui, &mut cx.state.side_panel.tab));
+        if cx.state.side_panel.tab == Tab::Settings {
+            widgets::search_field(ui, &mut cx.state.side_panel.search, "Search the settings", ui.available_width());
+        }
+    });
+    show_foot(ui, cx, margin);
+    let tab = cx.state.side_panel.tab;
+    ScrollArea::vertical().id_salt((tab, &cx.session.open.origin)).auto_shrink(false).show(ui, |ui| {
+        margin.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = theme::GAP;
+            name_the_controlled_run(ui, cx);
+            match tab {
+                Tab::Explore => explore(ui, cx),
+                Tab::Settings => settings::show_all(ui, cx),
+            }
+        })
+    });
+}
+
+fn tabs(ui: &mut Ui, chosen: &mut Tab) {
+    let size = vec2(0.5 * (ui.available_width() - ui.spacing().item_spacing.x), 30.0);
+    for (tab, icon, label) in
+        [(Tab::Explore, Icon::Compass, "Explore"), (Tab::Settings, Icon::Settings2, "All settings")]
+    {
+        if ui.add(IconButton::new(icon, label).selected(*chosen == tab).at_least(size)).clicked() {
+            *chosen = tab;
+        }
+    }
+}
+
+/// The cards of the first tab, from the top.
+fn explore(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    unsaved_offers::show_offers(ui, cx.session, cx.requests);
+    guide::show(ui, cx);
+    // A lesson is about its results, and has set the controls itself.
+    if cx.session.open.lesson.is_some() {
+        results::show(ui, cx.session);
+        settings::show_first(ui, cx);
+    } else {
+        settings::show_first(ui, cx);
+        results::show(ui, cx.session);
+    }
+    edit_list::show(ui, cx);
+}
+
+fn name_the_controlled_run(ui: &mut Ui, cx: &PanelContext<'_>) {
+    let Some(other) = &cx.session.open.runs.compared else { return };
+    let (side, colour) = if other.is_left { ("right", theme::accent(ui)) } else { ("left", theme::left_side(ui)) };
+    ui.colored_label(colour, format!("These controls change the {side}."));
+}
+
+fn show_foot(ui: &mut Ui, cx: &mut PanelContext<'_>, margin: Frame) {
+    let most_height = 0.55 * ui.available_height();
+    let foot = |ui: &mut Ui, name: &str, contents: &mut dyn FnMut(&mut Ui)| {
+        let (frame, most_height) =
+            (margin.fill(ui.visuals().window_fill), most_height.min(0.6 * ui.available_height()));
+        let frame = frame.inner_margin(vec2(theme::GAP + theme::PADDING, theme::GAP));
+        Panel::bottom(name).resizable(false).frame(frame).show(ui, |ui| {
+            let list = ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height);
+            list.auto_shrink([false, true]).show(ui, contents)
+        });
+    };
+    if let Some(words) = cx.session.open.pictures.resolution.words().filter(|_| cx.session.open.pacer.playing) {
+        foot(ui, "resolution", &mut |ui| _ = ui.label(RichText::new(words.to_string()).small().weak()));
+    }
+    if cx.state.side_panel.shows_pass_times {
+        foot(ui, "pass times", &mut |ui| pass_times::show(ui, cx));
+    }
+    if let Some(selection) = selected::Selection::of(cx.session, cx.state) {
+        foot(ui, "selected", &mut |ui| selection.show(ui, cx));
+    }
+}
