@@ -8,11 +8,11 @@ use super::buttons::IconButton;
 use super::shortcuts::{Action, Hint};
 use super::widgets::{self, RowEnd};
 use super::{fonts, theme};
+use crate::lesson::Expect;
 use crate::playback::{Playback, Speed};
 use crate::session::{LessonRun, Request, Session};
 
 const CAPTION_HEIGHT: f32 = 18.0;
-const FINDING_HEIGHT: f32 = 18.0;
 
 /// What the forward button does now.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +74,12 @@ pub(super) fn show(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests:
         text.as_ref().map_or(0.0, |text| layout(text).size().y)
     };
     // The answer has its room from the start, so that the picture keeps its size when the answer comes.
-    let answer_height = height_of(&step.outcome, answer_width) + step.expected.len() as f32 * FINDING_HEIGHT;
+    let finding_height = |expected: &Expect| {
+        let values = if step.scenes.len() == 1 { "0.000 m" } else { "0.000 m on the left, 0.000 m on the right" };
+        let likely = format!("{}, mean: {values}", expected.measure);
+        ui.painter().layout(likely, fonts::bold(fonts::BODY), Color32::WHITE, answer_width).size().y + 1.0
+    };
+    let answer_height = height_of(&step.outcome, answer_width) + step.expected.iter().map(finding_height).sum::<f32>();
     let height = CAPTION_HEIGHT + answer_height.max(height_of(&step.ask, question_width)) + theme::TIGHT;
     ui.horizontal_top(|ui| {
         if let Some(question) = &step.ask {

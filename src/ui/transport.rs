@@ -18,6 +18,8 @@ pub(super) const HEIGHT: f32 = 58.0;
 pub(super) const SLOWEST: f64 = 1.0 / 16.0;
 pub(super) const FASTEST: f64 = 16.0;
 const BUTTON_HEIGHT: f32 = 42.0;
+/// With less room than this, the timeline does without its label.
+const LABELLED_TIMELINE: f32 = 170.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let width = theme::width(ui);
@@ -26,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         ui.add_space(theme::TIGHT);
         clock(ui, cx.session.playback());
         let end = RowEnd::new("end of the transport bar");
-        if width > Width::Narrow {
+        if end.room_before(ui) > LABELLED_TIMELINE {
             ui.weak("Rewind");
         }
         timeline(ui, cx, end.room_before(ui) - theme::PADDING);
@@ -69,13 +71,13 @@ fn playing(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 /// The simulated time. Its width is fixed, so that nothing beside it moves as it runs.
 pub(super) fn clock(ui: &mut Ui, playback: &Playback) {
     let [_, unit] = playback.entry.units;
-    let size = vec2(if unit.len() > 1 { 136.0 } else { 96.0 }, BUTTON_HEIGHT);
+    let size = vec2(if unit.len() > 1 { 124.0 } else { 96.0 }, BUTTON_HEIGHT);
     ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
         ui.set_min_size(size);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.add(Label::new(RichText::new("Time").small().weak()).truncate());
         let time = units::time(playback.time(), playback.entry);
-        let digits = if time.len() > 10 { fonts::LARGE } else { fonts::FIGURE };
+        let digits = if time.len() > 8 { fonts::LARGE } else { fonts::FIGURE };
         let help = format!("Simulated time since the start, after {} steps.", grouped(playback.steps()));
         ui.add(Label::new(fonts::bold_text(time, digits)).truncate()).on_hover_text(help);
     });

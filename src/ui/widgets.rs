@@ -112,7 +112,7 @@ pub(super) fn is_found(search: &str, texts: &[&str]) -> bool {
 }
 
 /// The end of a row, which lies against the row's right edge and is still reached by Tab from left to right. Its width
-/// is known from the frame before.
+/// is known from the last pass.
 pub(super) struct RowEnd(Id);
 
 impl RowEnd {
@@ -135,7 +135,7 @@ impl RowEnd {
         let width = ui.scope_builder(egui::UiBuilder::new().scope_id(self.0), contents).response.rect.width();
         if (width - expected).abs() > 1.0 {
             ui.data_mut(|data| data.insert_temp(self.0, width));
-            ui.ctx().request_repaint();
+            ui.ctx().request_discard("the end of a row has changed its width");
         }
     }
 }

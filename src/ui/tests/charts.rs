@@ -4,7 +4,7 @@ use super::*;
 
 /// A paused basin with a gauge in hand, after enough steps for a curve.
 fn basin_with_a_gauge_at(place: Pos2) -> (Window, egui::Rect) {
-    let mut window = Window::open_scene("basin", "terrain.resolution=20 view.show=depth initial.level=1.25");
+    let mut window = Window::open_scene("basin", "terrain.resolution=20 view.show=depth initial.level=1.25 pace=100");
     window.click("Gauge");
     let picture = window.place_of("Picture");
     window.drag(PointerButton::Primary, place, place);

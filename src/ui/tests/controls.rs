@@ -71,6 +71,8 @@ fn a_refused_change_is_explained_and_the_flock_flies_on() {
         window.frames(3);
         assert!(window.harness.query_by_label_contains(cure).is_some(), "{cure}");
         assert!(window.value("count") == "50" && window.session().playback().steps() > steps);
+        // The card finds its place in the frame after its text has changed.
+        window.frames(1);
         window.click("Dismiss");
         assert!(window.session().message().is_none());
     }

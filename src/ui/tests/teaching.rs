@@ -224,8 +224,11 @@ fn every_control_of_every_simulation_and_of_the_lab_has_a_name_and_is_reached_by
         window.press(Key::Space);
         window.press(Key::D);
         window.harness.set_size(vec2(1400.0, 5000.0));
-        window.request(Request::AddEdit(window.session().playback().simulation().templates().unwrap().remove(0).1));
-        window.harness.state_mut().state.selected_edit = Some(0);
+        let templates = window.session().playback().simulation().templates().unwrap();
+        if let Some((_, edit)) = templates.into_iter().next() {
+            window.request(Request::AddEdit(edit));
+            window.harness.state_mut().state.selected_edit = Some(0);
+        }
         window.click("Build and place");
         window.click("GPU time of each pass");
         window.harness.run_steps(20);
