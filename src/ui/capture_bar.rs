@@ -24,6 +24,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     popup.gap(theme::TIGHT).show(|ui| {
         let mut options = captures.options.clone();
         let grid = Grid::new("capture").num_columns(2).spacing([theme::PADDING, theme::GAP]);
+        theme::outline_fields(ui);
         grid.show(ui, |ui| show_options(ui, &mut options));
         if options != captures.options {
             cx.requests.push(Request::SetCaptureOptions(options));
@@ -63,7 +64,7 @@ fn show_recording(ui: &mut Ui, recording: &Recording, cx: &mut PanelContext<'_>)
 
 fn show_options(ui: &mut Ui, options: &mut CaptureOptions) {
     theme::row(ui, "Size", "In pixels. A live video with the controls always has the window's size.", |ui| {
-        let field = ui.add(TextEdit::singleline(&mut options.size).hint_text("the window's").desired_width(96.0));
+        let field = ui.add(TextEdit::singleline(&mut options.size).hint_text("the window's").desired_width(116.0));
         for (name, size) in [("720p", "1280x720"), ("1080p", "1920x1080"), ("4K", "3840x2160")] {
             if ui.selectable_label(options.size == size, name).on_hover_text(size).clicked() {
                 options.size = if options.size == size { String::new() } else { size.to_owned() };

@@ -19,12 +19,14 @@ const OPTION_WIDTH: f32 = 200.0;
 /// `picture` is the part that the charts leave free. `panes` are the places of the left and the right run, if there
 /// are two.
 pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect, panes: Option<[Rect; 2]>) {
-    let mut below_names = picture;
+    let (mut below_names, clock_width) = (picture, if cx.state.is_presenting { 160.0 } else { 0.0 });
     for (pane, place) in panes.into_iter().flatten().enumerate() {
+        // In full screen the clock has the top right corner.
+        let place = place.with_max_x(place.right().min(picture.right() - clock_width));
         below_names.min.y = below_names.min.y.max(name_pane(ui, cx, pane, place).bottom());
     }
     if cx.state.is_presenting {
-        floating("clock", Align2::RIGHT_TOP, below_names).show(ui.ctx(), |ui| presenters_cards(ui, cx));
+        floating("clock", Align2::RIGHT_TOP, picture).show(ui.ctx(), |ui| presenters_cards(ui, cx));
     } else {
         pointer_card(ui, cx, below_names);
     }

@@ -35,13 +35,11 @@ impl Listing {
 
 pub(super) fn show(context: &egui::Context, explainer: &mut Explainer, session: &Session) {
     let (Explainer { is_open, listing }, entry) = (explainer, session.playback().entry);
-    let size = (context.content_rect().size() - vec2(60.0, 170.0)).clamp(vec2(300.0, 100.0), vec2(900.0, 560.0));
+    // It opens over the picture, so that the controls stay in reach while a kernel is read.
+    let room = context.content_rect().size() - vec2(530.0, 200.0);
+    let size = room.clamp(vec2(560.0, 100.0), vec2(900.0, 560.0));
     let window = egui::Window::new(format!("How it works: {}", entry.title)).id(egui::Id::unique("explainer"));
-    let window = window
-        .open(is_open)
-        .collapsible(false)
-        .default_size(size)
-        .default_pos(context.content_rect().right_top() + vec2(-size.x - 30.0, 50.0));
+    let window = window.open(is_open).collapsible(false).default_size(size).default_pos(egui::pos2(168.0, 60.0));
     window.order(egui::Order::Foreground).show(context, |ui| {
         egui::Panel::left("passes").exact_size(240.0).resizable(false).show(ui, |ui| {
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
@@ -92,7 +90,7 @@ pub(super) fn show(context: &egui::Context, explainer: &mut Explainer, session: 
 
 fn show_rule(ui: &mut Ui, text: &str) {
     for line in text.lines().filter(|line| !line.is_empty()) {
-        let words = RichText::new(line).size(fonts::BODY);
+        let words = RichText::new(line.strip_prefix("  ").unwrap_or(line));
         ui.label(if line.starts_with(' ') { words.monospace().color(theme::accent(ui)) } else { words });
     }
 }

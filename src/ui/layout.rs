@@ -62,7 +62,7 @@ fn show_scene(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
     if let Some(lesson) = &cx.session.open.lesson {
         let strip = Panel::top("lesson").resizable(false).frame(theme::panel(ui, vec2(theme::PADDING, theme::GAP)));
-        strip.show(ui, |ui| ui.add_enabled_ui(is_free, |ui| lesson_strip::show(ui, cx.session, lesson, cx.requests)));
+        strip.show(ui, |ui| ui.add_enabled_ui(is_free, |ui| lesson_strip::show(ui, cx, lesson)));
     }
     let picture = ui.available_rect_before_wrap();
     egui::CentralPanel::no_frame().show(ui, |ui| picture::show(ui, cx));

@@ -6,12 +6,15 @@ use lucide_icons::Icon;
 
 use super::buttons::IconButton;
 use super::shortcuts::{Action, Hint};
+use super::state::{PanelContext, UiState};
 use super::widgets::{self, RowEnd};
 use super::{fonts, theme};
-use crate::lesson::Expect;
+use crate::lesson::{Expect, Step};
 use crate::playback::{Playback, Speed};
 use crate::session::{LessonRun, Request, Session};
 
+/// A window that is less tall than this has little room above the picture.
+const TALL: f32 = 680.0;
 const CAPTION_HEIGHT: f32 = 18.0;
 
 /// What the forward button does now.
@@ -54,13 +57,39 @@ pub(super) fn back(session: &Session, lesson: &LessonRun) -> Request {
     Request::GoToLessonStep(if has_run { lesson.number } else { lesson.number.saturating_sub(1) })
 }
 
-pub(super) fn show(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests: &mut Vec<Request>) {
+/// Whether the lesson's words go in the side panel, to leave the picture its height.
+pub(super) fn is_in_side_panel(ui: &Ui, state: &UiState) -> bool {
+    !state.is_presenting && ui.ctx().content_rect().height() < TALL
+}
+
+pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, lesson: &LessonRun) {
+    ui.horizontal(|ui| heading(ui, cx.session, lesson, cx.requests));
+    if !is_in_side_panel(ui, cx.state) {
+        show_words_in_a_row(ui, lesson);
+    }
+}
+
+/// Whether a step ends with something to show.
+fn has_answer(step: &Step) -> bool {
+    step.until.is_some() && (step.outcome.is_some() || !step.expected.is_empty())
+}
+
+pub(super) fn show_words_in_a_column(ui: &mut Ui, lesson: &LessonRun) {
+    let (step, room) = (lesson.step(), vec2(ui.available_width() - theme::card(ui).total_margin().sum().x, 0.0));
+    ui.label(&step.say);
+    if let Some(text) = &step.ask {
+        question(ui, text, room, fonts::BODY);
+    }
+    if has_answer(step) {
+        answer(ui, lesson, room, fonts::BODY);
+    }
+}
+
+fn show_words_in_a_row(ui: &mut Ui, lesson: &LessonRun) {
     let step = lesson.step();
-    // A lesson must leave room for its picture.
-    let size = if ui.ctx().content_rect().height() < 680.0 { fonts::BODY } else { fonts::LARGE };
-    ui.horizontal(|ui| heading(ui, session, lesson, requests));
+    let size = if ui.ctx().content_rect().height() < TALL { fonts::BODY } else { fonts::LARGE };
     ui.label(RichText::new(&step.say).size(size));
-    let has_answer = step.until.is_some() && (step.outcome.is_some() || !step.expected.is_empty());
+    let has_answer = has_answer(step);
     let count = usize::from(step.ask.is_some()) + usize::from(has_answer);
     if count == 0 {
         return;
@@ -82,14 +111,18 @@ pub(super) fn show(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests:
     let answer_height = height_of(&step.outcome, answer_width) + step.expected.iter().map(finding_height).sum::<f32>();
     let height = CAPTION_HEIGHT + answer_height.max(height_of(&step.ask, question_width)) + theme::TIGHT;
     ui.horizontal_top(|ui| {
-        if let Some(question) = &step.ask {
-            let caption = (Icon::CircleQuestionMark, "Predict", theme::accent(ui));
-            card(ui, caption, vec2(question_width, height), |ui| _ = ui.label(RichText::new(question).size(size)));
+        if let Some(text) = &step.ask {
+            question(ui, text, vec2(question_width, height), size);
         }
         if has_answer {
             answer(ui, lesson, vec2(answer_width, height), size);
         }
     });
+}
+
+fn question(ui: &mut Ui, text: &str, room: Vec2, size: f32) {
+    let caption = (Icon::CircleQuestionMark, "Predict", theme::accent(ui));
+    card(ui, caption, room, |ui| _ = ui.label(RichText::new(text).size(size)));
 }
 
 fn answer(ui: &mut Ui, lesson: &LessonRun, room: Vec2, size: f32) {
@@ -171,7 +204,7 @@ fn progress(ui: &mut Ui, session: &Session, lesson: &LessonRun) {
     let pitch = place.width() / steps;
     for step in 0..lesson.lesson.steps.len() {
         let bar = |share: f32| {
-            Rect::from_min_size(place.min + vec2(step as f32 * pitch, 0.0), vec2(0.9 * pitch * share, 6.0))
+            Rect::from_min_size(place.min + vec2(step as f32 * pitch, 0.0), vec2((0.9 * pitch * share).max(6.0), 6.0))
         };
         ui.painter().rect_filled(bar(1.0), 3.0, ui.visuals().widgets.hovered.bg_fill);
         if done > step as f32 {

@@ -53,6 +53,9 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'stat
             ui.set_min_size(label_area);
             ui.add(Label::new(units::label_of(param)).truncate()).on_hover_text(&help)
         });
+        if !matches!(value, Value::Choice(_)) {
+            theme::outline_fields(ui);
+        }
         let (response, requests) = match (&param.kind, value) {
             (_, &Value::Switch(mut on)) => {
                 let response = ui.checkbox(&mut on, "");

@@ -148,6 +148,14 @@ pub(crate) fn follow(context: &egui::Context, preferences: &Preferences) {
     }
 }
 
+/// Gives the fields and checkboxes in `ui` an outline. Empty, they would hardly show on a card.
+pub(super) fn outline_fields(ui: &mut Ui) {
+    let colour = edge(ui).color.lerp_to_gamma(ui.visuals().weak_text_color(), 0.3);
+    let widgets = &mut ui.visuals_mut().widgets;
+    widgets.inactive.bg_stroke = Stroke::new(1.0, colour);
+    widgets.hovered.bg_stroke = Stroke::new(1.0, colour);
+}
+
 /// The frame of a bar or a panel at the window's edge.
 pub(super) fn panel(ui: &Ui, margin: egui::Vec2) -> Frame {
     Frame::new().fill(ui.visuals().panel_fill).inner_margin(margin)

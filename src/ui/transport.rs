@@ -131,7 +131,8 @@ fn frame_rate(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), *is_shown, "GPU time of each pass"));
     let ink = buttons::paint_background(ui, &response, *is_shown);
     let is_playing = open.pacer.playing && !cx.session.is_filming();
-    let rate = if is_playing { format!("{:.0} FPS", open.timings.frames_per_second) } else { "Paused".to_owned() };
+    let fps = open.timings.frames_per_second;
+    let rate = if is_playing { format!("{fps:.*} FPS", usize::from(fps < 9.95)) } else { "Paused".to_owned() };
     let step = match open.timings.step.0.is_empty() {
         true => "GPU times".to_owned(),
         false => format!("{} ms a step", rounded(open.timings.step.total())),

@@ -97,11 +97,12 @@ pub(super) fn slider(ui: &mut Ui, slider: Slider<'_>, width: f32, colour: Color3
 }
 
 pub(super) fn search_field(ui: &mut Ui, text: &mut String, name: &'static str, width: f32) -> Response {
-    ui.visuals_mut().widgets.inactive.bg_stroke = theme::edge(ui);
     let field = TextEdit::singleline(text).id_salt(name).hint_text(name).prefix(fonts::icon_text(Icon::Search, 16.0));
     let field = field.desired_width(width).min_size(vec2(0.0, 30.0)).align(Align2::LEFT_CENTER);
+    let plain = ui.style().clone();
+    theme::outline_fields(ui);
     let response = ui.add(field).accessible_name(name);
-    ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::NONE;
+    ui.set_style(plain);
     response
 }
 

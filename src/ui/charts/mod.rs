@@ -18,6 +18,9 @@ const LEAST_SIZE: egui::Vec2 = vec2(60.0, 150.0);
 /// The shares of the picture's height that the drawer covers at first, and at most.
 const USUAL_SHARE: f32 = 0.34;
 const LARGEST_SHARE: f32 = 0.8;
+/// The width of a picture over its height, below which a scene's sides are cut off. Two runs side by side are narrow, so
+/// their charts take the height that the pictures could not use.
+const PANE_SHAPE: f32 = 1.4;
 const SLIDING_SECONDS: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,6 +68,10 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect) -> Room {
         drawer.position = Position::Open;
         // The charts that a scene opens with come before the pointer has begun any work, so they need cover nothing.
         drawer.is_docked = !has_tool && !cx.session.open.undo.is_possible();
+        if drawer.is_docked && cx.session.open.runs.compared.is_some() {
+            let pane_height = 0.5 * picture.width() / PANE_SHAPE;
+            drawer.share = (1.0 - pane_height / picture.height()).clamp(USUAL_SHARE, 0.5);
+        }
     }
     let (id, is_open) = (Id::unique("charts"), drawer.position == Position::Open);
     let seconds = if drawer.is_docked { 0.0 } else { SLIDING_SECONDS };

@@ -127,9 +127,10 @@ fn colour_of(ui: &Ui, role: Role) -> Color32 {
         Role::Water => WATER,
         Role::Reference | Role::Points => ui.visuals().strong_text_color(),
         Role::Computed(own) | Role::Measured(own) => {
-            // The curves' own colours are made for a dark ground. On a light one, the palest are darkened most.
+            // The curves' own colours are made for a dark ground. On a light one, the palest become the darkest, so that
+            // colours of a like hue still differ in lightness.
             let colour = Color32::from_rgb(own[0], own[1], own[2]);
-            let darker = if ui.visuals().dark_mode { 0.0 } else { (1.0 - 0.5 / colour.intensity()).max(0.0) };
+            let darker = if ui.visuals().dark_mode { 0.0 } else { (2.0 - 1.15 / colour.intensity()).clamp(0.0, 0.7) };
             colour.lerp_to_gamma(Color32::BLACK, darker)
         }
     }

@@ -9,7 +9,7 @@ use crate::formats::png::Picture;
 use crate::platform::Task;
 use crate::session::{Question, Request, Sweeps};
 use crate::ui::buttons::IconButton;
-use crate::ui::{charts, fonts, theme, units, widgets};
+use crate::ui::{charts, theme, units, widgets};
 
 const PAPER: Paper =
     Paper { background: [theme::DARK_PANEL.r(), theme::DARK_PANEL.g(), theme::DARK_PANEL.b()], ink: [232, 235, 243] };
@@ -58,9 +58,6 @@ impl Board {
             let strip = egui::Panel::bottom("lab table").resizable(true).default_size(0.28 * ui.available_height());
             strip.min_size(60.0).show(ui, |ui| show_table(ui, &table));
             self.show_chart(ui, sweeps, most_pixels);
-        } else {
-            let hint = "Choose an experiment or add parameters on the left, then run the sweep.\nThe chart grows here as its points arrive.";
-            ui.centered_and_justified(|ui| ui.label(RichText::new(hint).size(fonts::LARGE).weak()));
         }
     }
 

@@ -97,6 +97,7 @@ impl Form {
         let scene = self.experiment_plan.as_ref().map_or(open_scene, |plan| &plan.scene).clone();
         self.show_sweeps(ui, &scene);
         ui.separator();
+        theme::outline_fields(ui);
         Grid::new("method").num_columns(2).min_col_width(130.0).show(ui, |ui| self.show_method(ui));
     }
 
@@ -117,8 +118,14 @@ impl Form {
         list.response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ComboBox, true, "Experiment"));
         list.response.on_hover_text("Choose a ready experiment, and change it if you like.");
         if chosen != self.experiment.as_ref() {
-            *self = chosen.and_then(|chosen| Self::filled_in_from(chosen).ok()).unwrap_or_default();
+            let chosen = chosen.cloned();
+            self.choose(chosen.as_ref());
         }
+    }
+
+    /// Fills the form in from a ready experiment, or empties it.
+    pub(super) fn choose(&mut self, experiment: Option<&Experiment>) {
+        *self = experiment.and_then(|chosen| Self::filled_in_from(chosen).ok()).unwrap_or_default();
     }
 
     fn show_sweeps(&mut self, ui: &mut Ui, scene: &Scene) {

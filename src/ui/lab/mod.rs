@@ -1,6 +1,7 @@
 //! The benchmark lab's panels: the form on the left, and the chart with its table on the right.
 
 mod board;
+mod experiments;
 mod form;
 
 use egui::{ProgressBar, RichText, Ui};
@@ -64,6 +65,14 @@ impl Lab {
         egui::CentralPanel::default().show(ui, |ui| {
             let area = ui.max_rect();
             self.board.show(ui, sweeps, session.gpu.limits.max_texture_dimension_2d, requests);
+            if sweeps.shown().is_empty() && sweeps.job().is_none() {
+                let simulation = session.playback().scene().simulation();
+                if let Some(chosen) =
+                    experiments::show(ui, &self.experiments, self.form.experiment.as_ref(), simulation)
+                {
+                    self.form.choose(Some(chosen));
+                }
+            }
             messages::show(ui, session, requests, area);
         });
     }

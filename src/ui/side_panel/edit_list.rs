@@ -4,16 +4,21 @@ use egui::{Button, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{selected, settings};
-use crate::session::Request;
+use crate::session::{Request, Session};
 use crate::ui::state::PanelContext;
 use crate::ui::{theme, widgets};
+
+/// Whether the scene names the list among its first controls.
+pub(super) fn comes_first(session: &Session) -> bool {
+    settings::first_keys(session).iter().any(|key| key == "build")
+}
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let playback = cx.session.playback();
     if playback.entry.schema.edits.is_empty() {
         return;
     }
-    let starts_open = settings::first_keys(cx.session).iter().any(|key| key == "build");
+    let starts_open = comes_first(cx.session);
     // A scene that is about building has a fold of its own, so that it starts open whatever was folded before.
     ui.push_id(starts_open, |ui| {
         widgets::section(ui, Some(Icon::Blocks), "Build and place", starts_open, |ui| {

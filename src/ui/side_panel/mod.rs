@@ -14,7 +14,7 @@ use lucide_icons::Icon;
 use super::buttons::{self, IconButton};
 use super::state::PanelContext;
 use super::theme::{self, Width};
-use super::{unsaved_offers, widgets};
+use super::{lesson_strip, unsaved_offers, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 enum Tab {
@@ -51,13 +51,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         if cx.state.side_panel.tab == Tab::Settings {
             widgets::search_field(ui, &mut cx.state.side_panel.search, "Search the settings", ui.available_width());
         }
+        name_the_controlled_run(ui, cx);
     });
-    show_foot(ui, cx, margin);
+    show_foot(ui, cx);
     let tab = cx.state.side_panel.tab;
     ScrollArea::vertical().id_salt((tab, &cx.session.open.origin)).auto_shrink(false).show(ui, |ui| {
         margin.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = theme::GAP;
-            name_the_controlled_run(ui, cx);
             match tab {
                 Tab::Explore => explore(ui, cx),
                 Tab::Settings => settings::show_all(ui, cx),
@@ -80,29 +80,34 @@ fn tabs(ui: &mut Ui, chosen: &mut Tab) {
 /// The cards of the first tab, from the top.
 fn explore(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     unsaved_offers::show_offers(ui, cx.session, cx.requests);
-    guide::show(ui, cx);
-    // A lesson is about its results, and has set the controls itself.
-    if cx.session.open.lesson.is_some() {
-        results::show(ui, cx.session);
-        settings::show_first(ui, cx);
-    } else {
-        settings::show_first(ui, cx);
-        results::show(ui, cx.session);
+    if let Some(lesson) = &cx.session.open.lesson
+        && lesson_strip::is_in_side_panel(ui, cx.state)
+    {
+        lesson_strip::show_words_in_a_column(ui, lesson);
     }
-    edit_list::show(ui, cx);
+    guide::show(ui, cx);
+    // What the scene is about comes first. A lesson has set the controls itself.
+    let (controls, results, edits) = (settings::show_first, results::show, edit_list::show);
+    let cards: [fn(&mut Ui, &mut PanelContext<'_>); 3] = if cx.session.open.lesson.is_some() {
+        [results, controls, edits]
+    } else if edit_list::comes_first(cx.session) {
+        [controls, edits, results]
+    } else {
+        [controls, results, edits]
+    };
+    cards.into_iter().for_each(|card| card(ui, cx));
 }
 
 fn name_the_controlled_run(ui: &mut Ui, cx: &PanelContext<'_>) {
     let Some(other) = &cx.session.open.runs.compared else { return };
     let (side, colour) = if other.is_left { ("right", theme::accent(ui)) } else { ("left", theme::left_side(ui)) };
-    ui.colored_label(colour, format!("These controls change the {side}."));
+    let words = RichText::new(format!("These controls change the {side}.")).small().color(colour);
+    ui.vertical_centered(|ui| ui.label(words));
 }
 
-fn show_foot(ui: &mut Ui, cx: &mut PanelContext<'_>, margin: Frame) {
-    let most_height = 0.55 * ui.available_height();
+fn show_foot(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let foot = |ui: &mut Ui, name: &str, contents: &mut dyn FnMut(&mut Ui)| {
-        let (frame, most_height) =
-            (margin.fill(ui.visuals().window_fill), most_height.min(0.6 * ui.available_height()));
+        let (frame, most_height) = (Frame::new().fill(ui.visuals().window_fill), 0.5 * ui.available_height());
         let frame = frame.inner_margin(vec2(theme::GAP + theme::PADDING, theme::GAP));
         Panel::bottom(name).resizable(false).frame(frame).show(ui, |ui| {
             let list = ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height);

@@ -7,6 +7,7 @@ use crate::playback::Playback;
 use crate::session::Session;
 use crate::sims::{Measure, Scale};
 use crate::ui::charts::{Axis, ChartData, Trace};
+use crate::ui::state::PanelContext;
 use crate::ui::theme::Width;
 use crate::ui::{buttons, fonts, theme, units, widgets};
 
@@ -15,8 +16,8 @@ const ROW_HEIGHT: f32 = 50.0;
 const PLOT_SHARE: f32 = 0.42;
 const SCALE_SIZE: f32 = 10.0;
 
-pub(super) fn show(ui: &mut Ui, session: &Session) {
-    let playback = session.playback();
+pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (session, playback) = (cx.session, cx.session.playback());
     // These are the measurements that the lesson's step is about.
     let expected = session.open.lesson.iter().flat_map(|lesson| &lesson.step().expected);
     let pointed_at: Vec<&str> = expected.map(|expected| expected.measure.as_str()).collect();

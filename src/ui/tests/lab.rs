@@ -69,6 +69,10 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
 fn a_report_starts_with_one_click_and_a_ready_experiment_fills_in_the_form() {
     let mut window = Window::open("count=20");
     window.press(Key::L);
+    window.harness.get_by_role_and_label(Role::Button, "Grid size and kernel").click_accesskit();
+    window.frames(3);
+    assert!(window.shows("Write the water report"));
+    window.choose("Experiment", "My own sweep of the open scene");
     window.click("Write the boids report");
     while window.rows() == 0 {
         window.frames(1);

@@ -70,6 +70,26 @@ fn a_tooltip_names_the_key_that_does_the_same() {
 }
 
 #[test]
+fn in_a_low_window_a_lessons_words_move_to_the_side_panel() {
+    let mut window = Window::open("count=5");
+    window.pick("Why a grid beats the naive search");
+    let question = |window: &Window| window.harness.get_by_label_contains("Will the two").rect();
+    assert!(question(&window).bottom() < window.place_of("Picture").top());
+    window.harness.set_size(vec2(1050.0, 590.0));
+    window.frames(3);
+    assert!(
+        question(&window).left() > window.place_of("Picture").right() && window.place_of("Picture").height() > 400.0
+    );
+}
+
+#[test]
+fn the_font_has_arrows_powers_greek_and_vietnamese() {
+    let window = Window::open("count=1");
+    let text = "→ ← ⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁄ ρ ν Sóng thần ở vịnh";
+    assert!(window.harness.ctx.fonts_mut(|fonts| fonts.has_glyphs(&crate::ui::fonts::regular(14.0), text)));
+}
+
+#[test]
 fn the_bars_fit_a_small_laptop_with_large_text_too() {
     let mut window = Window::open_scene("drift", "terrain.resolution=24");
     window.press(Key::Space);
