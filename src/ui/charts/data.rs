@@ -92,7 +92,9 @@ impl ChartData {
             painter.circle(to_screen(point), 4.0, trace.colour, (1.5, ui.visuals().strong_text_color()));
         }
         let [x_axis, y_axis] = &self.axes;
-        let tooltip = Tooltip::always_open(ui.ctx().clone(), response.layer_id, response.id, PopupAnchor::Pointer);
+        let mut tooltip = Tooltip::always_open(ui.ctx().clone(), response.layer_id, response.id, PopupAnchor::Pointer);
+        // On the left, it leaves the newest data in sight.
+        tooltip.popup = tooltip.popup.align(egui::RectAlign::LEFT);
         tooltip.gap(2.0 * theme::GAP).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().interact_size = vec2(0.0, 18.0);
