@@ -1,11 +1,11 @@
 //! A control for any declared parameter.
 
 use egui::{
-    Align, ComboBox, DragValue, Key, Label, Layout, Response, Sides, Slider, SliderClamping, TextEdit, Ui, UiBuilder,
-    vec2,
+    Align, Color32, ComboBox, DragValue, Key, Label, Layout, Response, Sides, Slider, SliderClamping, TextEdit, Ui,
+    UiBuilder, vec2,
 };
 
-use super::{theme, units, widgets};
+use super::{fonts, theme, units, widgets};
 use crate::playback::Playback;
 use crate::scene::{Applies, Choices, Input, Kind, Param, Settings, Value};
 use crate::session::{Question, Request};
@@ -13,6 +13,8 @@ use crate::words::grouped;
 
 /// The share of a row that its label takes, beside a list or a field.
 const LABEL_SHARE: f32 = 0.38;
+/// A choice with more letters than this does not fit beside such a label.
+const LONG_CHOICE: usize = 18;
 const NUMBER_WIDTH: f32 = 60.0;
 
 /// Whose key a control sets.
@@ -46,9 +48,7 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'stat
     let (help, unit) = (format!("{}{restarts}", param.help), units::unit_of(param, playback.entry));
     let slider = param.slider.as_ref().filter(|_| matches!(param.kind, Kind::Whole(_) | Kind::Number(_)));
     let row = |ui: &mut Ui| {
-        // A checkbox needs little of the row, and a list or a field most of it.
-        let share = if matches!(value, Value::Switch(_)) { 0.88 } else { LABEL_SHARE };
-        let label_area = vec2(share * ui.available_width(), ui.spacing().interact_size.y);
+        let label_area = vec2(label_width(ui, param), ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(label_area, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(label_area);
             ui.add(Label::new(units::label_of(param)).truncate()).on_hover_text(&help)
@@ -70,7 +70,7 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'stat
     };
     let control = |ui: &mut Ui| match slider {
         Some(slider) => {
-            let given = number(ui, playback, param, slider, value.as_number().unwrap_or_default(), [&unit, &help]);
+            let given = number(ui, playback, param, slider, value.as_number(), [&unit, &help]);
             given.map(|given| owner.set(param.key, Input::Chosen(given))).into_iter().collect()
         }
         None => ui.horizontal(row).inner,
@@ -82,6 +82,20 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'stat
         requests.extend(show(ui, playback, owner, inner));
     }
     requests
+}
+
+/// A checkbox needs little of its row, and a list of long words needs all that the label can spare.
+fn label_width(ui: &Ui, param: &Param) -> f32 {
+    let width_of =
+        |text: String| ui.painter().layout_no_wrap(text, fonts::regular(fonts::BODY), Color32::WHITE).size().x;
+    let usual = LABEL_SHARE * ui.available_width();
+    match &param.kind {
+        Kind::Switch => 0.88 * ui.available_width(),
+        Kind::Choice(choices) if choices.iter().any(|choice| choice.label.len() > LONG_CHOICE) => {
+            usual.min(width_of(units::label_of(param)).ceil() + 1.0)
+        }
+        _ => usual,
+    }
 }
 
 /// A list of a key's words, and of the keys that can stand in their place.
@@ -171,9 +185,10 @@ fn number(
     playback: &Playback,
     param: &Param,
     slider: &crate::scene::Slider,
-    value: f64,
+    value: Option<f64>,
     [unit, help]: [&str; 2],
 ) -> Option<Value> {
+    let (is_set, value) = (value.is_some(), value.unwrap_or_default());
     let whole = matches!(param.kind, Kind::Whole(_));
     // A change that restarts or compiles waits for the drag to end.
     let waits = param.applies == Applies::Restart || (whole && param.applies == Applies::Rebuild);
@@ -193,7 +208,12 @@ fn number(
     ui.spacing_mut().interact_size.y = 20.0;
     ui.spacing_mut().button_padding.y = 2.0;
     let field = DragValue::new(&mut number).speed(if whole { speed.max(1.0) } else { speed });
-    let field = field.suffix(units::suffix(unit)).custom_formatter(format).custom_parser(parse);
+    let field = if is_set || dragged_to.is_some() {
+        field.suffix(units::suffix(unit)).custom_formatter(format)
+    } else {
+        field.custom_formatter(|_, _| "not set".to_owned())
+    };
+    let field = field.custom_parser(parse);
     let field = field.update_while_editing(false).min_size(vec2(NUMBER_WIDTH, 0.0));
     let label = |ui: &mut Ui| ui.label(units::label_of(param)).on_hover_text(help);
     let (label, field) = Sides::new().shrink_left().truncate().show(ui, label, |ui| ui.add(field));

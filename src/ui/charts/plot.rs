@@ -104,7 +104,7 @@ fn legend_entry(ui: &mut Ui, curve: &Curve, is_shown: bool) -> egui::Response {
 
 fn styled<'a>(ui: &Ui, plot: Plot<'a>) -> Plot<'a> {
     plot.set_margin_fraction(vec2(0.01, 0.08))
-        .x_grid_spacer(|input| round_marks(input, 70.0))
+        .x_grid_spacer(|input| round_marks(input, 62.0))
         // Close enough that the shortest chart has two, since one alone gives no scale.
         .y_grid_spacer(|input| round_marks(input, 18.0))
         .grid_spacing(1.0..=2.0)

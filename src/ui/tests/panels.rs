@@ -38,6 +38,15 @@ fn a_setting_is_found_by_searching_and_shows_its_unit() {
 }
 
 #[test]
+fn a_slider_whose_key_is_not_set_says_so_and_can_be_typed_in() {
+    let mut window = Window::open_scene("stoker", "terrain.resolution=40");
+    let shown = |window: &Window| window.harness.get_by_role_and_label(Role::SpinButton, "Courant number").value();
+    assert_eq!(shown(&window).as_deref(), Some("not set"));
+    window.type_in("Courant number", "0.2");
+    assert_eq!((window.value("courant"), shown(&window)), ("0.2".into(), Some("0.2".into())));
+}
+
+#[test]
 fn the_first_screen_has_a_hint_and_the_tool_that_the_scene_suggests() {
     let mut window = Window::open_scene("dam", "terrain.resolution=20 view.show=depth");
     window.click("Pause");
