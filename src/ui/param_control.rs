@@ -14,7 +14,7 @@ use crate::words::grouped;
 /// The share of a row that its label takes, beside a list or a field.
 const LABEL_SHARE: f32 = 0.38;
 /// A choice with more letters than this does not fit beside such a label.
-const LONG_CHOICE: usize = 18;
+const LONG_CHOICE: usize = 16;
 const NUMBER_WIDTH: f32 = 60.0;
 
 /// Whose key a control sets.
