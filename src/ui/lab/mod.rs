@@ -1,13 +1,17 @@
 //! The benchmark lab's panels: the form on the left, and the chart with its table on the right.
 
 mod board;
+mod experiments;
 mod form;
 
 use egui::{ProgressBar, RichText, Ui};
+use lucide_icons::Icon;
 
 use self::board::Board;
 use self::form::Form;
-use super::widgets;
+use super::buttons::IconButton;
+use super::messages;
+use super::shortcuts::{Action, Hint};
 use crate::Result;
 use crate::bench::{self, Experiment, Job};
 use crate::session::{Request, Session, SweepOrder};
@@ -44,7 +48,11 @@ impl Lab {
             ui.add_space(8.0);
             ui.add_enabled_ui(sweeps.job().is_none(), |ui| {
                 ui.horizontal(|ui| {
-                    if ui.button("Back to the scene").on_hover_text("It is just as you left it (L).").clicked() {
+                    if ui
+                        .add(IconButton::new(Icon::ChevronLeft, "Back to the scene").framed())
+                        .hint("It is just as you left it.", Action::Lab)
+                        .clicked()
+                    {
                         requests.push(Request::ShowLab(false));
                     }
                     ui.heading("Benchmark lab");
@@ -57,7 +65,15 @@ impl Lab {
         egui::CentralPanel::default().show(ui, |ui| {
             let area = ui.max_rect();
             self.board.show(ui, sweeps, session.gpu.limits.max_texture_dimension_2d, requests);
-            widgets::show_message(ui, session, requests, area);
+            if sweeps.shown().is_empty() && sweeps.job().is_none() {
+                let simulation = session.playback().scene().simulation();
+                if let Some(chosen) =
+                    experiments::show(ui, &self.experiments, self.form.experiment.as_ref(), simulation)
+                {
+                    self.form.choose(Some(chosen));
+                }
+            }
+            messages::show(ui, session, requests, area);
         });
     }
 
@@ -66,11 +82,11 @@ impl Lab {
             self.form.experiment.as_ref().map_or(session.playback().scene().simulation(), |chosen| chosen.simulation);
         let has_experiments = self.experiments.iter().any(|experiment| experiment.simulation == simulation);
         ui.horizontal(|ui| {
-            let run = ui.add(egui::Button::new("Run the sweep").fill(ui.visuals().selection.bg_fill));
+            let run = ui.add(IconButton::new(Icon::Play, "Run the sweep").primary());
             if run.on_hover_text("Time every combination, and save the results in your documents folder.").clicked() {
                 requests.push(self.order(session).map_or_else(Request::Refuse, Request::StartSweep));
             }
-            let report = ui.add_enabled(has_experiments, egui::Button::new(format!("Write the {simulation} report")));
+            let report = ui.add_enabled(has_experiments, egui::Button::new(format!("Write the {simulation} report")).min_size([0.0, 30.0].into()));
             let help = "Run all its ready experiments, for about five minutes, and write their charts and tables to your documents folder.";
             if report.on_hover_text(help).clicked() {
                 requests.push(Request::StartReport(simulation));

@@ -23,7 +23,7 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
         )
     };
     let before = state(&window);
-    window.choose("Add a parameter", "Boids (count)");
+    window.choose("Add a parameter", "Flock: Boids");
     window.type_in("Boids", "many");
     window.click("Run the sweep");
     assert!(window.await_message().contains("count cannot be \"many\""));
@@ -40,7 +40,7 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
     assert!(kept.rows.len() == window.rows() && kept.rows[1].outcome.as_ref().unwrap_err().contains("does not fit"));
 
     window.type_in("Boids", "50, 100");
-    window.choose("Add a parameter", "Sort (sort)");
+    window.choose("Add a parameter", "Neighbour search: Sort");
     window.click("Run the sweep");
     assert!(window.await_message().starts_with("Finished"));
     assert_eq!((window.rows(), window.saved()), (4, vec!["classic-sweep".into(), "classic-sweep 2".into()]));
@@ -69,6 +69,10 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
 fn a_report_starts_with_one_click_and_a_ready_experiment_fills_in_the_form() {
     let mut window = Window::open("count=20");
     window.press(Key::L);
+    window.harness.get_by_role_and_label(Role::Button, "Grid size and kernel").click_accesskit();
+    window.frames(3);
+    assert!(window.shows("Write the water report"));
+    window.choose("Experiment", "My own sweep of the open scene");
     window.click("Write the boids report");
     while window.rows() == 0 {
         window.frames(1);
