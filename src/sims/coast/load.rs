@@ -62,7 +62,7 @@ impl InitialCoast {
         let bay = if params.flow.land == LandSide::Bay { value_at(&tides.bay, 0.0) + params.tide.level } else { tide };
         let depths = still_depths(&terrain.heights, &shoreline, [tide, bay]);
         let basin = Basin::at_rest(size, cell, terrain.heights.clone(), depths);
-        let plan = Plan::new(terrain, basin, &scene.edits, Some(tide))?;
+        let plan = Plan::new(terrain, basin, scene, Some(tide))?;
         let sea = Arc::new(Sea::new(&params, &shoreline, None)?);
         let setup = Setup { method: method(&params, &shoreline, &tides)?, params, shoreline, sea, tides: tides.into() };
         let (energy, travel) = first_waves(&setup, &plan.basin);

@@ -23,7 +23,7 @@ use self::params::{FlowKeys, GridKeys, Params, SandKeys, TideKeys, WaveKeys};
 use self::report::Budget;
 use self::setup::Setup;
 use self::uniforms::Sand;
-use super::shallow::edits::{FAULT, ROCK, SHAPE};
+use super::shallow::edits::{BUILDING, FAULT, ROCK, SHAPE};
 use super::shallow::instruments::budget;
 use super::shallow::instruments::{GAUGE, PlacedSection, SECTION};
 use super::shallow::shore::Shore;
@@ -63,7 +63,7 @@ pub(super) static ENTRY: Entry = Entry {
             ViewParams::declared,
             Brush::declared,
         ],
-        edits: &[SHAPE, ROCK, FAULT, GAUGE, SECTION],
+        edits: &[SHAPE, ROCK, BUILDING, FAULT, GAUGE, SECTION],
     },
     title: "Waves and sand",
     how_it_works: include_str!("../../../assets/how/coast.txt"),
@@ -213,10 +213,7 @@ impl Simulation for Coast {
 
 impl Measuring for Coast {
     fn measures(&self) -> Vec<Measure> {
-        report::measures()
-            .into_iter()
-            .chain(self.world.instruments.gauges.iter().map(|gauge| gauge.measure()))
-            .collect()
+        report::measures().into_iter().chain(self.world.measures()).collect()
     }
 
     fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
@@ -231,22 +228,19 @@ impl Measuring for Coast {
 
     fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
         let (sums, water) = readings.split_at(Budget::READINGS);
-        let (gauges, _) = self.world.interpret(water, time);
+        let (placed, _) = self.world.interpret(water, time);
         self.budget = Budget::new(sums, &self.world.edited.grid, &self.setup);
         self.time = time;
         if let Some(surf) = &mut self.world.relief.surf {
             surf.tide = self.setup.tide_at(time) as f32;
         }
-        self.budget.values().into_iter().chain([self.world.totals.volume]).chain(gauges).collect()
+        self.budget.values().into_iter().chain([self.world.totals.volume]).chain(placed).collect()
     }
 }
 
 impl Reporting for Coast {
     fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
-        vec![
-            ("cell_size", self.world.terrain.cell.to_vec().into()),
-            ("sand_budget", budget::as_json(&self.budget.lines())),
-        ]
+        [self.world.facts(), vec![("sand_budget", budget::as_json(&self.budget.lines()))]].concat()
     }
 
     fn account(&self) -> Option<(&'static str, Vec<Fact>)> {

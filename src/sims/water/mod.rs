@@ -15,7 +15,7 @@ use glam::DVec2;
 use self::exact::{Case, Solution};
 use self::params::Params;
 use self::start::InitialWater;
-use super::shallow::edits::{FAULT, SHAPE};
+use super::shallow::edits::{BUILDING, FAULT, SHAPE};
 use super::shallow::instruments::budget;
 use super::shallow::instruments::{GAUGE, PlacedSection, SECTION, depths};
 use super::shallow::shore::Shore;
@@ -44,7 +44,7 @@ pub(super) static ENTRY: Entry = Entry {
     schema: Schema {
         simulation: "water",
         params: &[Params::declared, Ground::declared, ViewParams::declared, Brush::declared],
-        edits: &[SHAPE, FAULT, GAUGE, SECTION],
+        edits: &[SHAPE, BUILDING, FAULT, GAUGE, SECTION],
     },
     title: "Shallow water",
     how_it_works: include_str!("../../../assets/how/water.txt"),
@@ -163,11 +163,7 @@ impl Measuring for Water {
             let help = "The mean difference from the exact depth, as a share of the mean depth.";
             Measure::new("exact_error", "Error", Scale::FromZero, help)
         });
-        whole
-            .into_iter()
-            .chain(self.world.instruments.gauges.iter().map(|gauge| gauge.measure()))
-            .chain(error)
-            .collect()
+        whole.into_iter().chain(self.world.measures()).chain(error).collect()
     }
 
     fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
@@ -180,17 +176,17 @@ impl Measuring for Water {
     }
 
     fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
-        let (gauges, sections) = self.world.interpret(readings, time);
+        let (placed, sections) = self.world.interpret(readings, time);
         let error = |exact: Vec<f64>| exact::error(&depths(&sections[0]), &exact);
         let error = self.exact.as_ref().map(|_| self.exact_depths(time).map_or(f64::NAN, error));
         let whole = [self.world.totals.volume, DENSITY * self.world.totals.energy];
-        whole.into_iter().chain(gauges).chain(error).collect()
+        whole.into_iter().chain(placed).chain(error).collect()
     }
 }
 
 impl Reporting for Water {
     fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
-        vec![("cell_size", self.world.terrain.cell.to_vec().into()), ("budget", budget::as_json(&self.budget()))]
+        [self.world.facts(), vec![("budget", budget::as_json(&self.budget()))]].concat()
     }
 
     fn account(&self) -> Option<(&'static str, Vec<Fact>)> {

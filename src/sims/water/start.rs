@@ -44,7 +44,7 @@ impl InitialWater {
             let notice = let_the_sea_in(&terrain, &method.sides, &mut basin.depth);
             terrain.notices.extend(notice);
         }
-        Ok(Self { plan: Plan::new(terrain, basin, &scene.edits, params.level)?, params, method, notices })
+        Ok(Self { plan: Plan::new(terrain, basin, scene, params.level)?, params, method, notices })
     }
 }
 

@@ -3,6 +3,7 @@
 // in it. `cast_one_ray` casts one ray per pixel, and `cast_four_rays` antialiases with up to four.
 
 #include "gpu/thread.wgsl"
+#include "sims/shallow/view/houses.wgsl"
 #include "sims/shallow/view/tiles.wgsl"
 #include "sims/shallow/view/water.wgsl"
 
@@ -48,9 +49,14 @@ fn floor_shadow(direction: vec3f) -> f32 {
     return select(0.0, 0.4 * exp(-60.0 * outside) + 0.25 * exp(-12.0 * outside), distance > 0.0 && direction.z < 0.0);
 }
 
-fn surface_light(point: vec3f, direction: vec3f, hit: Hit, distance: f32) -> vec3f {
+// The light from the house that a ray meets, if that is nearer than the land or water that it meets.
+fn surface_light(point: vec3f, direction: vec3f, hit: Hit, house: HouseHit, distance: f32) -> vec3f {
     let footprint = distance / (camera.focal * sqrt(f32(look.rays)));
-    let lit = surveyed(lighting, point.xy);
+    var lit = surveyed(lighting, point.xy);
+    lit.x *= sun_past_houses(point);
+    if house.distance < hit.distance {
+        return house_light(point, house, lit.x, footprint);
+    }
     if !hit.is_water {
         return land_light(point, lit, footprint);
     }
@@ -87,11 +93,12 @@ fn sight_through(pixel: vec2f) -> Sight {
             return Sight(vec4(min(side_light(entry, normal, tops), BRIGHTEST), 1.0), false);
         }
         let hit = trace(entry, direction, leaves - enters);
-        if hit.distance < NEVER {
-            let point = entry + hit.distance * direction;
-            let haze = 0.07 * smoothstep(-0.3, 0.8, (enters + hit.distance - camera.distance) / look.span);
-            let light = mix(surface_light(point, direction, hit, enters + hit.distance), HAZE, haze);
-            return Sight(vec4(min(light, BRIGHTEST), 1.0), hit.is_water);
+        let house = trace_houses(entry, direction, hit.distance);
+        if house.distance < NEVER {
+            let point = entry + house.distance * direction;
+            let haze = 0.07 * smoothstep(-0.3, 0.8, (enters + house.distance - camera.distance) / look.span);
+            let light = mix(surface_light(point, direction, hit, house, enters + house.distance), HAZE, haze);
+            return Sight(vec4(min(light, BRIGHTEST), 1.0), hit.is_water && house.distance == hit.distance);
         }
     }
     return Sight(vec4(0.0, 0.0, 0.0, floor_shadow(direction)), false);

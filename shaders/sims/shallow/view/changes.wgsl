@@ -8,6 +8,7 @@
 
 #include "gpu/random.wgsl"
 #include "gpu/thread.wgsl"
+#include "sims/shallow/view/house_shape.wgsl"
 #include "sims/shallow/view/survey.wgsl"
 #include "sims/shallow/view/tiles.wgsl"
 
@@ -29,6 +30,8 @@ struct Summary {
 
 @group(0) @binding(19) var<storage, read_write> summaries: array<Summary>;
 @group(0) @binding(20) var<storage, read_write> stale_tiles: array<atomic<u32>>;
+// For each house, 1 more than its `damage` in the last picture, or 0 if that is not known.
+@group(0) @binding(44) var<storage, read_write> drawn_damage: array<u32>;
 
 fn summarise(first_quad: vec2u) -> Summary {
     var digest = vec3(0u);
@@ -91,6 +94,20 @@ fn mark_box(low: vec3f, high: vec3f) {
     }
     let last_pixel = camera.size - 1.0;
     mark_tiles(vec2u(clamp(least - 0.5, vec2(0.0), last_pixel)) / TILE, vec2u(clamp(most + 0.5, vec2(0.0), last_pixel)) / TILE);
+}
+
+// Each thread marks the tiles of one house, if the house has changed its colour.
+@compute @workgroup_size(THREADS)
+fn find_changed_houses(thread: Thread) {
+    let number = thread_index(thread, THREADS);
+    if number >= look.house_count || drawn_damage[number] == 1u + damage[1u + number] {
+        return;
+    }
+    drawn_damage[number] = 1u + damage[1u + number];
+    let shell = shell_of(number);
+    let reach = turned(shell, vec3(shell.half + OVERHANG * shell.half.y, 0.0)).xy;
+    let top = (PITCH * (1.0 + OVERHANG) + CHIMNEY_RISE) * shell.half.y;
+    mark_box(shell.origin - vec3(reach, shell.to_base), shell.origin + vec3(reach, top));
 }
 
 @compute @workgroup_size(THREADS)

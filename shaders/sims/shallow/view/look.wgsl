@@ -42,6 +42,14 @@ struct Look {
     first_tile: u32,
     // Whether the tiles that are not stale keep what was cast for the last picture.
     keeps_tiles: u32,
+    // The number of plots along x and y in the grid over the houses (see `houses.wgsl`).
+    plot_counts: vec2u,
+    // The corners of the box that holds every house.
+    town_low: vec3f,
+    house_count: u32,
+    town_high: vec3f,
+    // The number of cells that houses cover.
+    covered_cells: u32,
     palette: array<vec4f, 32>,
 }
 

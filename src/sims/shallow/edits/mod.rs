@@ -1,8 +1,9 @@
-//! What a scene's shapes and faults make of its terrain.
+//! What a scene's shapes, buildings and faults make of its terrain.
 //!
 //! The bed is worked out afresh from the terrain after every change, so any edit can be taken away
 //! or altered. Only the cells that differ go to the GPU.
 
+mod building;
 mod fault;
 mod shape;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use self::building::{BUILDING, Building, FLOOD_DEPTH, FOUNDATIONS, PlacedBuilding};
 pub(crate) use self::fault::{FAULT, Fault};
 pub(crate) use self::shape::{COORDINATES, Cover, Form, ROCK, SHAPE, Shape, near_path};
 use super::solver::initial::{Basin, BedOutline, split_depth};
@@ -27,6 +29,10 @@ pub(crate) struct EditedTerrain {
     terrain: Arc<Vec<f32>>,
     /// The cells that are no part of the model, in order.
     pub(crate) outside: Arc<[u32]>,
+    /// The buildings that come with generated land.
+    town: Arc<[Building]>,
+    /// The town's buildings, and then the scene's.
+    pub(crate) buildings: Vec<PlacedBuilding>,
     pub(crate) shapes: Vec<(Shape, Arc<Cover>)>,
     pub(crate) faults: Vec<(Fault, Arc<Vec<f32>>)>,
     /// The bed with its shapes, before any fault slips.
@@ -35,8 +41,8 @@ pub(crate) struct EditedTerrain {
     pub(crate) bed: Arc<Vec<f32>>,
     /// Manning's n for each cell. This is empty if no shape sets a roughness and no cell is outside the model.
     manning: Vec<f32>,
-    /// For each cell, how far the bed lies above the rock that was built, or infinity. This is empty if no rock was
-    /// built.
+    /// For each cell, how far the bed lies above the rock that was built, or infinity. Buildings count as rock. This
+    /// is empty if there is neither.
     over_rock: Vec<f32>,
 }
 
@@ -44,15 +50,21 @@ impl EditedTerrain {
     /// The terrain with no edits.
     pub(crate) fn none(grid: Grid, heights: Vec<f32>, outside: Arc<[u32]>) -> Self {
         let terrain = Arc::new(heights);
-        let (shapes, faults, manning, over_rock) = Default::default();
+        let (town, buildings, shapes, faults, manning, over_rock) = Default::default();
         let [built, bed] = [Arc::clone(&terrain), Arc::clone(&terrain)];
-        Self { grid, terrain, outside, shapes, faults, built, bed, manning, over_rock }
+        Self { grid, terrain, outside, town, buildings, shapes, faults, built, bed, manning, over_rock }
+    }
+
+    /// Gives the terrain buildings of its own, which [`Self::with`] builds together with the edits.
+    pub(crate) fn with_town(self, town: Arc<[Building]>) -> Self {
+        Self { town, ..self }
     }
 
     /// The bare terrain on which the same edits would make this `bed`.
     pub(crate) fn under(&self, bed: &[f32], keeps_outside: bool) -> Self {
         let heights = (0..bed.len()).map(|cell| bed[cell] - (self.bed[cell] - self.terrain[cell])).collect();
         Self::none(self.grid, heights, if keeps_outside { Arc::clone(&self.outside) } else { Arc::default() })
+            .with_town(Arc::clone(&self.town))
     }
 
     /// The same terrain with these edits in place of the present ones. The cells and lifts of unchanged edits are
@@ -90,6 +102,15 @@ impl EditedTerrain {
                 over_rock[cell] = over_rock[cell].min(rock.crest.map_or(0.0, |crest| (bed[cell] - crest).max(0.0)));
             }
         }
+        let buildings = self.place_buildings(edits, &bed)?;
+        for building in &buildings {
+            over_rock.resize(grid.cells(), f32::INFINITY);
+            let bed = Arc::make_mut(&mut bed);
+            for cell in building.cover(&grid) {
+                bed[cell] = bed[cell].max(building.eaves());
+                over_rock[cell] = 0.0;
+            }
+        }
         for &cell in self.outside.iter() {
             manning.resize(grid.cells(), UNSET);
             manning[cell as usize] = OUTSIDE;
@@ -98,8 +119,21 @@ impl EditedTerrain {
         for (_, lift) in &faults {
             Arc::make_mut(&mut bed).iter_mut().zip(lift.iter()).for_each(|(bed, lift)| *bed += lift);
         }
-        let (terrain, outside) = (Arc::clone(&self.terrain), Arc::clone(&self.outside));
-        Ok(Self { grid, terrain, outside, shapes, faults, built, bed, manning, over_rock })
+        let (terrain, outside, town) = (Arc::clone(&self.terrain), Arc::clone(&self.outside), Arc::clone(&self.town));
+        Ok(Self { grid, terrain, outside, town, buildings, shapes, faults, built, bed, manning, over_rock })
+    }
+
+    fn place_buildings(&self, edits: &[Edit], bed: &[f32]) -> Result<Vec<PlacedBuilding>> {
+        let place = |keys: Building| PlacedBuilding::new(keys, &self.grid, bed);
+        let of_scene = (1..).zip(BUILDING.among(edits).map(Building::read)).map(|(number, keys)| {
+            place(keys).map_err(|error| error.at(format_args!("[[{}]] number {number}", BUILDING.name)))
+        });
+        self.town.iter().cloned().map(place).chain(of_scene).collect()
+    }
+
+    /// How far the faults have lifted a cell.
+    pub(crate) fn lift(&self, cell: usize) -> f32 {
+        self.bed[cell] - self.built[cell]
     }
 
     /// A warning for each edit that does nothing. `edits` must be the list that this was made from.

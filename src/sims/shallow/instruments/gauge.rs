@@ -16,7 +16,7 @@ use crate::sims::{Charted, Measure, Scale};
 
 /// Names that a gauge may have, although other results have them too. The gauge's results are then written as
 /// `gauge_NAME`.
-const OTHER_RESULTS: [&str; 3] = ["budget", "exact_error", "stopped_by"];
+const OTHER_RESULTS: [&str; 6] = ["budget", "buildings", "buildings_flooded", "challenge", "exact_error", "stopped_by"];
 
 choices! {
     pub(crate) enum Quantity {

@@ -94,7 +94,8 @@ impl Grid {
         format!("from {start} to {end}")
     }
 
-    fn column_and_row(&self, place: DVec2) -> UVec2 {
+    /// The column and row of the cell that holds a place, or of the nearest cell.
+    pub(crate) fn column_and_row(&self, place: DVec2) -> UVec2 {
         (place / self.cell).as_uvec2().min(self.size - 1)
     }
 

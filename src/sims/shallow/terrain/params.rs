@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, UVec2};
 
-use super::generated::{self, Land};
+use super::generated::{self, Houses, Land};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::quantity::{FOOT, US_SURVEY_FOOT};
@@ -12,6 +12,7 @@ use crate::formats::terrain::{self, Terrain, Unit};
 use crate::gpu::Gpu;
 use crate::platform::Disk;
 use crate::scene::{Param, Settings, choices, params};
+use crate::sims::shallow::edits::Building;
 
 const DEFAULT_RESOLUTION: u32 = 192;
 pub(crate) const LAND: &str = "Terrain";
@@ -83,6 +84,8 @@ params! {
         extent: Option<[f64; 2]> = extent("The size of made land from west to east and from south to north; 100 by 100 if unset."),
         seed: u32 = Param::whole("terrain.seed", 1, 0..=u32::MAX).restarts().shown(|settings| !has_file(settings))
             .control(LAND, "Seed").help("Chooses the details of made land."),
+        houses: Houses = Param::choice("terrain.houses", Houses::Blocks).restarts().shown(|settings| !has_file(settings))
+            .control(LAND, "Houses").help("Whether the houses of made land are plain blocks of ground, buildings that flood and are counted, or left out."),
     }
 }
 
@@ -125,8 +128,17 @@ impl Ground {
         let extent = DVec2::from(self.extent.unwrap_or(extent));
         let resolution = self.resolution.or(self.cell_size.map(|cell| (extent.max_element() / cell).round() as u32));
         let size = room.fitting(extent, resolution.unwrap_or(DEFAULT_RESOLUTION))?;
-        let (bed, depth) = generated::make(self.land, size, extent.into(), self.seed);
+        let (bed, depth) = generated::make(self.land, size, extent.into(), self.seed, self.houses);
         Ok((Terrain::from_heights(size, (extent / UVec2::from(size).as_dvec2()).into(), bed), depth))
+    }
+
+    /// The buildings that come with the terrain that these keys have given.
+    pub(crate) fn town(&self, terrain: &Terrain) -> Vec<Building> {
+        if self.file.is_some() || self.houses != Houses::Buildings {
+            return Vec::new();
+        }
+        let extent = UVec2::from(terrain.size).as_dvec2() * DVec2::from(terrain.cell);
+        generated::buildings(self.land, extent.into(), self.seed)
     }
 
     /// Brings a terrain to the size at which it is run. A `terrain.resolution` that does not fit the adapter is

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use self::picking::{FAULT_COLOUR, ToolContext};
-use super::edits::{Cover, FAULT, ROCK, SHAPE, near_path};
+use super::edits::{BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, near_path};
 use super::instruments::{GAUGE, SECTION};
 use super::solver::uniforms::Touch;
 use super::terrain::grid::{Grid, tidy};
@@ -51,10 +51,10 @@ macro_rules! toolbox {
 }
 
 pub(crate) const TOOLS: &[Tool] =
-    toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section);
+    toolbox!(Stone Pour Drain Raise Dig Wall House Break Roughen Waves Spring Outlet Quake Gauge Section);
 /// The coast has Sand and Seawall in place of Raise and Wall, and has no tool to drain its sea.
 pub(crate) const COAST_TOOLS: &[Tool] =
-    toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Waves Spring Quake);
+    toolbox!(Breakwater Groyne Seawall Rock Sand Dig House Gauge Section Roughen Stone Pour Waves Spring Quake);
 
 // Each line has a tool's action, its id, its label, whether it acts while the button is held, and its help.
 tools! {
@@ -64,6 +64,7 @@ tools! {
     Raise, "raise", "Raise", true, "Drag to heap up the ground.";
     Dig, "dig", "Dig", true, "Drag to dig a channel.";
     Wall, "wall", "Wall", true, "Drag to build a wall. Its top is level, and its height is taken where you start.";
+    House, "house", "House", false, "Click to build a house, which turns red when it floods.";
     Break, "break", "Break", true, "Click or drag over a wall or a dam to cut it down to the ground beside it.";
     Roughen, "roughen", "Roughen", true, "Drag to plant mangroves or woods, which slow the water.";
     Waves, "waves", "Waves", true, "Click the water for rings of waves, or drag a line for straight ones.";
@@ -269,6 +270,7 @@ impl Stroke {
                     &[("inflow", amount(inflow)), ("period", amount(wavelength / celerity)), soft],
                 )
             }
+            Action::House => house(context, ends[0], self.reach),
             Action::Spring => circle(0.25),
             Action::Outlet => circle(-1.0),
             Action::Gauge => GAUGE.with([("x", Value::Number(from[0])), ("y", Value::Number(from[1]))]),
@@ -289,6 +291,23 @@ impl Stroke {
             2.0 * (0.25 * self.strength * context.deep).min(self.height),
         )
     }
+}
+
+/// A house that is about as large as the brush.
+pub(super) fn house(context: &ToolContext<'_>, middle: DVec2, reach: f64) -> Result<Edit> {
+    let [x, y] = context.edited.grid.coordinates(middle).map(Value::Number);
+    let length = (0.7 * reach).max(2.0 * context.edited.grid.cell.max_element()).min(1e4);
+    let height = 0.4 * length / f64::from(context.frame.stretch.z);
+    // A model house in a flume or a pond floods at a depth that suits its size.
+    let [flood_depth, foundations] = [FLOOD_DEPTH.min(0.1 * height), FOUNDATIONS.min(0.3 * height)];
+    let sizes = [
+        ("length", length),
+        ("width", 0.75 * length),
+        ("height", height),
+        ("flood_depth", flood_depth),
+        ("foundations", foundations),
+    ];
+    BUILDING.with([("x", x), ("y", y)].into_iter().chain(sizes.map(|(key, size)| (key, amount(size.clamp(1e-6, 1e4))))))
 }
 
 pub(super) fn thrust(grid: &Grid, middle: DVec2, along: DVec2, slip: f64) -> Result<Edit> {

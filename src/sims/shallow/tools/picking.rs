@@ -5,12 +5,13 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec3};
 
 use crate::render::{Mark, Ray};
-use crate::sims::shallow::edits::{EditedTerrain, Form, Shape};
+use crate::sims::shallow::edits::{Building, EditedTerrain, Form, PlacedBuilding, Shape};
 use crate::sims::shallow::instruments::Instruments;
 use crate::sims::shallow::view::{Frame, Surf};
 
 const SECTION_COLOUR: [u8; 3] = [255, 255, 255];
 const INFLOW_COLOUR: [u8; 3] = [150, 225, 255];
+const FLOODED_COLOUR: [u8; 3] = [255, 50, 30];
 pub(super) const FAULT_COLOUR: [u8; 3] = [255, 120, 90];
 /// The number of pieces that a straight line is cut into, so that it follows the land.
 const PIECES: u32 = 48;
@@ -88,6 +89,23 @@ impl ToolContext<'_> {
             self.mark(&[place], &format!("{x}, {y}"), SECTION_COLOUR)
         };
         vec![self.mark(&outline, "", SECTION_COLOUR), pin(first), pin(last)]
+    }
+
+    pub(crate) fn building_pin(&self, building: &Building) -> Mark {
+        self.mark(&[self.edited.grid.metres([building.x, building.y])], "Building", SECTION_COLOUR)
+    }
+
+    /// The outline of each building, for a map. A flooded building is red and crossed out.
+    pub(crate) fn footprints(&self, is_flooded: &[bool]) -> Vec<Mark> {
+        let footprint = |(building, &is_flooded): (&PlacedBuilding, &bool)| {
+            let [low, high] = building.corners;
+            let [south_east, north_west] = [DVec2::new(high.x, low.y), DVec2::new(low.x, high.y)];
+            let path = [low, south_east, high, north_west, low, high, south_east, north_west];
+            let (corners, colour) = if is_flooded { (8, FLOODED_COLOUR) } else { (5, SECTION_COLOUR) };
+            let points = path[..corners].iter().map(|&place| self.drawn(&self.edited.bed, place)).collect();
+            Mark { points, label: String::new(), colour }
+        };
+        self.edited.buildings.iter().zip(is_flooded).map(footprint).collect()
     }
 
     /// Marks for everything that is otherwise invisible: faults, inflows, sections and gauges.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::picking::ToolContext;
-use super::{amount, crest_over, thrust};
+use super::{amount, crest_over, house, thrust};
 use crate::Result;
 use crate::scene::{Edit, Value};
 use crate::sims::shallow::edits::{ROCK, SHAPE};
@@ -35,6 +35,7 @@ pub(crate) fn common(context: &ToolContext<'_>) -> Result<Vec<(&'static str, Edi
             SHAPE.with(corners(at(0.0, 0.0), at(0.2, 1.0)).into_iter().chain([("level", over(top, 1.0))]))?,
         ),
         ("Spring", SHAPE.with(circle(0.2 * size).into_iter().chain([inflow]))?),
+        ("Building", house(context, 0.5 * extent, 0.3 * size)?),
         ("Fault", thrust(grid, extent * DVec2::new(0.2, 0.5), DVec2::Y * 6.0 * size, 0.5 * context.deep)?),
         ("Gauge", GAUGE.with(["x", "y"].into_iter().zip(at(0.5, 0.5).map(Value::Number)))?),
         ("Section", SECTION.with(corners(at(0.0, 0.5), at(1.0, 0.5)))?),

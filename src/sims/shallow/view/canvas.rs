@@ -20,12 +20,14 @@ const MOST_WORDS: u32 = 1 << 15;
 pub(super) struct Viewpoint {
     camera: Camera,
     look: Look,
+    /// The fingerprint of the buildings.
+    buildings: u32,
 }
 
 impl Viewpoint {
-    pub(super) fn new(camera: Camera, look: Look) -> Self {
+    pub(super) fn new(camera: Camera, look: Look, buildings: u32) -> Self {
         // The phases move only the water, which is cast again in every picture.
-        Self { camera, look: Look { phase: 0.0, crest_phase: 0.0, ..look } }
+        Self { camera, look: Look { phase: 0.0, crest_phase: 0.0, ..look }, buildings }
     }
 }
 

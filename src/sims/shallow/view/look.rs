@@ -6,9 +6,12 @@ use super::scale::{Scale, round_up};
 use super::survey::Layout;
 use super::{Domain, Frame, Relief, ViewParams};
 use crate::gpu::shader_struct;
+use crate::sims::shallow::buildings::Buildings;
 
 /// How far fast water carries a pattern before the pattern is renewed, as a fraction of the domain's length.
 const DRIFT: f32 = 0.03;
+/// No chimney is higher above its eaves than this share of the roof's width. See `house_shape.wgsl`.
+const ROOF_RISE: f32 = 0.55;
 
 shader_struct! {
     pub(super) struct Look {
@@ -36,7 +39,11 @@ shader_struct! {
         crest_phase: f32,
         first_tile: u32,
         keeps_tiles: u32,
-        _padding: [u32; 2],
+        plot_counts: UVec2,
+        town_low: Vec3,
+        house_count: u32,
+        town_high: Vec3,
+        covered_cells: u32,
         palette: [[f32; 4]; 32],
     }
 }
@@ -75,6 +82,21 @@ impl Look {
             crest_phase: relief.surf.map_or(0.0, |surf| (time * surf.crest_rate).fract() as f32),
             palette: scale.map(|scale| scale.palette.stops()).unwrap_or_default(),
             ..Self::default()
+        }
+    }
+
+    pub(super) fn with_buildings(self, buildings: &Buildings) -> Self {
+        let plots = buildings.plots;
+        let corner = |end: usize| plots.corners[end].extend(plots.heights[end] - self.datum) * self.stretch;
+        // A flume is drawn wider than it is, so there any side of a house may be the shorter one.
+        let roofs = ROOF_RISE * plots.widest_roof * self.stretch.truncate().max_element();
+        Self {
+            plot_counts: plots.size,
+            town_low: corner(0),
+            house_count: buildings.count,
+            town_high: corner(1) + roofs * Vec3::Z,
+            covered_cells: buildings.covered_cells,
+            ..self
         }
     }
 }

@@ -28,6 +28,7 @@ pub(crate) use self::scale::{Relief, Surf};
 use self::survey::{Layout, Survey};
 use self::tracers::TRACERS;
 pub(crate) use self::tracers::Tracers;
+use super::buildings::Buildings;
 use super::shore::Shore;
 use super::solver::domain::Domain;
 use crate::Result;
@@ -83,16 +84,17 @@ impl Landscape {
         commands: &mut Commands<'_>,
         viewport: &mut Viewport,
         water: Bindings<'_>,
+        buildings: &Buildings,
         domain: &Domain,
         relief: &Relief,
         params: &ViewParams,
         time: f64,
     ) -> Result<()> {
         let layout = Layout::new(commands.gpu, domain);
-        let look = Look::new(domain, relief, params, layout, time);
+        let look = Look::new(domain, relief, params, layout, time).with_buildings(buildings);
         self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
         match params.show {
-            Show::Landscape => self.draw_landscape(commands, viewport, water, layout, look),
+            Show::Landscape => self.draw_landscape(commands, viewport, water, buildings, layout, look),
             _ => self.draw_map(commands, viewport, water, params, &look),
         }
     }
@@ -121,6 +123,7 @@ impl Landscape {
         commands: &mut Commands<'_>,
         viewport: &mut Viewport,
         water: Bindings<'_>,
+        buildings: &Buildings,
         layout: Layout,
         look: Look,
     ) -> Result<()> {
@@ -137,17 +140,18 @@ impl Landscape {
 
         let is_fine = gpu.tuning().supersamples_landscape && !viewport.is_plain;
         let (rays, entry) = if is_fine { (4, "cast_four_rays") } else { (1, "cast_one_ray") };
-        let viewpoint = Viewpoint::new(viewport.camera, Look { rays, ..look });
+        let viewpoint = Viewpoint::new(viewport.camera, Look { rays, ..look }, buildings.fingerprint);
         let look = Look { rays, keeps_tiles: canvas.begin(commands, viewpoint).into(), ..look };
         gpu.write(&self.look, &look);
         viewport.begin_without_layers();
+        buildings.assess(commands, water.clone())?;
         let bindings = canvas
-            .bind(survey.bind(viewport.bind(water)))
+            .bind(survey.bind(viewport.bind(buildings.bind(water))))
             .with("look", &self.look)
             .texture("grain", &self.grain)
             .resource("clamped", BindingResource::Sampler(&self.clamped))
             .resource("tiled", BindingResource::Sampler(&self.tiled));
-        survey.take(commands, &bindings)?;
+        survey.take(commands, &bindings, buildings)?;
         let (cast, tiles) = (gpu.kernel(&self.cast, entry)?, canvas.tiles());
         // A poster cast all at once could take a weak card so long that Windows resets it.
         let band = (gpu.submission_work / (OPERATIONS_PER_RAY * u64::from(rays * TILE * TILE))).max(1) as u32;

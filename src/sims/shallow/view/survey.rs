@@ -3,7 +3,7 @@
 use glam::{UVec2, UVec4};
 
 use super::image::{SMOOTH, image};
-use super::{Domain, Shore};
+use super::{Buildings, Domain, Shore};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Gpu, Source, shader_struct};
 
@@ -110,16 +110,29 @@ impl Survey {
     }
 
     /// Surveys the land and water as they now are, and marks the tiles of the picture in which they have changed.
-    pub(super) fn take(&self, commands: &mut Commands<'_>, bindings: &Bindings<'_>) -> Result<()> {
+    pub(super) fn take(
+        &self,
+        commands: &mut Commands<'_>,
+        bindings: &Bindings<'_>,
+        buildings: &Buildings,
+    ) -> Result<()> {
         let nodes = self.layout.nodes.element_product();
-        let gather = Source::new("sims/shallow/view/gather.wgsl").variant("heights", heights(commands.gpu).1);
+        let (_, heights_file) = heights(commands.gpu);
+        let gather = Source::new("sims/shallow/view/gather.wgsl").variant("heights", heights_file);
         let mut run = |source: Source, entry, threads| commands.launch((&source, entry), "survey", bindings, threads);
         run(gather.variant("shore", self.shore.shader), "gather", nodes)?;
+        if buildings.covered_cells > 0 {
+            let clear = Source::new("sims/shallow/view/clear_plots.wgsl").variant("heights", heights_file);
+            run(clear, "clear_plots", buildings.covered_cells)?;
+        }
         run(Source::new("sims/shallow/view/illuminate.wgsl"), "illuminate", nodes)?;
         (0..TIERS).try_for_each(|tier| {
             run(Source::new("sims/shallow/view/ceilings.wgsl").set("TIER", tier), "cover", self.layout.ceilings(tier))
         })?;
         let changes = Source::new("sims/shallow/view/changes.wgsl");
+        if buildings.count > 0 {
+            commands.launch((&changes, "find_changed_houses"), "changes", bindings, buildings.count)?;
+        }
         commands.launch((&changes, "find_changes"), "changes", bindings, self.layout.patches())
     }
 }

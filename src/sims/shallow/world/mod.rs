@@ -6,7 +6,8 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::edits::{Cover, EditedTerrain, ROCK, SHAPE, Shape};
+use super::buildings::Buildings;
+use super::edits::{BUILDING, Building, Cover, EditedTerrain, ROCK, SHAPE, Shape};
 use super::instruments::{Instruments, PlacedSection, Reading};
 use super::shore::Shore;
 use super::solver::initial::{Basin, rim_of};
@@ -25,7 +26,7 @@ use crate::gpu::{Bindings, Commands, Gpu};
 use crate::platform::files;
 use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene};
-use crate::sims::{Editing, Readout};
+use crate::sims::{Editing, Measure, Readout};
 
 /// A world that has been worked out on the CPU, and is not yet on the GPU.
 pub(crate) struct Plan {
@@ -39,10 +40,11 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// `basin` has the terrain's bed. `sea` floods what the edits dig below it.
-    pub(crate) fn new(mut terrain: Terrain, mut basin: Basin, edits: &[Edit], sea: Option<f64>) -> Result<Self> {
+    pub(crate) fn new(mut terrain: Terrain, mut basin: Basin, scene: &Scene, sea: Option<f64>) -> Result<Self> {
         let outside = terrain.cells_in(Gap::Outside).map(|cell| cell as u32).collect();
-        let edited =
-            EditedTerrain::none(Grid::of(&terrain), std::mem::take(&mut terrain.heights), outside).with(edits)?;
+        let town = Ground::read(&scene.settings).town(&terrain);
+        let bare = EditedTerrain::none(Grid::of(&terrain), std::mem::take(&mut terrain.heights), outside);
+        let edited = bare.with_town(town.into()).with(&scene.edits)?;
         edited.build_on(&mut basin, sea);
         let still_levels = basin.still_levels();
         edited.slip_under(&mut basin);
@@ -65,6 +67,7 @@ pub(crate) struct World {
     pub(crate) relief: Relief,
     pub(crate) solver: Solver,
     pub(crate) instruments: Instruments,
+    buildings: Buildings,
     pub(crate) start_volume: f64,
     pub(crate) totals: Totals,
     tool_state: ToolState,
@@ -101,6 +104,7 @@ impl World {
             edits: scene.edits.clone(),
             relief: Relief::new(&solver.bed(), &levels, basin.depth.iter().copied().fold(0.0, f64::max) as f32),
             tracers: look.has_tracers().then(|| Tracers::new(gpu, &solver)).transpose()?,
+            buildings: Buildings::new(gpu, &edited, shore)?,
             start_volume: volume,
             totals: Totals { volume, ..Totals::default() },
             has_terrain_file: Ground::read(&scene.settings).file.is_some(),
@@ -147,10 +151,13 @@ impl World {
 
     fn rebuild(&mut self, edited: EditedTerrain) -> Result<()> {
         let (touches, inflows) = (edited.changes_from(&self.edited), edited.inflows(self.pouring.as_ref()));
+        let mut buildings = Buildings::new(&self.gpu, &edited, self.shore)?;
         if !touches.is_empty() {
             self.solver.touch(&touches, edited.outline())?;
             self.relief.dug_to(self.solver.bed().lowest);
         }
+        buildings.carry_on_from(&self.buildings);
+        self.buildings = buildings;
         self.edited = edited;
         self.solver.set_inflows(&inflows)
     }
@@ -184,19 +191,39 @@ impl World {
     /// `shore` binds what the shore's shader reads.
     pub(crate) fn measure(&self, commands: &mut Commands<'_>, shore: Bindings<'_>) -> Result<()> {
         self.solver.measure(commands)?;
-        self.instruments.read(commands, self.solver.bindings().and(shore))
+        let water = self.solver.bindings().and(shore);
+        self.buildings.assess(commands, water.clone())?;
+        self.instruments.read(commands, water)
     }
 
-    pub(crate) fn readouts(&self) -> [Readout<'_>; 2] {
-        [self.solver.sums(), self.instruments.readings()]
+    /// The measures that come from what the scene has placed: its buildings, and then its gauges.
+    pub(crate) fn measures(&self) -> impl Iterator<Item = Measure> {
+        self.buildings.measure().into_iter().chain(self.instruments.gauges.iter().map(|gauge| gauge.measure()))
     }
 
-    /// Takes in the numbers of [`Self::readouts`]. Returns the gauges' values, and the readings along each section.
+    /// The world's entries in `summary.json`, besides its measures.
+    pub(crate) fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
+        let buildings = (self.buildings.count > 0).then(|| ("buildings", self.buildings.count.into()));
+        [("cell_size", self.terrain.cell.to_vec().into())].into_iter().chain(buildings).collect()
+    }
+
+    pub(crate) fn readouts(&self) -> [Readout<'_>; 3] {
+        [self.solver.sums(), self.buildings.readings(), self.instruments.readings()]
+    }
+
+    /// Takes in the numbers of [`Self::readouts`]. Returns the values of [`Self::measures`], and the readings along
+    /// each section.
     pub(crate) fn interpret(&mut self, readings: &[f32], time: f64) -> (Vec<f64>, Vec<Vec<Reading>>) {
-        let (sums, cells) = readings.split_at(Totals::READINGS);
+        let (sums, rest) = readings.split_at(Totals::READINGS);
+        let (damage, cells) = rest.split_at(self.buildings.reading_count());
+        self.buildings.interpret(damage);
         self.totals = Totals::new(sums, &self.solver.domain, self.edited.grid.cell.element_product());
         self.relief.note(&self.totals);
-        (self.instruments.values(cells), self.instruments.note_sections(cells, time))
+        let flooded = (self.buildings.count > 0).then_some(self.buildings.flooded.into());
+        (
+            flooded.into_iter().chain(self.instruments.values(cells)).collect(),
+            self.instruments.note_sections(cells, time),
+        )
     }
 
     /// A field with the grid's shape.
@@ -255,7 +282,16 @@ impl World {
             None => water,
         };
         let (domain, relief) = (&self.solver.domain, &self.relief);
-        self.landscape.insert(landscape).draw(commands, viewport, water, domain, relief, &self.look, time)
+        self.landscape.insert(landscape).draw(
+            commands,
+            viewport,
+            water,
+            &self.buildings,
+            domain,
+            relief,
+            &self.look,
+            time,
+        )
     }
 
     pub(crate) fn legend(&self) -> Option<Legend> {
@@ -265,7 +301,8 @@ impl World {
     pub(crate) fn marks(&self) -> Vec<Mark> {
         let context = self.tool_context();
         let placed = if self.look.labels { context.marks(&self.instruments) } else { Vec::new() };
-        placed.into_iter().chain(self.tool_state.mark(&context)).collect()
+        let houses = if context.is_map { context.footprints(&self.buildings.is_flooded) } else { Vec::new() };
+        houses.into_iter().chain(placed).chain(self.tool_state.mark(&context)).collect()
     }
 
     /// Does the work of [`Editing::use_tool`]. Returns whether any cell was given the bed of [`Self::edited`] again.
@@ -299,6 +336,9 @@ impl Editing for World {
     }
 
     fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
+        if edit.kind == BUILDING.name {
+            return vec![self.tool_context().building_pin(&Building::read(&edit.settings))];
+        }
         let is_shape = [SHAPE.name, ROCK.name].contains(&edit.kind);
         if is_shape { self.tool_context().outline(&Shape::read(&edit.settings)) } else { Vec::new() }
     }

@@ -1,6 +1,7 @@
 //! Open sea in the west, shoaling into a bay with two headlands, an island and a low town.
 
-use super::{Noise, bump, ramp, town};
+use super::town::{self, House};
+use super::{Noise, bump, ramp};
 
 pub(super) const EXTENT: [f32; 2] = [3000.0, 2000.0];
 const SEA_DEPTH: f32 = 25.0;
@@ -27,14 +28,17 @@ fn ground(noise: Noise, x: f32, y: f32) -> f32 {
     shelf + hills + island + 0.5 * noise.rough(x / 110.0, y / 110.0, 3)
 }
 
-pub(super) fn shape(noise: Noise, x: f32, y: f32) -> (f32, f32) {
-    let plot = |x: f32, y: f32| {
+pub(super) fn houses(noise: Noise) -> Vec<House> {
+    town::on_streets(noise, EXTENT, |x: f32, y: f32| {
         let ground = ground(noise, x, y);
         (
             ground,
             if (1.7..9.0).contains(&ground) { 1.8 * bump(x - 2200.0, 0.75 * (y - 1000.0), 380.0) - 0.2 } else { 0.0 },
         )
-    };
-    let bed = ground(noise, x, y).max(town::roof(noise, x, y, plot).unwrap_or(f32::MIN));
+    })
+}
+
+pub(super) fn shape(noise: Noise, x: f32, y: f32) -> (f32, f32) {
+    let bed = ground(noise, x, y);
     (bed, (-bed).max(0.0))
 }

@@ -2,6 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec2;
+
+use super::town::House;
 use super::{Noise, bump, ramp};
 
 pub(super) const BEACH_EXTENT: [f32; 2] = [384.0, 576.0];
@@ -44,22 +47,26 @@ pub(super) fn barred(noise: Noise, x: f32, y: f32) -> (f32, f32) {
     with_sea(backed(noise, x, y, 290.0, 7.0) + bar)
 }
 
-/// The roof over a place in the row of houses on the dune, if there is one.
-fn house(noise: Noise, x: f32, y: f32) -> Option<f32> {
+/// The row of houses on the dune.
+pub(super) fn dune_houses(noise: Noise) -> Vec<House> {
     const PLOT: f32 = 37.5;
-    let row = (y / PLOT).floor();
-    let [setback, width, length, height] = noise.dice(0, row as i32);
-    let is_inside =
-        (x - 249.0 - 22.0 * setback).abs() < 4.5 + 2.0 * width && (y - (row + 0.5) * PLOT).abs() < 6.0 + 3.0 * length;
-    is_inside.then_some(12.6 + 1.2 * height)
+    let house = |row: i32| {
+        let [setback, width, length, height] = noise.dice(0, row);
+        House {
+            middle: Vec2::new(249.0 + 22.0 * setback, (row as f32 + 0.5) * PLOT),
+            half: Vec2::new(4.5 + 2.0 * width, 6.0 + 3.0 * length),
+            roof: 12.6 + 1.2 * height,
+        }
+    };
+    (0..(DUNE_EXTENT[1] / PLOT) as i32).map(house).collect()
 }
 
-/// A narrow beach under a high dune with houses on it.
+/// A narrow beach under a high dune.
 pub(super) fn dune(noise: Noise, x: f32, y: f32) -> (f32, f32) {
     let foot = 222.0 + 5.0 * noise.smooth(0.5, y / 60.0);
     let ridge = 6.2 + 2.6 * hummocks(noise, x, y);
     let top = ridge + (7.0 + 0.8 * hummocks(noise, x, y) - ridge) * ramp(foot + 14.0, foot + 28.0, x);
     let beach = shoreface(180.0 - x, 0.2, 7.0).min(2.3);
     let ground = beach + (top - beach) * ramp(foot - 2.0, foot + 15.0, x);
-    with_sea(house(noise, x, y).unwrap_or(ground))
+    with_sea(ground)
 }

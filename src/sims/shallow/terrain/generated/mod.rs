@@ -8,10 +8,13 @@ mod pond;
 mod town;
 mod valley;
 
+use glam::Vec2;
 use rayon::prelude::*;
 
 use self::noise::Noise;
+use self::town::House;
 use crate::scene::choices;
+use crate::sims::shallow::edits::{Building, FLOOD_DEPTH, FOUNDATIONS};
 
 choices! {
     pub(crate) enum Land {
@@ -25,6 +28,15 @@ choices! {
         Beach = ("beach", "Straight beach"),
         Barred = ("barred", "Beach with a bar"),
         Dune = ("dune", "Dune with houses"),
+    }
+}
+
+choices! {
+    /// What the houses of a generated land are.
+    pub(crate) enum Houses {
+        Blocks = ("blocks", "Blocks of ground"),
+        Buildings = ("buildings", "Buildings"),
+        None = ("none", "None"),
     }
 }
 
@@ -48,6 +60,15 @@ impl Land {
         }
     }
 
+    fn houses(self, noise: Noise) -> Vec<House> {
+        match self {
+            Self::Valley | Self::Reservoir => valley::houses(noise),
+            Self::Bay => bay::houses(noise),
+            Self::Dune => beaches::dune_houses(noise),
+            Self::Flat | Self::Pond | Self::Bowl | Self::Bump | Self::Beach | Self::Barred => Vec::new(),
+        }
+    }
+
     /// The size in metres that the land was designed for. A flume is given a width here.
     pub(crate) fn extent(self) -> [f64; 2] {
         let [length, width] = self.design().1.map(f64::from);
@@ -57,16 +78,35 @@ impl Land {
 
 /// The bed and the starting depth, row by row from the south. At any extent other than the one that it was designed
 /// for, a land is a scale model of itself.
-pub(crate) fn make(land: Land, size: [u32; 2], extent: [f64; 2], seed: u32) -> (Vec<f32>, Vec<f32>) {
+pub(crate) fn make(land: Land, size: [u32; 2], extent: [f64; 2], seed: u32, houses: Houses) -> (Vec<f32>, Vec<f32>) {
     let [columns, rows] = size.map(|side| side as usize);
     let (shape, [width, height]) = land.design();
     let scale = (extent[0] as f32 / width).min(extent[1] as f32 / height);
+    let blocks = if houses == Houses::Blocks { land.houses(Noise(seed)) } else { Vec::new() };
     let made = (0..columns * rows).into_par_iter().map(|index| {
         let x = ((index % columns) as f32 + 0.5) / columns as f32 * width;
         let y = ((index / columns) as f32 + 0.5) / rows as f32 * height;
-        shape(Noise(seed), x, y)
+        let (bed, depth) = shape(Noise(seed), x, y);
+        let roof = blocks.iter().find(|house| house.covers(x, y)).map(|house| house.roof);
+        roof.filter(|&roof| roof > bed).map_or((bed, depth), |roof| (roof, 0.0))
     });
     made.map(|(bed, depth)| (scale * bed, scale * depth)).unzip()
+}
+
+/// A land's houses as buildings, scaled as [`make`] scales the land.
+pub(crate) fn buildings(land: Land, extent: [f64; 2], seed: u32) -> Vec<Building> {
+    let (shape, designed) = land.design();
+    let stretch = glam::DVec2::from(extent) / Vec2::from(designed).as_dvec2();
+    let scale = stretch.min_element();
+    let building = |House { middle, half, roof }: House| {
+        let (ground, _) = shape(Noise(seed), middle.x, middle.y);
+        let ([x, y], [length, width]) =
+            ((stretch * middle.as_dvec2()).into(), (2.0 * stretch * half.as_dvec2()).into());
+        let [height, flood_depth, foundations] =
+            [f64::from(roof - ground), FLOOD_DEPTH, FOUNDATIONS].map(|metres| (scale * metres) as f32);
+        Building { x, y, length, width, height, flood_depth, foundations }
+    };
+    land.houses(Noise(seed)).into_iter().map(building).collect()
 }
 
 /// A smooth step from 0 at `from` to 1 at `to`. `to` may be less than `from`.
@@ -83,6 +123,10 @@ fn bump(x: f32, y: f32, radius: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn make(land: Land, size: [u32; 2], extent: [f64; 2], seed: u32) -> (Vec<f32>, Vec<f32>) {
+        super::make(land, size, extent, seed, Houses::Blocks)
+    }
 
     #[test]
     fn a_finer_grid_has_the_same_land_and_another_seed_does_not() {

@@ -1,6 +1,7 @@
 //! A winding valley that falls to the east, below a reservoir.
 
-use super::{Noise, bump, ramp, town};
+use super::town::{self, House};
+use super::{Noise, bump, ramp};
 
 pub(super) const EXTENT: [f32; 2] = [2400.0, 1600.0];
 const DAM: f32 = 720.0;
@@ -42,11 +43,13 @@ pub(super) fn shape(noise: Noise, x: f32, y: f32, breached: bool) -> (f32, f32) 
     let downstream = x - DAM - 0.0012 * across.abs().min(220.0).powi(2);
     let wall = LEVEL + 5.0 - 2.2 * (downstream.abs() - 14.0).max(0.0);
     let breach = floor(DAM) + 6.0 + 2.5 * (across.abs() - 26.0 - 6.0 * noise.smooth(x / 17.0, y / 17.0)).max(0.0);
-    let plot = |x: f32, y: f32| {
+    let bed = ground(noise, x, y).max(if breached { wall.min(breach) } else { wall });
+    (bed, if downstream < 0.0 { (LEVEL - bed).max(0.0) } else { 0.0 })
+}
+
+pub(super) fn houses(noise: Noise) -> Vec<House> {
+    town::on_streets(noise, EXTENT, |x: f32, y: f32| {
         let (ground, banks) = (ground(noise, x, y), aside(x, y) > 45.0);
         (ground, if banks && ground < floor(x) + 12.0 { 1.3 * bump(x - VILLAGE, 0.0, 260.0) - 0.2 } else { 0.0 })
-    };
-    let roof = town::roof(noise, x, y, plot).unwrap_or(f32::MIN);
-    let bed = ground(noise, x, y).max(if breached { wall.min(breach) } else { wall }).max(roof);
-    (bed, if downstream < 0.0 { (LEVEL - bed).max(0.0) } else { 0.0 })
+    })
 }

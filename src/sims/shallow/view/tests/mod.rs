@@ -69,7 +69,8 @@ impl Basin {
         let water =
             Bindings::default().with("domain", domain).with("ground", ground).with("state", state).with("peaks", peaks);
         let mut commands = Commands::new(&self.gpu);
-        self.landscape.draw(&mut commands, viewport, water, &self.domain, &self.relief, params, 10.0).unwrap();
+        let none = Buildings::of(&self.gpu, &[], &[], Shore::CALM).unwrap();
+        self.landscape.draw(&mut commands, viewport, water, &none, &self.domain, &self.relief, params, 10.0).unwrap();
         commands.submit();
         crate::capture::read_picture(&self.gpu, viewport.picture().texture()).unwrap()
     }
