@@ -1,6 +1,7 @@
 //! What a simulation is, and the data that crosses between one and the rest of the program.
 
 mod boids;
+mod challenge;
 mod chart;
 mod coast;
 mod entry;
@@ -16,13 +17,14 @@ mod tool;
 pub(crate) mod twin;
 mod water;
 
+pub(crate) use challenge::{Challenge, Verdict};
 pub(crate) use chart::{Chart, Charted, Curve, Role};
 pub(crate) use entry::{Entry, StartFn};
 pub(crate) use measure::{Fact, Measure, Readout, Scale};
 pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, is_result_file};
 pub(crate) use scenes::{PLAIN_SCENE, built_in_scene, built_in_scenes, hide_labels};
 pub(crate) use state::{Contents, Part, Saved, State};
-pub(crate) use tool::{Inspection, Tool};
+pub(crate) use tool::{Inspection, PointValue, PointValues, Tool};
 
 use std::path::Path;
 
@@ -147,6 +149,12 @@ pub(crate) trait Reporting {
         None
     }
 
+    /// How the challenge stood at the last measurement, if the scene is one.
+    #[cfg_attr(not(test), expect(dead_code))]
+    fn challenge(&self) -> Option<Challenge> {
+        None
+    }
+
     /// Charts of the state as it was at the last picture or measurement.
     fn charts(&self) -> Vec<Chart> {
         Vec::new()
@@ -179,6 +187,14 @@ pub(crate) trait Drawing {
     fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
         Some([ray.at(ray.focus); 2])
     }
+
+    /// Asks for the values where a ray hits, and returns the latest that have arrived. It never waits for the GPU, so
+    /// call it in every frame in which the pointer is over the picture. It gives `None` if the ray hits nothing that
+    /// has values, and until the first answer arrives.
+    #[cfg_attr(not(test), expect(dead_code))]
+    fn values_under(&mut self, _ray: &Ray) -> Result<Option<PointValues>> {
+        Ok(None)
+    }
 }
 
 /// Changing a simulation's world with the pointer's tools, and describing the edits that result.
@@ -195,6 +211,17 @@ pub(crate) trait Editing {
     /// A title for an edit, where the name of its kind does not say enough.
     fn edit_title(&self, _edit: &Edit) -> Option<&'static str> {
         None
+    }
+
+    /// What an edit amounts to, such as a wall's height above the ground and its volume.
+    #[cfg_attr(not(test), expect(dead_code))]
+    fn edit_facts(&self, _edit: &Edit) -> Vec<Fact> {
+        Vec::new()
+    }
+
+    /// Whether the tool with this [`Tool::id`] may be used in this scene. If not, [`Self::use_tool`] refuses it.
+    fn allows_tool(&self, _id: &str) -> bool {
+        true
     }
 
     /// The marks that point out an edit while the user changes its numbers.

@@ -6,6 +6,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 
 use super::REGISTRY;
+use super::shallow::challenge::fix_challenge;
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::{self, snapshot};
@@ -87,6 +88,8 @@ impl Scene {
     /// Reads the text of a scene file. File names in it start from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let schemas: Vec<&'static Schema> = REGISTRY.iter().map(|entry| &entry.schema).collect();
-        Self::from_toml(text, folder, &schemas)
+        let mut scene = Self::from_toml(text, folder, &schemas)?;
+        fix_challenge(&mut scene)?;
+        Ok(scene)
     }
 }

@@ -23,6 +23,7 @@ use self::params::{FlowKeys, GridKeys, Params, SandKeys, TideKeys, WaveKeys};
 use self::report::Budget;
 use self::setup::Setup;
 use self::uniforms::Sand;
+use super::shallow::challenge::{ChallengeKeys, fix_challenge};
 use super::shallow::edits::{BUILDING, FAULT, ROCK, SHAPE};
 use super::shallow::instruments::budget;
 use super::shallow::instruments::{GAUGE, PlacedSection, SECTION};
@@ -34,8 +35,8 @@ use super::shallow::tools::{self, Brush};
 use super::shallow::view::{Surf, ViewParams};
 use super::shallow::world::World;
 use super::{
-    Chart, Drawing, Editing, Entry, Fact, Measure, Measuring, Moment, Readout, Reporting, Saved, Simulation, Slice,
-    State, Stepping,
+    Challenge, Chart, Drawing, Editing, Entry, Fact, Measure, Measuring, Moment, PointValues, Readout, Reporting,
+    Saved, Simulation, Slice, State, Stepping,
 };
 use crate::Result;
 use crate::formats::npy::Array;
@@ -62,6 +63,7 @@ pub(super) static ENTRY: Entry = Entry {
             GridKeys::declared,
             ViewParams::declared,
             Brush::declared,
+            ChallengeKeys::declared,
         ],
         edits: &[SHAPE, ROCK, BUILDING, FAULT, GAUGE, SECTION],
     },
@@ -75,7 +77,10 @@ pub(super) static ENTRY: Entry = Entry {
     capacity: |gpu| format!("a grid of up to {0} x {0} cells with 12 directions", largest_grid(gpu, 12).isqrt()),
     load: |gpu, scene| {
         let start = load::InitialCoast::new(gpu, scene)?;
-        Ok(Box::new(|gpu, scene| Ok(Box::new(Coast::start(gpu, scene, start)?))))
+        Ok(Box::new(|gpu, scene| {
+            fix_challenge(scene)?;
+            Ok(Box::new(Coast::start(gpu, scene, start)?))
+        }))
     },
 };
 
@@ -162,7 +167,7 @@ impl Simulation for Coast {
 
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
         let slice = self.model.step(commands, &mut self.world.solver);
-        self.world.drift(commands);
+        self.world.after_step(commands);
         Ok(slice)
     }
 
@@ -226,6 +231,10 @@ impl Measuring for Coast {
         std::iter::once((self.model.sums(), 0..4 * Budget::READINGS as u64)).chain(self.world.readouts()).collect()
     }
 
+    fn steps_between_readings(&self) -> Option<u64> {
+        self.world.steps_between_readings()
+    }
+
     fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
         let (sums, water) = readings.split_at(Budget::READINGS);
         let (placed, _) = self.world.interpret(water, time);
@@ -245,6 +254,10 @@ impl Reporting for Coast {
 
     fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
         Some(("Sand budget (m³)", budget::as_facts(&self.budget.lines())))
+    }
+
+    fn challenge(&self) -> Option<Challenge> {
+        self.world.challenge()
     }
 
     fn charts(&self) -> Vec<Chart> {
@@ -287,6 +300,10 @@ impl Drawing for Coast {
         self.world.under(ray)
     }
 
+    fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
+        self.world.values_under(ray, self.model.bindings())
+    }
+
     fn marks(&self) -> Vec<Mark> {
         self.world.marks()
     }
@@ -300,6 +317,14 @@ impl Editing for Coast {
 
     fn edit_title(&self, edit: &Edit) -> Option<&'static str> {
         self.world.edit_title(edit)
+    }
+
+    fn edit_facts(&self, edit: &Edit) -> Vec<Fact> {
+        self.world.facts_about(edit)
+    }
+
+    fn allows_tool(&self, id: &str) -> bool {
+        self.world.allows_tool(id)
     }
 
     fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {

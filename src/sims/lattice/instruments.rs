@@ -65,7 +65,14 @@ fn lines(size: UVec3) -> [Run; 2] {
     })
 }
 
-fn list(gpu: &Gpu, memory: &Memory, parity: usize, run: &Run, listed: &wgpu::Buffer) -> Result<Vec<Dispatch>> {
+/// The passes that copy a run of cells to `listed`.
+pub(super) fn list(
+    gpu: &Gpu,
+    memory: &Memory,
+    parity: usize,
+    run: &Run,
+    listed: &wgpu::Buffer,
+) -> Result<Vec<Dispatch>> {
     let uniform = gpu.uniform("a run of cells", run)?;
     let dispatch = |slab| {
         let bindings = memory.bind(slab, parity).with("run", &uniform).with("listed", listed);

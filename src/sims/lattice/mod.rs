@@ -6,6 +6,7 @@ mod geometry;
 mod history;
 mod instruments;
 mod params;
+mod pointer;
 mod published;
 mod reference;
 mod report;
@@ -26,6 +27,7 @@ use self::geometry::{Geometry, Source, sealed_axis};
 use self::history::History;
 use self::instruments::{Instruments, Reading};
 use self::params::{Params, Shapes};
+use self::pointer::PointerReader;
 use self::published::Case;
 use self::setup::{Face, Setup, up_axis};
 use self::solver::Solver;
@@ -34,8 +36,8 @@ use self::solver::uniforms::Start;
 use self::tools::{Brush, ToolState};
 use self::view::{Lines, Look, Painter, Show, ViewParams, Volumes};
 use super::{
-    Chart, Drawing, Editing, Ending, Entry, Fact, Measure, Measuring, Moment, Part, Readout, Reporting, Saved,
-    Simulation, Slice, State, Stepping,
+    Chart, Drawing, Editing, Ending, Entry, Fact, Measure, Measuring, Moment, Part, PointValues, Readout, Reporting,
+    Saved, Simulation, Slice, State, Stepping,
 };
 use crate::Result;
 use crate::formats::npy::Array;
@@ -120,6 +122,7 @@ struct Lattice {
     has_converged: bool,
     ending: Option<Ending>,
     tool_state: ToolState,
+    pointer_reader: PointerReader,
     /// Made when smoke or a picture first needs them.
     volumes: Option<Volumes>,
     painter: Option<Painter>,
@@ -157,6 +160,7 @@ impl Lattice {
             has_converged: false,
             ending: None,
             tool_state: ToolState::default(),
+            pointer_reader: PointerReader::default(),
             volumes: None,
             painter: None,
         };
@@ -449,6 +453,10 @@ impl Drawing for Lattice {
 
     fn legend(&self) -> Option<Legend> {
         self.look().legend(&self.shown())
+    }
+
+    fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
+        self.read_under(ray)
     }
 
     fn marks(&self) -> Vec<Mark> {

@@ -6,12 +6,14 @@
 //! | `solver` | The water on the GPU, its schemes and boundary conditions, and its CPU twin |
 //! | `edits` | The shapes, buildings and faults that a scene builds on the terrain |
 //! | `buildings` | The buildings on the GPU, and which of them have flooded |
+//! | `challenge` | The rules of a challenge, and its result |
 //! | `instruments` | Gauges, cross-sections and budgets |
 //! | `tools` | What the pointer does |
 //! | `view` | The landscape and the maps |
 //! | `world` | All of these together, which water and the coast each hold one of |
 
 pub(super) mod buildings;
+pub(super) mod challenge;
 pub(super) mod check;
 pub(super) mod edits;
 pub(super) mod instruments;

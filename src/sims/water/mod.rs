@@ -15,6 +15,7 @@ use glam::DVec2;
 use self::exact::{Case, Solution};
 use self::params::Params;
 use self::start::InitialWater;
+use super::shallow::challenge::{ChallengeKeys, fix_challenge};
 use super::shallow::edits::{BUILDING, FAULT, SHAPE};
 use super::shallow::instruments::budget;
 use super::shallow::instruments::{GAUGE, PlacedSection, SECTION, depths};
@@ -27,8 +28,8 @@ use super::shallow::tools::{self, Brush};
 use super::shallow::view::ViewParams;
 use super::shallow::world::World;
 use super::{
-    Chart, Drawing, Editing, Entry, Fact, Measure, Measuring, Moment, Readout, Reporting, Saved, Scale, Simulation,
-    Slice, State, Stepping,
+    Challenge, Chart, Drawing, Editing, Entry, Fact, Measure, Measuring, Moment, PointValues, Readout, Reporting,
+    Saved, Scale, Simulation, Slice, State, Stepping,
 };
 use crate::Result;
 use crate::formats::npy::Array;
@@ -43,7 +44,7 @@ const DENSITY: f64 = 1000.0;
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema {
         simulation: "water",
-        params: &[Params::declared, Ground::declared, ViewParams::declared, Brush::declared],
+        params: &[Params::declared, Ground::declared, ViewParams::declared, Brush::declared, ChallengeKeys::declared],
         edits: &[SHAPE, BUILDING, FAULT, GAUGE, SECTION],
     },
     title: "Shallow water",
@@ -59,7 +60,10 @@ pub(super) static ENTRY: Entry = Entry {
     capacity: |gpu| format!("a grid of up to {0} x {0} cells", largest_grid(gpu).isqrt()),
     load: |gpu, scene| {
         let start = InitialWater::new(gpu, scene)?;
-        Ok(Box::new(|gpu, scene| Ok(Box::new(Water::start(gpu, scene, start)?))))
+        Ok(Box::new(|gpu, scene| {
+            fix_challenge(scene)?;
+            Ok(Box::new(Water::start(gpu, scene, start)?))
+        }))
     },
 };
 
@@ -102,7 +106,7 @@ impl Simulation for Water {
 
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
         let slice = self.world.solver.step(commands);
-        self.world.drift(commands);
+        self.world.after_step(commands);
         Ok(slice)
     }
 
@@ -175,6 +179,10 @@ impl Measuring for Water {
         self.world.readouts().into()
     }
 
+    fn steps_between_readings(&self) -> Option<u64> {
+        self.world.steps_between_readings()
+    }
+
     fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
         let (placed, sections) = self.world.interpret(readings, time);
         let error = |exact: Vec<f64>| exact::error(&depths(&sections[0]), &exact);
@@ -191,6 +199,10 @@ impl Reporting for Water {
 
     fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
         Some(("Water budget (m³)", budget::as_facts(&self.budget())))
+    }
+
+    fn challenge(&self) -> Option<Challenge> {
+        self.world.challenge()
     }
 
     fn charts(&self) -> Vec<Chart> {
@@ -225,6 +237,10 @@ impl Drawing for Water {
 
     fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
         self.world.under(ray)
+    }
+
+    fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
+        self.world.values_under(ray, Bindings::default())
     }
 
     fn marks(&self) -> Vec<Mark> {

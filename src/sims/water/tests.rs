@@ -103,7 +103,7 @@ fn each_tool_does_what_its_name_says_and_the_budget_still_closes() {
     let (_, still) = after("gauge", &[sea], false);
     let [sea_bed, land_bed] = [8, 36].map(|x| at(&still, "bed", x, 12));
     let current = |water: &Playback| water.field("discharge_x").unwrap().values.into_iter().fold(0.0, f32::max);
-    assert!(current(&still) < 1e-4 && still.simulation().marks()[0].label == "g1");
+    assert!(current(&still) < 1e-4 && still.simulation().marks()[0].label.starts_with("g1: level"));
 
     let (gained, rippled) = after("stone", &[sea], false);
     assert!(gained.abs() < 0.2 && current(&rippled) > 0.1 && rippled.scene().edits.len() == 1, "{gained}");
@@ -119,6 +119,7 @@ fn each_tool_does_what_its_name_says_and_the_budget_still_closes() {
             && after("spring", &[land], false).0 > 0.1
     );
     assert!(at(&after("raise", &[land], false).1, "bed", 36, 12) > land_bed + 1.0);
+    assert!(at(&after("house", &[land], false).1, "bed", 36, 12) > land_bed + 0.5);
     assert!(at(&after("dig", &[land], false).1, "bed", 36, 12) < land_bed - 0.5);
     assert!(
         current(&after("waves", &[sea], false).1) > 0.05

@@ -1,7 +1,8 @@
 // Takes the buildings out of the survey (see `survey.wgsl`), after `gather.wgsl` has filled it.
 //
 // To the solver a building is a block of high bed, but `houses.wgsl` draws a house in its place. So the ground and the
-// water beside the building are continued under it. One thread handles one covered cell.
+// water beside the building are continued under it. The kernel also marks the walls that follow the ground, which
+// `gather.wgsl` cannot tell from a ridge. One thread handles one covered cell.
 
 #include "gpu/rounding.wgsl"
 #include "gpu/thread.wgsl"
@@ -16,6 +17,8 @@
 @group(0) @binding(43) var<storage, read> covered: array<vec2u>;
 
 const THREADS = 64u;
+// In place of the number of a house, this says that a wall covers the cell. Mirrored in `buildings/mod.rs`.
+const NO_HOUSE = 0xffffffffu;
 
 fn clear_plot(node: vec2i, cell: vec2i, house: House) {
     var ground_sum = vec2(0.0);
@@ -55,7 +58,12 @@ fn clear_plots(thread: Thread) {
     let index = covered[number].x;
     let cell = vec2i(vec2(index % domain.size.x, index / domain.size.x));
     let node = cell / vec2i(look.stride);
-    if nearest_index(cell_of(node)) == index {
+    if nearest_index(cell_of(node)) != index {
+        return;
+    }
+    if covered[number].y != NO_HOUSE {
         clear_plot(node, cell, houses[covered[number].y]);
+    } else if state[index] <= look.film && !is_outside(index) {
+        textureStore(new_flow, node, vec4(0.0, 0.0, 0.0, WALL));
     }
 }

@@ -48,8 +48,10 @@ struct Look {
     town_low: vec3f,
     house_count: u32,
     town_high: vec3f,
-    // The number of cells that houses cover.
+    // The number of cells that houses and walls cover.
     covered_cells: u32,
+    // The depth (m) of the sheet of rain that runs off every slope, which is drawn as wet ground. It is 0 without rain.
+    sheet: f32,
     palette: array<vec4f, 32>,
 }
 

@@ -18,6 +18,8 @@ use crate::sims::{Measure, Readout, Scale};
 
 /// The size of the workgroup that assesses one building. Mirrored in `assess_damage.wgsl`.
 const THREADS_PER_HOUSE: u32 = 64;
+/// In place of the number of a house, this says that a wall covers a cell. Mirrored in `clear_plots.wgsl`.
+const NO_HOUSE: u32 = u32::MAX;
 
 shader_struct! {
     /// Mirrors `house.wgsl`, which describes the fields.
@@ -60,7 +62,7 @@ pub(crate) struct Buildings {
     pub(crate) plots: Plots,
     /// A hash of the houses. A picture that was cast with another value shows other houses.
     pub(crate) fingerprint: u32,
-    /// The number of cells that houses cover.
+    /// The number of cells that houses and walls cover.
     pub(crate) covered_cells: u32,
     houses: wgpu::Buffer,
     plot_lists: wgpu::Buffer,
@@ -78,6 +80,10 @@ impl Buildings {
         let houses: Vec<House> = edited.buildings.iter().map(|building| House::new(building, edited)).collect();
         // Where houses overlap, a cell belongs to only one of them, so that no two threads write the same texel.
         let mut covered = BTreeMap::new();
+        // A coast draws its walls as heaps of rock.
+        if shore == Shore::CALM {
+            covered.extend(edited.wall_cells.iter().map(|&cell| (cell, NO_HOUSE)));
+        }
         for (number, building) in (0..).zip(&edited.buildings) {
             covered.extend(building.cover(&edited.grid).map(|cell| (cell as u32, number)));
         }

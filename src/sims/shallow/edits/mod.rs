@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use self::building::{BUILDING, Building, FLOOD_DEPTH, FOUNDATIONS, PlacedBuilding};
 pub(crate) use self::fault::{FAULT, Fault};
-pub(crate) use self::shape::{COORDINATES, Cover, Form, ROCK, SHAPE, Shape, near_path};
+pub(crate) use self::shape::{COORDINATES, Cover, Earthwork, Form, ROCK, SHAPE, Shape, near_path};
 use super::solver::initial::{Basin, BedOutline, split_depth};
 use super::solver::uniforms::{Inflow, Touch};
 use super::solver::{OUTSIDE, UNSET};
@@ -34,6 +34,10 @@ pub(crate) struct EditedTerrain {
     /// The town's buildings, and then the scene's.
     pub(crate) buildings: Vec<PlacedBuilding>,
     pub(crate) shapes: Vec<(Shape, Arc<Cover>)>,
+    /// What each of the shapes has done to the bed.
+    pub(crate) earthworks: Vec<Earthwork>,
+    /// The cells of the walls that follow the ground.
+    pub(crate) wall_cells: Vec<u32>,
     pub(crate) faults: Vec<(Fault, Arc<Vec<f32>>)>,
     /// The bed with its shapes, before any fault slips.
     built: Arc<Vec<f32>>,
@@ -50,9 +54,23 @@ impl EditedTerrain {
     /// The terrain with no edits.
     pub(crate) fn none(grid: Grid, heights: Vec<f32>, outside: Arc<[u32]>) -> Self {
         let terrain = Arc::new(heights);
-        let (town, buildings, shapes, faults, manning, over_rock) = Default::default();
+        let (town, buildings, shapes, earthworks, wall_cells, faults, manning, over_rock) = Default::default();
         let [built, bed] = [Arc::clone(&terrain), Arc::clone(&terrain)];
-        Self { grid, terrain, outside, town, buildings, shapes, faults, built, bed, manning, over_rock }
+        Self {
+            grid,
+            terrain,
+            outside,
+            town,
+            buildings,
+            shapes,
+            earthworks,
+            wall_cells,
+            faults,
+            built,
+            bed,
+            manning,
+            over_rock,
+        }
     }
 
     /// Gives the terrain buildings of its own, which [`Self::with`] builds together with the edits.
@@ -87,13 +105,15 @@ impl EditedTerrain {
         }
 
         let (mut bed, mut manning) = (Arc::clone(&self.terrain), Vec::new());
+        let (mut earthworks, mut feet) = (Vec::new(), BTreeMap::new());
         for (shape, cover) in &shapes {
-            shape.reshape(&grid, cover, Arc::make_mut(&mut bed).as_mut_slice());
+            earthworks.push(shape.reshape(&grid, cover, Arc::make_mut(&mut bed).as_mut_slice(), &mut feet));
             if let Some(roughness) = shape.manning {
                 manning.resize(grid.cells(), UNSET);
                 cover.iter().for_each(|&(cell, _)| manning[cell as usize] = roughness);
             }
         }
+        let wall_cells = feet.into_keys().collect();
         let mut over_rock = Vec::new();
         for (rock, cover) in &shapes[SHAPE.among(edits).count()..] {
             over_rock.resize(grid.cells(), f32::INFINITY);
@@ -120,7 +140,21 @@ impl EditedTerrain {
             Arc::make_mut(&mut bed).iter_mut().zip(lift.iter()).for_each(|(bed, lift)| *bed += lift);
         }
         let (terrain, outside, town) = (Arc::clone(&self.terrain), Arc::clone(&self.outside), Arc::clone(&self.town));
-        Ok(Self { grid, terrain, outside, town, buildings, shapes, faults, built, bed, manning, over_rock })
+        Ok(Self {
+            grid,
+            terrain,
+            outside,
+            town,
+            buildings,
+            shapes,
+            earthworks,
+            wall_cells,
+            faults,
+            built,
+            bed,
+            manning,
+            over_rock,
+        })
     }
 
     fn place_buildings(&self, edits: &[Edit], bed: &[f32]) -> Result<Vec<PlacedBuilding>> {
@@ -129,6 +163,17 @@ impl EditedTerrain {
             place(keys).map_err(|error| error.at(format_args!("[[{}]] number {number}", BUILDING.name)))
         });
         self.town.iter().cloned().map(place).chain(of_scene).collect()
+    }
+
+    /// What a shape has done to the bed, if it is one of [`Self::shapes`].
+    pub(crate) fn earthwork_of(&self, shape: &Shape) -> Option<Earthwork> {
+        self.shapes.iter().position(|(own, _)| own == shape).map(|number| self.earthworks[number])
+    }
+
+    /// The cubic metres by which shapes and buildings stand higher here than in `earlier`.
+    pub(crate) fn raised_since(&self, earlier: &Self) -> f64 {
+        let rises = self.built.iter().zip(earlier.built.iter()).map(|(now, before)| f64::from(now - before).max(0.0));
+        self.grid.cell.element_product() * rises.sum::<f64>()
     }
 
     /// How far the faults have lifted a cell.
@@ -172,7 +217,7 @@ impl EditedTerrain {
         f64::from(self.built[cell]) + lift - f64::from(self.bed[cell])
     }
 
-    fn is_outside(&self, cell: usize) -> bool {
+    pub(crate) fn is_outside(&self, cell: usize) -> bool {
         self.manning.get(cell) == Some(&OUTSIDE)
     }
 

@@ -1,5 +1,7 @@
 //! A shape that sets the bed, the water, the roughness or an inflow. A painted stroke is one too.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
 use crate::Result;
@@ -65,7 +67,10 @@ params! {
             .help("The bed's height at a ramp's to end."),
         raise: Option<f32> = Param::number("raise", None, HEIGHTS).unit("m").label("Raise by")
             .help("Adds this to the bed's height; a negative number digs."),
-        crest: Option<f32> = Param::number("crest", None, HEIGHTS).unit("m").label("Crest").shown(|settings| Shape::read(settings).crest.is_some())
+        height: Option<f32> = Param::number("height", None, 0.0..=1e5).unit("m").label("Height above ground")
+            .shown(|settings| Shape::read(settings).height.is_some())
+            .help("Builds a wall whose top is this far above the ground; where two such walls cross, they do not add up."),
+        crest: Option<f32> = Param::number("crest", None, HEIGHTS).unit("m").label("Level of its top").shown(|settings| Shape::read(settings).crest.is_some())
             .help("Builds lower ground up to this height, as a wall or a dam does."),
         cut: Option<f32> = Param::number("cut", None, HEIGHTS).unit("m").label("Cut down to").shown(|settings| Shape::read(settings).cut.is_some())
             .help("Cuts higher ground down to this height, as a breach does."),
@@ -87,11 +92,24 @@ pub(crate) const ROCK: EditKind = EditKind { name: "rock", params: Shape::declar
 /// The cells that a shape covers, in order, each with a weight up to 1.
 pub(crate) type Cover = Vec<(u32, f32)>;
 
+/// What a shape has done to the bed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Earthwork {
+    /// The cubic metres that were heaped up or dug out.
+    pub(crate) volume: f64,
+    /// The most that any cell was raised, in metres.
+    pub(crate) height: f32,
+}
+
 impl Shape {
+    pub(crate) fn is_wall(&self) -> bool {
+        self.height.is_some() || self.crest.is_some()
+    }
+
     /// A title for the list of edits, such as "Box" or "Wall".
     pub(crate) fn title(&self) -> &'static str {
         match *self {
-            Self { crest: Some(_), .. } => "Wall",
+            _ if self.is_wall() => "Wall",
             Self { cut: Some(_), .. } => "Breach",
             Self { inflow: Some(_), period: Some(_), .. } => "Wave maker",
             Self { inflow: Some(..0.0), .. } => "Drain",
@@ -170,7 +188,15 @@ impl Shape {
         })
     }
 
-    pub(super) fn reshape(&self, grid: &Grid, cover: &Cover, bed: &mut [f32]) {
+    /// `feet` has the height of the ground under each cell that is part of a wall with a `height`.
+    pub(super) fn reshape(
+        &self,
+        grid: &Grid,
+        cover: &Cover,
+        bed: &mut [f32],
+        feet: &mut BTreeMap<u32, f32>,
+    ) -> Earthwork {
+        let mut earthwork = Earthwork::default();
         let (axis, ends) =
             (self.along as usize, self.path(grid).ok().and_then(|path| <[DVec2; 2]>::try_from(path).ok()));
         for &(cell, weight) in cover {
@@ -182,9 +208,19 @@ impl Shape {
             }
             new =
                 (new + self.raise.unwrap_or(0.0)).max(self.crest.unwrap_or(f32::MIN)).min(self.cut.unwrap_or(f32::MAX));
-            // The bed is exactly level where the weight is 1, which is how the landscape recognises a building.
+            if new != old {
+                feet.remove(&cell);
+            }
+            if let Some(height) = self.height {
+                new = new.max(*feet.entry(cell).or_insert(new) + height);
+            }
+            // The bed is exactly level where the weight is 1, which is how the landscape recognises a block.
             bed[cell as usize] = if weight == 1.0 { new } else { old + weight * (new - old) };
+            let rise = bed[cell as usize] - old;
+            earthwork.volume += grid.cell.element_product() * f64::from(rise.abs());
+            earthwork.height = earthwork.height.max(rise);
         }
+        earthwork
     }
 }
 

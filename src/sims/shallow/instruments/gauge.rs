@@ -9,9 +9,9 @@ use super::Reading;
 use crate::Result;
 use crate::formats::series;
 use crate::platform::Disk;
-use crate::scene::{EditKind, Param, choices, params};
+use crate::scene::{Choices, EditKind, Param, choices, params};
 use crate::sims::shallow::edits::COORDINATES;
-use crate::sims::shallow::terrain::grid::Grid;
+use crate::sims::shallow::terrain::grid::{Grid, tidy};
 use crate::sims::{Charted, Measure, Scale};
 
 /// Names that a gauge may have, although other results have them too. The gauge's results are then written as
@@ -58,6 +58,8 @@ pub(crate) struct PlacedGauge {
     pub(crate) place: DVec2,
     pub(crate) colour: [u8; 3],
     measured: Arc<[[f64; 2]]>,
+    /// The latest value and the greatest so far, once there has been a measurement.
+    pub(super) now_and_peak: Option<[f64; 2]>,
 }
 
 impl PlacedGauge {
@@ -74,7 +76,9 @@ impl PlacedGauge {
             }
         };
         let place = grid.locate([keys.x, keys.y], &format!("gauge \"{name}\""))?;
-        Ok(Self { keys, name, place, colour: crate::render::distinct_colour(number), measured })
+        let same = earlier.iter().find(|other| other.place == place && other.keys.records == keys.records);
+        let now_and_peak = same.and_then(|other| other.now_and_peak);
+        Ok(Self { keys, name, place, colour: crate::render::distinct_colour(number), measured, now_and_peak })
     }
 
     pub(crate) fn measure(&self) -> Measure {
@@ -99,11 +103,30 @@ impl PlacedGauge {
         } else {
             self.name.clone()
         };
-        let unit = if self.keys.records == Quantity::Speed { "m/s" } else { "m" };
-        Measure { charted: Some(charted), unit, ..Measure::new(&key, &self.name, Scale::Fitted, help) }
+        Measure { charted: Some(charted), unit: self.unit(), ..Measure::new(&key, &self.name, Scale::Fitted, help) }
     }
 
-    pub(super) fn value(&self, reading: Reading) -> f64 {
+    fn unit(&self) -> &'static str {
+        if self.keys.records == Quantity::Speed { "m/s" } else { "m" }
+    }
+
+    /// The text on its pin, such as "Village: depth 1.2 m, peak 2.7 m". Numbers are rounded to `resolution`.
+    pub(crate) fn pin_label(&self, resolution: f64) -> String {
+        let Some(values) = self.now_and_peak else { return self.name.clone() };
+        let decimals = (-resolution.log10() - 1e-9).ceil() as usize;
+        // Adding zero turns -0 into 0.
+        let [now, peak] = values.map(|value| format!("{:.decimals$} {}", tidy(value, resolution) + 0.0, self.unit()));
+        format!("{}: {} {now}, peak {peak}", self.name, self.keys.records.name().replace('_', " "))
+    }
+
+    /// Returns the gauge's value in a reading, and remembers it for the pin.
+    pub(super) fn record(&mut self, reading: Reading) -> f64 {
+        let value = self.value(reading);
+        self.now_and_peak = Some([value, self.now_and_peak.map_or(value, |[_, peak]| peak.max(value))]);
+        value
+    }
+
+    fn value(&self, reading: Reading) -> f64 {
         match self.keys.records {
             Quantity::Level => f64::from(reading.bed) + reading.exact_depth(),
             Quantity::Depth => reading.exact_depth(),

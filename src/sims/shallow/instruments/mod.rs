@@ -1,13 +1,17 @@
-//! Gauges and sections, and the kernel that reads their cells.
+//! Gauges, sections and the pointer's readings, and the kernel that reads their cells.
 
 pub(crate) mod budget;
 mod gauge;
+mod pointer;
 mod section;
+mod surface;
 
 pub(crate) use self::gauge::{GAUGE, PlacedGauge};
 use self::gauge::{Gauge, Quantity};
+pub(crate) use self::pointer::PointerReader;
 use self::section::Section;
 pub(crate) use self::section::{PlacedSection, SECTION};
+pub(crate) use self::surface::{Surface, SurfaceReader};
 use super::shore::Shore;
 use super::terrain::grid::Grid;
 use crate::Result;
@@ -46,14 +50,43 @@ fn as_readings(numbers: &[f32]) -> impl Iterator<Item = Reading> {
     numbers.as_chunks::<5>().0.iter().map(|&members| bytemuck::cast(members))
 }
 
-pub(crate) struct Instruments {
+/// A list of cells, and the buffer that their readings go to.
+struct CellReader {
     shore: Shore,
+    count: u32,
+    list: wgpu::Buffer,
+    readings: wgpu::Buffer,
+}
+
+impl CellReader {
+    fn new(gpu: &Gpu, cells: &[u32], shore: Shore) -> Result<Self> {
+        let count = cells.len() as u32;
+        Ok(Self {
+            shore,
+            count,
+            list: gpu.storage_from("the instruments' cells", cells)?,
+            // The kernel reads a cell for every entry of the list, whose length has been rounded up.
+            readings: gpu.storage::<Reading>("the instruments' readings", count.max(1).next_multiple_of(4))?,
+        })
+    }
+
+    /// Leaves the readings in [`Self::readings`]. `water` binds the solver's fields and the shore's.
+    fn read(&self, commands: &mut Commands<'_>, water: Bindings<'_>) -> Result<()> {
+        let bindings = water.with("cells", &self.list).with("readings", &self.readings);
+        let source = Source::new("sims/shallow/read_cells.wgsl").variant("shore", self.shore.shader);
+        commands.launch((&source, "read_cells"), "instruments", &bindings, self.count)
+    }
+
+    fn readings(&self) -> Readout<'_> {
+        (&self.readings, 0..u64::from(self.count) * size_of::<Reading>() as u64)
+    }
+}
+
+pub(crate) struct Instruments {
     pub(crate) gauges: Vec<PlacedGauge>,
     pub(crate) sections: Vec<PlacedSection>,
     /// The cells to read: first those of the gauges, and then those of the sections' stations.
-    cells: Vec<u32>,
-    cell_list: wgpu::Buffer,
-    readings: wgpu::Buffer,
+    cells: CellReader,
     glances: ReadbackRing<()>,
     /// The time of the latest readings, and each section as it then lay, with its readings.
     pub(crate) latest: (f64, Vec<(PlacedSection, Vec<Reading>)>),
@@ -94,14 +127,9 @@ impl Instruments {
         let cells: Vec<u32> =
             gauges.iter().map(|gauge| grid.index(gauge.place)).chain(stations).map(|cell| cell as u32).collect();
         Ok(Self {
-            shore,
             gauges,
             sections,
-            cell_list: gpu.storage_from("the instruments' cells", &cells)?,
-            // The kernel reads a cell for every entry of the list, whose length has been rounded up.
-            readings: gpu
-                .storage::<Reading>("the instruments' readings", cells.len().max(1).next_multiple_of(4) as u32)?,
-            cells,
+            cells: CellReader::new(gpu, &cells, shore)?,
             glances: ReadbackRing::default(),
             latest: Default::default(),
         })
@@ -109,18 +137,27 @@ impl Instruments {
 
     /// Leaves the readings in [`Self::readings`]. `water` binds the solver's fields and the shore's.
     pub(crate) fn read(&self, commands: &mut Commands<'_>, water: Bindings<'_>) -> Result<()> {
-        let bindings = water.with("cells", &self.cell_list).with("readings", &self.readings);
-        let source = Source::new("sims/shallow/read_cells.wgsl").variant("shore", self.shore.shader);
-        commands.launch((&source, "read_cells"), "instruments", &bindings, self.cells.len() as u32)
+        self.cells.read(commands, water)
     }
 
     pub(crate) fn readings(&self) -> Readout<'_> {
-        (&self.readings, 0..(self.cells.len() * size_of::<Reading>()) as u64)
+        self.cells.readings()
     }
 
     /// Each gauge's value.
-    pub(crate) fn values(&self, numbers: &[f32]) -> Vec<f64> {
-        self.gauges.iter().zip(as_readings(numbers)).map(|(gauge, reading)| gauge.value(reading)).collect()
+    pub(crate) fn values(&mut self, numbers: &[f32]) -> Vec<f64> {
+        self.gauges.iter_mut().zip(as_readings(numbers)).map(|(gauge, reading)| gauge.record(reading)).collect()
+    }
+
+    /// What each gauge's pin shows, for a snapshot.
+    pub(crate) fn pins(&self) -> Vec<Option<[f64; 2]>> {
+        self.gauges.iter().map(|gauge| gauge.now_and_peak).collect()
+    }
+
+    pub(crate) fn restore_pins(&mut self, pins: &[Option<[f64; 2]>]) {
+        for (number, gauge) in self.gauges.iter_mut().enumerate() {
+            gauge.now_and_peak = pins.get(number).copied().flatten();
+        }
     }
 
     /// Returns the readings along each section, and keeps them if they are the latest.
@@ -142,7 +179,7 @@ impl Instruments {
             return Ok(());
         }
         self.read(commands, water)?;
-        let pieces = [(&self.readings, self.readings().1), clock.reading()];
+        let pieces = [self.cells.readings(), clock.reading()];
         self.glances.gather(commands, &pieces, ())
     }
 

@@ -2,13 +2,15 @@
 
 pub(crate) mod picking;
 pub(crate) mod templates;
+pub(crate) mod walls;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
 use self::picking::{FAULT_COLOUR, ToolContext};
-use super::edits::{BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, near_path};
+use super::challenge::Site;
+use super::edits::{BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, near_path};
 use super::instruments::{GAUGE, SECTION};
 use super::solver::uniforms::Touch;
 use super::terrain::grid::{Grid, tidy};
@@ -28,6 +30,8 @@ params! {
             .control("Tools", "Brush size").help("How wide the pointer's tools are; zooming in also makes them finer."),
         strength: f64 = Param::number("brush.strength", 1.0, 0.01..=100.0).unit("times").log_slider(0.1..=4.0)
             .control("Tools", "Brush strength").help("How high, deep or fast the pointer's tools work."),
+        wall_height: Option<f64> = Param::number("brush.wall_height", None, 1e-4..=1e4).unit("m").log_slider(0.5..=40.0)
+            .control("Tools", "Wall height").help("How far above the ground or the water a new wall stands; if unset, it follows the zoom and the brush's strength."),
     }
 }
 
@@ -63,7 +67,7 @@ tools! {
     Drain, "drain", "Drain", true, "Hold the button down to suck water away.";
     Raise, "raise", "Raise", true, "Drag to heap up the ground.";
     Dig, "dig", "Dig", true, "Drag to dig a channel.";
-    Wall, "wall", "Wall", true, "Drag to build a wall. Its top is level, and its height is taken where you start.";
+    Wall, "wall", "Wall", true, "Drag to build a wall. It follows the ground, and shows its height and its volume as you drag.";
     House, "house", "House", false, "Click to build a house, which turns red when it floods.";
     Break, "break", "Break", true, "Click or drag over a wall or a dam to cut it down to the ground beside it.";
     Roughen, "roughen", "Roughen", true, "Drag to plant mangroves or woods, which slow the water.";
@@ -75,9 +79,26 @@ tools! {
     Section, "section", "Section", true, "Drag a line, and plot the bed and the water along it.";
     Breakwater, "breakwater", "Breakwater", true, "Drag out at sea to build a breakwater, and watch sand gather in its shelter.";
     Groyne, "groyne", "Groyne", true, "Drag from the beach out to sea to build a straight groyne, which traps drifting sand.";
-    Seawall, "seawall", "Seawall", true, "Drag along the shore to build a wall of rock. Its height is taken where you start.";
+    Seawall, "seawall", "Seawall", true, "Drag along the shore to build a wall of rock. It shows its height and its volume as you drag.";
     Rock, "rock", "Rock", true, "Drag to cover the ground with rock, which waves cannot wear away.";
     Sand, "sand", "Sand", true, "Drag to heap up sand, as a dredger feeds a beach.";
+}
+
+impl Action {
+    fn only_measures(self) -> bool {
+        matches!(self, Self::Gauge | Self::Section)
+    }
+
+    fn builds_a_wall(self) -> bool {
+        matches!(self, Self::Wall | Self::Seawall | Self::Breakwater | Self::Groyne)
+    }
+}
+
+/// Whether the tool with this id does nothing but measure, or move earth and rock. A challenge allows only those.
+pub(crate) fn suits_a_challenge(id: &str) -> bool {
+    let moves_earth = |action| matches!(action, Action::Raise | Action::Dig | Action::Sand | Action::Rock);
+    let suits = |action: Action| action.only_measures() || action.builds_a_wall() || moves_earth(action);
+    Action::ALL.iter().any(|&action| action.tool().id == id && suits(action))
 }
 
 /// One use of a tool, from when the button is pressed until it is released.
@@ -90,6 +111,8 @@ struct Stroke {
     /// The brush's radius, and the height that suits it, in metres.
     reach: f64,
     height: f64,
+    /// The height above the ground of a wall that this stroke builds.
+    wall_height: f64,
     strength: f64,
     /// The edit that this stroke has added to the scene so far.
     placed: Option<Edit>,
@@ -122,6 +145,13 @@ impl ToolState {
             return Ok(Vec::new());
         };
         self.stroke.take_if(|stroke| stroke.action != action || !action.tool().held);
+        // In a challenge, a stroke that builds starts only on the building site, and then stays on it.
+        let site = context.site.filter(|_| !action.only_measures());
+        let on_site = site.map_or(place, |site| site.nearest(place));
+        if self.stroke.is_none() && on_site != place {
+            return Ok(Vec::new());
+        }
+        let place = on_site;
         let stroke = self.stroke.get_or_insert_with(|| Stroke::new(action, place, distance, context, brush));
         stroke.extend(place);
         if let Some(edit) = stroke.edit(context)? {
@@ -146,9 +176,14 @@ impl ToolState {
         ))
     }
 
+    /// The outline of the fault or the wall that is being drawn.
     pub(crate) fn mark(&self, context: &ToolContext<'_>) -> Option<Mark> {
-        let stroke = self.stroke.as_ref().filter(|stroke| stroke.action == Action::Quake)?;
-        Some(context.mark(&stroke.ends(), "", FAULT_COLOUR))
+        let stroke = self.stroke.as_ref()?;
+        if stroke.action == Action::Quake {
+            return Some(context.mark(&stroke.ends(), "", FAULT_COLOUR));
+        }
+        let edit = stroke.placed.as_ref().filter(|edit| [SHAPE.name, ROCK.name].contains(&edit.kind))?;
+        context.wall_outline(&Shape::read(&edit.settings))
     }
 }
 
@@ -177,6 +212,7 @@ impl Stroke {
             path: vec![place],
             reach,
             height,
+            wall_height: brush.wall_height.unwrap_or(height) + context.depth(&context.edited.bed, place),
             strength: brush.strength,
             placed: None,
         }
@@ -198,8 +234,8 @@ impl Stroke {
 
     /// The water's depth where the stroke started, or a guess if that was dry land.
     fn depth(&self, context: &ToolContext<'_>) -> f64 {
-        let depth = context.top(&self.bed, self.path[0]) - self.bed[context.edited.grid.index(self.path[0])];
-        if depth > 0.0 { depth.into() } else { 0.3 * context.deep }
+        let depth = context.depth(&self.bed, self.path[0]);
+        if depth > 0.0 { depth } else { 0.3 * context.deep }
     }
 
     /// The discharge over a weir as wide as the brush, so that pouring looks alike at any scale.
@@ -224,15 +260,18 @@ impl Stroke {
         let ([from, to], length) = (ends.map(|end| grid.coordinates(end)), ends[0].distance(ends[1]));
         let height_of = |height: f64| Value::Number(tidy(height, 0.03 * self.height));
         let line_of = |kind: EditKind, path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| {
-            let form = [
-                ("form", Value::Choice("line")),
-                ("points", points(grid, path)),
-                ("width", amount(reaches * self.reach)),
-            ];
+            let width = tidy(reaches * self.reach, 0.1 * reaches * self.reach);
+            let width = match context.site {
+                // The price of a wall in a challenge must not depend on the zoom.
+                Some(Site { wall_width: Some(fixed), .. }) if self.action.builds_a_wall() => fixed,
+                site => width.max(site.and_then(|site| site.wall_width).unwrap_or(0.0)),
+            };
+            let form =
+                [("form", Value::Choice("line")), ("points", points(grid, path)), ("width", Value::Number(width))];
             kind.with(form.into_iter().chain(keys.iter().cloned()))
         };
         let line = |path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| line_of(SHAPE, path, reaches, keys);
-        let wall_top = || [("crest", height_of(f64::from(context.top(&self.bed, ends[0])) + self.height))];
+        let wall_top = || [("height", Value::Number(tidy(self.wall_height, 0.03 * self.wall_height).min(1e5)))];
         let clear_of_waves = || [("crest", crest_over(context, self.strength))];
         let circle = |times: f64| {
             let form =
@@ -273,7 +312,7 @@ impl Stroke {
             Action::House => house(context, ends[0], self.reach),
             Action::Spring => circle(0.25),
             Action::Outlet => circle(-1.0),
-            Action::Gauge => GAUGE.with([("x", Value::Number(from[0])), ("y", Value::Number(from[1]))]),
+            Action::Gauge => gauge(context, ends[0], from),
             Action::Section => SECTION.with([("from", Value::Pair(from)), ("to", Value::Pair(to))]),
         })
         .transpose()
@@ -291,6 +330,14 @@ impl Stroke {
             2.0 * (0.25 * self.strength * context.deep).min(self.height),
         )
     }
+}
+
+/// A gauge at a place that has these coordinates. On dry land it records the depth, since the level there would
+/// mostly be the height of the ground.
+pub(super) fn gauge(context: &ToolContext<'_>, place: DVec2, [x, y]: [f64; 2]) -> Result<Edit> {
+    let cell = context.edited.grid.index(place);
+    let records = if context.levels[cell] > context.edited.bed[cell] { "level" } else { "depth" };
+    GAUGE.with([("x", Value::Number(x)), ("y", Value::Number(y)), ("records", Value::Choice(records))])
 }
 
 /// A house that is about as large as the brush.

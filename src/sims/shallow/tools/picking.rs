@@ -5,12 +5,14 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec3};
 
 use crate::render::{Mark, Ray};
+use crate::sims::shallow::challenge::Site;
 use crate::sims::shallow::edits::{Building, EditedTerrain, Form, PlacedBuilding, Shape};
-use crate::sims::shallow::instruments::Instruments;
+use crate::sims::shallow::instruments::{Instruments, Surface};
 use crate::sims::shallow::view::{Frame, Surf};
 
 const SECTION_COLOUR: [u8; 3] = [255, 255, 255];
 const INFLOW_COLOUR: [u8; 3] = [150, 225, 255];
+const SITE_COLOUR: [u8; 3] = [255, 240, 170];
 const FLOODED_COLOUR: [u8; 3] = [255, 50, 30];
 pub(super) const FAULT_COLOUR: [u8; 3] = [255, 120, 90];
 /// The number of pieces that a straight line is cut into, so that it follows the land.
@@ -20,9 +22,12 @@ const PIECES: u32 = 48;
 #[derive(Clone, Copy)]
 pub(crate) struct ToolContext<'a> {
     pub(crate) edited: &'a EditedTerrain,
-    /// The water's level in each cell at the start, or minus infinity where it was dry. Only the GPU knows the present
-    /// levels.
+    /// The water's level in each cell at the start, or minus infinity where it was dry.
     pub(crate) levels: &'a [f32],
+    /// The water and the sand as they were a few pictures ago. Without it, they are taken to be as they started.
+    pub(crate) surface: Option<&'a Surface>,
+    /// Where and how a challenge lets the player build.
+    pub(crate) site: Option<Site>,
     pub(crate) frame: Frame,
     pub(crate) is_map: bool,
     /// A depth that counts as deep.
@@ -32,10 +37,32 @@ pub(crate) struct ToolContext<'a> {
 }
 
 impl ToolContext<'_> {
+    /// The heights of the ground and of the water, which is minus infinity where there is none.
+    fn ground_and_level(&self, bed: &[f32], place: DVec2) -> [f32; 2] {
+        let grid = &self.edited.grid;
+        let cell = grid.index(place);
+        let Some(surface) = self.surface else { return [bed[cell], self.levels[cell]] };
+        let sample = surface.near(grid.column_and_row(place));
+        [
+            bed[cell] + sample.bed_change,
+            if f64::from(sample.depth) > self.resolution() { sample.level } else { f32::NEG_INFINITY },
+        ]
+    }
+
     /// The height of the land or the water.
     pub(crate) fn top(&self, bed: &[f32], place: DVec2) -> f32 {
-        let cell = self.edited.grid.index(place);
-        bed[cell].max(self.levels[cell])
+        let [ground, level] = self.ground_and_level(bed, place);
+        ground.max(level)
+    }
+
+    pub(crate) fn depth(&self, bed: &[f32], place: DVec2) -> f64 {
+        let [ground, level] = self.ground_and_level(bed, place);
+        f64::from(level - ground).max(0.0)
+    }
+
+    /// The least difference of depth that is worth showing, in metres.
+    pub(crate) fn resolution(&self) -> f64 {
+        (0.005 * self.deep).clamp(1e-6, 0.01)
     }
 
     pub(crate) fn drawn(&self, bed: &[f32], place: DVec2) -> Vec3 {
@@ -72,6 +99,9 @@ impl ToolContext<'_> {
     /// A shape's outline, with the coordinates of its first and last points.
     pub(crate) fn outline(&self, shape: &Shape) -> Vec<Mark> {
         let grid = &self.edited.grid;
+        if let Some(wall) = self.wall_outline(shape) {
+            return vec![wall];
+        }
         let Ok(path) = shape.path(grid) else { return Vec::new() };
         let (first, last) = (path[0], path[path.len() - 1]);
         let around =
@@ -108,7 +138,7 @@ impl ToolContext<'_> {
         self.edited.buildings.iter().zip(is_flooded).map(footprint).collect()
     }
 
-    /// Marks for everything that is otherwise invisible: faults, inflows, sections and gauges.
+    /// Marks for everything that is otherwise invisible: a building site, faults, inflows, sections and gauges.
     pub(crate) fn marks(&self, instruments: &Instruments) -> Vec<Mark> {
         let grid = &self.edited.grid;
         let faults = self.edited.faults.iter().flat_map(|(fault, _)| {
@@ -128,7 +158,14 @@ impl ToolContext<'_> {
             .iter()
             .filter(|_| grid.size.y > 1)
             .map(|section| self.mark(&section.ends, &section.name, SECTION_COLOUR));
-        let gauges = instruments.gauges.iter().map(|gauge| self.mark(&[gauge.place], &gauge.name, gauge.colour));
-        faults.chain(inflows).chain(sections).chain(gauges).collect()
+        let gauges = instruments
+            .gauges
+            .iter()
+            .map(|gauge| self.mark(&[gauge.place], &gauge.pin_label(self.resolution()), gauge.colour));
+        let site = self.site.and_then(|site| site.corners).map(|[low, high]| {
+            let corners = [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y), low];
+            self.mark(&corners, "Build inside this line", SITE_COLOUR)
+        });
+        site.into_iter().chain(faults).chain(inflows).chain(sections).chain(gauges).collect()
     }
 }

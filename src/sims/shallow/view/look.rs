@@ -44,6 +44,8 @@ shader_struct! {
         house_count: u32,
         town_high: Vec3,
         covered_cells: u32,
+        sheet: f32,
+        _padding: [u32; 3],
         palette: [[f32; 4]; 32],
     }
 }
@@ -67,6 +69,7 @@ impl Look {
             deep,
             fast,
             film: (1e-3 * deep).clamp(2e-5, 0.02),
+            sheet: relief.sheet(domain),
             swell: relief.sea_level().map_or(0.0, |_| relief.swell()),
             drift: DRIFT * span,
             phase: (time / relief.surf.map_or(1.0, |surf| surf.time_scale) * f64::from(fast / (DRIFT * span))).fract()

@@ -9,6 +9,9 @@ use crate::sims::shallow::solver::ledger::Totals;
 use super::{Domain, Show, ViewParams};
 use crate::render::{Legend, Palette};
 
+/// The sheet of rain on a slope is taken to be as deep as the rain of this many seconds.
+const SHEET_SECONDS: f32 = 1500.0;
+
 /// The heights that a run starts with, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Relief {
@@ -24,6 +27,8 @@ pub(crate) struct Relief {
     /// The greatest mean depth and mean speed that have been measured since the start.
     pub(super) seen_depth: f32,
     pub(super) seen_speed: f32,
+    /// The heaviest rain that has been set since the start, in metres a second.
+    pub(super) heaviest_rain: f32,
     pub(crate) surf: Option<Surf>,
 }
 
@@ -66,6 +71,15 @@ impl Relief {
     pub(crate) fn note(&mut self, totals: &Totals) {
         self.seen_depth = self.seen_depth.max(totals.usual_depth);
         self.seen_speed = self.seen_speed.max(totals.usual_speed);
+    }
+
+    pub(crate) fn note_rain(&mut self, rain: f32) {
+        self.heaviest_rain = self.heaviest_rain.max(rain);
+    }
+
+    /// The depth of the sheet of rain that runs off every slope. It is 0 if no rain has fallen.
+    pub(super) fn sheet(&self, domain: &Domain) -> f32 {
+        (SHEET_SECONDS * self.heaviest_rain).min(0.025 * self.deep(domain))
     }
 
     /// The top of a map's colour range. On land that started dry, the measured value replaces the guess.

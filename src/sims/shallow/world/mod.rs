@@ -1,14 +1,16 @@
 //! Water on a terrain, with all that is built on it, measured in it and drawn of it.
 
+mod pointing;
 mod saved;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
-use glam::Vec3;
-
 use super::buildings::Buildings;
-use super::edits::{BUILDING, Building, Cover, EditedTerrain, ROCK, SHAPE, Shape};
-use super::instruments::{Instruments, PlacedSection, Reading};
+use super::challenge::{Referee, STEPS_BETWEEN_READINGS};
+use super::edits::{Cover, EditedTerrain};
+use super::instruments::{Instruments, PlacedSection, PointerReader, Reading, SurfaceReader};
 use super::shore::Shore;
 use super::solver::initial::{Basin, rim_of};
 use super::solver::ledger::Totals;
@@ -17,16 +19,16 @@ use super::solver::{Solver, exact_depths};
 use super::terrain::grid::Grid;
 use super::terrain::params::Ground;
 use super::tools::picking::ToolContext;
-use super::tools::{Brush, ToolState, templates};
+use super::tools::{Brush, ToolState};
 use super::view::{self, Frame, Landscape, Relief, Show, Tracers, ViewParams};
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::formats::terrain::{Gap, Terrain};
 use crate::gpu::{Bindings, Commands, Gpu};
 use crate::platform::files;
-use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::render::{Bounds, Legend, Mark, Viewport};
 use crate::scene::{Edit, Scene};
-use crate::sims::{Editing, Measure, Readout};
+use crate::sims::{Challenge, Measure, Readout};
 
 /// A world that has been worked out on the CPU, and is not yet on the GPU.
 pub(crate) struct Plan {
@@ -68,13 +70,16 @@ pub(crate) struct World {
     pub(crate) solver: Solver,
     pub(crate) instruments: Instruments,
     buildings: Buildings,
+    referee: Option<Referee>,
     pub(crate) start_volume: f64,
     pub(crate) totals: Totals,
     tool_state: ToolState,
     pouring: Option<(f64, Cover)>,
     pub(crate) tracers: Option<Tracers>,
-    /// Made when first needed, so that a run without pictures holds none of it.
+    /// These are made when first needed, so that a run without pictures holds none of them.
     landscape: Option<Landscape>,
+    surface_reader: Option<SurfaceReader>,
+    pointer_reader: Option<PointerReader>,
 }
 
 impl World {
@@ -111,6 +116,9 @@ impl World {
             tool_state: ToolState::default(),
             pouring: None,
             landscape: None,
+            surface_reader: None,
+            pointer_reader: None,
+            referee: Referee::new(scene, &edited)?,
             shore,
             look,
             terrain,
@@ -137,12 +145,19 @@ impl World {
             self.tracers = look.has_tracers().then(|| Tracers::new(gpu, &self.solver)).transpose()?;
         }
         self.solver.reconfigure(method)?;
+        let mut raised = 0.0;
         if let Some((edited, mut instruments)) = prepared {
+            if self.referee.is_some() {
+                raised = edited.raised_since(&self.edited);
+            }
             // The edits are stored first, so that after a failure the earlier edits count as a change.
             self.edits.clone_from(&scene.edits);
             self.rebuild(edited)?;
             instruments.carry_on_from(&mut self.instruments)?;
             self.instruments = instruments;
+        }
+        if let Some(referee) = &mut self.referee {
+            referee.review(scene, &self.edited, raised);
         }
         self.look = look;
         self.brush = Brush::read(&scene.settings);
@@ -159,6 +174,7 @@ impl World {
         buildings.carry_on_from(&self.buildings);
         self.buildings = buildings;
         self.edited = edited;
+        self.surface_reader.iter_mut().for_each(SurfaceReader::expire);
         self.solver.set_inflows(&inflows)
     }
 
@@ -167,6 +183,8 @@ impl World {
         ToolContext {
             edited: &self.edited,
             levels: &self.levels,
+            surface: self.surface_reader.as_ref().and_then(|reader| reader.latest.as_ref()),
+            site: self.referee.as_ref().map(|referee| referee.site),
             frame: Frame::new(domain, &self.relief, &self.look),
             is_map: self.look.show != Show::Landscape,
             deep: self.relief.deep(domain).into(),
@@ -175,14 +193,9 @@ impl World {
         }
     }
 
-    pub(crate) fn under(&self, ray: &Ray) -> Option<[Vec3; 2]> {
-        let context = self.tool_context();
-        let (place, _) = context.under(ray, &self.edited.bed)?;
-        Some([context.drawn(&self.edited.bed, place), place.as_vec2().extend(0.0)])
-    }
-
-    /// Moves the tracers with the water. Call it after each step.
-    pub(crate) fn drift(&self, commands: &mut Commands<'_>) {
+    /// Call this after each step. It moves the tracers with the water.
+    pub(crate) fn after_step(&mut self, commands: &mut Commands<'_>) {
+        self.referee.iter_mut().for_each(Referee::note_step);
         if let Some(tracers) = &self.tracers {
             tracers.drift(commands, &self.solver);
         }
@@ -204,7 +217,16 @@ impl World {
     /// The world's entries in `summary.json`, besides its measures.
     pub(crate) fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
         let buildings = (self.buildings.count > 0).then(|| ("buildings", self.buildings.count.into()));
-        [("cell_size", self.terrain.cell.to_vec().into())].into_iter().chain(buildings).collect()
+        let challenge = self.challenge().map(|challenge| ("challenge", serde_json::json!(challenge)));
+        [("cell_size", self.terrain.cell.to_vec().into())].into_iter().chain(buildings).chain(challenge).collect()
+    }
+
+    pub(crate) fn challenge(&self) -> Option<Challenge> {
+        self.referee.as_ref().map(Referee::standing)
+    }
+
+    pub(crate) fn steps_between_readings(&self) -> Option<u64> {
+        self.referee.as_ref().map(|_| STEPS_BETWEEN_READINGS)
     }
 
     pub(crate) fn readouts(&self) -> [Readout<'_>; 3] {
@@ -217,6 +239,9 @@ impl World {
         let (sums, rest) = readings.split_at(Totals::READINGS);
         let (damage, cells) = rest.split_at(self.buildings.reading_count());
         self.buildings.interpret(damage);
+        if let Some(referee) = &mut self.referee {
+            referee.note_reading(self.buildings.flooded, time);
+        }
         self.totals = Totals::new(sums, &self.solver.domain, self.edited.grid.cell.element_product());
         self.relief.note(&self.totals);
         let flooded = (self.buildings.count > 0).then_some(self.buildings.flooded.into());
@@ -276,11 +301,15 @@ impl World {
     ) -> Result<()> {
         let water = self.solver.bindings().and(shore);
         self.instruments.glance(commands, water.clone(), &self.solver.clock)?;
+        let new_reader = || SurfaceReader::new(&self.gpu, self.edited.grid.size, self.shore);
+        let reader = self.surface_reader.take().map_or_else(new_reader, Ok)?;
+        self.surface_reader.insert(reader).refresh(commands, water.clone(), &self.edited.bed, time)?;
         let landscape = self.landscape.take().map_or_else(|| Landscape::new(&self.gpu, self.shore), Ok)?;
         let water = match &self.tracers {
             Some(tracers) => tracers.bind(water),
             None => water,
         };
+        self.relief.note_rain(self.solver.method.rain);
         let (domain, relief) = (&self.solver.domain, &self.relief);
         self.landscape.insert(landscape).draw(
             commands,
@@ -299,47 +328,10 @@ impl World {
     }
 
     pub(crate) fn marks(&self) -> Vec<Mark> {
-        let context = self.tool_context();
+        // Marks stand on the surface as it started, so that they neither bob nor depend on when a read-back arrives.
+        let context = ToolContext { surface: None, ..self.tool_context() };
         let placed = if self.look.labels { context.marks(&self.instruments) } else { Vec::new() };
         let houses = if context.is_map { context.footprints(&self.buildings.is_flooded) } else { Vec::new() };
         houses.into_iter().chain(placed).chain(self.tool_state.mark(&context)).collect()
-    }
-
-    /// Does the work of [`Editing::use_tool`]. Returns whether any cell was given the bed of [`Self::edited`] again.
-    pub(crate) fn apply_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<bool> {
-        let mut tool_state = std::mem::take(&mut self.tool_state);
-        let context = self.tool_context();
-        let (splash, pouring) = (tool_state.act(tool, &context, &self.brush, edits)?, tool_state.pouring(&context));
-        self.tool_state = tool_state;
-        if !splash.is_empty() {
-            self.solver.touch(&splash, self.solver.bed())?;
-        }
-        if pouring != self.pouring {
-            self.solver.set_inflows(&self.edited.inflows(pouring.as_ref()))?;
-            self.pouring = pouring;
-        }
-        Ok(!splash.is_empty())
-    }
-}
-
-impl Editing for World {
-    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
-        self.apply_tool(tool, edits).map(drop)
-    }
-
-    fn templates(&self) -> Result<Vec<(&'static str, Edit)>> {
-        templates::common(&self.tool_context())
-    }
-
-    fn edit_title(&self, edit: &Edit) -> Option<&'static str> {
-        (edit.kind == SHAPE.name).then(|| Shape::read(&edit.settings).title())
-    }
-
-    fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
-        if edit.kind == BUILDING.name {
-            return vec![self.tool_context().building_pin(&Building::read(&edit.settings))];
-        }
-        let is_shape = [SHAPE.name, ROCK.name].contains(&edit.kind);
-        if is_shape { self.tool_context().outline(&Shape::read(&edit.settings)) } else { Vec::new() }
     }
 }

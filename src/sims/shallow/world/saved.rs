@@ -7,6 +7,7 @@ use glam::{DVec2, Vec2};
 use super::World;
 use crate::Result;
 use crate::primitives::Clock;
+use crate::sims::shallow::instruments::SurfaceReader;
 use crate::sims::shallow::solver::uniforms::Step;
 use crate::sims::shallow::view::Relief;
 use crate::sims::{Part, Saved, State};
@@ -27,6 +28,8 @@ impl World {
             "still_levels": self.solver.still_levels(),
             "cell_size": self.terrain.cell,
             "outside_cells": self.edited.outside.len(),
+            "gauge_pins": self.instruments.pins(),
+            "challenge": self.referee.as_ref().map(|referee| &referee.record),
         });
         State { parts, notes }
     }
@@ -42,6 +45,12 @@ impl World {
         self.solver.set_inflows(&self.edited.inflows(None))?;
         self.solver.rest_at(saved.note("still_levels")?)?;
         self.instruments.forget();
+        // An earlier release saved no pins, so their peaks then start afresh.
+        self.instruments.restore_pins(&saved.note::<Vec<_>>("gauge_pins").unwrap_or_default());
+        self.surface_reader.iter_mut().for_each(SurfaceReader::expire);
+        if let Some(referee) = &mut self.referee {
+            referee.record = saved.note("challenge")?;
+        }
         saved.fill(&self.gpu, &self.state().parts)
     }
 
