@@ -57,14 +57,14 @@ fn surface_light(point: vec3f, direction: vec3f, hit: Hit, house: HouseHit, dist
     if house.distance < hit.distance {
         return house_light(point, house, lit.x, footprint);
     }
-    if !hit.is_water {
+    if !hit.is_water || beyond_sheet(lit.w) == 0.0 {
         return land_light(point, lit, footprint);
     }
     // The ray is refracted at the surface, and then meets a bed that is assumed to be level.
     let bent = refract(direction, normal_of(surveyed(slopes, point.xy).zw), 0.75);
     let below = point + bent * (max(lit.w, 0.0) * look.deep * look.stretch.z / max(-bent.z, 0.5));
-    let bed = ground_light(below, vec4(lit.xy, max(lit.z, smoothstep(0.0, 0.01, lit.w)), lit.w), footprint);
-    return water_light(point, direction, bed, lit, footprint);
+    let bed = ground_light(below, vec4(lit.xy, max(lit.z, smoothstep(0.0, 0.01, lit.w) * beyond_sheet(lit.w)), lit.w), footprint);
+    return mix(bed, water_light(point, direction, bed, lit, footprint), beyond_sheet(lit.w));
 }
 
 // What one ray found.

@@ -65,7 +65,7 @@ fn illuminate(thread: Thread) {
     textureStore(new_slopes, node, vec4(east.x, north.x, east.y, north.y));
 
     let top = max(here.x, here.y);
-    let soaked = smoothstep(look.film, 8.0 * look.film, peaks[nearest_index(cell_of(node))]);
+    let soaked = smoothstep(look.film + look.sheet, 8.0 * look.film + 3.0 * look.sheet, peaks[nearest_index(cell_of(node))]);
     let depth = clamp((here.y - here.x) / (look.stretch.z * look.deep), -1e3, 1e3);
     textureStore(new_lighting, node, vec4(sun_share(node, top), sky_share(node, top), soaked, depth));
 }

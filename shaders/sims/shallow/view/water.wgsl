@@ -7,6 +7,7 @@
 const ABSORPTION = vec3(7.0, 2.6, 1.9);
 const DEEP_WATER = vec3(0.004, 0.052, 0.115);
 const SHALLOW_WATER = vec3(0.012, 0.17, 0.20);
+const STREAM = vec3(0.02, 0.16, 0.36);
 const SILT = vec3(0.17, 0.18, 0.11);
 // Slopes reflect as if they were this much steeper, or long waves could not be seen.
 const SLOPE_GAIN = 2.2;
@@ -23,6 +24,11 @@ fn carried_grain(place: vec2f, current: vec2f, times: f32) -> vec4f {
 // The light that the water scatters back. `depth` is in units of `look.deep`.
 fn body_colour(depth: f32) -> vec3f {
     return mix(DEEP_WATER, SHALLOW_WATER, exp(-2.2 * depth));
+}
+
+// 0 where there is only the sheet of rain, rising to 1 in a stream. `depth` is in units of `look.deep`.
+fn beyond_sheet(depth: f32) -> f32 {
+    return select(1.0, saturate((depth * look.deep / max(look.sheet, 1e-9) - 1.0) / 1.5), look.sheet > 0.0);
 }
 
 // The sun's specular highlight. The true sun would glint from one side only, so this uses a sun that stays ahead of the
@@ -57,6 +63,9 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     // The bed of a pond or a flume shows even where it is deepest.
     let murk = mix(0.4, 1.0, smoothstep(0.5, 10.0, look.deep));
     var light = mix(body * daylight, bed, exp(-ABSORPTION * (murk * path)));
+    // A stream that rain has made is too shallow to colour its bed, so it is drawn as a map would show it.
+    let stream = f32(look.sheet > 0.0) * (1.0 - smoothstep(10.0, 40.0, depth * look.deep / max(look.sheet, 1e-9)));
+    light = mix(light, STREAM * daylight, 0.85 * stream);
     // Realistic shading would hide the waves, so this darkens the slopes that face away from the viewer and the sun.
     light *= 1.0 + clamp(2.5 * dot(waves, 0.6 * camera.forward.xy - SUN.xy), -0.4, 0.5) * smoothstep(0.0, 0.05, depth);
 
@@ -69,9 +78,9 @@ fn water_light(point: vec3f, direction: vec3f, bed: vec3f, lit: vec4f, footprint
     let mirrored = reflect(direction, normal);
     let reflectance = 0.03 + 0.7 * pow(1.0 - facing, 4.0);
     // On a coast the glint is dimmed, because a bright glint would look like surf.
-    light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * (edge * lit.x * glint(mirrored) * select(1.0, 0.22, HAS_SHORE));
+    light = mix(light, day_sky(mirrored), edge * reflectance) + SUNLIGHT * ((1.0 - 0.9 * stream) * edge * lit.x * glint(mirrored) * select(1.0, 0.22, HAS_SHORE));
 
     let froth = 0.5 + 0.6 * ripples.w + 0.35 * ripples.z;
     let foam = max(smoothstep(0.0, 0.55, 1.15 * motion.z - froth) * smoothstep(0.0, 0.15, motion.z), surf.foam);
-    return mix(light, select(0.62, 0.55, HAS_SHORE) * daylight * (1.0 + 0.15 * ripples.z), 0.92 * edge * foam);
+    return mix(light, select(0.62, 0.55, HAS_SHORE) * daylight * (1.0 + 0.15 * ripples.z), 0.92 * (1.0 - 0.75 * stream) * edge * foam);
 }
