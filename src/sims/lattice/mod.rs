@@ -26,7 +26,7 @@ use self::geometry::stroke::{RAKE, Rake, STROKE, Stroke};
 use self::geometry::{Geometry, Source, sealed_axis};
 use self::history::History;
 use self::instruments::{Instruments, Reading};
-use self::params::{Params, Shapes};
+use self::params::{Initial, Params, Shapes};
 use self::pointer::PointerReader;
 use self::published::Case;
 use self::setup::{Face, Setup, up_axis};
@@ -48,6 +48,9 @@ use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene, Schema, Value};
 
 const DEFAULT_SIZE: UVec3 = UVec3::splat(64);
+/// A stream that starts suddenly sends a sound wave to the inlet, which puts kinks in the smoke. So the smoke waits
+/// until the stream has crossed this share of the lattice.
+const SMOKE_WAIT: f64 = 0.125;
 
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema {
@@ -123,6 +126,7 @@ struct Lattice {
     ending: Option<Ending>,
     tool_state: ToolState,
     pointer_reader: PointerReader,
+    steps_until_smoke: u64,
     /// Made when smoke or a picture first needs them.
     volumes: Option<Volumes>,
     painter: Option<Painter>,
@@ -138,6 +142,8 @@ impl Lattice {
         let params = Params::read(&scene.settings);
         let solver =
             Solver::new(gpu, &layout, &setup, &geometry, &Start::new(params.initial, &setup, geometry.obstacle))?;
+        let stream = setup.inlet.filter(|&(_, speed)| params.initial == Initial::Inflow && speed > 0.0);
+        let crossing = stream.map_or(0.0, |(side, speed)| f64::from(setup.size[side / 2]) / speed);
         let mut lattice = Self {
             gpu: gpu.clone(),
             view: ViewParams::read(&scene.settings),
@@ -161,6 +167,7 @@ impl Lattice {
             ending: None,
             tool_state: ToolState::default(),
             pointer_reader: PointerReader::default(),
+            steps_until_smoke: (SMOKE_WAIT * crossing) as u64,
             volumes: None,
             painter: None,
         };
@@ -265,7 +272,9 @@ impl Simulation for Lattice {
 
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
         let slice = self.solver.step(commands);
-        if let Some(volumes) = self.volumes.as_mut().filter(|_| self.view.lines == Lines::Smoke) {
+        if self.steps_until_smoke > 0 {
+            self.steps_until_smoke -= 1;
+        } else if let Some(volumes) = self.volumes.as_mut().filter(|_| self.view.lines == Lines::Smoke) {
             volumes.carry_smoke(commands, self.solver.parity);
         }
         Ok(slice)
@@ -282,6 +291,7 @@ impl Simulation for Lattice {
         let notes = serde_json::json!({
             "is_odd": self.solver.parity == 1,
             "changed_at": self.changed_at,
+            "steps_until_smoke": self.steps_until_smoke,
             "histories": [&self.drags, &self.lifts, &self.strouhals, &self.settling],
         });
         State { parts: slabs.chain(smoke).collect(), notes }
@@ -294,6 +304,8 @@ impl Simulation for Lattice {
         [self.drags, self.lifts, self.strouhals, self.settling] = histories;
         self.solver.parity = is_odd.into();
         self.changed_at = changed_at;
+        // In the snapshots of an earlier release, the smoke did not wait.
+        self.steps_until_smoke = saved.note("steps_until_smoke").unwrap_or(0);
         self.has_converged = false;
         self.reading.runaway_cells = 0.0;
         self.ending = None;

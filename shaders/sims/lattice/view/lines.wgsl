@@ -28,6 +28,11 @@ fn nozzle(line: u32) -> vec3f {
     return position;
 }
 
+// The distance between beads, in cells, in a stream that has the flow's usual speed. Mirrored in `look.rs`.
+fn bead_spacing() -> f32 {
+    return max(1.6 * look.size.x / f32(BEADS), 0.8);
+}
+
 fn velocity_at(position: vec3f) -> vec3f {
     return motion_at(position).xyz * look.units.x;
 }
@@ -69,8 +74,13 @@ fn draw_smoke(thread: Thread) {
     let start = select(younger.xyz + look.smoke_age * velocity_at(younger.xyz), nozzle(index / BEADS), bead.w == 1.0);
     let end = bead.xyz + look.smoke_age * velocity_at(bead.xyz);
     // Smoke thins as it is drawn out, and as it ages.
-    let stretch = distance(start, end) / (look.smoke_steps * look.units.x);
-    let fading = (1.0 - smoothstep(4.0, 7.0, stretch)) * (1.0 - smoothstep(0.7, 1.0, bead.w / f32(BEADS)));
+    let stretch = distance(start, end) / (1.6 * bead_spacing());
+    // A long piece that turns sharply from the next is a chord across a vortex, and not the path of the smoke.
+    let older = smoke[index - index % BEADS + (index + BEADS - 1u) % BEADS];
+    let turn = distance(unit(bead.xyz - younger.xyz), unit(older.xyz - bead.xyz));
+    let is_between_beads = bead.w > 1.0 && older.w > bead.w && is_inside(older.xyz);
+    let straying = select(0.0, stretch * turn, is_between_beads);
+    let fading = (1.0 - smoothstep(4.0, 7.0, stretch)) * (1.0 - smoothstep(0.6, 1.2, straying)) * (1.0 - smoothstep(0.7, 1.0, bead.w / f32(BEADS)));
     let opacity = 0.85 * saturate(1.2 / stretch) * fading;
     if bead.w > 0.0 && opacity > 0.02 && is_free(start) && is_free(end) {
         add_thread(start, end, vec4(1.0, 1.0, 1.0, opacity));

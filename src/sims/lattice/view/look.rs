@@ -138,7 +138,7 @@ impl Look {
             (ends[0][up], ends[1][up]) = (0.0, size[up] as f32);
             ends
         });
-        // Beads lie far enough apart for a line to cross the lattice.
+        // Beads lie far enough apart for a line to cross the lattice. Mirrored in `lines.wgsl`.
         let spacing = (1.6 * f64::from(size.x) / f64::from(BEADS)).max(0.8);
         Self {
             texels: size.map(|side| side.div_ceil(stride)).as_ivec3(),
