@@ -54,7 +54,7 @@ fn surface_light(point: vec3f, direction: vec3f, hit: Hit, house: HouseHit, dist
     let footprint = distance / (camera.focal * sqrt(f32(look.rays)));
     var lit = surveyed(lighting, point.xy);
     lit.x *= sun_past_houses(point);
-    if house.distance < hit.distance {
+    if HAS_HOUSES && house.distance < hit.distance {
         return house_light(point, house, lit.x, footprint);
     }
     if !hit.is_water || beyond_sheet(lit.w) == 0.0 {

@@ -9,6 +9,9 @@
 // The list of plot p runs from index `plots[p]` up to `plots[p + 1]` of this same buffer, and holds houses' numbers.
 @group(0) @binding(42) var<storage, read> plots: array<u32>;
 
+// A software driver works through both sides of every branch, so a scene without houses leaves their code out.
+override HAS_HOUSES: bool;
+
 const BODY = 0u;
 const ATTIC = 1u;
 const CHIMNEY = 2u;
@@ -78,7 +81,7 @@ fn meet_house(so_far: HouseHit, number: u32, origin: vec3f, direction: vec3f) ->
 // The first house on a ray. The distance is `limit` if there is none before it. No component of `direction` may be zero.
 fn trace_houses(origin: vec3f, direction: vec3f, limit: f32) -> HouseHit {
     var hit = HouseHit(limit, 0u, BODY, vec3(0.0));
-    if look.house_count == 0u {
+    if !HAS_HOUSES {
         return hit;
     }
     let town = through_box(origin, 1.0 / direction, look.town_low, look.town_high);

@@ -152,7 +152,8 @@ impl Landscape {
             .resource("clamped", BindingResource::Sampler(&self.clamped))
             .resource("tiled", BindingResource::Sampler(&self.tiled));
         survey.take(commands, &bindings, buildings)?;
-        let (cast, tiles) = (gpu.kernel(&self.cast, entry)?, canvas.tiles());
+        let cast = gpu.kernel(&self.cast.clone().set("HAS_HOUSES", buildings.count > 0), entry)?;
+        let tiles = canvas.tiles();
         // A poster cast all at once could take a weak card so long that Windows resets it.
         let band = (gpu.submission_work / (OPERATIONS_PER_RAY * u64::from(rays * TILE * TILE))).max(1) as u32;
         for first_tile in (0..tiles).step_by(band as usize) {
