@@ -54,11 +54,12 @@ macro_rules! toolbox {
     ($($action:ident)*) => { &[$(Action::$action.tool(),)*] };
 }
 
+/// The number keys choose tools by their place in these lists, so a new tool goes at the end.
 pub(crate) const TOOLS: &[Tool] =
-    toolbox!(Stone Pour Drain Raise Dig Wall House Break Roughen Waves Spring Outlet Quake Gauge Section);
+    toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section House);
 /// The coast has Sand and Seawall in place of Raise and Wall, and has no tool to drain its sea.
 pub(crate) const COAST_TOOLS: &[Tool] =
-    toolbox!(Breakwater Groyne Seawall Rock Sand Dig House Gauge Section Roughen Stone Pour Waves Spring Quake);
+    toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Waves Spring Quake House);
 
 // Each line has a tool's action, its id, its label, whether it acts while the button is held, and its help.
 tools! {
