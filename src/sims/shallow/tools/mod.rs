@@ -30,7 +30,7 @@ params! {
             .control("Tools", "Brush size").help("How wide the pointer's tools are; zooming in also makes them finer."),
         strength: f64 = Param::number("brush.strength", 1.0, 0.01..=100.0).unit("times").log_slider(0.1..=4.0)
             .control("Tools", "Brush strength").help("How high, deep or fast the pointer's tools work."),
-        wall_height: Option<f64> = Param::number("brush.wall_height", None, 1e-4..=1e4).unit("m").log_slider(0.5..=40.0)
+        wall_height: Option<f64> = Param::number("brush.wall_height", None, 1e-4..=1e4).unit("m").log_slider(0.5..=60.0)
             .control("Tools", "Wall height").help("How far above the ground or the water a new wall stands; if unset, it follows the zoom and the brush's strength."),
     }
 }
