@@ -15,7 +15,8 @@ use glam::DVec2;
 use self::exact::{Case, Solution};
 use self::params::Params;
 use self::start::InitialWater;
-use super::shallow::edits::{FAULT, SHAPE};
+use super::shallow::challenge::{ChallengeKeys, fix_challenge};
+use super::shallow::edits::{BUILDING, FAULT, SHAPE};
 use super::shallow::instruments::budget;
 use super::shallow::instruments::{GAUGE, PlacedSection, SECTION, depths};
 use super::shallow::shore::Shore;
@@ -27,8 +28,8 @@ use super::shallow::tools::{self, Brush};
 use super::shallow::view::ViewParams;
 use super::shallow::world::World;
 use super::{
-    Chart, Drawing, Editing, Entry, Fact, Measure, Measuring, Moment, Readout, Reporting, Saved, Scale, Simulation,
-    Slice, State, Stepping,
+    Challenge, Chart, Drawing, Editing, Entry, Fact, Measure, Measuring, Moment, PointValues, Readout, Reporting,
+    Saved, Scale, Simulation, Slice, State, Stepping,
 };
 use crate::Result;
 use crate::formats::npy::Array;
@@ -43,8 +44,8 @@ const DENSITY: f64 = 1000.0;
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema {
         simulation: "water",
-        params: &[Params::declared, Ground::declared, ViewParams::declared, Brush::declared],
-        edits: &[SHAPE, FAULT, GAUGE, SECTION],
+        params: &[Params::declared, Ground::declared, ViewParams::declared, Brush::declared, ChallengeKeys::declared],
+        edits: &[SHAPE, BUILDING, FAULT, GAUGE, SECTION],
     },
     title: "Shallow water",
     how_it_works: include_str!("../../../assets/how/water.txt"),
@@ -59,7 +60,10 @@ pub(super) static ENTRY: Entry = Entry {
     capacity: |gpu| format!("a grid of up to {0} x {0} cells", largest_grid(gpu).isqrt()),
     load: |gpu, scene| {
         let start = InitialWater::new(gpu, scene)?;
-        Ok(Box::new(|gpu, scene| Ok(Box::new(Water::start(gpu, scene, start)?))))
+        Ok(Box::new(|gpu, scene| {
+            fix_challenge(scene)?;
+            Ok(Box::new(Water::start(gpu, scene, start)?))
+        }))
     },
 };
 
@@ -102,7 +106,7 @@ impl Simulation for Water {
 
     fn step(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
         let slice = self.world.solver.step(commands);
-        self.world.drift(commands);
+        self.world.after_step(commands);
         Ok(slice)
     }
 
@@ -163,11 +167,7 @@ impl Measuring for Water {
             let help = "The mean difference from the exact depth, as a share of the mean depth.";
             Measure::new("exact_error", "Error", Scale::FromZero, help)
         });
-        whole
-            .into_iter()
-            .chain(self.world.instruments.gauges.iter().map(|gauge| gauge.measure()))
-            .chain(error)
-            .collect()
+        whole.into_iter().chain(self.world.measures()).chain(error).collect()
     }
 
     fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
@@ -179,22 +179,30 @@ impl Measuring for Water {
         self.world.readouts().into()
     }
 
+    fn steps_between_readings(&self) -> Option<u64> {
+        self.world.steps_between_readings()
+    }
+
     fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
-        let (gauges, sections) = self.world.interpret(readings, time);
+        let (placed, sections) = self.world.interpret(readings, time);
         let error = |exact: Vec<f64>| exact::error(&depths(&sections[0]), &exact);
         let error = self.exact.as_ref().map(|_| self.exact_depths(time).map_or(f64::NAN, error));
         let whole = [self.world.totals.volume, DENSITY * self.world.totals.energy];
-        whole.into_iter().chain(gauges).chain(error).collect()
+        whole.into_iter().chain(placed).chain(error).collect()
     }
 }
 
 impl Reporting for Water {
     fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
-        vec![("cell_size", self.world.terrain.cell.to_vec().into()), ("budget", budget::as_json(&self.budget()))]
+        [self.world.facts(), vec![("budget", budget::as_json(&self.budget()))]].concat()
     }
 
     fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
         Some(("Water budget (m³)", budget::as_facts(&self.budget())))
+    }
+
+    fn challenge(&self) -> Option<Challenge> {
+        self.world.challenge()
     }
 
     fn charts(&self) -> Vec<Chart> {
@@ -229,6 +237,10 @@ impl Drawing for Water {
 
     fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
         self.world.under(ray)
+    }
+
+    fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
+        self.world.values_under(ray, Bindings::default())
     }
 
     fn marks(&self) -> Vec<Mark> {

@@ -1,8 +1,9 @@
-//! What a scene's shapes and faults make of its terrain.
+//! What a scene's shapes, buildings and faults make of its terrain.
 //!
 //! The bed is worked out afresh from the terrain after every change, so any edit can be taken away
 //! or altered. Only the cells that differ go to the GPU.
 
+mod building;
 mod fault;
 mod shape;
 #[cfg(test)]
@@ -11,8 +12,9 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use self::building::{BUILDING, Building, FLOOD_DEPTH, FOUNDATIONS, PlacedBuilding};
 pub(crate) use self::fault::{FAULT, Fault};
-pub(crate) use self::shape::{COORDINATES, Cover, Form, ROCK, SHAPE, Shape, near_path};
+pub(crate) use self::shape::{COORDINATES, Cover, Earthwork, Form, ROCK, SHAPE, Shape, near_path};
 use super::solver::initial::{Basin, BedOutline, split_depth};
 use super::solver::uniforms::{Inflow, Touch};
 use super::solver::{OUTSIDE, UNSET};
@@ -27,7 +29,15 @@ pub(crate) struct EditedTerrain {
     terrain: Arc<Vec<f32>>,
     /// The cells that are no part of the model, in order.
     pub(crate) outside: Arc<[u32]>,
+    /// The buildings that come with generated land.
+    town: Arc<[Building]>,
+    /// The town's buildings, and then the scene's.
+    pub(crate) buildings: Vec<PlacedBuilding>,
     pub(crate) shapes: Vec<(Shape, Arc<Cover>)>,
+    /// What each of the shapes has done to the bed.
+    pub(crate) earthworks: Vec<Earthwork>,
+    /// The cells of the walls that follow the ground.
+    pub(crate) wall_cells: Vec<u32>,
     pub(crate) faults: Vec<(Fault, Arc<Vec<f32>>)>,
     /// The bed with its shapes, before any fault slips.
     built: Arc<Vec<f32>>,
@@ -35,8 +45,8 @@ pub(crate) struct EditedTerrain {
     pub(crate) bed: Arc<Vec<f32>>,
     /// Manning's n for each cell. This is empty if no shape sets a roughness and no cell is outside the model.
     manning: Vec<f32>,
-    /// For each cell, how far the bed lies above the rock that was built, or infinity. This is empty if no rock was
-    /// built.
+    /// For each cell, how far the bed lies above the rock that was built, or infinity. Buildings count as rock. This
+    /// is empty if there is neither.
     over_rock: Vec<f32>,
 }
 
@@ -44,15 +54,35 @@ impl EditedTerrain {
     /// The terrain with no edits.
     pub(crate) fn none(grid: Grid, heights: Vec<f32>, outside: Arc<[u32]>) -> Self {
         let terrain = Arc::new(heights);
-        let (shapes, faults, manning, over_rock) = Default::default();
+        let (town, buildings, shapes, earthworks, wall_cells, faults, manning, over_rock) = Default::default();
         let [built, bed] = [Arc::clone(&terrain), Arc::clone(&terrain)];
-        Self { grid, terrain, outside, shapes, faults, built, bed, manning, over_rock }
+        Self {
+            grid,
+            terrain,
+            outside,
+            town,
+            buildings,
+            shapes,
+            earthworks,
+            wall_cells,
+            faults,
+            built,
+            bed,
+            manning,
+            over_rock,
+        }
+    }
+
+    /// Gives the terrain buildings of its own, which [`Self::with`] builds together with the edits.
+    pub(crate) fn with_town(self, town: Arc<[Building]>) -> Self {
+        Self { town, ..self }
     }
 
     /// The bare terrain on which the same edits would make this `bed`.
     pub(crate) fn under(&self, bed: &[f32], keeps_outside: bool) -> Self {
         let heights = (0..bed.len()).map(|cell| bed[cell] - (self.bed[cell] - self.terrain[cell])).collect();
         Self::none(self.grid, heights, if keeps_outside { Arc::clone(&self.outside) } else { Arc::default() })
+            .with_town(Arc::clone(&self.town))
     }
 
     /// The same terrain with these edits in place of the present ones. The cells and lifts of unchanged edits are
@@ -75,19 +105,30 @@ impl EditedTerrain {
         }
 
         let (mut bed, mut manning) = (Arc::clone(&self.terrain), Vec::new());
+        let (mut earthworks, mut feet) = (Vec::new(), BTreeMap::new());
         for (shape, cover) in &shapes {
-            shape.reshape(&grid, cover, Arc::make_mut(&mut bed).as_mut_slice());
+            earthworks.push(shape.reshape(&grid, cover, Arc::make_mut(&mut bed).as_mut_slice(), &mut feet));
             if let Some(roughness) = shape.manning {
                 manning.resize(grid.cells(), UNSET);
                 cover.iter().for_each(|&(cell, _)| manning[cell as usize] = roughness);
             }
         }
+        let wall_cells = feet.into_keys().collect();
         let mut over_rock = Vec::new();
         for (rock, cover) in &shapes[SHAPE.among(edits).count()..] {
             over_rock.resize(grid.cells(), f32::INFINITY);
             for cell in cover.iter().map(|&(cell, _)| cell as usize) {
                 // Where the ground is above its crest, a wall lies buried.
                 over_rock[cell] = over_rock[cell].min(rock.crest.map_or(0.0, |crest| (bed[cell] - crest).max(0.0)));
+            }
+        }
+        let buildings = self.place_buildings(edits, &bed)?;
+        for building in &buildings {
+            over_rock.resize(grid.cells(), f32::INFINITY);
+            let bed = Arc::make_mut(&mut bed);
+            for cell in building.cover(&grid) {
+                bed[cell] = bed[cell].max(building.eaves());
+                over_rock[cell] = 0.0;
             }
         }
         for &cell in self.outside.iter() {
@@ -98,8 +139,46 @@ impl EditedTerrain {
         for (_, lift) in &faults {
             Arc::make_mut(&mut bed).iter_mut().zip(lift.iter()).for_each(|(bed, lift)| *bed += lift);
         }
-        let (terrain, outside) = (Arc::clone(&self.terrain), Arc::clone(&self.outside));
-        Ok(Self { grid, terrain, outside, shapes, faults, built, bed, manning, over_rock })
+        let (terrain, outside, town) = (Arc::clone(&self.terrain), Arc::clone(&self.outside), Arc::clone(&self.town));
+        Ok(Self {
+            grid,
+            terrain,
+            outside,
+            town,
+            buildings,
+            shapes,
+            earthworks,
+            wall_cells,
+            faults,
+            built,
+            bed,
+            manning,
+            over_rock,
+        })
+    }
+
+    fn place_buildings(&self, edits: &[Edit], bed: &[f32]) -> Result<Vec<PlacedBuilding>> {
+        let place = |keys: Building| PlacedBuilding::new(keys, &self.grid, bed);
+        let of_scene = (1..).zip(BUILDING.among(edits).map(Building::read)).map(|(number, keys)| {
+            place(keys).map_err(|error| error.at(format_args!("[[{}]] number {number}", BUILDING.name)))
+        });
+        self.town.iter().cloned().map(place).chain(of_scene).collect()
+    }
+
+    /// What a shape has done to the bed, if it is one of [`Self::shapes`].
+    pub(crate) fn earthwork_of(&self, shape: &Shape) -> Option<Earthwork> {
+        self.shapes.iter().position(|(own, _)| own == shape).map(|number| self.earthworks[number])
+    }
+
+    /// The cubic metres by which shapes and buildings stand higher here than in `earlier`.
+    pub(crate) fn raised_since(&self, earlier: &Self) -> f64 {
+        let rises = self.built.iter().zip(earlier.built.iter()).map(|(now, before)| f64::from(now - before).max(0.0));
+        self.grid.cell.element_product() * rises.sum::<f64>()
+    }
+
+    /// How far the faults have lifted a cell.
+    pub(crate) fn lift(&self, cell: usize) -> f32 {
+        self.bed[cell] - self.built[cell]
     }
 
     /// A warning for each edit that does nothing. `edits` must be the list that this was made from.
@@ -138,7 +217,7 @@ impl EditedTerrain {
         f64::from(self.built[cell]) + lift - f64::from(self.bed[cell])
     }
 
-    fn is_outside(&self, cell: usize) -> bool {
+    pub(crate) fn is_outside(&self, cell: usize) -> bool {
         self.manning.get(cell) == Some(&OUTSIDE)
     }
 
