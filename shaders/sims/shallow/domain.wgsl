@@ -9,9 +9,8 @@
 //
 // The other buffers hold planes, one after another. A plane has one f32 for each cell.
 //
-// `peaks` has two planes. The first is the greatest depth so far (m), which may be negated once the water has arrived.
-// The second is the arrival time (s). Until the water arrives, it is instead the negative of the depth that will count
-// as an arrival.
+// `peaks` has two planes: the greatest depth so far (m), and the arrival time (s), which is negative until water
+// arrives.
 //
 // `ground` has the height of the bed (m). If `painted` is set, it has a second plane with Manning's roughness n. That
 // plane holds `OUTSIDE` in a cell that is not part of the model, and another negative number where the scene's default

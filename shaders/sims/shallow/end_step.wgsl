@@ -14,19 +14,18 @@ fn rain_on(index: u32) -> f32 {
     return step.rain;
 }
 
-// Updates a cell's greatest depth and arrival time, given its entry `so_far` in the first plane of `peaks`. The sign of
-// that entry spares most cells the load of their arrival time, which would add a tenth to a step's memory traffic.
-fn track_peaks(index: u32, depth: f32, so_far: f32) {
-    if so_far < 0.0 && depth > -so_far {
-        peaks[index] = -depth;
-    }
-    if so_far >= 0.0 && depth > so_far {
-        let arrival = peaks[domain.cells + index];
-        let has_arrived = depth > -arrival;
-        if has_arrived && arrival < 0.0 {
+// Returns a cell's greatest depth so far, and its arrival time. Until the water arrives, the second value is instead
+// the negative of the depth that will count as an arrival.
+fn peaks_at(index: u32) -> vec2f {
+    return vec2(peaks[index], peaks[domain.cells + index]);
+}
+
+fn track_peaks(index: u32, depth: f32, so_far: vec2f) {
+    if depth > so_far.x {
+        peaks[index] = depth;
+        if so_far.y < 0.0 && depth > -so_far.y {
             peaks[domain.cells + index] = step.end_time;
         }
-        peaks[index] = select(depth, -depth, has_arrived);
     }
 }
 

@@ -140,18 +140,18 @@ fn receive(place: vec2i, near_side: bool) -> Pending {
 // What `finish` needs to store a cell. It is loaded early to hide the memory latency.
 struct Unfinished {
     index: u32,
-    peak: f32,
+    peaks: vec2f,
 }
 
 fn unfinished(row: i32, near_side: bool) -> Unfinished {
     let index = cell_index(vec2(own_column.x, u32(select(row, clamp(row, 0, i32(domain.size.y) - 1), near_side))));
-    return Unfinished(index, peaks[index]);
+    return Unfinished(index, peaks_at(index));
 }
 
 fn finish(cell: Unfinished, start: Water, change: f32, discharge: vec2f) {
     let result = settled(start, change, discharge, rain_on(cell.index));
     next[cell.index] = result;
-    track_peaks(cell.index, result.x, cell.peak);
+    track_peaks(cell.index, result.x, cell.peaks);
     own_speeds = max(own_speeds, signal_speeds(result.xyz, step.root_gravity));
 }
 

@@ -152,10 +152,10 @@ fn stage(thread: Thread) {
     if TWELFTHS < 12u {
         first = at_start(index);
     }
-    var peak = 0.0;
+    var so_far = vec2(0.0);
     var rain = 0.0;
     if ENDS_STEP {
-        peak = peaks[index];
+        so_far = peaks_at(index);
         rain = rain_on(index);
     }
 
@@ -181,7 +181,7 @@ fn stage(thread: Thread) {
         }
         let result = settled(first, stepped.x, stepped.yz, rain);
         if ENDS_STEP {
-            track_peaks(index, result.x, peak);
+            track_peaks(index, result.x, so_far);
             speeds = signal_speeds(result.xyz, step.root_gravity);
         }
         next[index] = result;

@@ -25,8 +25,8 @@ override LEAVE_CROWDED: bool;
 // A coordinate that is beyond any search radius, but whose square is still finite in f32.
 const FAR = 1e18;
 // The flock counts as a clump where boids that are this far apart in the sorted order lie within this many search radii.
-const CLUMP_BOIDS = 128u;
-const CLUMP_RADII = 5.0;
+const CLUMP_BOIDS = 127u;
+const CLUMP_RADII = 4.0;
 
 @group(0) @binding(9) var<storage, read> cell_starts: array<u32>;
 
@@ -59,6 +59,16 @@ fn examine_for_both(candidate: vec4f, rest_of_pull: vec2f) {
     add(&sums_of_other, candidate.xyz - other, pull);
 }
 
+// Examines two candidates at once, so that the latencies of their loads overlap. If there is no second candidate,
+// whatever is in its slot is loaded and moved out of range.
+fn examine_two(slots: vec2u, has_second: bool) {
+    let first = bitcast<vec4f>(sorted[slots.x]);
+    let second = bitcast<vec4f>(sorted[slots.y]);
+    let rests = vec4(pulls[slots.x], pulls[slots.y]);
+    examine_for_both(first, rests.xy);
+    examine_for_both(vec4(select(FAR, second.x, has_second), second.yzw), rests.zw);
+}
+
 // Returns the sorted index of the first candidate in one row of cells, and the number of candidates in that row.
 fn span_of(pair: Pair, offset: vec2i) -> vec2u {
     let cells = pair_chord(pair, offset);
@@ -80,19 +90,10 @@ fn walk_row(pair: Pair, offset: vec2i, skipped: u32) -> u32 {
     if is_left_to_teams() {
         return 0u;
     }
-    var slot = span.x + skipped;
-    for (; slot + LANES < end; slot += 2u * LANES) {
-        let first = bitcast<vec4f>(sorted[slot]);
-        let second = bitcast<vec4f>(sorted[slot + LANES]);
-        let rests = vec4(pulls[slot], pulls[slot + LANES]);
-        examine_for_both(first, rests.xy);
-        examine_for_both(second, rests.zw);
+    for (var slot = span.x + skipped; slot < end; slot += 2u * LANES) {
+        examine_two(vec2(slot, slot + LANES), slot + LANES < end);
     }
-    if slot < end {
-        examine_for_both(bitcast<vec4f>(sorted[slot]), pulls[slot]);
-        slot += LANES;
-    }
-    return slot - end;
+    return (skipped + span.y) % LANES;
 }
 
 // Examines the nine rows one at a time. This takes fewer instructions for each candidate than `walk_three_rows`, which
@@ -128,17 +129,9 @@ fn walk_three_rows(pair: Pair, layer: i32, part: u32) {
     if is_left_to_teams() {
         return;
     }
-    // Each iteration takes two candidates, so that the latencies of their loads overlap. If there is no second
-    // candidate, whatever follows the last row in memory is loaded and moved out of range.
     for (var number = part; number < total; number += 2u * LANES) {
-        let has_second = number + LANES < total;
         let numbers = vec2(number, number + LANES);
-        let slots = numbers + select(select(shifts.zz, shifts.yy, numbers < ends.yy), shifts.xx, numbers < ends.xx);
-        let first = bitcast<vec4f>(sorted[slots.x]);
-        let second = bitcast<vec4f>(sorted[slots.y]);
-        let rests = vec4(pulls[slots.x], pulls[slots.y]);
-        examine_for_both(first, rests.xy);
-        examine_for_both(vec4(select(FAR, second.x, has_second), second.yzw), rests.zw);
+        examine_two(numbers + select(select(shifts.zz, shifts.yy, numbers < ends.yy), shifts.xx, numbers < ends.xx), numbers.y < total);
     }
 }
 

@@ -23,7 +23,7 @@ fn is_outside(index: u32) -> bool {
 }
 
 fn greatest_depth_at(index: u32) -> f32 {
-    return abs(peaks[index]);
+    return peaks[index];
 }
 
 fn remainder_at(index: u32) -> f32 {

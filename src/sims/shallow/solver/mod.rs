@@ -351,9 +351,7 @@ impl Solver {
         let planes = |buffer, count: u32| self.gpu.read::<f32>(buffer, count * self.domain.cells);
         let cells = self.gpu.read::<Water>(self.state(), self.domain.cells)?;
         let water = (0..4).flat_map(|plane| cells.iter().map(move |water| water[plane])).collect();
-        let mut peaks = planes(&self.buffers.peaks, 2)?;
-        peaks[..cells.len()].iter_mut().for_each(|depth| *depth = depth.abs());
-        Ok([planes(&self.buffers.ground, 1)?, water, peaks])
+        Ok([planes(&self.buffers.ground, 1)?, water, planes(&self.buffers.peaks, 2)?])
     }
 }
 
