@@ -145,7 +145,8 @@ struct Unfinished {
 
 fn unfinished(row: i32, near_side: bool) -> Unfinished {
     let index = cell_index(vec2(own_column.x, u32(select(row, clamp(row, 0, i32(domain.size.y) - 1), near_side))));
-    return Unfinished(index, peaks_at(index));
+    // The halo has no use for its peaks, so it loads those of cell 0, which stay in the cache.
+    return Unfinished(index, peaks_at(select(0u, index, owns(row))));
 }
 
 fn finish(cell: Unfinished, start: Water, change: f32, discharge: vec2f) {

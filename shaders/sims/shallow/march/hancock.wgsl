@@ -13,9 +13,6 @@ var<private> last_row: Pending;
 var<private> row_before: Pending;
 var<private> before_north: Face;
 var<private> before_friction: Friction;
-// The depth and its remainder that those two rows had at the start of the step.
-var<private> last_start: vec2f;
-var<private> start_before: vec2f;
 
 // Sweeps one row along x. The threads exchange cells, then faces, then fluxes, so every thread must call this.
 fn sweep_row(lane: u32, place: vec2i, entering: Pending, near_side: bool) -> Pending {
@@ -59,18 +56,12 @@ fn sweep_column(place: vec2i, entering: Pending, near_side: bool) -> Pending {
     return swept;
 }
 
-fn receive_and_remember(place: vec2i, near_side: bool) -> Pending {
-    start_before = last_start;
-    last_start = coming.xw;
-    return receive(place, near_side);
-}
-
 // Runs both sweeps for one row. It takes the cell at `place`, and stores the finished cell two rows south.
 fn take_row(lane: u32, place: vec2i, x_first: bool, near_side: bool) {
-    // This is the state at the start of the step of the cell that will be finished. Its discharges are not needed.
-    let start = Water(start_before.x, 0.0, 0.0, start_before.y);
-    let arrived = receive_and_remember(place, near_side);
+    let arrived = receive(place, near_side);
     let done = unfinished(place.y - i32(HALO), near_side);
+    // The cache still holds this cell. Loading it again takes fewer registers than keeping it, so more strips run at once.
+    let start = water_at(done.index);
     var swept: Pending;
     if x_first {
         swept = sweep_column(place, handed_on(sweep_row(lane, place, arrived, near_side)), near_side);
@@ -101,7 +92,7 @@ fn walk_north(lane: u32, x: i32, south: i32, north: i32, near_side: bool) {
     }
     // The sweep along y has no valid output for the sweep along x until it has filled its window from the halo.
     for (var y = south - halo; y < south + halo; y++) {
-        sweep_column(vec2(x, y), receive_and_remember(vec2(x, y), near_side), near_side);
+        sweep_column(vec2(x, y), receive(vec2(x, y), near_side), near_side);
     }
     take_rows(lane, x, vec2(south + halo, north + halo), false, near_side);
 }
