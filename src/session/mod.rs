@@ -7,6 +7,7 @@ mod adapter_check;
 mod camera;
 mod capture_options;
 mod captures;
+pub(crate) mod class;
 mod lesson;
 mod loading;
 mod messages;
@@ -125,7 +126,7 @@ impl Session {
             self.attempt(|session| session.draw(elapsed));
         }
         let is_checking = self.check.as_mut().is_some_and(AdapterCheck::advance);
-        let has_jobs = self.work_on_jobs();
+        let has_jobs = self.work_on_jobs() | self.follow_class(elapsed);
         if self.is_filming() {
             self.open.keep_drawing();
         }
@@ -167,11 +168,13 @@ impl Session {
 
     /// Keeps unsaved work in this folder from now on, and offers the newest that is there.
     pub(crate) fn keep_work_in(&mut self, folder: PathBuf) {
+        self.workspace.class.keep_in(&folder);
         self.workspace.unsaved.keep_in(folder, &self.open, &mut self.workspace.messages);
     }
 
     pub(crate) fn keep_work_now(&mut self) {
         self.workspace.unsaved.write_now(&self.open, &mut self.workspace.messages);
+        self.workspace.class.write_now(&mut self.workspace.messages);
     }
 
     /// Whether a recording or a screenshot needs a picture of the whole window in this frame.
@@ -271,6 +274,7 @@ impl Session {
             Request::ControlTheOther => self.swap_runs()?,
             Request::GoToLessonStep(number) => self.go_to_lesson_step(number)?,
             Request::LeaveLesson => open.leave_lesson(),
+            Request::Class(request) => self.carry_out_for_class(request)?,
 
             Request::MoveCamera(movement) => open.camera.make_move(movement, run),
             Request::SetDrawing(is_drawing) => workspace.is_drawing = is_drawing,

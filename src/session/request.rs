@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::camera::CameraMove;
 use super::capture_options::CaptureOptions;
 use super::captures::{Cue, Destination};
+use super::class::{ClassFile, ClassRequest};
 use super::preferences::Preferences;
 use super::sweeps::SweepOrder;
 use crate::Error;
@@ -42,6 +43,8 @@ pub(crate) enum Request {
     ControlTheOther,
     GoToLessonStep(usize),
     LeaveLesson,
+    /// Writes a lesson, answers one, or prints one.
+    Class(ClassRequest),
 
     MoveCamera(CameraMove),
     /// Turns the drawing of the picture on or off.
@@ -87,7 +90,7 @@ impl Request {
         matches!(
             self,
             Self::Open(_) | Self::Ask(_) | Self::Save(_) | Self::SaveSnapshot(_) | Self::SaveFields | Self::Export(_)
-        )
+        ) || matches!(self, Self::Class(request) if request.concerns_files())
     }
 
     /// Whether the request changes the run that the user was looking at. Such a request is dropped while an offline
@@ -111,6 +114,7 @@ impl Request {
 
     pub(super) fn replaces_the_run(&self) -> bool {
         matches!(self, Self::GoToLessonStep(_) | Self::Rewind(_) | Self::ControlTheOther)
+            || matches!(self, Self::Class(request) if request.replaces_the_run())
     }
 }
 
@@ -140,6 +144,8 @@ pub(crate) enum Question {
     Results,
     /// To export to. The text is a name to suggest, and its extension says what to write.
     Export(String),
+    /// A lesson, a handout or a report.
+    Class(ClassFile),
 }
 
 impl Question {
@@ -154,6 +160,7 @@ impl Question {
                 Request::SetEdit(*edit, key, Input::Typed(path.to_string_lossy().into_owned()))
             }
             Self::Export(suggested) => Request::Export(with_extension_of(path, suggested)),
+            Self::Class(file) => Request::Class(file.answered_with(path)),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::captures::Captures;
+use super::class::Class;
 use super::messages::Messages;
 use super::open_scene::OpenScene;
 use super::preferences::{Preferences, Store};
@@ -17,6 +18,7 @@ pub(crate) struct Workspace {
     store: Store,
     pub(crate) folders: Folders,
     pub(crate) unsaved: Unsaved,
+    pub(crate) class: Class,
     pub(crate) sweeps: Sweeps,
     pub(crate) captures: Captures,
     pub(crate) messages: Messages,
@@ -32,6 +34,7 @@ impl Workspace {
             store,
             folders,
             unsaved: Unsaved::default(),
+            class: Class::default(),
             sweeps: Sweeps::default(),
             captures: Captures::default(),
             messages: Messages::default(),

@@ -22,6 +22,7 @@ fn title(question: &Question) -> &'static str {
         Question::Key(..) => "Choose a file",
         Question::Results => "Choose results to compare",
         Question::Export(_) => "Export",
+        Question::Class(file) => file.title(),
     }
 }
 
@@ -30,6 +31,7 @@ fn wanted(question: &Question) -> Wanted {
         Question::Open | Question::Key(..) => Wanted::File,
         Question::Save(name) | Question::Snapshot(name) | Question::Export(name) => Wanted::NewFile(name.clone()),
         Question::Results => Wanted::Files("json"),
+        Question::Class(file) => file.wanted(),
     }
 }
 

@@ -5,8 +5,8 @@ use egui::{Panel, Ui, vec2};
 use super::dialog::Dialog;
 use super::state::PanelContext;
 use super::{
-    adapter_check, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, shortcuts, side_panel,
-    theme, tool_rail, top_bar, transport, widgets,
+    adapter_check, class, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, shortcuts,
+    side_panel, theme, tool_rail, top_bar, transport, widgets,
 };
 use crate::session::Request;
 
@@ -22,6 +22,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if let Some(seconds) = workspace.unsaved.wanted_frame() {
         context.request_repaint_after_secs(seconds);
     }
+    class::follow(context, cx);
     if let Some(picture) = cx.state.copied.take() {
         context.copy_image(widgets::to_image(&picture));
     }

@@ -6,8 +6,8 @@ use lucide_icons::Icon;
 use super::buttons::{self, IconButton};
 use super::shortcuts::{self, Action, Hint};
 use super::state::PanelContext;
-use super::unsaved_offers;
 use super::widgets::open_help;
+use super::{class, unsaved_offers};
 use crate::gpu::full_name;
 use crate::session::{Preferences, Question, Request};
 
@@ -49,6 +49,7 @@ fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     for (label, help, request) in items {
         cx.requests.extend(ui.button(label).on_hover_text(help).clicked().then_some(request));
     }
+    class::show_menu_items(ui, cx);
     ui.menu_button("Unsaved work", |ui| unsaved_offers::show_menu(ui, cx.session, cx.requests));
     if !cx.session.workspace.preferences.recent.is_empty() {
         ui.separator();

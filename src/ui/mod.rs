@@ -7,6 +7,7 @@ mod buttons;
 mod capture_bar;
 mod cards;
 mod charts;
+mod class;
 mod dialog;
 mod explainer;
 mod file_browser;

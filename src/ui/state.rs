@@ -1,6 +1,7 @@
 //! What the panels remember from one frame to the next, and what each panel is given.
 
 use super::charts::Drawer;
+use super::class::ClassPanel;
 use super::dialog::Dialog;
 use super::explainer::Explainer;
 use super::gallery::Gallery;
@@ -38,6 +39,7 @@ pub(crate) struct UiState {
     pub(super) explainer: Explainer,
     pub(super) lab: Lab,
     pub(super) side_panel: SidePanel,
+    pub(super) class: ClassPanel,
     pub(super) drawer: Drawer,
     pub(super) dialog: Option<Dialog>,
     pub(super) shows_keys: bool,
@@ -68,6 +70,7 @@ impl UiState {
             explainer: Explainer::default(),
             lab: Lab::new()?,
             side_panel: SidePanel::default(),
+            class: ClassPanel::default(),
             drawer: Drawer::default(),
             dialog: None,
             shows_keys: false,
@@ -118,6 +121,7 @@ impl UiState {
     /// Has every texture of the panels made again, for a renderer that has not seen them.
     pub(super) fn forget_textures(&mut self) {
         self.lab.forget_chart();
+        self.class.forget_textures();
         self.gallery.cards.iter_mut().for_each(|card| card.texture = None);
     }
 }

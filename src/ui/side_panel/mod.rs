@@ -1,5 +1,6 @@
-//! The side panel. One tab has what to try, the few controls and the results, and the other has all the settings. The
-//! selected thing and the GPU's times are at the foot of both, where their coming and going moves no control.
+//! The side panel. One tab has what to try, the few controls and the results, one has all the settings, and one is for
+//! writing a lesson. The selected thing and the GPU's times are at the foot of each, where their coming and going moves
+//! no control.
 
 mod edit_list;
 mod guide;
@@ -8,33 +9,36 @@ mod results;
 pub(super) mod selected;
 mod settings;
 
-use egui::{Frame, Panel, RichText, ScrollArea, Ui, vec2};
+use egui::{Button, Frame, Panel, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::buttons::{self, IconButton};
 use super::state::PanelContext;
 use super::theme::{self, Width};
-use super::{lesson_strip, unsaved_offers, widgets};
+use super::{class, unsaved_offers, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
-enum Tab {
+pub(super) enum Tab {
     #[default]
     Explore,
     Settings,
+    Lesson,
 }
 
 #[derive(Default)]
 pub(super) struct SidePanel {
-    tab: Tab,
+    pub(super) tab: Tab,
     /// What the user has typed to find a setting.
     search: String,
     pub(super) shows_pass_times: bool,
 }
 
 impl SidePanel {
-    /// Goes back to the first tab, for a new scene.
+    /// Goes back to the first tab, for a new scene. A lesson is written from several scenes, so its tab stays.
     pub(super) fn start_again(&mut self) {
-        self.tab = Tab::Explore;
+        if self.tab != Tab::Lesson {
+            self.tab = Tab::Explore;
+        }
         self.search.clear();
     }
 }
@@ -55,23 +59,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     });
     show_foot(ui, cx);
     let tab = cx.state.side_panel.tab;
+    if tab == Tab::Lesson {
+        return class::show_tab(ui, cx);
+    }
     ScrollArea::vertical().id_salt((tab, &cx.session.open.origin)).auto_shrink(false).show(ui, |ui| {
         margin.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = theme::GAP;
-            match tab {
-                Tab::Explore => explore(ui, cx),
-                Tab::Settings => settings::show_all(ui, cx),
-            }
+            if tab == Tab::Explore { explore(ui, cx) } else { settings::show_all(ui, cx) }
         })
     });
 }
 
 fn tabs(ui: &mut Ui, chosen: &mut Tab) {
-    let size = vec2(0.5 * (ui.available_width() - ui.spacing().item_spacing.x), 30.0);
-    for (tab, icon, label) in
-        [(Tab::Explore, Icon::Compass, "Explore"), (Tab::Settings, Icon::Settings2, "All settings")]
-    {
-        if ui.add(IconButton::new(icon, label).selected(*chosen == tab).at_least(size)).clicked() {
+    let room = ui.available_width() - 2.0 * ui.spacing().item_spacing.x;
+    ui.spacing_mut().button_padding.x = theme::TIGHT;
+    for (tab, icon, label, share) in [
+        (Tab::Explore, Icon::Compass, "Explore", 0.31),
+        (Tab::Settings, Icon::Settings2, "All settings", 0.39),
+        (Tab::Lesson, Icon::NotebookPen, "Lesson", 0.30),
+    ] {
+        let size = vec2((share * room).floor(), 30.0);
+        let button = match theme::width(ui) {
+            Width::Narrow => ui.add_sized(size, Button::selectable(*chosen == tab, label)),
+            _ => ui.add(IconButton::new(icon, label).selected(*chosen == tab).at_least(size)),
+        };
+        if button.clicked() {
             *chosen = tab;
         }
     }
@@ -80,11 +92,7 @@ fn tabs(ui: &mut Ui, chosen: &mut Tab) {
 /// The cards of the first tab, from the top.
 fn explore(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     unsaved_offers::show_offers(ui, cx.session, cx.requests);
-    if let Some(lesson) = &cx.session.open.lesson
-        && lesson_strip::is_in_side_panel(ui, cx.state)
-    {
-        lesson_strip::show_words_in_a_column(ui, lesson);
-    }
+    class::show_cards(ui, cx);
     guide::show(ui, cx);
     // What the scene is about comes first. A lesson has set the controls itself.
     let (controls, results, edits) = (settings::show_first, results::show, edit_list::show);

@@ -18,6 +18,7 @@ use crate::sims::REGISTRY;
 
 mod capture;
 mod charts;
+mod class;
 mod controls;
 mod dialogs;
 mod faults;

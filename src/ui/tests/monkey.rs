@@ -316,6 +316,7 @@ impl Window {
                 Question::Snapshot(_) => Request::SaveSnapshot(home.join("saved.shoal")),
                 Question::Export(name) => Request::Export(home.join(name)),
                 Question::Open => Request::Open(home.join("saved.shoal")),
+                Question::Class(file) => Request::Class(file.answered_with(home.join(file.suggested_name()))),
                 Question::Key(..) | Question::Results => return false,
             };
             true

@@ -1,0 +1,1 @@
+//! Writing a lesson, answering one, and printing one.
