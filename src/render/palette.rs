@@ -24,9 +24,9 @@ const GLOW: [[u8; 3]; 7] =
 const OKABE_ITO: [[u8; 3]; 7] =
     [[230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [0, 114, 178], [213, 94, 0], [204, 121, 167]];
 
-/// The colour of the nth of several things that must be told apart.
+/// The colour of the nth of several things that must be told apart. The first two, orange and sky blue, differ most.
 pub(crate) fn distinct_colour(number: usize) -> [u8; 3] {
-    OKABE_ITO[[0, 3, 6, 2, 5, 1][number % 6]]
+    OKABE_ITO[[0, 1, 6, 2, 3, 5][number % 6]]
 }
 
 impl Palette {
