@@ -67,13 +67,15 @@ impl Screen {
         let shoal = Running(
             shoal.env("HOME", home).env_remove("XDG_CONFIG_HOME").env_remove("WAYLAND_DISPLAY").spawn().unwrap(),
         );
-        let find = || self.xdotool("search --onlyvisible --name ^Shoal$");
+        let find = || self.xdotool("search --onlyvisible --name Shoal$");
         wait_until("the window opens", || !find().is_empty());
         let marker = home.join(".config/shoal/starting");
         let has_started = || std::fs::read(&marker).is_ok_and(|back_end| back_end.is_empty());
         // The progress that is shown before the flock moves too.
         wait_until("the flock has started", || self.is_moving() && has_started());
         wait_until("the flock moves", || (0..5).all(|_| self.is_moving()));
+        let title = self.xdotool(&format!("getwindowname {}", find()));
+        assert!(title.len() > " - Shoal".len() && title.ends_with(" - Shoal"), "\"{title}\" names no scene");
         (shoal, find())
     }
 

@@ -59,10 +59,17 @@ pub(super) struct Display {
     frames_shown: u32,
     loss: Option<Loss>,
     last_frame: Instant,
+    /// What the title bar says of the scene.
+    title: String,
     pub(super) is_hidden: bool,
     /// Whether Shoal last asked for the full screen, and whether the system last said that the window has it.
     asked_for_full_screen: bool,
     had_full_screen: bool,
+}
+
+/// Such as "Break the dam - Shoal". X11 takes no control characters in a title.
+fn title_of(session: &Session) -> String {
+    format!("{} - {TITLE}", session.open.title().replace(char::is_control, " "))
 }
 
 impl Display {
@@ -89,6 +96,7 @@ impl Display {
             frames_shown: 0,
             loss: None,
             last_frame: Instant::now(),
+            title: String::new(),
             is_hidden: false,
             asked_for_full_screen: false,
             had_full_screen: false,
@@ -261,7 +269,7 @@ impl Display {
         self.phase = Phase::Running(Box::new(app));
         self.failures = Failures::default();
         self.last_frame = Instant::now();
-        self.window.set_title(TITLE);
+        self.title.clear();
         Ok(Duration::ZERO)
     }
 
@@ -338,6 +346,11 @@ impl Display {
         output.textures_delta.clear();
         let is_busy = is_busy? || app.session.has_jobs() || app.state.is_presenting != self.asked_for_full_screen;
         graphics.present(target);
+        let title = title_of(&app.session);
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
         self.frames_shown = self.frames_shown.saturating_add(1);
         self.crash_marker.take_if(|_| self.frames_shown >= FRAMES_OF_A_START);
 
