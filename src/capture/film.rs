@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Clip, Recorder, VideoCamera};
+use super::{Clip, Extras, Recorder, VideoCamera};
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::playback::{DEFAULT_STEP_RATE, Goal, Playback};
@@ -80,6 +80,12 @@ impl Film {
             camera: VideoCamera::new(gpu, shot.size, shot.camera)?,
             recorder: Recorder::start(gpu, path, shot.size, shot.fps)?,
         })
+    }
+
+    /// Adds these to every frame.
+    pub(crate) fn showing(mut self, extras: Extras) -> Self {
+        self.camera.extras = extras;
+        self
     }
 
     /// The fraction of the frames that are taken, from 0 to 1.

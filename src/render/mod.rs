@@ -7,6 +7,8 @@ mod mark;
 mod overlay;
 mod palette;
 mod raster;
+mod sketch;
+pub(crate) mod svg;
 mod viewport;
 
 pub(crate) use camera::{Bounds, Camera, Ray};
@@ -16,4 +18,5 @@ pub(crate) use mark::Mark;
 pub(crate) use overlay::{UiRenderer, new_context};
 pub(crate) use palette::{Palette, distinct_colour};
 pub(crate) use raster::{Layer, Raster};
+pub(crate) use sketch::{Annotation, Canvas, Ink, Spot};
 pub(crate) use viewport::{Backdrop, PICTURE_FORMAT, Solid, Viewport};

@@ -12,6 +12,9 @@ const LARGEST_GIF: [u32; 2] = [640, 480];
 #[derive(Clone, PartialEq)]
 pub(crate) struct CaptureOptions {
     pub(crate) with_controls: bool,
+    pub(crate) with_charts: bool,
+    /// Whether a live video shows where the pointer is.
+    pub(crate) with_pointer: bool,
     /// The size in pixels, as it was typed. If it is empty, the window's size is used.
     pub(crate) size: String,
     pub(crate) format: Format,
@@ -27,6 +30,8 @@ impl Default for CaptureOptions {
         let format = if cfg!(feature = "mp4") { Format::Mp4 } else { Format::Gif };
         Self {
             with_controls: false,
+            with_charts: false,
+            with_pointer: false,
             size: String::new(),
             format,
             fps: 30,

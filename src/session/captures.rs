@@ -7,17 +7,20 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::capture_options::CaptureOptions;
-use super::messages::News;
+use super::messages::Message;
 use super::open_scene::OpenScene;
+use super::sketch::Sketch;
 use crate::Result;
-use crate::capture::{self, Film, PictureReadback, Recorder, Shot, VideoCamera};
+use crate::capture::{self, Extras, Film, PictureReadback, Recorder, Shot, VideoCamera};
 use crate::error::failure;
 use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::platform::folders::{Claim, Folders, free_path};
 use crate::platform::{Task, files, is_panicking};
-use crate::render::Viewport;
+use crate::render::{Spot, Viewport};
 use crate::words::grouped;
+
+type News = super::messages::News<Message>;
 
 /// How long an offline film works between two frames of the window.
 const FILM_SLICE: Duration = Duration::from_millis(60);
@@ -60,6 +63,7 @@ pub(super) struct Subject<'a> {
     pub(super) gpu: &'a Gpu,
     pub(super) scene: &'a mut OpenScene,
     pub(super) folders: &'a Folders,
+    pub(super) sketch: &'a Sketch,
     pub(super) is_lab_open: bool,
     /// In pixels.
     pub(super) picture_size: [u32; 2],
@@ -81,6 +85,8 @@ pub(crate) struct Captures {
     pub(super) copied: Option<Picture>,
     /// The window's size in pixels, when it was last painted.
     pub(crate) window_size: [u32; 2],
+    /// Where the pointer was over the picture then, and whether a button was held.
+    pub(crate) pointer: Option<(Spot, bool)>,
 }
 
 impl Captures {
@@ -108,6 +114,18 @@ impl Captures {
     /// Whether captures show the whole window. The lab has no picture without its controls, and two runs would lose their names.
     fn includes_controls(&self, subject: &Subject<'_>) -> bool {
         self.options.with_controls || subject.is_lab_open || subject.scene.runs.compared.is_some()
+    }
+
+    /// What a capture without the controls shows besides the scene, apart from the pointer.
+    fn extras(&self, subject: &Subject<'_>) -> Extras {
+        // Marks that were drawn across two runs do not fit a picture of one.
+        let annotations = if subject.scene.runs.compared.is_some() { Vec::new() } else { subject.sketch.shown() };
+        Extras { annotations, pointer: None, with_charts: self.options.with_charts }
+    }
+
+    /// Whether the window must draw the pointer, because a recording of the whole window is to show it.
+    pub(crate) fn wants_pointer_drawn(&self) -> bool {
+        self.options.with_pointer && matches!(self.recording.as_deref(), Some(Recording::Live { camera: None, .. }))
     }
 
     pub(super) fn wants_the_window(&self, subject: &Subject<'_>) -> bool {
@@ -143,7 +161,7 @@ impl Captures {
             self.exposure = Some(exposure);
             return Ok(None);
         };
-        Ok(self.deliver(picture, exposure.file))
+        Ok(self.deliver(picture, exposure.file).map(Message::from))
     }
 
     /// Copies a screenshot, or starts to save it. Returns what to tell the user.
@@ -179,14 +197,16 @@ impl Captures {
         let Some(outcome) = self.saving.as_mut().and_then(Task::try_take) else { return Ok(None) };
         self.saving = None;
         let path = outcome.map_err(|_| failure!("the screenshot could not be encoded. Try a smaller size"))??;
-        Ok(Some(format!("Saved the picture as {}", path.display())))
+        Ok(Some(Message::of_saving(format!("Saved the picture as {}", path.display()), &path)))
     }
 
     fn take_plain_screenshot(&mut self, subject: &mut Subject<'_>) -> News {
         let Some(destination) = self.take_screenshot(subject, false) else { return Ok(None) };
-        let (size, lag) = (self.options.size()?.unwrap_or(subject.picture_size), subject.scene.lag());
+        let (extras, lag) = (self.extras(subject), subject.scene.lag());
+        let run = &mut subject.scene.runs.controlled;
+        let size = self.options.size()?.unwrap_or_else(|| extras.size_round(run, subject.picture_size));
         let mut viewport = Viewport::new(subject.gpu, size, subject.scene.camera.current)?;
-        let readback = capture::begin_screenshot(subject.gpu, &mut subject.scene.runs.controlled, &mut viewport, lag)?;
+        let readback = capture::begin_screenshot(subject.gpu, run, &mut viewport, lag, &extras)?;
         self.await_screenshot(subject, readback, destination);
         Ok(None)
     }
@@ -205,7 +225,7 @@ impl Captures {
                     Some(Recording::Offline(film)) => film.cancel(),
                     None => {}
                 }
-                return Ok(Some("Cancelled the recording".to_owned()));
+                return Ok(Some("Cancelled the recording".to_owned().into()));
             }
             _ => {}
         }
@@ -215,7 +235,8 @@ impl Captures {
     fn start_recording(&mut self, subject: &mut Subject<'_>) -> Result<Recording> {
         let CaptureOptions { format, offline, seconds, orbit_degrees, .. } = self.options;
         let fps = self.options.fps.min(*format.frame_rates().end());
-        let size = self.options.video_size(subject.picture_size)?;
+        let extras = self.extras(subject);
+        let size = self.options.video_size(extras.size_round(&subject.scene.runs.controlled, subject.picture_size))?;
         let (gpu, camera) = (subject.gpu, subject.scene.camera.current);
         let path = free_path(&subject.folders.videos, &subject.scene.name(), format.extension())?;
         self.claim = Some(Claim::new(&path)?);
@@ -223,7 +244,7 @@ impl Captures {
             let run = &mut subject.scene.runs.controlled;
             let (end, frames) = (subject.scene.pacer.goal_after(run, seconds.into()), NonZeroU32::new(seconds * fps));
             let shot = Shot { camera, size, fps, end, frames, orbit: orbit_degrees.to_radians() };
-            return Film::start(gpu, run, &path, shot).map(Recording::Offline);
+            return Film::start(gpu, run, &path, shot).map(|film| Recording::Offline(film.showing(extras)));
         }
         let (size, camera) = if self.includes_controls(subject) {
             let cause = "with the controls, a video has the window's size, so resize the window or leave them out";
@@ -237,7 +258,12 @@ impl Captures {
     }
 
     /// Adds frames to the recording. Any news means that the recording has ended.
-    fn record(&mut self, Subject { scene, .. }: &mut Subject<'_>) -> News {
+    fn record(&mut self, subject: &mut Subject<'_>) -> News {
+        let pointer = self.pointer.filter(|_| self.options.with_pointer);
+        let Some(extras) = self.recording.is_some().then(|| Extras { pointer, ..self.extras(subject) }) else {
+            return Ok(None);
+        };
+        let scene = &mut *subject.scene;
         let clip = match self.recording.as_deref_mut() {
             None => None,
             Some(Recording::Offline(film)) => film.advance(&mut scene.runs.controlled, FILM_SLICE)?,
@@ -245,12 +271,15 @@ impl Captures {
                 let now = Instant::now();
                 if let (Some(camera), true) = (camera, recorder.wants_picture(now)?) {
                     let lag = scene.lag();
+                    camera.extras = extras;
                     recorder.add_live(camera.shoot(&mut scene.runs.controlled, scene.camera.current, lag)?, now)?;
                 }
                 recorder.poll(Duration::ZERO)?
             }
         };
-        Ok(clip.map(|clip| format!("Saved {} frames as {}", grouped(clip.frames), clip.path.display())))
+        Ok(clip.map(|clip| {
+            Message::of_saving(format!("Saved {} frames as {}", grouped(clip.frames), clip.path.display()), &clip.path)
+        }))
     }
 }
 

@@ -1,15 +1,52 @@
 //! The one message that the user is being shown.
 
+use std::path::{Path, PathBuf};
+
 use crate::Error;
+use crate::platform::files;
 
 /// The seconds for which a passing message is shown.
 const SHOWN_FOR: f64 = 12.0;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MessageKind {
+    /// Something has gone well.
+    Notice,
+    /// What the user asked for cannot be done, and they can mend it.
+    Refusal,
+    /// Shoal or the machine has failed.
+    Fault,
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Message {
     pub(crate) text: String,
+    pub(crate) kind: MessageKind,
+    /// Whether it is a refusal or a fault.
     pub(crate) is_warning: bool,
+    /// The folder that the message offers to open.
+    pub(crate) folder: Option<PathBuf>,
     pub(crate) seconds_left: f64,
+}
+
+impl Message {
+    /// A notice that offers to open `saved`, if that is a folder, or else the folder that holds it.
+    pub(super) fn of_saving(text: String, saved: &Path) -> Self {
+        let whole = std::path::absolute(saved).unwrap_or_else(|_| saved.to_owned());
+        let folder = if files::is_folder(&whole) { Some(whole) } else { whole.parent().map(Path::to_owned) };
+        Self { folder, ..text.into() }
+    }
+
+    fn of_error(error: &Error, seconds_left: f64) -> Self {
+        let kind = if let Error::Failure(_) = error { MessageKind::Fault } else { MessageKind::Refusal };
+        Self { text: error.to_string(), kind, is_warning: true, folder: None, seconds_left }
+    }
+}
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        Self { text, kind: MessageKind::Notice, is_warning: false, folder: None, seconds_left: SHOWN_FOR }
+    }
 }
 
 /// A new message takes the place of the last.
@@ -20,21 +57,26 @@ pub(crate) struct Messages {
 
 impl Messages {
     pub(crate) fn tell(&mut self, text: String) {
-        self.current = Some(Message { text, is_warning: false, seconds_left: SHOWN_FOR });
+        self.current = Some(text.into());
+    }
+
+    /// Tells of a file or a folder that has been written, and offers to open the folder.
+    pub(crate) fn tell_saved(&mut self, text: String, saved: &Path) {
+        self.current = Some(Message::of_saving(text, saved));
     }
 
     pub(crate) fn warn(&mut self, error: &Error) {
-        self.current = Some(Message { text: error.to_string(), is_warning: true, seconds_left: SHOWN_FOR });
+        self.current = Some(Message::of_error(error, SHOWN_FOR));
     }
 
     pub(crate) fn warn_until_dismissed(&mut self, error: &Error) {
-        self.current = Some(Message { text: error.to_string(), is_warning: true, seconds_left: f64::INFINITY });
+        self.current = Some(Message::of_error(error, f64::INFINITY));
     }
 
     /// Shows how some work in the background has ended, if it has. The user may be away, so a failure stays.
-    pub(super) fn pass_on(&mut self, news: News) {
+    pub(super) fn pass_on(&mut self, news: News<impl Into<Message>>) {
         match news {
-            Ok(Some(text)) => self.tell(text),
+            Ok(Some(message)) => self.current = Some(message.into()),
             Ok(None) => {}
             Err(error) => self.warn_until_dismissed(&error),
         }
@@ -53,4 +95,4 @@ impl Messages {
 }
 
 /// What to tell the user about some work, if there is anything to tell yet.
-pub(super) type News = crate::Result<Option<String>>;
+pub(super) type News<T = String> = crate::Result<Option<T>>;

@@ -20,6 +20,8 @@ mod request;
 mod resolution;
 mod rewind;
 mod runs;
+mod sharing;
+mod sketch;
 mod sweeps;
 mod timings;
 mod undo;
@@ -37,10 +39,12 @@ use self::captures::{Captures, Subject};
 pub(crate) use self::captures::{Cue, Destination, Recording};
 pub(crate) use self::lesson::LessonRun;
 pub(crate) use self::loading::{Loading, Opening};
-pub(crate) use self::messages::Message;
+pub(crate) use self::messages::{Message, MessageKind};
 use self::open_scene::{Changes, OpenScene};
 pub(crate) use self::preferences::{Preferences, Store};
 pub(crate) use self::request::{Event, Question, Request};
+pub(crate) use self::sharing::Share;
+pub(crate) use self::sketch::SketchChange;
 pub(crate) use self::sweeps::{SweepOrder, Sweeps};
 pub(crate) use self::unsaved::{Change, Draft};
 pub(crate) use self::workspace::Workspace;
@@ -202,9 +206,12 @@ impl Session {
     }
 
     fn captures(&mut self) -> (&mut Captures, Subject<'_>) {
-        let Workspace { captures, folders, sweeps, .. } = &mut self.workspace;
+        let Workspace { captures, folders, sketch, sweeps, .. } = &mut self.workspace;
         let (gpu, picture_size) = (&self.gpu, self.picture_size);
-        (captures, Subject { gpu, scene: &mut self.open, folders, is_lab_open: sweeps.is_lab_open, picture_size })
+        (
+            captures,
+            Subject { gpu, scene: &mut self.open, folders, sketch, is_lab_open: sweeps.is_lab_open, picture_size },
+        )
     }
 
     /// Tells the user if the work fails. A fault that is not in their input also pauses the scene.
@@ -310,6 +317,8 @@ impl Session {
             Request::RemoveOverlay(index) => workspace.sweeps.remove_overlay(index),
             Request::Export(path) => workspace.export_results(path)?,
 
+            Request::Sketch(change) => workspace.sketch.change(change),
+            Request::Share(share) => workspace.share(share, &open.name()),
             Request::Screenshot(destination) => workspace.captures.screenshot = Some(destination),
             Request::Record(cue) => workspace.captures.cue = Some(cue),
             Request::SetCaptureOptions(options) => workspace.captures.options = options,
@@ -366,6 +375,7 @@ impl Session {
     fn replace_scene(&mut self, scene: OpenScene) {
         self.workspace.unsaved.let_go();
         self.workspace.messages.dismiss();
+        self.workspace.sketch = Default::default();
         self.open = scene;
         self.events.push(Event::SceneReplaced);
         heaps::give_back();

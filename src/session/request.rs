@@ -7,6 +7,8 @@ use super::capture_options::CaptureOptions;
 use super::captures::{Cue, Destination};
 use super::class::{ClassFile, ClassRequest};
 use super::preferences::Preferences;
+use super::sharing::Share;
+use super::sketch::SketchChange;
 use super::sweeps::SweepOrder;
 use crate::Error;
 use crate::bench::chart::Look;
@@ -72,6 +74,10 @@ pub(crate) enum Request {
     /// Writes the lab's results or its chart.
     Export(PathBuf),
 
+    /// Changes what is drawn over the picture.
+    Sketch(SketchChange),
+    /// Copies or saves a chart, or shows where something was saved.
+    Share(Share),
     Screenshot(Destination),
     Record(Cue),
     SetCaptureOptions(CaptureOptions),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::messages::News;
+use super::messages::{Message, News};
 use crate::Result;
 use crate::bench::chart::{Chart, Look};
 use crate::bench::{self, Experiment, Job, Plan, Results};
@@ -88,7 +88,7 @@ impl Sweeps {
     }
 
     /// Advances the job, and says so when it is over.
-    pub(super) fn work(&mut self) -> News {
+    pub(super) fn work(&mut self) -> News<Message> {
         let Some(mut running) = self.running.take() else { return Ok(None) };
         let advanced = running.job.advance(SLICE);
         if advanced != Ok(None) {
@@ -96,7 +96,8 @@ impl Sweeps {
         }
         advanced?;
         if running.job.is_done() {
-            return Ok(Some(format!("Finished. Saved in {}", running.saved_in.display())));
+            let text = format!("Finished. Saved in {}", running.saved_in.display());
+            return Ok(Some(Message::of_saving(text, &running.saved_in)));
         }
         self.running = Some(running);
         Ok(None)

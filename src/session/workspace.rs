@@ -7,6 +7,7 @@ use super::class::Class;
 use super::messages::Messages;
 use super::open_scene::OpenScene;
 use super::preferences::{Preferences, Store};
+use super::sketch::Sketch;
 use super::sweeps::Sweeps;
 use super::unsaved::Unsaved;
 use crate::platform::files;
@@ -20,6 +21,7 @@ pub(crate) struct Workspace {
     pub(crate) unsaved: Unsaved,
     pub(crate) class: Class,
     pub(crate) sweeps: Sweeps,
+    pub(crate) sketch: Sketch,
     pub(crate) captures: Captures,
     pub(crate) messages: Messages,
     /// Whether the picture is drawn. It can be turned off to time the simulation alone.
@@ -36,6 +38,7 @@ impl Workspace {
             unsaved: Unsaved::default(),
             class: Class::default(),
             sweeps: Sweeps::default(),
+            sketch: Sketch::default(),
             captures: Captures::default(),
             messages: Messages::default(),
             is_drawing: true,
@@ -65,7 +68,7 @@ impl Workspace {
     fn note_saved(&mut self, open: &OpenScene, path: PathBuf, what: &str) {
         self.preferences.note_recent(&path);
         self.unsaved.note_saved(open, &path);
-        self.messages.tell(format!("Saved the {what} as {}", path.display()));
+        self.messages.tell_saved(format!("Saved the {what} as {}", path.display()), &path);
     }
 
     pub(super) fn save_fields(&mut self, open: &mut OpenScene) -> Result<()> {
@@ -73,7 +76,8 @@ impl Workspace {
         files::make_folder(&folder)?;
         open.runs.controlled.write_fields(&folder)?;
         open.runs.controlled.write_series(&folder)?;
-        self.messages.tell(format!("Saved the fields and the latest measurements in {}", folder.display()));
+        let text = format!("Saved the fields and the latest measurements in {}", folder.display());
+        self.messages.tell_saved(text, &folder);
         Ok(())
     }
 
@@ -93,7 +97,7 @@ impl Workspace {
 
     pub(super) fn export_results(&mut self, path: PathBuf) -> Result<()> {
         self.sweeps.export(&path)?;
-        self.messages.tell(format!("Saved {}", path.display()));
+        self.messages.tell_saved(format!("Saved {}", path.display()), &path);
         Ok(())
     }
 
@@ -101,7 +105,7 @@ impl Workspace {
         let folder = free_path(&self.folders.documents, "lessons", "")?;
         lesson::copy_built_in(&folder)?;
         let advice = "Edit one in any text editor, then choose File, Open.";
-        self.messages.tell(format!("Copied the lessons to {}. {advice}", folder.display()));
+        self.messages.tell_saved(format!("Copied the lessons to {}. {advice}", folder.display()), &folder);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use egui::{Panel, Ui, vec2};
 use super::dialog::Dialog;
 use super::state::PanelContext;
 use super::{
-    adapter_check, class, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, shortcuts,
+    adapter_check, charts, class, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, shortcuts,
     side_panel, theme, tool_rail, top_bar, transport, widgets,
 };
 use crate::session::Request;
@@ -31,6 +31,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     } else {
         show_scene(ui, cx);
     }
+    cx.requests.extend(charts::take_request(context));
     if cx.state.shows_keys {
         cx.state.shows_keys = keys_list::show(context);
     }
@@ -41,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if let Some(check) = &cx.session.check {
         adapter_check::show(context, check, cx.requests);
     }
-    if cx.state.is_presenting || workspace.preferences.pointer_ring {
+    if cx.state.is_presenting || workspace.preferences.pointer_ring || workspace.captures.wants_pointer_drawn() {
         pointer::draw_ring(context);
     }
 }

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::buttons::IconButton;
 use super::{fonts, theme, widgets};
-use crate::session::{Request, Session};
+use crate::session::{MessageKind, Request, Session, Share};
 
 const MOST_WIDTH: f32 = 420.0;
 /// The seconds for which a confirmation is shown.
@@ -40,9 +40,19 @@ pub(super) fn show(ui: &Ui, session: &Session, requests: &mut Vec<Request>, over
             card(ui, done, confirmation.text, width, |_| {});
         }
         let Some(message) = session.message() else { return };
-        let sign = if message.is_warning { (Icon::TriangleAlert, theme::warning(ui)) } else { done };
+        let sign = match message.kind {
+            MessageKind::Notice => done,
+            MessageKind::Refusal => (Icon::CircleAlert, theme::accent(ui)),
+            MessageKind::Fault => (Icon::TriangleAlert, theme::warning(ui)),
+        };
+        let width = if message.folder.is_some() { (over.width() - 250.0).clamp(60.0, MOST_WIDTH) } else { width };
         card(ui, sign, &message.text, width, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
+            if let Some(folder) = &message.folder
+                && ui.add(IconButton::new(Icon::FolderOpen, "Open folder").low().framed()).clicked()
+            {
+                requests.push(Request::Share(Share::OpenFolder(folder.clone())));
+            }
             let copy = |ui: &mut Ui| ui.add(IconButton::icon_only(Icon::Copy, "Copy the message").low());
             if message.is_warning && copy(ui).on_hover_text("Copy the message, to ask for help with it.").clicked() {
                 ui.ctx().copy_text(message.text.clone());

@@ -23,6 +23,7 @@ mod menus;
 mod messages;
 mod panes;
 mod param_control;
+mod pen;
 mod picture;
 mod pointer;
 mod presenting;

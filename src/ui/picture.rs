@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Rect, Sense, Ui, vec2};
 use super::shortcuts::{self, Action};
 use super::state::PanelContext;
 use super::widgets::WHOLE;
-use super::{cards, charts, fonts, pointer, theme};
+use super::{cards, charts, fonts, pen, pointer, theme};
 
 /// The space between two panes, in points.
 const GAP: f32 = 4.0;
@@ -48,6 +48,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         let text = format!("Drawing is off. Press {key} to see the picture.");
         painter.text(picture.center(), Align2::CENTER_CENTER, text, fonts::regular(fonts::LARGE), Color32::GRAY);
     }
+    pen::show(ui, cx, picture, free);
     cards::show(ui, cx, free, other.map(|_| halves));
 }
 

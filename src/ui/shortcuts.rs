@@ -6,10 +6,11 @@ use glam::{Vec2, vec2};
 use super::gallery::Shelf;
 use super::keys_list::Section;
 use super::lesson_strip;
+use super::pen::Nib;
 use super::state::PanelContext;
 use super::transport::{FASTEST, SLOWEST};
 use crate::playback::Speed;
-use crate::session::{CameraMove, Cue, Destination, Question, Request};
+use crate::session::{CameraMove, Cue, Destination, Question, Request, SketchChange};
 
 /// A key turns the camera as far as a drag of one point does on a picture of this size.
 const KEY_DRAG_PICTURE: Vec2 = Vec2::splat(30.0);
@@ -42,6 +43,8 @@ pub(super) enum Action {
     SideBySide,
     Ruler,
     Stopwatch,
+    Pen(Nib),
+    ClearDrawing,
     Explainer,
     /// The first is for looking round, and the rest are the simulation's tools.
     Tool(usize),
@@ -105,6 +108,10 @@ const SHORTCUTS: &[(&str, &[Row])] = &[
         ]),
         ("Ruler", &[key(Key::U, Action::Ruler)]),
         ("Stopwatch", &[key(Key::T, Action::Stopwatch)]),
+        ("Pen", &[key(Key::N, Action::Pen(Nib::Line))]),
+        ("Arrow", &[key(Key::A, Action::Pen(Nib::Arrow))]),
+        ("Text", &[key(Key::W, Action::Pen(Nib::Text))]),
+        ("Clear the drawing", &[key(Key::E, Action::ClearDrawing)]),
         ("Undo", &[command(Key::Z, Action::Undo)]),
     ]),
     ("Teaching", &[
@@ -212,7 +219,8 @@ impl Hint for Response {
 }
 
 pub(super) fn handle(context: &Context, cx: &mut PanelContext<'_>) {
-    let present = match (context.egui_wants_keyboard_input(), cx.session.workspace.sweeps.is_lab_open) {
+    let is_typing = context.egui_wants_keyboard_input() || cx.state.pen.is_typing();
+    let present = match (is_typing, cx.session.workspace.sweeps.is_lab_open) {
         (true, _) => Scope::Always,
         (false, true) => Scope::UnlessTyping,
         (false, false) => Scope::Scene,
@@ -231,6 +239,9 @@ pub(super) fn handle(context: &Context, cx: &mut PanelContext<'_>) {
     // Escape is not consumed, since it also closes menus.
     let is_scene_on_top = present == Scope::Scene && !cx.state.gallery.is_open && !cx.state.shows_keys;
     if is_scene_on_top && context.input(|input| input.key_pressed(Key::Escape)) {
+        if cx.state.pen.nib.take().is_some() {
+            return;
+        }
         cx.state.is_presenting &= cx.session.open.camera.inspection.is_some();
         cx.requests.push(Request::Probe(None));
     }
@@ -246,6 +257,7 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::FullScreen => state.is_presenting ^= true,
         Action::Ruler => state.take_or_leave_ruler(),
         Action::Stopwatch => state.stopwatch.press(session.playback().time()),
+        Action::Pen(nib) => state.take_or_leave_pen(nib),
         Action::Explainer => state.explainer.is_open ^= true,
         Action::Tool(0) => state.choose_tool(None),
         Action::Tool(number) => state.choose_tool(Some(session.playback().entry.tools.get(number - 1)?)),
@@ -279,6 +291,8 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::Drawing => return Some(Request::SetDrawing(!workspace.is_drawing)),
         Action::Open => return Some(Request::Ask(Question::Open)),
         Action::Save => return Some(Request::Ask(Question::Save(open.name() + ".toml"))),
+        Action::ClearDrawing => return Some(Request::Sketch(SketchChange::Clear)),
+        Action::Undo if state.pen.is_in_hand() => return Some(Request::Sketch(SketchChange::Undo)),
         Action::Undo => return Some(Request::UndoEdit),
     }
     None

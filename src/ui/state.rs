@@ -7,6 +7,7 @@ use super::explainer::Explainer;
 use super::gallery::Gallery;
 use super::lab::Lab;
 use super::measuring::{Ruler, Stopwatch};
+use super::pen::{Nib, Pen};
 use super::side_panel::SidePanel;
 use crate::Result;
 use crate::formats::png::Picture;
@@ -45,6 +46,7 @@ pub(crate) struct UiState {
     pub(super) shows_keys: bool,
     /// With no tool, the pointer moves the camera and inspects.
     pub(super) tool: Option<&'static Tool>,
+    pub(super) pen: Pen,
     pub(super) ruler: Ruler,
     pub(super) stopwatch: Stopwatch,
     /// The index of the edit whose parameters are shown in the side panel.
@@ -75,6 +77,7 @@ impl UiState {
             dialog: None,
             shows_keys: false,
             tool: None,
+            pen: Pen::default(),
             ruler: Ruler::default(),
             stopwatch: Stopwatch::default(),
             selected_edit: None,
@@ -92,6 +95,7 @@ impl UiState {
         match event {
             Event::SceneReplaced => {
                 self.tool = None;
+                self.pen.start_again();
                 self.ruler = Ruler::default();
                 self.stopwatch = Stopwatch::default();
                 self.selected_edit = None;
@@ -110,12 +114,21 @@ impl UiState {
 
     pub(super) fn choose_tool(&mut self, tool: Option<&'static Tool>) {
         self.tool = tool;
+        self.pen.nib = None;
         self.ruler.is_in_hand = false;
     }
 
     pub(super) fn take_or_leave_ruler(&mut self) {
         self.ruler = Ruler { is_in_hand: !self.ruler.is_in_hand, ends: None };
         self.tool = None;
+        self.pen.nib = None;
+    }
+
+    pub(super) fn take_or_leave_pen(&mut self, nib: Nib) {
+        let nib = Some(nib).filter(|_| self.pen.nib != Some(nib));
+        self.choose_tool(None);
+        self.pen.nib = nib;
+        self.has_used_the_picture = true;
     }
 
     /// Has every texture of the panels made again, for a renderer that has not seen them.

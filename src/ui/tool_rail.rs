@@ -1,10 +1,11 @@
-//! The rail of tools beside the picture: looking, the simulation's own tools in groups, measuring, and Undo.
+//! The rail of tools beside the picture: looking, drawing, the simulation's own tools in groups, measuring, and Undo.
 
 use egui::{Panel, RichText, ScrollArea, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use super::buttons::tile;
 use super::icons::{self, Group};
+use super::pen;
 use super::shortcuts::{Action, Hint};
 use super::state::PanelContext;
 use super::theme::{self, Width};
@@ -31,9 +32,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let mut groups = distinct(tools.iter().map(group_of).filter(|group| *group != Group::Measure));
     groups.push(Group::Measure);
 
-    // The tiles become lower before the rail has to scroll. Three rows are not the simulation's own.
+    // The tiles become lower before the rail has to scroll. Four rows are not the simulation's own.
     let rows_of = |group: &Group| tools.iter().filter(|tool| group_of(tool) == *group).count().div_ceil(COLUMNS);
-    let rows = 3 + groups.iter().map(rows_of).sum::<usize>();
+    let rows = 4 + groups.iter().map(rows_of).sum::<usize>();
     let room = ui.available_height() - groups.len() as f32 * HEADING_HEIGHT - 2.0 * theme::GAP;
     let size = vec2(tile_width(ui), (room / rows as f32 - BETWEEN_TILES).clamp(LOWEST_TILE, 50.0).floor());
 
@@ -43,6 +44,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     Panel::bottom("history").resizable(false).frame(foot).show(ui, |ui| ui.horizontal(|ui| history(ui, cx, size)));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| looking(ui, cx, size));
+        ui.horizontal(|ui| pen::show_tiles(ui, cx, size));
         for group in groups {
             ui.add_space(if size.y > LOWEST_TILE { theme::GAP } else { 1.0 });
             ui.horizontal(|ui| {
@@ -67,7 +69,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 fn looking(ui: &mut Ui, cx: &mut PanelContext<'_>, size: Vec2) {
     let (playback, camera) = (cx.session.playback(), &cx.session.open.camera);
     let help = format!("Drag to turn, right-drag to pan, and scroll to zoom. {}", playback.entry.probe_help);
-    let is_looking = cx.state.tool.is_none() && !cx.state.ruler.is_in_hand;
+    let is_looking = cx.state.tool.is_none() && !cx.state.ruler.is_in_hand && !cx.state.pen.is_in_hand();
     tile(ui, Icon::Hand, "Look", is_looking, size).performs(help.trim_end(), Action::Tool(0), cx);
     let has_moved = camera.current != playback.opening_camera() && camera.inspection.is_none();
     let recentre = ui.add_enabled(has_moved, |ui: &mut Ui| tile(ui, Icon::Focus, "Recentre", false, size));
@@ -84,7 +86,11 @@ fn measuring(ui: &mut Ui, cx: &mut PanelContext<'_>, size: Vec2) {
 
 /// The row that stays in sight at the foot of the rail.
 fn history(ui: &mut Ui, cx: &mut PanelContext<'_>, size: Vec2) {
-    let is_possible = cx.session.open.undo.is_possible();
+    let is_possible = if cx.state.pen.is_in_hand() {
+        cx.session.workspace.sketch.can_undo()
+    } else {
+        cx.session.open.undo.is_possible()
+    };
     let undo = ui.add_enabled(is_possible, |ui: &mut Ui| tile(ui, Icon::Undo2, "Undo", false, size));
     undo.performs("Take back the last change to what is placed or built.", Action::Undo, cx);
 }

@@ -22,6 +22,7 @@ impl App {
     ) {
         let size = [view.texture().width(), view.texture().height()];
         self.session.workspace.captures.window_size = size;
+        self.session.workspace.captures.pointer = self.state.pen.pointer(context);
         let kept = self.window_copy.take().filter(|copy| copy.texture().size() == view.texture().size());
         let copy = self.session.wants_picture_of_window().then(|| kept.map_or_else(|| self.blank(size, renderer), Ok));
         renderer.draw(&self.session.gpu, context, output, view, copy.as_ref().and_then(|copy| copy.as_ref().ok()));

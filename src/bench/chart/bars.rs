@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::sheet::{CHARACTER_WIDTH, Drawn, Pen, Sheet};
+use super::sheet::{CHARACTER_WIDTH, Drawn, Pen, Reading, Sheet};
 use crate::bench::Results;
 use crate::gpu::PassTimes;
 use crate::words::{distinct, number_or_word, rounded};
@@ -29,7 +29,7 @@ pub(super) fn height(results: &[&Results]) -> u32 {
     220 + ROW as u32 * bars(results).len() as u32
 }
 
-pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results]) -> Drawn {
+pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results]) -> Drawn<Vec<Reading>> {
     let (bars, passes) = (bars(results), distinct(results.iter().flat_map(|results| results.passes())));
     let pen = |pass: &str| Pen {
         colour: passes.iter().position(|other| *other == pass).unwrap_or_default(),
@@ -53,16 +53,19 @@ pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results]) -> Drawn {
     let (length, pitch) =
         (f64::from(width as i32 - left - TOTAL_WIDTH), (height as i32 / (bars.len() as i32 + 1)).clamp(1, 2 * ROW));
     room.draw_text(&keys, &sheet.font(HPos::Right).color(&sheet.ink.mix(0.7)), (left - 8, ROW / 2))?;
+    let (origin, mut readings) = (room.get_base_pixel(), Vec::new());
     for (y, (name, times)) in (ROW + pitch / 2..).step_by(pitch as usize).zip(&bars) {
         let x = |time: f64| left + (length * time / if shares_scale { longest } else { times.total() }).round() as i32;
         let mut so_far = 0.0;
         for (pass, time) in &times.0 {
             let corners = [(x(so_far), y - 2 * pitch / 5), (x(so_far + time), y + 2 * pitch / 5)];
             room.draw(&Rectangle::new(corners, pen(pass).colour().filled()))?;
+            let corners = corners.map(|(x, y)| (origin.0 + x, origin.1 + y));
+            readings.push(sheet.reading(corners, format!("{name}: {pass}"), format!("{} ms", rounded(*time))));
             so_far += time;
         }
         room.draw_text(name, &sheet.font(HPos::Right), (left - 8, y))?;
         room.draw_text(&format!("{} ms", rounded(so_far)), &sheet.font(HPos::Left), (x(so_far) + 8, y))?;
     }
-    Ok(())
+    Ok(readings)
 }

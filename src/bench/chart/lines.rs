@@ -3,11 +3,11 @@
 use plotters::prelude::*;
 
 use super::axis::{Axis, as_number};
-use super::sheet::{Drawn, Pen, Sheet, TEXT_SIZE};
+use super::sheet::{Drawn, Pen, Reading, Sheet, TEXT_SIZE};
 use super::{Look, Quantity};
 use crate::bench::Results;
 use crate::bench::results::Timing;
-use crate::words::{distinct, number_or_word};
+use crate::words::{distinct, number_or_word, rounded};
 
 const DASH_PATTERNS: usize = 3;
 
@@ -78,8 +78,8 @@ fn legend(lines: &[&Vec<String>]) -> Vec<(String, Pen)> {
     lines.iter().map(entry).collect()
 }
 
-pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results], look: &Look) -> Drawn {
-    let Some(first) = results.first() else { return Ok(()) };
+pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results], look: &Look) -> Drawn<Vec<Reading>> {
+    let Some(first) = results.first() else { return Ok(Vec::new()) };
     let key = key_across(first, look);
     let marks = marks(results, key, &look.quantity);
     let x_values = distinct(marks.iter().map(|mark| mark.x));
@@ -112,7 +112,8 @@ pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results], look: &Look) -> Draw
         .y_label_formatter(&|place| up.label(*place))
         .draw()?;
 
-    for (traits, (_, pen)) in lines.into_iter().zip(legend) {
+    let mut readings = Vec::new();
+    for (traits, (line, pen)) in lines.into_iter().zip(legend) {
         let pixels = |mark: &Mark<'_>| {
             let x = places[x_values.iter().position(|x| *x == mark.x)?]?;
             let [low, middle, high] = mark.y?.map(|y| Some(chart.backend_coord(&(x, up.place(y)?))));
@@ -120,6 +121,13 @@ pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results], look: &Look) -> Draw
         };
         let mut points: Vec<[(i32, i32); 3]> =
             marks.iter().filter(|mark| mark.traits == *traits).filter_map(pixels).collect();
+        for mark in marks.iter().filter(|mark| mark.traits == *traits) {
+            let (Some([_, point, _]), Some([low, median, high])) = (pixels(mark), mark.y) else { continue };
+            let place = key.map(|key| format!("{key} = {}", number_or_word(mark.x))).unwrap_or_default();
+            let name = [place.as_str(), &line].join(", ").trim_matches([',', ' ']).to_owned();
+            let range = if low < high { format!(" ({} to {})", rounded(low), rounded(high)) } else { String::new() };
+            readings.push(sheet.reading([point; 2], name, format!("{} {unit}{range}", rounded(median))));
+        }
         points.sort_unstable();
         pen.stroke(&sheet.whole, points.iter().map(|point| point[1]).collect())?;
         for [(x, low), middle, (_, high)] in points {
@@ -128,5 +136,5 @@ pub(super) fn draw(sheet: &Sheet<'_>, results: &[&Results], look: &Look) -> Draw
             sheet.whole.draw(&Circle::new(middle, 3, pen.colour().filled()))?;
         }
     }
-    Ok(())
+    Ok(readings)
 }

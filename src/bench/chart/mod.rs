@@ -7,17 +7,17 @@ mod sheet;
 
 use std::path::Path;
 
-use resvg::usvg;
 use serde::Deserialize;
 
 pub(crate) use axis::Scale;
-pub(crate) use sheet::Paper;
+pub(crate) use sheet::{Paper, Reading};
 
 use super::Results;
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::formats::png::Picture;
 use crate::platform::files;
+use crate::render::svg::{fit_for_xml, rasterise};
 
 const SIZE: [u32; 2] = [960, 600];
 /// The pixels for each unit of the drawing in an exported PNG.
@@ -81,34 +81,41 @@ impl<'a> Chart<'a> {
     }
 
     pub(super) fn svg(&self, size: [u32; 2], paper: Paper) -> Result<String> {
+        self.draw(size, paper).map(|(svg, _)| svg)
+    }
+
+    fn draw(&self, size: [u32; 2], paper: Paper) -> Result<(String, Vec<Reading>)> {
         let mut text = String::new();
         let drawn = sheet::draw(&mut text, self.fitted(size), paper, |sheet| match self.look.quantity {
             Quantity::Passes => bars::draw(sheet, self.results),
             _ => lines::draw(sheet, self.results, self.look),
         });
-        drawn.map_err(|cause| failure!("cannot draw the chart: {cause}"))?;
-        // XML cannot represent these characters.
-        Ok(text.replace(
-            |character: char| {
-                (character.is_control() && character != '\n') || character > '\u{fffd}' && character < '\u{10000}'
-            },
-            " ",
-        ))
+        let readings = drawn.map_err(|cause| failure!("cannot draw the chart: {cause}"))?;
+        Ok((fit_for_xml(&text), readings))
     }
 
     /// Renders the chart with `sharpness` pixels for each unit of `size`, or fewer if a side would exceed
     /// `most_pixels`.
-    pub(crate) fn picture(&self, size: [u32; 2], sharpness: f32, most_pixels: u32, paper: Paper) -> Result<Picture> {
-        let cannot = |cause: &dyn std::fmt::Display| failure!("cannot draw the chart: {cause}");
-        let resolvers = usvg::Resolvers { font: &WindowFont, ..Default::default() };
-        let tree = usvg::Tree::from_str(&self.svg(size, paper)?, &Default::default(), &resolvers)
-            .map_err(|cause| cannot(&cause))?;
-        let sides = self.fitted(size).map(|side| side as f32);
-        let sharpness = sharpness.min(most_pixels as f32 / sides[0].max(sides[1]));
-        let size = sides.map(|side| ((side * sharpness) as u32).max(1));
-        let mut pixels = resvg::tiny_skia::Pixmap::new(size[0], size[1]).ok_or_else(|| cannot(&"it is too large"))?;
-        resvg::render(&tree, resvg::tiny_skia::Transform::from_scale(sharpness, sharpness), &mut pixels.as_mut());
-        Ok(Picture { size, pixels: pixels.data().as_chunks().0.to_vec() })
+    pub(super) fn picture(&self, size: [u32; 2], sharpness: f32, most_pixels: u32, paper: Paper) -> Result<Picture> {
+        self.picture_with_readings(size, sharpness, most_pixels, paper).map(|(picture, _)| picture)
+    }
+
+    /// The same picture, with what lies where in it.
+    pub(crate) fn picture_with_readings(
+        &self,
+        size: [u32; 2],
+        sharpness: f32,
+        most_pixels: u32,
+        paper: Paper,
+    ) -> Result<(Picture, Vec<Reading>)> {
+        let longest = self.fitted(size).into_iter().max().unwrap_or(1);
+        let (svg, readings) = self.draw(size, paper)?;
+        Ok((rasterise(&svg, sharpness.min(most_pixels as f32 / longest as f32))?, readings))
+    }
+
+    /// The picture that is copied or saved.
+    pub(crate) fn on_white(&self) -> Result<Picture> {
+        self.picture(SIZE, SHARPNESS, 16_384, Paper::WHITE)
     }
 
     /// Writes the chart as SVG or PNG, according to the file's extension.
@@ -116,31 +123,12 @@ impl<'a> Chart<'a> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg") => files::write_text(path, &self.svg(SIZE, Paper::WHITE)?),
             Some("png") => {
-                let picture = self.picture(SIZE, SHARPNESS, 16_384, Paper::WHITE)?;
+                let picture = self.on_white()?;
                 files::write(path, |out| picture.encode(out))
             }
             _ => {
                 Err(bad_input!("cannot write a chart named {}. Give a name that ends in .svg or .png", path.display()))
             }
         }
-    }
-}
-
-/// All text is set in the window's font, so a PNG needs none from the system.
-struct WindowFont;
-
-impl usvg::FontResolver for WindowFont {
-    fn select_font(&self, _: &usvg::Font) -> Option<usvg::FontKey> {
-        Some(usvg::FontKey(0))
-    }
-
-    fn select_fallback(&self, _: char, _: &usvg::Font, _: &[usvg::FontKey]) -> Option<usvg::FontKey> {
-        None
-    }
-
-    fn load(&self, _: usvg::FontKey) -> Option<usvg::FontData> {
-        let fonts = egui::FontDefinitions::default();
-        let font = fonts.font_data.get(fonts.families.get(&egui::FontFamily::Proportional)?.first()?)?;
-        Some(usvg::FontData { data: font.font.clone(), index: font.index })
     }
 }

@@ -39,6 +39,17 @@ impl Paper {
     pub(in crate::bench) const WHITE: Self = Self { background: [255; 3], ink: [20; 3] };
 }
 
+/// What a point or a part of a bar stands for, to show when the pointer is on it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reading {
+    /// Its top left and bottom right corners, as shares of the chart's width and height. They are the same for a point.
+    pub(crate) corners: [[f32; 2]; 2],
+    /// Which point it is.
+    pub(crate) name: String,
+    /// The value, with its unit.
+    pub(crate) value: String,
+}
+
 /// How one line or one part of a bar looks.
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
@@ -78,18 +89,25 @@ pub(super) fn draw(
     text: &mut String,
     [width, height]: [u32; 2],
     paper: Paper,
-    fill: impl FnOnce(&Sheet<'_>) -> Drawn,
-) -> Drawn {
+    fill: impl FnOnce(&Sheet<'_>) -> Drawn<Vec<Reading>>,
+) -> Drawn<Vec<Reading>> {
     let sheet =
         Sheet { whole: SVGBackend::with_string(text, (width, height)).into_drawing_area(), ink: rgb(paper.ink) };
     sheet.whole.fill(&rgb(paper.background))?;
-    fill(&sheet)?;
-    Ok(sheet.whole.present()?)
+    let readings = fill(&sheet)?;
+    sheet.whole.present()?;
+    Ok(readings)
 }
 
 impl<'a> Sheet<'a> {
     pub(super) fn font(&self, side: HPos) -> TextStyle<'static> {
         ("sans-serif", TEXT_SIZE).into_font().color(&self.ink).pos(Pos::new(side, VPos::Center))
+    }
+
+    /// The corners are in the units of the whole sheet.
+    pub(super) fn reading(&self, corners: [(i32, i32); 2], name: String, value: String) -> Reading {
+        let (width, height) = self.whole.dim_in_pixel();
+        Reading { corners: corners.map(|(x, y)| [x as f32 / width as f32, y as f32 / height as f32]), name, value }
     }
 
     /// Draws the title and, under it, the legend. Returns the room that is left.

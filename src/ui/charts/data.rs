@@ -1,9 +1,7 @@
 //! The numbers behind a chart or a sparkline: reading them under the pointer, and copying them.
 
 use egui::{Color32, Context, Grid, PopupAnchor, Pos2, Rect, Response, Tooltip, Ui, vec2};
-use lucide_icons::Icon;
 
-use crate::ui::buttons::IconButton;
 use crate::ui::{fonts, messages, theme, units};
 
 /// A lone point is read when the pointer is within this many points of it, across.
@@ -26,7 +24,7 @@ impl Axis {
     }
 
     /// The heading of a column of this axis's values.
-    fn heading(&self, name: &str) -> String {
+    pub(super) fn heading(&self, name: &str) -> String {
         if self.unit.is_empty() { name.to_owned() } else { format!("{name} ({})", self.unit) }
     }
 }
@@ -111,16 +109,8 @@ impl ChartData {
         });
     }
 
-    /// The items of the chart's menu.
-    pub(in crate::ui) fn show_menu(&self, ui: &mut Ui) {
-        let copy = ui.add(IconButton::new(Icon::Copy, "Copy the data"));
-        if copy.on_hover_text("Copy the numbers with their units, to paste into a spreadsheet.").clicked() {
-            copy_table(ui.ctx(), &self.table());
-        }
-    }
-
     /// A column for each trace, under a row of headings. Neighbours that have the same x values share a column of them.
-    fn table(&self) -> Vec<Vec<String>> {
+    pub(super) fn table(&self) -> Vec<Vec<String>> {
         let [x_axis, y_axis] = &self.axes;
         let mut columns: Vec<(String, Vec<f64>)> = Vec::new();
         let mut last_xs = None;

@@ -1,16 +1,18 @@
 //! The full-sized charts, in a drawer that slides over the bottom of the picture, or is docked under it.
 
 mod data;
-mod gather;
+mod menu;
 mod plot;
 
 use egui::{Align2, Area, CornerRadius, CursorIcon, Id, Rect, Sense, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 pub(super) use self::data::{Axis, ChartData, Trace, copy_table};
+pub(super) use self::menu::take_request;
 use super::buttons::IconButton;
 use super::state::PanelContext;
 use super::theme;
+use crate::capture::gather_charts;
 use crate::sims::Chart;
 
 /// With less room for each chart, the drawer is left out.
@@ -56,10 +58,10 @@ pub(super) struct Room {
 
 /// Shows the drawer if there are any charts.
 pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect) -> Room {
-    let (charts, drawer) = (gather::gather(&cx.session.open.runs.left_to_right()), &mut cx.state.drawer);
+    let (charts, drawer) = (gather_charts(&cx.session.open.runs.left_to_right()), &mut cx.state.drawer);
     let height = (drawer.share * picture.height()).max(LEAST_SIZE.y).round();
     // A new gauge must not bring the drawer under a pointer that is about to place the next.
-    let has_tool = cx.state.tool.is_some() || cx.state.ruler.is_in_hand;
+    let has_tool = cx.state.tool.is_some() || cx.state.ruler.is_in_hand || cx.state.pen.is_in_hand();
     let covered = picture.with_min_y(picture.bottom() - height);
     let is_in_the_way = has_tool && ui.ctx().pointer_hover_pos().is_some_and(|pointer| covered.contains(pointer));
     if charts.is_empty() {

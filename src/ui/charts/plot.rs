@@ -6,12 +6,11 @@ use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, MarkerShape, Pl
 use lucide_icons::Icon;
 
 use super::data::{Axis, ChartData, Trace};
+use crate::capture::{self, Figure};
 use crate::sims::{Chart, Curve, Role};
 use crate::ui::buttons::{self, IconButton};
 use crate::ui::{fonts, theme};
 
-const GROUND: Color32 = Color32::from_rgb(140, 110, 76);
-const WATER: Color32 = Color32::from_rgb(60, 160, 235);
 const AXIS_LABEL_HEIGHT: f32 = 14.0;
 
 pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
@@ -52,8 +51,14 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
         let to_screen = |[x, y]: [f64; 2]| shown.transform.position_from_point(&PlotPoint::new(x, y));
         data.show_values_at(ui, response, frame, shown.transform.value_from_position(pointer).x, to_screen);
     }
-    response.context_menu(|ui| data.show_menu(ui));
-    buttons::menu(&menu_button).show(|ui| data.show_menu(ui));
+    let figure = || {
+        let curve =
+            |(trace, &role): (&Trace, _)| Curve { label: trace.label.clone(), role, points: trace.points.clone() };
+        let curves = data.traces.iter().zip(&roles).map(curve).collect();
+        Figure::from(Chart { title: title.clone(), axes, curves, note: note.clone() })
+    };
+    response.context_menu(|ui| data.show_menu_of(ui, figure));
+    buttons::menu(&menu_button).show(|ui| data.show_menu_of(ui, figure));
 }
 
 /// Returns the button of the chart's menu.
@@ -62,9 +67,17 @@ fn heading(ui: &mut Ui, title: &str, note: &str) -> egui::Response {
         ui.label(fonts::bold_text(title, fonts::BODY));
         ui.label(fonts::bold_text(note, fonts::BODY).color(theme::accent(ui)));
     };
-    let name = format!("Menu of {title}");
-    let menu = |ui: &mut Ui| ui.add(IconButton::icon_only(Icon::Ellipsis, &name).low());
-    Sides::new().shrink_left().truncate().show(ui, words, menu).1.on_hover_text("Copy this chart's data.")
+    let name = format!("Export {title}");
+    let is_wide = ui.available_width() > 400.0;
+    let menu = |ui: &mut Ui| {
+        ui.add(IconButton::new(Icon::Download, "Export").shows_label(is_wide).low()).accessible_name(&name)
+    };
+    Sides::new()
+        .shrink_left()
+        .truncate()
+        .show(ui, words, menu)
+        .1
+        .on_hover_text("Copy or save this chart, as data or as a picture.")
 }
 
 /// Names the upright axis and each curve. A click on a name hides its curve. Returns the curves that are shown.
@@ -122,18 +135,7 @@ fn styled<'a>(ui: &Ui, plot: Plot<'a>) -> Plot<'a> {
 }
 
 fn colour_of(ui: &Ui, role: Role) -> Color32 {
-    match role {
-        Role::Ground => GROUND,
-        Role::Water => WATER,
-        Role::Reference | Role::Points => ui.visuals().strong_text_color(),
-        Role::Computed(own) | Role::Measured(own) => {
-            // The curves' own colours are made for a dark ground. On a light one, the palest become the darkest, so that
-            // colours of a like hue still differ in lightness.
-            let colour = Color32::from_rgb(own[0], own[1], own[2]);
-            let darker = if ui.visuals().dark_mode { 0.0 } else { (2.0 - 1.15 / colour.intensity()).clamp(0.0, 0.7) };
-            colour.lerp_to_gamma(Color32::BLACK, darker)
-        }
-    }
+    capture::colour_of(role, ui.visuals().dark_mode, ui.visuals().strong_text_color())
 }
 
 fn draw(plot: &mut PlotUi<'_>, trace: &Trace, role: Role, floor: f32) {
@@ -154,9 +156,7 @@ fn draw(plot: &mut PlotUi<'_>, trace: &Trace, role: Role, floor: f32) {
 /// Marks at one round interval, at least this many points apart.
 fn round_marks(input: GridInput, points: f64) -> Vec<GridMark> {
     let (least, (low, high)) = (points * input.base_step_size, input.bounds);
-    let decade = 10f64.powf(least.log10().floor());
-    let step_size =
-        [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    let step_size = capture::round_interval(least);
     let numbers = ((low / step_size).ceil() as i64..=(high / step_size).floor() as i64).take(200);
     numbers.map(|number| GridMark { value: number as f64 * step_size, step_size }).collect()
 }

@@ -1,18 +1,22 @@
 //! The lab's chart and table, with other machines' results over them.
 
-use egui::{Color32, ComboBox, RichText, ScrollArea, TextureHandle, Ui, vec2};
+use egui::{Color32, ComboBox, PopupAnchor, Rect, Response, RichText, ScrollArea, TextureHandle, Tooltip, Ui, vec2};
+use lucide_icons::Icon;
 
+use super::export;
 use crate::Result;
 use crate::bench::Results;
-use crate::bench::chart::{Chart, Look, Paper, Quantity, Scale};
+use crate::bench::chart::{Chart, Look, Paper, Quantity, Reading, Scale};
 use crate::formats::png::Picture;
 use crate::platform::Task;
 use crate::session::{Question, Request, Sweeps};
-use crate::ui::buttons::IconButton;
-use crate::ui::{charts, theme, units, widgets};
+use crate::ui::buttons::{self, IconButton};
+use crate::ui::{fonts, theme, units, widgets};
 
 const PAPER: Paper =
     Paper { background: [theme::DARK_PANEL.r(), theme::DARK_PANEL.g(), theme::DARK_PANEL.b()], ink: [232, 235, 243] };
+/// A point is read when the pointer is within this many points of it.
+const REACH: f32 = 40.0;
 const ROW_HEIGHT: f32 = 18.0;
 const CHARACTER_WIDTH: f32 = 8.5;
 
@@ -29,8 +33,9 @@ struct ChartInputs {
 #[derive(Default)]
 pub(super) struct Board {
     drawn_for: Option<ChartInputs>,
-    painter: Option<Task<Result<Picture>>>,
+    painter: Option<Task<Result<(Picture, Vec<Reading>)>>>,
     picture: Option<TextureHandle>,
+    readings: Vec<Reading>,
 }
 
 impl Board {
@@ -42,7 +47,7 @@ impl Board {
             if (chosen, &look) != (sweeps.chosen, &sweeps.look) {
                 requests.push(Request::SetChart(chosen, look));
             }
-            requests.extend(show_files(ui, !shown.is_empty()).map(Request::Ask));
+            show_files(ui, sweeps, requests);
         });
         ui.horizontal_wrapped(|ui| {
             for (index, overlay) in sweeps.overlays.iter().enumerate() {
@@ -57,15 +62,16 @@ impl Board {
         if let Some(table) = shown.first().map(|results| results.table()) {
             let strip = egui::Panel::bottom("lab table").resizable(true).default_size(0.28 * ui.available_height());
             strip.min_size(60.0).show(ui, |ui| show_table(ui, &table));
-            self.show_chart(ui, sweeps, most_pixels);
+            self.show_chart(ui, sweeps, most_pixels, requests);
         }
     }
 
     /// A worker draws it, since that can take longer than a frame.
-    fn show_chart(&mut self, ui: &mut Ui, sweeps: &Sweeps, most_pixels: u32) {
+    fn show_chart(&mut self, ui: &mut Ui, sweeps: &Sweeps, most_pixels: u32, requests: &mut Vec<Request>) {
         if let Some(outcome) = self.painter.as_mut().and_then(Task::try_take) {
             self.painter = None;
-            if let Ok(Ok(picture)) = outcome {
+            if let Ok(Ok((picture, readings))) = outcome {
+                self.readings = readings;
                 self.picture =
                     Some(ui.ctx().load_texture("chart", widgets::to_image(&picture), egui::TextureOptions::LINEAR));
             }
@@ -82,7 +88,7 @@ impl Board {
             let most_pixels = most_pixels.min(ui.input(|input| input.max_texture_side) as u32);
             let ChartInputs { results, look, size, pixels_per_point } = self.drawn_for.insert(inputs).clone();
             self.painter = Some(Task::spawn(move || {
-                Chart::new(&results.iter().collect::<Vec<_>>(), &look).picture(
+                Chart::new(&results.iter().collect::<Vec<_>>(), &look).picture_with_readings(
                     size,
                     pixels_per_point,
                     most_pixels,
@@ -100,20 +106,14 @@ impl Board {
                 egui::Sense::CLICK,
             );
             response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Chart"));
-            response.context_menu(|ui| {
-                if ui.add(IconButton::new(lucide_icons::Icon::Copy, "Copy the data")).clicked() {
-                    charts::copy_table(
-                        ui.ctx(),
-                        &sweeps.shown().iter().flat_map(|results| results.table()).collect::<Vec<_>>(),
-                    );
-                }
-            });
+            response.context_menu(|ui| export::show_menu(ui, sweeps, requests));
             ui.painter().image(
                 picture.id(),
                 egui::emath::GuiRounding::round_to_pixels(area, ui.pixels_per_point()),
                 widgets::WHOLE,
                 Color32::WHITE,
             );
+            show_reading(ui, &response, &self.readings);
         });
     }
 }
@@ -158,27 +158,32 @@ fn show_look(ui: &mut Ui, sweeps: &Sweeps, chosen: &mut usize, look: &mut Look) 
     }
 }
 
-fn show_files(ui: &mut Ui, has_results: bool) -> Option<Question> {
-    let compare = ui
-        .button("Compare with…")
-        .on_hover_text("Overlay the results.json of other machines. You can choose several at once.");
-    let mut question = compare.clicked().then_some(Question::Results);
-    if has_results {
-        let menu = ui.menu_button("Export", |ui| {
-            for (label, name) in [
-                ("Table as CSV…", "results.csv"),
-                ("Results as JSON…", "results.json"),
-                ("Chart as SVG…", "chart.svg"),
-                ("Chart as PNG…", "chart.png"),
-            ] {
-                if ui.button(label).clicked() {
-                    question = Some(Question::Export(name.to_owned()));
-                }
-            }
-        });
-        menu.response.on_hover_text("Save the table, or the chart as it is shown but on white.");
+fn show_files(ui: &mut Ui, sweeps: &Sweeps, requests: &mut Vec<Request>) {
+    let help = "Overlay the results.json of other machines. You can choose several at once.";
+    requests
+        .extend(ui.button("Compare with…").on_hover_text(help).clicked().then_some(Request::Ask(Question::Results)));
+    if !sweeps.shown().is_empty() {
+        let button = ui.add(IconButton::new(Icon::Download, "Export").framed().low());
+        buttons::menu(&button).show(|ui| export::show_menu(ui, sweeps, requests));
+        button.on_hover_text("Copy or save the table, or the chart as it is shown but on white.");
     }
-    question
+}
+
+/// Marks the point or the part of a bar that is nearest to the pointer, and gives its value.
+fn show_reading(ui: &Ui, chart: &Response, readings: &[Reading]) {
+    let Some(pointer) = chart.hover_pos().filter(|_| !egui::Popup::is_any_open(ui.ctx())) else { return };
+    let place = |reading: &Reading| Rect::from_points(&reading.corners.map(|corner| chart.rect.lerp_inside(corner)));
+    let distance = |reading: &&Reading| place(reading).distance_to_pos(pointer);
+    let nearest = readings.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)));
+    let Some(reading) = nearest.filter(|reading| distance(reading) < REACH) else { return };
+    let (outline, radius) = if place(reading).height() == 0.0 { (7.0, 7.0) } else { (1.0, 0.0) };
+    ui.painter().rect_stroke(place(reading).expand(outline), radius, (2.0, Color32::WHITE), egui::StrokeKind::Middle);
+    let tooltip = Tooltip::always_open(ui.ctx().clone(), chart.layer_id, chart.id, PopupAnchor::Pointer);
+    tooltip.gap(2.0 * theme::GAP).show(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.weak(&reading.name);
+        ui.label(fonts::bold_text(&reading.value, fonts::BODY));
+    });
 }
 
 fn pick<T: PartialEq>(ui: &mut Ui, label: &str, help: &str, chosen: &mut T, options: Vec<(T, String)>) {

@@ -2,6 +2,7 @@
 
 mod board;
 mod experiments;
+mod export;
 mod form;
 
 use egui::{ProgressBar, RichText, Ui};

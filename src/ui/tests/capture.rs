@@ -10,7 +10,22 @@ impl Window {
         String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
     }
 
-    fn set_options(&mut self, set: impl FnOnce(&mut Self)) {
+    /// The size of the picture that the next frames put on the clipboard.
+    pub(super) fn await_copied_picture(&mut self) -> [usize; 2] {
+        let copied = (0..6).find_map(|_| {
+            self.frames(1);
+            self.harness.output().platform_output.commands.first().cloned()
+        });
+        let Some(egui::OutputCommand::CopyImage(image)) = copied else { panic!("no picture was copied") };
+        image.resolution()
+    }
+
+    pub(super) fn tick(&mut self, label: &str) {
+        self.harness.get_by_role_and_label(Role::CheckBox, label).click();
+        self.frames(3);
+    }
+
+    pub(super) fn set_options(&mut self, set: impl FnOnce(&mut Self)) {
         self.click("Capture options");
         set(self);
         self.press(Key::Escape);

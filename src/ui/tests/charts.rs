@@ -113,3 +113,32 @@ fn full_screen_keeps_the_charts_and_the_clock_and_its_edges_bring_the_controls_b
     window.click("Leave full screen");
     assert!(!window.state().is_presenting);
 }
+
+#[test]
+fn a_chart_and_a_sparkline_are_saved_as_data_and_as_pictures_and_the_message_offers_the_folder() {
+    let (mut window, _) = basin_with_a_gauge_at(MIDDLE);
+    let folder = window.home.path().join("Shoal");
+    for item in ["Save the data as CSV", "Save the picture as SVG", "Save the picture as PNG"] {
+        window.click("Export Gauges");
+        window.click(item);
+        assert!(window.shows("Open folder") && window.session().message().unwrap().folder.as_ref() == Some(&folder));
+    }
+    let [table, svg] =
+        ["csv", "svg"].map(|kind| std::fs::read_to_string(folder.join(format!("basin-Gauges.{kind}"))).unwrap());
+    assert!(table.starts_with("Time (s),g1: Water level (m)\n") && table.lines().count() > 2, "{table}");
+    assert!([">Gauges<", ">g1<", ">Time (s)<", ">Water level (m)<"].iter().all(|words| svg.contains(words)), "{svg}");
+    assert_eq!(window.saved_picture("basin-Gauges.png").size, [1920, 1080]);
+
+    window.click("Plot of Volume");
+    window.click("Save the data as CSV");
+    assert!(std::fs::read_to_string(folder.join("basin-Volume.csv")).unwrap().starts_with("Time (s),Volume (m³)\n"));
+    window.click("Plot of Volume");
+    window.harness.get_by_label("Copy the picture").click();
+    assert_eq!(window.await_copied_picture(), [1920, 1080]);
+
+    window.harness.state_mut().session.workspace.folders.documents = Some(folder.join("basin-Volume.csv"));
+    window.click("Play");
+    window.click("Export Gauges");
+    window.click("Save the data as CSV");
+    assert!(window.await_message().contains("cannot make the folder") && window.session().open.pacer.playing);
+}

@@ -59,6 +59,17 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
         window.frames(1);
     }
 
+    let chart = window.place_of("Chart");
+    let is_read = (1..40).any(|row| {
+        window.harness.hover_at(chart.lerp_inside([0.92, row as f32 / 40.0]));
+        window.frames(2);
+        window.harness.query_by_label_contains(" frames a second").is_some()
+    });
+    assert!(is_read && window.harness.query_by_label_contains("count = ").is_some(), "a point gives its value");
+    window.drag(PointerButton::Secondary, chart.center(), chart.center());
+    window.harness.get_by_label("Copy the picture").click();
+    assert_eq!(window.await_copied_picture(), [1920, 1200]);
+
     assert!(state(&window) == before);
     let steps = window.session().playback().steps();
     window.click("Back to the scene");

@@ -26,6 +26,7 @@ mod lab;
 mod memory;
 mod monkey;
 mod panels;
+mod pen;
 mod teaching;
 mod unsaved;
 mod waits;

@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use super::memory::Memory;
 use super::*;
-use crate::Error;
 use crate::gpu::testing::{Dice, setting};
-use crate::render::Viewport;
-use crate::session::Message;
+use crate::session::{Message, MessageKind, Share};
 
-const KEYS: [Key; 24] = [
+const KEYS: [Key; 26] = [
+    Key::N,
+    Key::E,
     Key::Space,
     Key::ArrowRight,
     Key::ArrowUp,
@@ -131,7 +131,7 @@ impl Monkey {
         let picture = self.window.harness.query_by_label("Picture")?.rect();
         let tools = self.session().open.runs.controlled.entry.tools;
         match tools.get(self.dice.below(tools.len() + 1)) {
-            Some(tool) => self.state().tool = Some(tool),
+            Some(tool) => self.state().choose_tool(Some(tool)),
             None => self.window.press(self.dice.pick(&TOOL_KEYS)),
         }
         let [from, to] = [(); 2].map(|()| picture.lerp_inside([(); 2].map(|()| self.dice.below(101) as f32 / 100.0)));
@@ -146,14 +146,33 @@ impl Monkey {
         Some(format!("use {:?} from {from} to {to}", self.state().tool.map(|tool| tool.label)))
     }
 
+    /// Takes the pen, the arrow or the text, uses it, and perhaps leaves it in hand.
+    fn draw(&mut self) -> Option<String> {
+        let (picture, key) =
+            (self.window.harness.query_by_label("Picture")?.rect(), self.dice.pick(&[Key::N, Key::A, Key::W]));
+        self.window.press(key);
+        let [from, to] = [(); 2].map(|()| picture.lerp_inside([(); 2].map(|()| self.dice.below(101) as f32 / 100.0)));
+        self.window.drag(PointerButton::Primary, from, self.dice.pick(&[from, to]));
+        if self.state().pen.is_typing() {
+            self.window.harness.event(Event::Text(self.dice.pick(&TYPED).into()));
+            self.window.press(Key::Enter);
+        }
+        if self.dice.below(3) > 0 {
+            self.window.press(Key::Escape);
+        }
+        Some(format!("draw with {key:?} from {from} to {to}"))
+    }
+
     /// Points at a chart or a sparkline, and then drags it or opens its menu.
     fn read_a_chart(&mut self) -> Option<String> {
         let (name, place) = self.find(&[Role::Image])?;
         let [from, to] = [(); 2].map(|()| place.lerp_inside([(); 2].map(|()| self.dice.below(101) as f32 / 100.0)));
         let button = self.dice.pick(&[PointerButton::Primary, PointerButton::Secondary]);
         self.window.drag(button, from, self.dice.pick(&[from, from, to]));
-        if let Some(copy) = self.window.harness.query_by_label("Copy the data") {
-            copy.click();
+        let item =
+            self.dice.pick(&["Copy the data", "Copy the picture", "Save the data as CSV", "Save the picture as SVG"]);
+        if let Some(item) = self.window.harness.query_by_label(item) {
+            item.click();
         }
         Some(format!("read {name}"))
     }
@@ -209,7 +228,7 @@ impl Monkey {
     }
 
     fn act(&mut self) -> Option<String> {
-        match self.dice.below(44) {
+        match self.dice.below(46) {
             0..=3 => self.switch(),
             4..=14 => self.click_some(),
             15..=21 => self.slide(),
@@ -217,6 +236,7 @@ impl Monkey {
             25..=30 => self.paint(),
             31 => self.sweep(),
             40..=42 => self.read_a_chart(),
+            44 | 45 => self.draw(),
             43 => self.touch_an_edge(),
             32 => {
                 self.window.press(Key::M);
@@ -291,18 +311,10 @@ impl Monkey {
     }
 }
 
-/// Whether a message tells of a fault in Shoal. A failure stays until it is dismissed, while a refusal passes. The user's
-/// own choices can cause two of the messages that stay: that of an unstable run, and that of a capture's size.
+/// Whether a message tells of a fault in Shoal. The user's own settings can make a run unstable, which is told as a fault.
 fn is_fault(message: &Message, session: &Session) -> bool {
     let is_unstable = session.open.runs.left_to_right().iter().any(|run| run.has_blown_up());
-    let try_capture_size = || {
-        let captures = &session.workspace.captures;
-        let size = captures.options.size()?.unwrap_or(session.picture_size);
-        Viewport::new(&session.gpu, size, session.open.camera.current)?;
-        captures.options.format.check_size(size)
-    };
-    let is_failure = message.is_warning && message.seconds_left.is_infinite();
-    is_failure && !is_unstable && !matches!(try_capture_size(), Err(Error::Input(_)))
+    message.kind == MessageKind::Fault && !is_unstable
 }
 
 impl Window {
@@ -310,7 +322,10 @@ impl Window {
     pub(crate) fn answer_dialogs(&mut self) {
         let home = self.home.path();
         self.harness.state_mut().requests.retain_mut(|request| {
-            let Request::Ask(question) = request else { return true };
+            // No test may start a file manager.
+            let Request::Ask(question) = request else {
+                return !matches!(request, Request::Share(Share::OpenFolder(_)));
+            };
             *request = match question {
                 Question::Save(_) => Request::Save(home.join("saved.toml")),
                 Question::Snapshot(_) => Request::SaveSnapshot(home.join("saved.shoal")),

@@ -9,7 +9,7 @@ const LEFT_WATER: [u8; 3] = [170, 255, 220];
 const MOST_CHARTS: usize = 4;
 
 /// Of two runs, the left one's curves join the right one's charts, dashed.
-pub(super) fn gather(runs: &[&Playback]) -> Vec<Chart> {
+pub(crate) fn gather_charts(runs: &[&Playback]) -> Vec<Chart> {
     let [left, right] = runs else { return runs.iter().flat_map(|run| of_run(run)).collect() };
     let (mut left, mut charts) = (of_run(left), of_run(right));
     for chart in &mut charts {
