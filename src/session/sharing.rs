@@ -53,7 +53,9 @@ impl Workspace {
                 files::write_text(&path, &figure.svg())?;
                 ("chart", path)
             }
-            Share::SaveData(title, rows) => {
+            Share::SaveData(title, mut rows) => {
+                // Without a byte order mark, Excel misreads units such as m³. The first heading is never the user's.
+                rows.iter_mut().flatten().take(1).for_each(|heading| heading.insert(0, '\u{feff}'));
                 let path = path_for(&self.folders.documents, &title, "csv")?;
                 files::write_csv(&path, rows)?;
                 ("data", path)

@@ -1,6 +1,6 @@
 //! The numbers behind a chart or a sparkline: reading them under the pointer, and copying them.
 
-use egui::{Color32, Context, Grid, PopupAnchor, Pos2, Rect, Response, Tooltip, Ui, vec2};
+use egui::{Color32, Context, Grid, PopupAnchor, Pos2, Rect, Response, RichText, Tooltip, Ui, vec2};
 
 use crate::ui::{fonts, messages, theme, units};
 
@@ -65,6 +65,19 @@ impl ChartData {
         ranges.reduce(|[least, most], [value, _]| [least.min(value), most.max(value)])
     }
 
+    /// A value along an axis, with its unit. It has enough digits to follow a small change in a large value, such as
+    /// a ripple on deep water.
+    fn quantity(&self, axis: usize, value: f64) -> String {
+        let ([least, most], unit) = (self.extent(axis).unwrap_or_default(), &self.axes[axis].unit);
+        let decimals = 2.0 - (most - least).log10().floor();
+        let needs_more = most - least > 1e-6 * value.abs() && most - least < 0.1 * value.abs();
+        if needs_more && (0.0..=7.0).contains(&decimals) {
+            format!("{value:.*}{}", decimals as usize, units::suffix(unit))
+        } else {
+            units::quantity(value, unit)
+        }
+    }
+
     /// Marks each trace at `x`, and lists the values there beside the pointer.
     pub(in crate::ui) fn show_values_at(
         &self,
@@ -73,6 +86,19 @@ impl ChartData {
         plot: Rect,
         x: f64,
         to_screen: impl Fn([f64; 2]) -> Pos2,
+    ) {
+        self.show_values_and_footnote_at(ui, response, plot, x, to_screen, None);
+    }
+
+    /// The same, with a line of words under the values.
+    pub(super) fn show_values_and_footnote_at(
+        &self,
+        ui: &Ui,
+        response: &Response,
+        plot: Rect,
+        x: f64,
+        to_screen: impl Fn([f64; 2]) -> Pos2,
+        footnote: Option<RichText>,
     ) {
         let across = to_screen([x, 0.0]).x;
         let read = |trace: &Trace| {
@@ -89,23 +115,25 @@ impl ChartData {
         for &(trace, point) in &readings {
             painter.circle(to_screen(point), 4.0, trace.colour, (1.5, ui.visuals().strong_text_color()));
         }
-        let [x_axis, y_axis] = &self.axes;
         let mut tooltip = Tooltip::always_open(ui.ctx().clone(), response.layer_id, response.id, PopupAnchor::Pointer);
         // On the left, it leaves the newest data in sight.
         tooltip.popup = tooltip.popup.align(egui::RectAlign::LEFT);
         tooltip.gap(2.0 * theme::GAP).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().interact_size = vec2(0.0, 18.0);
-            ui.weak(format!("{} {}", x_axis.name, units::quantity(x, &x_axis.unit)));
+            ui.weak(format!("{} {}", self.axes[0].name, self.quantity(0, x)));
             Grid::new("values").spacing([theme::GAP, 2.0]).show(ui, |ui| {
                 for (trace, [_, value]) in readings {
                     let (_, swatch) = ui.allocate_space(vec2(10.0, 10.0));
                     ui.painter().circle_filled(swatch.center(), 5.0, trace.colour);
                     ui.label(&trace.label);
-                    ui.label(fonts::bold_text(units::quantity(value, &y_axis.unit), fonts::BODY));
+                    ui.label(fonts::bold_text(self.quantity(1, value), fonts::BODY));
                     ui.end_row();
                 }
             });
+            if let Some(footnote) = footnote {
+                ui.label(footnote);
+            }
         });
     }
 
@@ -161,6 +189,15 @@ mod tests {
         let trace = trace("Gauge", &[[0.0, 1.0], [2.0, 5.0], [3.0, 0.0]]);
         let read = [-0.1, 0.0, 0.5, 3.0, 3.1].map(|x| trace.interpolated(x).map(|[_, value]| value));
         assert_eq!(read, [None, Some(1.0), Some(2.0), Some(0.0), None]);
+    }
+
+    #[test]
+    fn a_ripple_on_deep_water_is_read_with_enough_digits() {
+        let read = |low: f64, high: f64| {
+            let traces = vec![trace("Gauge", &[[0.0, low], [1.0, high]])];
+            ChartData { axes: ["Time (s)", "Level (m)"].map(Axis::from_label), traces }.quantity(1, high)
+        };
+        assert_eq!([read(0.98, 1.0076), read(0.0, 2.704), read(1.25, 1.25)], ["1.0076 m", "2.70 m", "1.25 m"]);
     }
 
     #[test]

@@ -2,14 +2,16 @@
 
 use egui::accesskit;
 use egui::{Align2, Color32, Label, RichText, Sense, Shape, Sides, Ui, WidgetInfo, vec2};
-use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotPoint, PlotUi, Points};
+use egui_plot::{
+    AxisHints, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotPoint, PlotTransform, PlotUi, Points,
+};
 use lucide_icons::Icon;
 
 use super::data::{Axis, ChartData, Trace};
 use crate::capture::{self, Figure};
 use crate::sims::{Chart, Curve, Role};
 use crate::ui::buttons::{self, IconButton};
-use crate::ui::{fonts, theme};
+use crate::ui::{fonts, theme, units};
 
 const AXIS_LABEL_HEIGHT: f32 = 14.0;
 
@@ -47,10 +49,7 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
     let (under, weak) = (egui::pos2(frame.center().x, ui.max_rect().bottom() + 2.0), ui.visuals().weak_text_color());
     ui.painter().text(under, Align2::CENTER_BOTTOM, axes[0], fonts::regular(fonts::SMALL), weak);
 
-    if let Some(pointer) = response.hover_pos() {
-        let to_screen = |[x, y]: [f64; 2]| shown.transform.position_from_point(&PlotPoint::new(x, y));
-        data.show_values_at(ui, response, frame, shown.transform.value_from_position(pointer).x, to_screen);
-    }
+    read_under_pointer(ui, &data, response, &shown.transform);
     let figure = || {
         let curve =
             |(trace, &role): (&Trace, _)| Curve { label: trace.label.clone(), role, points: trace.points.clone() };
@@ -59,6 +58,33 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
     };
     response.context_menu(|ui| data.show_menu_of(ui, figure));
     buttons::menu(&menu_button).show(|ui| data.show_menu_of(ui, figure));
+}
+
+/// Gives the values under the pointer. A click sets a marker, from which the interval to the pointer is then given too,
+/// and a click on the marker removes it.
+fn read_under_pointer(ui: &Ui, data: &ChartData, response: &egui::Response, transform: &PlotTransform) {
+    let (id, frame) = (response.id.with("marker"), *transform.frame());
+    let to_screen = |[x, y]: [f64; 2]| transform.position_from_point(&PlotPoint::new(x, y));
+    let mut marker: Option<f64> = ui.data(|data| data.get_temp(id)).flatten();
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        let is_on_marker = marker.is_some_and(|x| (to_screen([x, 0.0]).x - pointer.x).abs() < 6.0);
+        marker = (!is_on_marker).then(|| transform.value_from_position(pointer).x);
+        ui.data_mut(|data| data.insert_temp(id, marker));
+    }
+    if let Some(across) = marker.map(|x| to_screen([x, 0.0]).x) {
+        let ends = frame.y_range();
+        let line = [ends.min, ends.max].map(|y| egui::pos2(across, y));
+        ui.painter_at(frame).extend(Shape::dashed_line(&line, (1.5, ui.visuals().strong_text_color()), 5.0, 3.0));
+    }
+    let Some(x) = response.hover_pos().map(|pointer| transform.value_from_position(pointer).x) else { return };
+    let footnote = match marker {
+        Some(marker) => {
+            let interval = units::quantity((x - marker).abs(), &data.axes[0].unit);
+            fonts::bold_text(format!("{interval} from the marker"), fonts::BODY)
+        }
+        None => RichText::new("Click to measure from here.").small().weak(),
+    };
+    data.show_values_and_footnote_at(ui, response, frame, x, to_screen, Some(footnote));
 }
 
 /// Returns the button of the chart's menu.

@@ -125,13 +125,15 @@ fn a_chart_and_a_sparkline_are_saved_as_data_and_as_pictures_and_the_message_off
     }
     let [table, svg] =
         ["csv", "svg"].map(|kind| std::fs::read_to_string(folder.join(format!("basin-Gauges.{kind}"))).unwrap());
-    assert!(table.starts_with("Time (s),g1: Water level (m)\n") && table.lines().count() > 2, "{table}");
+    assert!(table.starts_with("\u{feff}Time (s),g1: Water level (m)\n") && table.lines().count() > 2, "{table}");
     assert!([">Gauges<", ">g1<", ">Time (s)<", ">Water level (m)<"].iter().all(|words| svg.contains(words)), "{svg}");
     assert_eq!(window.saved_picture("basin-Gauges.png").size, [1920, 1080]);
 
     window.click("Plot of Volume");
     window.click("Save the data as CSV");
-    assert!(std::fs::read_to_string(folder.join("basin-Volume.csv")).unwrap().starts_with("Time (s),Volume (m³)\n"));
+    assert!(
+        std::fs::read_to_string(folder.join("basin-Volume.csv")).unwrap().starts_with("\u{feff}Time (s),Volume (m³)\n")
+    );
     window.click("Plot of Volume");
     window.harness.get_by_label("Copy the picture").click();
     assert_eq!(window.await_copied_picture(), [1920, 1080]);
@@ -141,4 +143,24 @@ fn a_chart_and_a_sparkline_are_saved_as_data_and_as_pictures_and_the_message_off
     window.click("Export Gauges");
     window.click("Save the data as CSV");
     assert!(window.await_message().contains("cannot make the folder") && window.session().open.pacer.playing);
+}
+
+#[test]
+fn a_click_on_a_chart_sets_a_marker_from_which_an_interval_is_read() {
+    let (mut window, _) = basin_with_a_gauge_at(MIDDLE);
+    let chart = window.place_of("Chart of Gauges");
+    let [early, late] = [0.3, 0.8].map(|share| chart.lerp_inside([share, 0.5]));
+    let read = |window: &mut Window, place, [before, after]: [&str; 2]| {
+        window.harness.hover_at(place);
+        window.frames(3);
+        let labels = window.harness.root().children_recursive().filter_map(|node| node.accesskit_node().value());
+        labels.filter_map(|label| label.strip_prefix(before)?.strip_suffix(after)?.parse::<f64>().ok()).next()
+    };
+    let times = [early, late].map(|place| read(&mut window, place, ["Time ", " s"]).unwrap());
+    window.drag(PointerButton::Primary, early, early);
+    let interval = read(&mut window, late, ["", " s from the marker"]).unwrap();
+    assert!((interval / (times[1] - times[0]) - 1.0).abs() < 0.02, "{interval} between {times:?}");
+    window.frames(30);
+    window.drag(PointerButton::Primary, early, early);
+    assert_eq!(read(&mut window, late, ["", " s from the marker"]), None);
 }
