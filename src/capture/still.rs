@@ -1,6 +1,8 @@
 //! One picture of a playback, with its legend, its marks and whatever else the window adds.
 
-use egui::{Painter, Pos2, Rect, vec2};
+use std::sync::Arc;
+
+use egui::{FontFamily, Painter, Pos2, Rect, vec2};
 
 use super::PictureReadback;
 use super::figure::{Figure, gather_charts};
@@ -8,7 +10,7 @@ use crate::Result;
 use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::playback::Playback;
-use crate::render::{Annotation, Camera, Canvas, PICTURE_FORMAT, Spot, UiRenderer, Viewport, new_context};
+use crate::render::{Annotation, Camera, Canvas, Lettering, PICTURE_FORMAT, Spot, UiRenderer, Viewport, new_context};
 
 /// The share of a capture's height that its charts take.
 const CHART_SHARE: f32 = 0.34;
@@ -17,6 +19,8 @@ const CHART_SHARE: f32 = 0.34;
 #[derive(Clone, Default)]
 pub(crate) struct Extras {
     pub(crate) annotations: Vec<Annotation>,
+    /// Without it, their text is set in the legend's font.
+    pub(crate) lettering: Option<Arc<Lettering>>,
     /// Where the pointer is, and whether a button is held.
     pub(crate) pointer: Option<(Spot, bool)>,
     /// Whether the run's charts lie under the picture, if it has any.
@@ -41,6 +45,8 @@ pub(super) struct Annotator {
     gpu: Gpu,
     context: egui::Context,
     renderer: UiRenderer,
+    /// The font of the user's text, once the context has the window's fonts.
+    family: Option<FontFamily>,
     /// The smaller picture that lies above any charts, and its name in egui.
     above_charts: Option<(Viewport, egui::TextureId)>,
 }
@@ -48,7 +54,7 @@ pub(super) struct Annotator {
 impl Annotator {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let renderer = UiRenderer::new(gpu, PICTURE_FORMAT);
-        Self { gpu: gpu.clone(), context: new_context(), renderer, above_charts: None }
+        Self { gpu: gpu.clone(), context: new_context(), renderer, family: None, above_charts: None }
     }
 
     pub(super) fn draw(
@@ -68,6 +74,11 @@ impl Annotator {
             let texture = self.draw_above_charts(playback, [width, height as u32], viewport.camera, lag)?;
             (whole.with_max_y(height), Some(texture))
         };
+        if let (None, Some(lettering)) = (&self.family, &extras.lettering) {
+            lettering.install(&self.context);
+            self.family = Some(lettering.family.clone());
+        }
+        let family = self.family.clone().unwrap_or(FontFamily::Proportional);
         let input = egui::RawInput { screen_rect: Some(whole), ..Default::default() };
         let mut output = self.context.run_ui(input, |ui| {
             let (painter, camera) = (&ui.painter_at(picture), &viewport.camera);
@@ -83,7 +94,7 @@ impl Annotator {
             playback.simulation().marks().iter().for_each(|mark| mark.paint(painter, picture, camera));
             playback.simulation().legend().iter().for_each(|legend| legend.paint(painter, picture));
             let canvas = Canvas::new(picture, camera);
-            extras.annotations.iter().for_each(|annotation| canvas.paint(painter, annotation));
+            extras.annotations.iter().for_each(|annotation| canvas.paint(painter, annotation, &family));
             extras.pointer.iter().for_each(|&(spot, is_pressed)| canvas.paint_pointer(painter, spot, is_pressed));
         });
         self.gpu.unless_lost(|| self.renderer.draw(&self.gpu, &self.context, &mut output, viewport.picture(), None))

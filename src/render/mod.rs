@@ -18,5 +18,5 @@ pub(crate) use mark::Mark;
 pub(crate) use overlay::{UiRenderer, new_context};
 pub(crate) use palette::{Palette, distinct_colour};
 pub(crate) use raster::{Layer, Raster};
-pub(crate) use sketch::{Annotation, Canvas, Ink, Spot};
+pub(crate) use sketch::{Annotation, Canvas, Ink, Lettering, Spot};
 pub(crate) use viewport::{Backdrop, PICTURE_FORMAT, Solid, Viewport};

@@ -1,6 +1,6 @@
 //! What the user has drawn over the picture: lines, arrows and text, and the ring that shows the pointer.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2};
+use egui::{Align2, Color32, FontDefinitions, FontFamily, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 
 use super::Camera;
 
@@ -28,6 +28,23 @@ pub(crate) struct Annotation {
     pub(crate) colour: [u8; 3],
 }
 
+/// The window's fonts, which a capture borrows so that the user's text looks the same in it.
+pub(crate) struct Lettering {
+    fonts: FontDefinitions,
+    pub(crate) family: FontFamily,
+}
+
+impl Lettering {
+    /// `family` is the one that the user's text is set in.
+    pub(crate) fn of(context: &egui::Context, family: FontFamily) -> Self {
+        Self { fonts: context.fonts(|fonts| fonts.definitions().clone()), family }
+    }
+
+    pub(crate) fn install(&self, context: &egui::Context) {
+        context.set_fonts(self.fonts.clone());
+    }
+}
+
 /// A picture as something to draw over.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Canvas {
@@ -53,8 +70,8 @@ impl Canvas {
         (self.picture.height() / 24.0).clamp(9.0, 180.0).round()
     }
 
-    pub(crate) fn font(&self) -> FontId {
-        FontId::proportional(self.em())
+    pub(crate) fn font(&self, family: FontFamily) -> FontId {
+        FontId::new(self.em(), family)
     }
 
     /// Paints the card that makes text at this place readable over any scene.
@@ -63,7 +80,8 @@ impl Canvas {
         Shape::rect_filled(card, 0.3 * self.em(), Color32::from_black_alpha(205))
     }
 
-    pub(crate) fn paint(&self, painter: &Painter, Annotation { ink, colour: [red, green, blue] }: &Annotation) {
+    pub(crate) fn paint(&self, painter: &Painter, annotation: &Annotation, family: &FontFamily) {
+        let Annotation { ink, colour: [red, green, blue] } = annotation;
         let (colour, width) = (Color32::from_rgb(*red, *green, *blue), 0.17 * self.em());
         let lines = match ink {
             Ink::Line(spots) => vec![smoothed(spots.iter().map(|&spot| self.point_of(spot)).collect())],
@@ -74,7 +92,7 @@ impl Canvas {
                 vec![vec![tail, tip], vec![left, tip], vec![right, tip]]
             }
             Ink::Text(spot, text) => {
-                let words = painter.layout_no_wrap(text.clone(), self.font(), colour);
+                let words = painter.layout_no_wrap(text.clone(), self.font(family.clone()), colour);
                 let place = Align2::LEFT_CENTER.anchor_size(self.point_of(*spot), words.size());
                 // Text that would run off the picture moves in from the edge.
                 let inside = self.picture.shrink(0.5 * self.em());

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -17,7 +18,7 @@ use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::platform::folders::{Claim, Folders, free_path};
 use crate::platform::{Task, files, is_panicking};
-use crate::render::{Spot, Viewport};
+use crate::render::{Lettering, Spot, Viewport};
 use crate::words::grouped;
 
 type News = super::messages::News<Message>;
@@ -87,6 +88,8 @@ pub(crate) struct Captures {
     pub(crate) window_size: [u32; 2],
     /// Where the pointer was over the picture then, and whether a button was held.
     pub(crate) pointer: Option<(Spot, bool)>,
+    /// The window's fonts, once it has been painted.
+    pub(crate) lettering: Option<Arc<Lettering>>,
 }
 
 impl Captures {
@@ -120,7 +123,8 @@ impl Captures {
     fn extras(&self, subject: &Subject<'_>) -> Extras {
         // Marks that were drawn across two runs do not fit a picture of one.
         let annotations = if subject.scene.runs.compared.is_some() { Vec::new() } else { subject.sketch.shown() };
-        Extras { annotations, pointer: None, with_charts: self.options.with_charts }
+        let lettering = self.lettering.clone().filter(|_| !annotations.is_empty());
+        Extras { annotations, lettering, pointer: None, with_charts: self.options.with_charts }
     }
 
     /// Whether the window must draw the pointer, because a recording of the whole window is to show it.

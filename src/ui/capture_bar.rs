@@ -76,10 +76,10 @@ fn show_options(ui: &mut Ui, options: &mut CaptureOptions) {
         ui.checkbox(&mut options.with_controls, "")
     });
     theme::row(ui, "Show the charts", "Put the charts of gauges and sections under the picture.", |ui| {
-        ui.add_enabled(!options.with_controls, egui::Checkbox::without_text(&mut options.with_charts))
+        ui.add_enabled(!options.with_controls, egui::Checkbox::new(&mut options.with_charts, ""))
     });
     theme::row(ui, "Show the pointer", "Mark the pointer with a ring in a live video.", |ui| {
-        ui.add_enabled(!options.offline, egui::Checkbox::without_text(&mut options.with_pointer))
+        ui.add_enabled(!options.offline, egui::Checkbox::new(&mut options.with_pointer, ""))
     });
     theme::row(ui, "Video format", "MP4 plays in slides. A GIF is larger, and best kept small and short.", |ui| {
         if cfg!(feature = "mp4") {

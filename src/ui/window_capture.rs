@@ -2,11 +2,11 @@
 
 use wgpu::TextureUsages;
 
-use super::App;
+use super::{App, pen};
 use crate::Result;
 use crate::capture::PictureReadback;
 use crate::error::bad_input;
-use crate::render::UiRenderer;
+use crate::render::{Lettering, UiRenderer};
 
 /// Panels find their sizes in one pass, and the picture is drawn for them in the next.
 const LAYOUT_PASSES: u32 = 2;
@@ -21,8 +21,9 @@ impl App {
         view: &wgpu::TextureView,
     ) {
         let size = [view.texture().width(), view.texture().height()];
-        self.session.workspace.captures.window_size = size;
-        self.session.workspace.captures.pointer = self.state.pen.pointer(context);
+        let captures = &mut self.session.workspace.captures;
+        (captures.window_size, captures.pointer) = (size, self.state.pen.pointer(context));
+        captures.lettering.get_or_insert_with(|| Lettering::of(context, pen::font_family()).into());
         let kept = self.window_copy.take().filter(|copy| copy.texture().size() == view.texture().size());
         let copy = self.session.wants_picture_of_window().then(|| kept.map_or_else(|| self.blank(size, renderer), Ok));
         renderer.draw(&self.session.gpu, context, output, view, copy.as_ref().and_then(|copy| copy.as_ref().ok()));

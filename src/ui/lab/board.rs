@@ -20,6 +20,9 @@ const REACH: f32 = 40.0;
 const ROW_HEIGHT: f32 = 18.0;
 const CHARACTER_WIDTH: f32 = 8.5;
 
+/// A picture of the chart, with what lies where in it.
+type Drawing = (Picture, Vec<Reading>);
+
 /// All that a picture of the chart depends on.
 #[derive(Clone, PartialEq)]
 struct ChartInputs {
@@ -33,7 +36,7 @@ struct ChartInputs {
 #[derive(Default)]
 pub(super) struct Board {
     drawn_for: Option<ChartInputs>,
-    painter: Option<Task<Result<(Picture, Vec<Reading>)>>>,
+    painter: Option<Task<Result<Drawing>>>,
     picture: Option<TextureHandle>,
     readings: Vec<Reading>,
 }

@@ -8,13 +8,18 @@ use egui::{
 
 pub(super) use self::controls::show_tiles;
 use super::state::PanelContext;
-use super::theme;
+use super::{fonts, theme};
 use crate::render::{Annotation, Canvas, Ink, Spot};
 use crate::session::{Request, SketchChange};
 
 /// A line gains a point when the pointer has moved this far, and an arrow must be this long. In points.
 const LEAST_MOVE: f32 = 3.0;
 const MOST_CHARACTERS: usize = 120;
+
+/// The user's text is bold, to be read from the back of a room.
+pub(super) fn font_family() -> egui::FontFamily {
+    fonts::bold(fonts::BODY).family
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Nib {
@@ -33,8 +38,8 @@ pub(super) struct Pen {
     unfinished: Option<Ink>,
     /// Whether the field for new text has yet to take the keyboard.
     wants_keyboard: bool,
-    /// The picture as it was last laid out.
-    canvas: Option<Canvas>,
+    /// The picture as it was last laid out, and the part of it that the charts left free.
+    canvas: Option<(Canvas, Rect)>,
 }
 
 impl Pen {
@@ -49,8 +54,8 @@ impl Pen {
 
     /// Where the pointer is over the picture, and whether a button is held.
     pub(super) fn pointer(&self, context: &egui::Context) -> Option<(Spot, bool)> {
-        let (canvas, point) = self.canvas.zip(context.pointer_hover_pos())?;
-        canvas.picture.contains(point).then(|| (canvas.spot_at(point), context.input(|input| input.pointer.any_down())))
+        let ((canvas, free), point) = self.canvas.zip(context.pointer_hover_pos())?;
+        free.contains(point).then(|| (canvas.spot_at(point), context.input(|input| input.pointer.any_down())))
     }
 
     fn annotation(&self, ink: Ink) -> Annotation {
@@ -112,10 +117,11 @@ impl Pen {
     fn show_field(&mut self, ui: &Ui, canvas: &Canvas, finished: &mut Vec<Annotation>) {
         let Some(Ink::Text(spot, text)) = &mut self.unfinished else { return };
         let [red, green, blue] = controls::COLOURS[self.colour].1;
-        let hint = egui::RichText::new("Type, then press Enter").font(canvas.font()).color(Color32::GRAY);
+        let font = canvas.font(font_family());
+        let hint = egui::RichText::new("Type, then press Enter").font(font.clone()).color(Color32::GRAY);
         let field = TextEdit::singleline(text).id(Id::unique("text on the picture")).char_limit(MOST_CHARACTERS);
-        let field = field.font(canvas.font()).text_color(Color32::from_rgb(red, green, blue)).hint_text(hint);
-        let field = field.frame(egui::Frame::NONE).desired_width(10.5 * canvas.font().size).clip_text(false);
+        let field = field.font(font.clone()).text_color(Color32::from_rgb(red, green, blue)).hint_text(hint);
+        let field = field.frame(egui::Frame::NONE).desired_width(10.5 * font.size).clip_text(false);
         let area = Area::new(Id::unique("field on the picture")).pivot(Align2::LEFT_CENTER).fade_in(false);
         let add = |ui: &mut Ui| {
             ui.set_max_width(canvas.picture.width());
@@ -148,7 +154,7 @@ impl Pen {
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect, free: Rect) {
     let (canvas, sketch) = (Canvas::new(picture, &cx.camera()), &cx.session.workspace.sketch);
     let (pen, mut finished) = (&mut cx.state.pen, Vec::new());
-    pen.canvas = Some(canvas);
+    pen.canvas = Some((canvas, free));
     if let Some(nib) = pen.nib {
         let response = ui.interact(picture, Id::unique("drawing"), Sense::CLICK | Sense::DRAG);
         theme::name_picture(&response, "Drawing");
@@ -170,7 +176,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect, free: 
     let unfinished = pen.unfinished.clone().filter(|ink| !is_empty(ink)).map(|ink| pen.annotation(ink));
     let painter = ui.painter_at(picture);
     for annotation in sketch.annotations.iter().chain(&finished).chain(unfinished.iter().filter(|_| !pen.is_typing())) {
-        canvas.paint(&painter, annotation);
+        canvas.paint(&painter, annotation, &font_family());
     }
     let preview = (unfinished != sketch.unfinished).then_some(SketchChange::Preview(unfinished));
     cx.requests.extend(finished.into_iter().map(SketchChange::Add).chain(preview).map(Request::Sketch));

@@ -102,6 +102,9 @@ fn captures_of_any_size_have_the_marks_and_a_video_can_have_the_pointer_and_the_
     window.click("Pen");
     window.click("Red");
     window.drag(PointerButton::Primary, centre - vec2(60.0, 0.0), centre + vec2(60.0, 0.0));
+    window.click("Text");
+    window.click("Yellow");
+    window.write_at(centre + vec2(0.0, 150.0), "λ → 2 m", Key::Enter);
     window.set_options(|window| {
         window.type_in("Size", "400x600");
         window.click("PNG frames");
@@ -111,7 +114,7 @@ fn captures_of_any_size_have_the_marks_and_a_video_can_have_the_pointer_and_the_
     window.await_message();
     let plain = window.saved_picture("stoker.png");
     assert_eq!(pixel_at(&plain, [0.5, 0.5]), RED);
-    assert!(!plain.pixels.contains(&YELLOW));
+    assert!(plain.pixels.contains(&YELLOW), "the text is there");
 
     window
         .set_options(|window| ["Show the charts", "Show the pointer"].into_iter().for_each(|label| window.tick(label)));
