@@ -1,6 +1,6 @@
 //! The numbers behind a chart or a sparkline: reading them under the pointer, and copying them.
 
-use egui::{Color32, Context, Grid, PopupAnchor, Pos2, Rect, Response, RichText, Tooltip, Ui, vec2};
+use egui::{Color32, Context, Grid, PopupAnchor, Pos2, Rect, RectAlign, Response, RichText, Tooltip, Ui, vec2};
 
 use crate::ui::{fonts, messages, theme, units};
 
@@ -87,10 +87,11 @@ impl ChartData {
         x: f64,
         to_screen: impl Fn([f64; 2]) -> Pos2,
     ) {
-        self.show_values_and_footnote_at(ui, response, plot, x, to_screen, None);
+        // On the left, the values leave the newest data in sight.
+        self.show_values_and_footnote_at(ui, response, plot, x, to_screen, (None, RectAlign::LEFT));
     }
 
-    /// The same, with a line of words under the values.
+    /// The same, with a line of words under the values, and on the given side of the pointer.
     pub(super) fn show_values_and_footnote_at(
         &self,
         ui: &Ui,
@@ -98,7 +99,7 @@ impl ChartData {
         plot: Rect,
         x: f64,
         to_screen: impl Fn([f64; 2]) -> Pos2,
-        footnote: Option<RichText>,
+        (footnote, side): (Option<RichText>, RectAlign),
     ) {
         let across = to_screen([x, 0.0]).x;
         let read = |trace: &Trace| {
@@ -116,8 +117,7 @@ impl ChartData {
             painter.circle(to_screen(point), 4.0, trace.colour, (1.5, ui.visuals().strong_text_color()));
         }
         let mut tooltip = Tooltip::always_open(ui.ctx().clone(), response.layer_id, response.id, PopupAnchor::Pointer);
-        // On the left, it leaves the newest data in sight.
-        tooltip.popup = tooltip.popup.align(egui::RectAlign::LEFT);
+        tooltip.popup = tooltip.popup.align(side);
         tooltip.gap(2.0 * theme::GAP).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().interact_size = vec2(0.0, 18.0);

@@ -1,7 +1,7 @@
 //! One full-sized chart. Its legend lies above the plot, where it hides no data.
 
 use egui::accesskit;
-use egui::{Align2, Color32, Label, RichText, Sense, Shape, Sides, Ui, WidgetInfo, vec2};
+use egui::{Align2, Color32, Label, RectAlign, RichText, Sense, Shape, Sides, Ui, WidgetInfo, vec2};
 use egui_plot::{
     AxisHints, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotPoint, PlotTransform, PlotUi, Points,
 };
@@ -84,7 +84,9 @@ fn read_under_pointer(ui: &Ui, data: &ChartData, response: &egui::Response, tran
         }
         None => RichText::new("Click to measure from here.").small().weak(),
     };
-    data.show_values_and_footnote_at(ui, response, frame, x, to_screen, Some(footnote));
+    // The values must not cover the interval that is being measured.
+    let side = if marker.is_some_and(|marker| marker < x) { RectAlign::RIGHT } else { RectAlign::LEFT };
+    data.show_values_and_footnote_at(ui, response, frame, x, to_screen, (Some(footnote), side));
 }
 
 /// Returns the button of the chart's menu.
