@@ -1,11 +1,13 @@
 //! What the panels remember from one frame to the next, and what each panel is given.
 
 use super::charts::Drawer;
+use super::class::ClassPanel;
 use super::dialog::Dialog;
 use super::explainer::Explainer;
 use super::gallery::Gallery;
 use super::lab::Lab;
 use super::measuring::{Ruler, Stopwatch};
+use super::pen::{Nib, Pen};
 use super::side_panel::SidePanel;
 use crate::Result;
 use crate::formats::png::Picture;
@@ -38,11 +40,13 @@ pub(crate) struct UiState {
     pub(super) explainer: Explainer,
     pub(super) lab: Lab,
     pub(super) side_panel: SidePanel,
+    pub(super) class: ClassPanel,
     pub(super) drawer: Drawer,
     pub(super) dialog: Option<Dialog>,
     pub(super) shows_keys: bool,
     /// With no tool, the pointer moves the camera and inspects.
     pub(super) tool: Option<&'static Tool>,
+    pub(super) pen: Pen,
     pub(super) ruler: Ruler,
     pub(super) stopwatch: Stopwatch,
     /// The index of the edit whose parameters are shown in the side panel.
@@ -68,10 +72,12 @@ impl UiState {
             explainer: Explainer::default(),
             lab: Lab::new()?,
             side_panel: SidePanel::default(),
+            class: ClassPanel::default(),
             drawer: Drawer::default(),
             dialog: None,
             shows_keys: false,
             tool: None,
+            pen: Pen::default(),
             ruler: Ruler::default(),
             stopwatch: Stopwatch::default(),
             selected_edit: None,
@@ -89,6 +95,7 @@ impl UiState {
         match event {
             Event::SceneReplaced => {
                 self.tool = None;
+                self.pen.start_again();
                 self.ruler = Ruler::default();
                 self.stopwatch = Stopwatch::default();
                 self.selected_edit = None;
@@ -107,17 +114,27 @@ impl UiState {
 
     pub(super) fn choose_tool(&mut self, tool: Option<&'static Tool>) {
         self.tool = tool;
+        self.pen.nib = None;
         self.ruler.is_in_hand = false;
     }
 
     pub(super) fn take_or_leave_ruler(&mut self) {
         self.ruler = Ruler { is_in_hand: !self.ruler.is_in_hand, ends: None };
         self.tool = None;
+        self.pen.nib = None;
+    }
+
+    pub(super) fn take_or_leave_pen(&mut self, nib: Nib) {
+        let nib = Some(nib).filter(|_| self.pen.nib != Some(nib));
+        self.choose_tool(None);
+        self.pen.nib = nib;
+        self.has_used_the_picture = true;
     }
 
     /// Has every texture of the panels made again, for a renderer that has not seen them.
     pub(super) fn forget_textures(&mut self) {
         self.lab.forget_chart();
+        self.class.forget_textures();
         self.gallery.cards.iter_mut().for_each(|card| card.texture = None);
     }
 }

@@ -18,6 +18,7 @@ use crate::sims::REGISTRY;
 
 mod capture;
 mod charts;
+mod class;
 mod controls;
 mod dialogs;
 mod faults;
@@ -25,6 +26,7 @@ mod lab;
 mod memory;
 mod monkey;
 mod panels;
+mod pen;
 mod teaching;
 mod unsaved;
 mod waits;
