@@ -122,6 +122,11 @@ impl Playback {
         self.next_reading.get_or_insert(0);
     }
 
+    /// Makes the next sample due now, if a series is being kept.
+    pub(crate) fn sample_now(&mut self) {
+        self.next_sample = self.next_sample.map(|_| Goal::Steps(0));
+    }
+
     /// The latest values in the series, by their names in `summary.json`.
     pub(crate) fn last_measurements(&self) -> Vec<(String, f64)> {
         let values = self.series.back().map(|sample| sample.values.clone()).unwrap_or_default();

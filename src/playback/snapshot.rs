@@ -153,7 +153,7 @@ impl Playback {
     }
 
     /// Starts a second run that continues from the same moment. No step may be under way, and the second run lacks any
-    /// measurement that has not been read back yet.
+    /// measurement that has not been read back yet. It measures itself at once.
     pub(crate) fn fork(&self) -> Result<Self> {
         let mut fork = Self {
             next_sample: self.next_sample,

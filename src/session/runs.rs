@@ -74,6 +74,8 @@ impl Runs {
         self.is_splitting = run.is_mid_step() || run.is_reading_back();
         if !self.is_splitting {
             self.compared = Some(ComparedRun::new(run.fork()?, true));
+            // The new run measures itself at once, so this one must too, or the two would show different values.
+            run.sample_now();
         }
         Ok(!self.is_splitting)
     }
