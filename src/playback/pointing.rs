@@ -1,16 +1,40 @@
 //! What the user's pointer does to a run.
 
+use std::borrow::Cow;
+
 use super::Playback;
 use crate::Result;
 use crate::render::Ray;
 use crate::scene::Edit;
-use crate::sims::Inspection;
+use crate::sims::{Body, Inspection, PointValues, Thing};
 
 impl Playback {
     /// Uses the tool with this id along a ray, or with `None` lets go of it. Lasting changes are made to `edits`, and
     /// take effect when they are passed to [`Self::change`].
     pub(crate) fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
         self.simulation.use_tool(tool, edits)
+    }
+
+    /// Asks for the values where a ray hits, and returns the latest that have arrived. It never waits for the GPU.
+    pub(crate) fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
+        self.simulation.values_under(ray)
+    }
+
+    /// Everything that can be selected. Later things lie on top of earlier things.
+    pub(crate) fn things(&self) -> impl Iterator<Item = Thing> + use<> {
+        let body = self.simulation.body().map(|_| Thing::Body);
+        body.into_iter().chain((0..self.scene.edits.len()).map(Thing::Edit))
+    }
+
+    /// A thing as an edit, if the scene still has it.
+    pub(crate) fn edit_of(&self, thing: Thing) -> Option<Cow<'_, Edit>> {
+        match thing {
+            Thing::Edit(index) => self.scene.edits.get(index).map(Cow::Borrowed),
+            Thing::Body => {
+                let body = |_| Cow::Owned(Edit { kind: Body::KIND, settings: self.scene.settings.clone() });
+                self.simulation.body().map(body)
+            }
+        }
     }
 
     /// Starts to inspect whatever lies on a ray, or with `None` stops.

@@ -15,6 +15,11 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
+    /// A white line with no label.
+    pub(crate) fn line(points: Vec<Vec3>) -> Self {
+        Self { points, label: String::new(), colour: [255; 3] }
+    }
+
     /// Paints the mark, scaled with the picture.
     pub(crate) fn paint(&self, painter: &Painter, picture: Rect, camera: &Camera) {
         let em = (picture.height() / 52.0).clamp(12.0, 80.0).round();

@@ -14,6 +14,7 @@ mod messages;
 mod open_scene;
 mod opening_size;
 mod pictures;
+mod pointed;
 mod preferences;
 pub(crate) mod recovery;
 mod request;
@@ -41,11 +42,13 @@ pub(crate) use self::lesson::LessonRun;
 pub(crate) use self::loading::{Loading, Opening};
 pub(crate) use self::messages::{Message, MessageKind};
 use self::open_scene::{Changes, OpenScene};
+pub(crate) use self::pointed::Pointer;
 pub(crate) use self::preferences::{Preferences, Store};
 pub(crate) use self::request::{Event, Question, Request};
 pub(crate) use self::sharing::Share;
 pub(crate) use self::sketch::SketchChange;
 pub(crate) use self::sweeps::{SweepOrder, Sweeps};
+use self::undo::Direction;
 pub(crate) use self::unsaved::{Change, Draft};
 pub(crate) use self::workspace::Workspace;
 use crate::capture::PictureReadback;
@@ -64,6 +67,8 @@ pub(crate) struct Session {
     pub(crate) workspace: Workspace,
     /// The size in pixels that the layout leaves for the picture of a run.
     pub(crate) picture_size: [u32; 2],
+    /// Where the pointer is, if the values under it are wanted.
+    pub(crate) pointer: Option<Pointer>,
     /// The requests that wait for an offline film to end.
     waiting: Vec<Request>,
     /// What has happened since the events were last taken.
@@ -90,6 +95,7 @@ impl Session {
             check: None,
             workspace,
             picture_size: [1, 1],
+            pointer: None,
             waiting: Vec::new(),
             events: Vec::new(),
         }
@@ -129,6 +135,8 @@ impl Session {
             });
             self.attempt(|session| session.draw(elapsed));
         }
+        let pointer = self.pointer.filter(|_| !is_lab_open && !self.is_filming());
+        self.attempt(|session| session.open.read_under(pointer));
         let is_checking = self.check.as_mut().is_some_and(AdapterCheck::advance);
         let has_jobs = self.work_on_jobs() | self.follow_class(elapsed);
         if self.is_filming() {
@@ -236,7 +244,7 @@ impl Session {
             self.waiting = requests.extract_if(.., |request| request.concerns_files()).collect();
             requests.retain(|request| !request.changes_the_run());
         }
-        let is_stroke = requests.iter().any(|request| matches!(request, Request::UseTool(..)));
+        let is_stroke = requests.iter().any(|request| matches!(request, Request::UseTool(..) | Request::Drag(..)));
         let mut changes = self.open.begin_changes(is_stroke);
         // A film takes no changes, so a stroke that was under way when it began ends after it.
         if !is_stroke && !self.is_filming() {
@@ -266,10 +274,12 @@ impl Session {
             Request::Set(key, value) => changes.assignments.push((key, value)),
             Request::UseTool(tool, ray) => run.use_tool(Some((tool.id, ray)), &mut changes.edits)?,
             Request::AddEdit(edit) => changes.edits.push(edit),
-            Request::SetEdit(index, ..) | Request::RemoveEdit(index) if index >= changes.edits.len() => {}
+            Request::SetEdit(index, ..) if index >= changes.edits.len() => {}
             Request::SetEdit(index, key, value) => changes.edits[index].settings.take_input(key, value)?,
-            Request::RemoveEdit(index) => drop(changes.edits.remove(index)),
-            Request::UndoEdit => open.undo_edit(changes),
+            Request::Drag(thing, values) => open.set_thing(thing, values, changes)?,
+            Request::Remove(thing) => open.remove(thing, changes)?,
+            Request::UndoEdit => open.undo_or_redo(Direction::Undo, changes),
+            Request::RedoEdit => open.undo_or_redo(Direction::Redo, changes),
             Request::Probe(ray) => run.probe(ray)?,
 
             Request::Play(is_playing) => open.pacer.playing = is_playing,

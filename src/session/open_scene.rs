@@ -6,16 +6,18 @@ use std::path::PathBuf;
 use super::camera::{CameraControl, CameraMove};
 use super::lesson::LessonRun;
 use super::pictures::{Framing, Pictures};
+use super::pointed::{Pointed, Pointer};
 use super::resolution::Resolution;
 use super::rewind::Rewind;
 use super::runs::Runs;
 use super::timings::Timings;
-use super::undo::Undo;
+use super::undo::{Direction, Undo, Version};
 use crate::Result;
 use crate::gpu::{Fence, Gpu, PassTimes};
 use crate::lesson::{Lesson, is_lesson};
 use crate::playback::{Pacer, Playback};
-use crate::scene::{Edit, Input};
+use crate::scene::{Edit, Input, Scene};
+use crate::sims::{NewValues, Thing};
 
 /// The number of samples that the plots reach back over.
 const MOST_SAMPLES: usize = 2000;
@@ -37,6 +39,9 @@ pub(crate) struct OpenScene {
     pub(crate) camera: CameraControl,
     pub(crate) pictures: Pictures,
     pub(crate) timings: Timings,
+    pub(crate) pointed: Pointed,
+    /// Whether the scene is a challenge whose time was up in the last frame.
+    was_time_up: bool,
     settling_frames: u32,
     /// Marks the end of the steps of each frame that the GPU may not have finished.
     frames_in_flight: VecDeque<Fence>,
@@ -46,23 +51,34 @@ pub(crate) struct OpenScene {
 pub(super) struct Changes {
     pub(super) assignments: Vec<(&'static str, Input)>,
     pub(super) edits: Vec<Edit>,
+    /// The keys among the assignments that undoing sets back.
+    undoable_keys: Vec<&'static str>,
     is_stroke: bool,
     is_undoing: bool,
 }
 
+fn values_of(scene: &Scene, keys: impl Iterator<Item = &'static str>) -> NewValues {
+    keys.filter_map(|key| Some((key, scene.settings.get(key).ok()?.1.clone()))).collect()
+}
+
 impl OpenScene {
     pub(super) fn new(gpu: &Gpu, origin: PathBuf, runs: Runs) -> Self {
+        let mut pacer = Pacer::default();
+        // The player of a challenge builds first, since nothing is refunded after the first step.
+        pacer.playing = runs.controlled.simulation().challenge().is_none();
         Self {
             gpu: gpu.clone(),
             origin,
             camera: CameraControl::new(runs.controlled.opening_camera()),
             runs,
             lesson: None,
-            pacer: Pacer::default(),
+            pacer,
             rewind: Rewind::new(gpu.tuning().rewind_bytes),
             undo: Undo::default(),
             pictures: Pictures::default(),
             timings: Timings::new(gpu),
+            pointed: Pointed::default(),
+            was_time_up: false,
             settling_frames: SETTLING_FRAMES,
             frames_in_flight: VecDeque::new(),
         }
@@ -116,10 +132,10 @@ impl OpenScene {
         self.pacer.lag(&self.runs.controlled)
     }
 
-    /// Begins to collect a frame's changes. `is_stroke` says whether a tool is used in this frame.
+    /// Begins to collect a frame's changes. `is_stroke` says whether a tool is used or a thing is dragged in this frame.
     pub(super) fn begin_changes(&self, is_stroke: bool) -> Changes {
         let edits = self.runs.controlled.scene().edits.clone();
-        Changes { assignments: Vec::new(), edits, is_stroke, is_undoing: false }
+        Changes { assignments: Vec::new(), edits, undoable_keys: Vec::new(), is_stroke, is_undoing: false }
     }
 
     /// Lets go of the tool. Some tools add their edit only now.
@@ -128,11 +144,47 @@ impl OpenScene {
         self.runs.controlled.use_tool(None, &mut changes.edits)
     }
 
-    pub(super) fn undo_edit(&mut self, changes: &mut Changes) {
-        if let Some(earlier) = self.undo.take_last() {
-            changes.edits = earlier;
+    pub(super) fn undo_or_redo(&mut self, direction: Direction, changes: &mut Changes) {
+        let scene = self.runs.controlled.scene();
+        let present = |other: &Version| Version {
+            edits: changes.edits.clone(),
+            keys: values_of(scene, other.keys.iter().map(|(key, _)| *key)),
+        };
+        if let Some(Version { edits, keys }) = self.undo.go(direction, present) {
+            changes.edits = edits;
+            changes.assignments.extend(keys.into_iter().map(|(key, value)| (key, Input::Chosen(value))));
+            changes.is_undoing = true;
         }
-        changes.is_undoing = true;
+    }
+
+    /// Sets some keys of a thing, in a way that can be undone.
+    pub(super) fn set_thing(&self, thing: Thing, values: NewValues, changes: &mut Changes) -> Result<()> {
+        match thing {
+            Thing::Edit(index) if index >= changes.edits.len() => {}
+            Thing::Edit(index) => {
+                let mut settings = changes.edits[index].settings.clone();
+                values.into_iter().try_for_each(|(key, value)| settings.set_value(key, value))?;
+                changes.edits[index].settings = settings;
+            }
+            Thing::Body => {
+                for (key, value) in values {
+                    if *self.runs.controlled.scene().settings.get(key)?.1 != value {
+                        changes.undoable_keys.push(key);
+                        changes.assignments.push((key, Input::Chosen(value)));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove(&self, thing: Thing, changes: &mut Changes) -> Result<()> {
+        match (thing, self.runs.controlled.simulation().body()) {
+            (Thing::Edit(index), _) if index < changes.edits.len() => drop(changes.edits.remove(index)),
+            (Thing::Body, Some(body)) => self.set_thing(thing, body.removal, changes)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Returns whether the changes have restarted the scene.
@@ -142,6 +194,8 @@ impl OpenScene {
         if changes.assignments.is_empty() && earlier_edits.is_none() {
             return Ok(false);
         }
+        let earlier_keys = values_of(run.scene(), changes.undoable_keys.iter().copied());
+        let is_undoable = !changes.is_undoing && (earlier_edits.is_some() || !earlier_keys.is_empty());
         let earlier_bounds = run.simulation().bounds();
         let mut has_restarted = false;
         run.change(|scene| {
@@ -151,8 +205,9 @@ impl OpenScene {
             has_restarted = scene.other_start(&earlier).is_some();
             Ok(())
         })?;
-        if let Some(edits) = earlier_edits.filter(|_| !changes.is_undoing) {
-            self.undo.remember(edits, changes.is_stroke);
+        if is_undoable {
+            let edits = earlier_edits.unwrap_or_else(|| run.scene().edits.clone());
+            self.undo.remember(Version { edits, keys: earlier_keys }, changes.is_stroke);
         }
         if !changes.assignments.is_empty() {
             self.timings.settings_changed();
@@ -230,7 +285,21 @@ impl OpenScene {
     /// Counts a frame, and returns whether the next frame would look different.
     pub(super) fn end_frame(&mut self) -> bool {
         self.settling_frames = self.settling_frames.saturating_sub(1);
-        self.is_advancing() || self.settling_frames > 0 || self.camera.is_gliding()
+        self.is_advancing() || self.settling_frames > 0 || self.camera.is_gliding() || self.pointed.is_waiting()
+    }
+
+    /// Reads the values under the pointer, if it is over a picture.
+    pub(super) fn read_under(&mut self, pointer: Option<Pointer>) -> Result<()> {
+        self.pointed.read(&mut self.runs, pointer, self.settling_frames > 0)
+    }
+
+    /// Pauses when a challenge's time runs out, so that the picture goes on showing what the verdict says.
+    fn pause_when_time_is_up(&mut self) {
+        let challenge = self.runs.controlled.simulation().challenge();
+        let is_time_up = challenge.is_some_and(|challenge| challenge.time_left <= 0.0);
+        if !std::mem::replace(&mut self.was_time_up, is_time_up) && is_time_up {
+            self.pacer.halt();
+        }
     }
 
     fn is_advancing(&self) -> bool {
@@ -254,6 +323,8 @@ impl OpenScene {
         }
         if let Some(lesson) = &mut self.lesson {
             lesson.watch(&mut self.runs, &mut self.pacer)?;
+        } else {
+            self.pause_when_time_is_up();
         }
         let is_measuring = self.lesson.as_ref().is_some_and(|lesson| lesson.is_measuring);
         if is_measuring || self.runs.iter().any(Playback::is_reading_back) {

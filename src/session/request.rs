@@ -17,7 +17,7 @@ use crate::platform::folders::with_extension_of;
 use crate::playback::Speed;
 use crate::render::Ray;
 use crate::scene::{Edit, Input};
-use crate::sims::Tool;
+use crate::sims::{NewValues, Thing, Tool};
 
 /// The panels make requests while they are laid out, and the session carries them out once a frame.
 pub(crate) enum Request {
@@ -27,8 +27,11 @@ pub(crate) enum Request {
     AddEdit(Edit),
     /// Sets a parameter of the edit with this index.
     SetEdit(usize, &'static str, Input),
-    RemoveEdit(usize),
+    /// Sets some keys of a thing that is being dragged. Such requests in consecutive frames are one step of undo.
+    Drag(Thing, NewValues),
+    Remove(Thing),
     UndoEdit,
+    RedoEdit,
     /// Inspects what lies under the ray. `None` ends the inspection.
     Probe(Option<Ray>),
 
@@ -109,7 +112,9 @@ impl Request {
                     | Self::UseTool(..)
                     | Self::AddEdit(_)
                     | Self::SetEdit(..)
-                    | Self::RemoveEdit(_)
+                    | Self::Drag(..)
+                    | Self::Remove(_)
+                    | Self::RedoEdit
                     | Self::UndoEdit
                     | Self::Probe(_)
                     | Self::Restart

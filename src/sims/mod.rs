@@ -5,6 +5,7 @@ mod challenge;
 mod chart;
 mod coast;
 mod entry;
+mod handling;
 #[cfg(test)]
 mod heat;
 mod lattice;
@@ -20,6 +21,7 @@ mod water;
 pub(crate) use challenge::{Challenge, Verdict};
 pub(crate) use chart::{Chart, Charted, Curve, Role};
 pub(crate) use entry::{Entry, StartFn};
+pub(crate) use handling::{Body, Drag, Figure, Grip, NewValues, Thing};
 pub(crate) use measure::{Fact, Measure, Readout, Scale};
 pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, is_result_file};
 pub(crate) use scenes::{PLAIN_SCENE, built_in_scene, built_in_scenes, hide_labels};
@@ -28,11 +30,12 @@ pub(crate) use tool::{Inspection, PointValue, PointValues, Tool};
 
 use std::path::Path;
 
+use self::handling::ball::{self, Ball};
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::gpu::Commands;
 use crate::primitives::GpuClock;
-use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::render::{Bounds, Camera, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene};
 
 /// A simulation with its state on the GPU. It never owns the clock: `Playback` does.
@@ -150,7 +153,6 @@ pub(crate) trait Reporting {
     }
 
     /// How the challenge stood at the last measurement, if the scene is one.
-    #[cfg_attr(not(test), expect(dead_code))]
     fn challenge(&self) -> Option<Challenge> {
         None
     }
@@ -190,10 +192,9 @@ pub(crate) trait Drawing {
 
     /// Asks for the values where a ray hits, and returns the latest that have arrived. It never waits for the GPU, so
     /// call it in every frame in which the pointer is over the picture. It gives `None` if the ray hits nothing that
-    /// has values, and until the first answer arrives.
-    #[cfg_attr(not(test), expect(dead_code))]
-    fn values_under(&mut self, _ray: &Ray) -> Result<Option<PointValues>> {
-        Ok(None)
+    /// has values, and until the first answer arrives. By default the values are the coordinates of the point.
+    fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
+        Ok(PointValues::of_place(ray, &self.bounds()))
     }
 }
 
@@ -214,7 +215,6 @@ pub(crate) trait Editing {
     }
 
     /// What an edit amounts to, such as a wall's height above the ground and its volume.
-    #[cfg_attr(not(test), expect(dead_code))]
     fn edit_facts(&self, _edit: &Edit) -> Vec<Fact> {
         Vec::new()
     }
@@ -224,9 +224,35 @@ pub(crate) trait Editing {
         true
     }
 
-    /// The marks that point out an edit while the user changes its numbers.
+    /// Whether this key of the group "Tools" has any effect on the tool with this [`Tool::id`].
+    fn tool_has_option(&self, _id: &str, _key: &str) -> bool {
+        true
+    }
+
+    /// The marks that point out a selected edit that has no [`Self::figure`].
     fn edit_marks(&self, _edit: &Edit) -> Vec<Mark> {
         Vec::new()
+    }
+
+    /// The outline of what a tool would act on along a ray. By default it is a ring of the tool's [`Tool::reach`].
+    fn tool_outline(&self, tool: &Tool, ray: &Ray) -> Option<Mark> {
+        Some(Mark::line(ball::ring(ray.at(ray.focus), tool.reach? * ray.focus, ray.direction)))
+    }
+
+    /// Where the pointer can take hold of an edit, or `None` if it cannot be moved. By default, an edit that has the
+    /// keys `x`, `y`, `z` and `radius` is a ball, and no other edit can be moved.
+    fn figure(&self, edit: &Edit, camera: &Camera) -> Option<Figure> {
+        Some(Ball::of(edit)?.figure(camera))
+    }
+
+    /// The values that a drag gives to some keys of an edit. `edit` is as it was when the drag began.
+    fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
+        Ball::of(edit).map(|ball| ball.dragged(drag)).unwrap_or_default()
+    }
+
+    /// The thing that the scene's own keys place in the world, if the pointer can move it.
+    fn body(&self) -> Option<Body> {
+        None
     }
 }
 
@@ -255,6 +281,34 @@ impl dyn Simulation {
 
     pub(crate) fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
         self.editing().map_or(Vec::new(), |editing| editing.edit_marks(edit))
+    }
+
+    pub(crate) fn edit_facts(&self, edit: &Edit) -> Vec<Fact> {
+        self.editing().map_or(Vec::new(), |editing| editing.edit_facts(edit))
+    }
+
+    pub(crate) fn allows_tool(&self, tool: &Tool) -> bool {
+        self.editing().is_none_or(|editing| editing.allows_tool(tool.id))
+    }
+
+    pub(crate) fn tool_has_option(&self, tool: &Tool, key: &str) -> bool {
+        self.editing().is_none_or(|editing| editing.tool_has_option(tool.id, key))
+    }
+
+    pub(crate) fn tool_outline(&self, tool: &Tool, ray: &Ray) -> Option<Mark> {
+        self.editing()?.tool_outline(tool, ray)
+    }
+
+    pub(crate) fn figure(&self, edit: &Edit, camera: &Camera) -> Option<Figure> {
+        self.editing()?.figure(edit, camera)
+    }
+
+    pub(crate) fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
+        self.editing().map_or(Vec::new(), |editing| editing.dragged(edit, drag))
+    }
+
+    pub(crate) fn body(&self) -> Option<Body> {
+        self.editing()?.body()
     }
 
     pub(crate) fn probe(&mut self, ray: Option<Ray>) -> Result<()> {

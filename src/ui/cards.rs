@@ -8,7 +8,7 @@ use super::param_control::{self, Owner};
 use super::side_panel::selected;
 use super::state::PanelContext;
 use super::widgets::{self, floating};
-use super::{fonts, messages, theme, transport};
+use super::{challenge, fonts, messages, readout, theme, transport};
 use crate::scene::Param;
 use crate::session::Request;
 
@@ -25,10 +25,14 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect, panes: Opt
         let place = place.with_max_x(place.right().min(picture.right() - clock_width));
         below_names.min.y = below_names.min.y.max(name_pane(ui, cx, pane, place).bottom());
     }
+    let has_verdict = challenge::show_verdict(ui, cx, below_names);
     if cx.state.is_presenting {
         floating("clock", Align2::RIGHT_TOP, picture).show(ui.ctx(), |ui| presenters_cards(ui, cx));
-    } else {
+    } else if !has_verdict {
         pointer_card(ui, cx, below_names);
+    }
+    if let Some(values) = cx.session.open.pointed.values.as_ref().filter(|_| cx.state.pointer.is_some()) {
+        readout::show(ui, values, picture, cx.state.is_presenting);
     }
     let (now, [_, unit]) = (cx.session.playback().time(), cx.session.playback().entry.units);
     if cx.state.stopwatch.reading(now).is_some() {
@@ -69,8 +73,9 @@ fn pointer_card(ui: &Ui, cx: &mut PanelContext<'_>, over: Rect) {
         None => (Icon::Hand, format!("Drag to look round, and scroll to zoom. {}", playback.entry.probe_help)),
     };
     let settings = &playback.scene().settings;
-    let has_options = cx.state.tool.is_some_and(|tool| icons::of_tool(tool).1 != Group::Measure);
-    let is_option = |param: &&Param| has_options && param.group == Some(TOOL_OPTIONS) && (param.shown)(settings);
+    let tool = cx.state.tool.filter(|tool| icons::of_tool(tool).1 != Group::Measure);
+    let has_option = |param: &Param| tool.is_some_and(|tool| playback.simulation().tool_has_option(tool, param.key));
+    let is_option = |param: &&Param| has_option(param) && param.group == Some(TOOL_OPTIONS) && (param.shown)(settings);
     let options: Vec<&'static Param> = settings.iter().map(|(param, _)| param).filter(is_option).collect();
 
     let most_width = (over.width() - 100.0).max(60.0);

@@ -57,6 +57,7 @@ pub(super) fn of_tool(tool: &Tool) -> (Icon, Group) {
         "raise" => (Icon::Mountain, Group::Land),
         "dig" => (Icon::Shovel, Group::Land),
         "wall" | "seawall" => (Icon::BrickWall, Group::Land),
+        "house" => (Icon::House, Group::Land),
         "break" => (Icon::Hammer, Group::Land),
         "roughen" => (Icon::Trees, Group::Land),
         "quake" => (Icon::Activity, Group::Land),
@@ -82,7 +83,7 @@ mod tests {
 
     #[test]
     fn a_tool_that_is_not_known_still_has_a_place() {
-        let tool = Tool { id: "snow", label: "Snow", help: "", held: true };
+        let tool = Tool { id: "snow", label: "Snow", help: "", held: true, reach: None };
         assert_eq!(of_tool(&tool).1, Group::Other);
     }
 }

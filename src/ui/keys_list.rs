@@ -21,6 +21,9 @@ fn gestures(context: &Context) -> [Section; 2] {
         row("Pan", &["Right-drag", "Shift+drag"]),
         row("Zoom", &["Scroll", "Pinch"]),
         row("Use the tool", &["Click", "Drag"]),
+        row("Read the values there", &["Point"]),
+        row("Select a thing, with Look", &["Click"]),
+        row("Move it, or its handles", &["Drag"]),
     ];
     let chart = vec![
         row("Read its values", &["Point"]),

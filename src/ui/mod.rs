@@ -6,6 +6,7 @@ mod adapter_check;
 mod buttons;
 mod capture_bar;
 mod cards;
+mod challenge;
 mod charts;
 mod class;
 mod dialog;
@@ -13,6 +14,7 @@ mod explainer;
 mod file_browser;
 mod fonts;
 mod gallery;
+mod handling;
 mod icons;
 mod keys_list;
 mod lab;
@@ -27,6 +29,7 @@ mod pen;
 mod picture;
 mod pointer;
 mod presenting;
+mod readout;
 mod shortcuts;
 mod side_panel;
 mod state;
@@ -76,6 +79,7 @@ impl App {
     /// Carries out the frame's requests, advances and draws. Returns whether another frame is needed at once.
     pub(crate) fn update(&mut self, elapsed: f64, renderer: &mut UiRenderer) -> bool {
         self.session.picture_size = self.state.picture_size;
+        self.session.pointer = self.state.pointer;
         let is_busy = self.session.update(std::mem::take(&mut self.requests), elapsed);
         self.follow_events();
         self.panes.follow(&self.session, renderer);

@@ -91,6 +91,7 @@ fn label_width(ui: &Ui, param: &Param) -> f32 {
     let usual = LABEL_SHARE * ui.available_width();
     match &param.kind {
         Kind::Switch => 0.88 * ui.available_width(),
+        Kind::Number(_) => width_of(units::label_of(param)).ceil().min(0.6 * ui.available_width()).max(usual),
         Kind::Choice(choices) if choices.iter().any(|choice| choice.label.len() > LONG_CHOICE) => {
             usual.min(width_of(units::label_of(param)).ceil() + 1.0)
         }

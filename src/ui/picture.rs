@@ -3,6 +3,7 @@
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, Rect, Sense, Ui, vec2};
 
+use super::handling::{self, Pane};
 use super::shortcuts::{self, Action};
 use super::state::PanelContext;
 use super::widgets::WHOLE;
@@ -13,6 +14,8 @@ const GAP: f32 = 4.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let scale = ui.pixels_per_point();
+    cx.state.pointer = None;
+    cx.state.tool_ray = None;
     let charts::Room { picture, free } = charts::show(ui, cx, ui.max_rect());
     let [picture, free] = [picture, free].map(|place| place.round_to_pixels(scale));
     let half = vec2((0.5 * (picture.width() - GAP) * scale).floor() / scale, picture.height());
@@ -43,6 +46,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
     if cx.session.workspace.is_drawing {
         panes.for_each(|(place, is_controlled)| paint_pane(ui, cx, place, free, is_controlled));
+        paint_pointing(ui, cx, own);
     } else {
         let key = shortcuts::keys_for(ui.ctx(), Action::Drawing).unwrap_or_default();
         let text = format!("Drawing is off. Press {key} to see the picture.");
@@ -73,9 +77,15 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, is_contro
     {
         legend.paint(&painter, place.intersect(free));
     }
-    let selected = cx.state.selected_edit.filter(|_| is_controlled).and_then(|index| run.scene().edits.get(index));
-    if let Some(edit) = selected {
-        run.simulation().edit_marks(edit).iter().for_each(|mark| mark.paint(&painter, place, camera));
-    }
     cx.state.ruler.paint(&painter, place, camera, run.entry.units[0]);
+}
+
+/// Outlines what is selected, and what the tool in hand would act on. `place` is the controlled run's pane.
+fn paint_pointing(ui: &Ui, cx: &mut PanelContext<'_>, place: Rect) {
+    let (painter, camera) = (ui.painter_at(place), cx.camera());
+    handling::paint(&painter, cx, &Pane { place, camera });
+    let aim = cx.state.tool.zip(cx.state.tool_ray);
+    if let Some(outline) = aim.and_then(|(tool, ray)| cx.session.playback().simulation().tool_outline(tool, &ray)) {
+        outline.paint(&painter, place, &camera);
+    }
 }

@@ -3,8 +3,9 @@
 use egui::{Color32, CursorIcon, Event, Id, InputState, Modifiers, PointerButton, Pos2, Response, Ui};
 use glam::Vec2;
 
+use super::handling::{self, Pane};
 use super::state::PanelContext;
-use crate::session::{CameraMove, Request};
+use crate::session::{CameraMove, Pointer, Request};
 
 /// The zoom for one point of scrolling, as a logarithm.
 const ZOOM_PER_POINT: f32 = 0.0035;
@@ -23,7 +24,7 @@ fn to_glam(vector: egui::Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
-/// Moves the camera, measures, uses the tool or inspects. `response` is that of one run's pane.
+/// Moves the camera, measures, uses the tool, handles a thing or inspects. `response` is that of one run's pane.
 pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is_controlled: bool) {
     let (picture, drag) = (to_glam(response.rect.size()), to_glam(response.drag_delta()));
     let (modifiers, scroll, pinch) =
@@ -33,8 +34,14 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
 
     cx.state.has_used_the_picture |= response.dragged() || response.clicked();
 
+    let is_looking = cx.state.tool.is_none() && !is_measuring && !cx.state.pen.is_in_hand() && modifiers.is_none();
+    let is_handling = is_controlled && (is_looking || cx.state.handling.is_holding()) && {
+        let pane = Pane { place: response.rect, camera: cx.camera() };
+        handling::handle(ui, response, cx, &pane, start_of_press(response))
+    };
+
     let mut move_camera = |movement| cx.requests.push(Request::MoveCamera(movement));
-    if drag != Vec2::ZERO {
+    if drag != Vec2::ZERO && !is_handling {
         if !response.dragged_by(PointerButton::Primary) || modifiers.shift {
             move_camera(CameraMove::Pan { drag, picture });
         } else if tool.is_none() && !is_measuring {
@@ -55,10 +62,17 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
         }
     }
 
+    let pane = Pane { place: response.rect, camera: cx.camera() };
+    let ray = |point: Pos2| pane.ray(point);
+    // The values would only be in the way of a drag.
+    if let Some(pointer) = response.hover_pos().filter(|_| !ui.input(|input| input.pointer.any_down())) {
+        cx.state.pointer = Some(Pointer { ray: ray(pointer), is_controlled });
+    }
+    cx.state.tool_ray = cx.state.tool_ray.or(response.hover_pos().filter(|_| tool.is_some()).map(ray));
+
     let Some(pointer) = response.interact_pointer_pos().or_else(|| start_of_quick_stroke(response)) else { return };
-    let camera = cx.camera();
-    let ray = |point: Pos2| camera.ray(to_glam(point - response.rect.min), picture);
     match tool {
+        _ if is_handling => {}
         _ if is_measuring => {
             let under = |point: &Pos2| cx.session.playback().simulation().under(&ray(*point));
             let (points, is_new) = ui.input(|input| (stroke(input), input.pointer.primary_pressed()));
@@ -78,6 +92,14 @@ fn pointer_modifiers(input: &InputState) -> Modifiers {
     let of_button =
         |event: &Event| if let Event::PointerButton { modifiers, .. } = event { Some(*modifiers) } else { None };
     input.events.iter().find_map(of_button).unwrap_or(input.modifiers)
+}
+
+/// Where the button was pressed on the picture in this frame, if it was.
+fn start_of_press(response: &Response) -> Option<Pos2> {
+    let start = response.ctx.input(|input| stroke(input).first().copied().filter(|_| input.pointer.primary_pressed()));
+    start
+        .filter(|_| response.is_pointer_button_down_on() || response.clicked())
+        .or_else(|| start_of_quick_stroke(response))
 }
 
 /// Where a stroke began on the picture, if it began and ended within this frame. egui reports no drag for such a stroke.

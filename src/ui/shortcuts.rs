@@ -61,6 +61,9 @@ pub(super) enum Action {
     Open,
     Save,
     Undo,
+    Redo,
+    /// Takes the selected thing out of the scene.
+    Remove,
     ListKeys,
     MoveFocus,
     Leave,
@@ -113,6 +116,8 @@ const SHORTCUTS: &[(&str, &[Row])] = &[
         ("Text", &[key(Key::W, Action::Pen(Nib::Text))]),
         ("Clear the drawing", &[key(Key::E, Action::ClearDrawing)]),
         ("Undo", &[command(Key::Z, Action::Undo)]),
+        ("Redo", &[(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, Action::Redo), command(Key::Y, Action::Redo)]),
+        ("Remove", &[key(Key::Delete, Action::Remove), command(Key::Backspace, Action::Remove)]),
     ]),
     ("Teaching", &[
         ("Scenes and lessons", &[key(Key::G, Action::Gallery)]),
@@ -226,9 +231,9 @@ pub(super) fn handle(context: &Context, cx: &mut PanelContext<'_>) {
         (false, false) => Scope::Scene,
     };
     let bindings = bindings().filter(|binding| scope_of(binding) <= present);
-    // A bare key also matches while Shift is held, so the bindings with modifiers come first.
-    let (bare, modified): (Vec<&Binding>, _) = bindings.partition(|(modifiers, ..)| modifiers.is_none());
-    for &(modifiers, key, action) in modified.into_iter().chain(bare) {
+    // A binding without Shift also matches while Shift is held, so the bindings with Shift come first.
+    let (shifted, others): (Vec<&Binding>, _) = bindings.partition(|(modifiers, ..)| modifiers.shift);
+    for &(modifiers, key, action) in shifted.into_iter().chain(others) {
         let presses = context.input_mut(|input| input.count_and_consume_key(modifiers, key));
         // A slow frame may hold many presses of a key that is held down. Only the camera follows them all.
         for _ in 0..if matches!(action, Action::Turn(_) | Action::Zoom(_)) { presses } else { presses.min(1) } {
@@ -241,6 +246,9 @@ pub(super) fn handle(context: &Context, cx: &mut PanelContext<'_>) {
     if is_scene_on_top && context.input(|input| input.key_pressed(Key::Escape)) {
         if cx.state.pen.nib.take().is_some() {
             return;
+        }
+        if cx.state.selected().is_some_and(|thing| cx.session.playback().edit_of(thing).is_some()) {
+            return cx.state.deselect();
         }
         cx.state.is_presenting &= cx.session.open.camera.inspection.is_some();
         cx.requests.push(Request::Probe(None));
@@ -260,7 +268,12 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::Pen(nib) => state.take_or_leave_pen(nib),
         Action::Explainer => state.explainer.is_open ^= true,
         Action::Tool(0) => state.choose_tool(None),
-        Action::Tool(number) => state.choose_tool(Some(session.playback().entry.tools.get(number - 1)?)),
+        Action::Tool(number) => {
+            let tool = session.playback().entry.tools.get(number - 1)?;
+            if session.playback().simulation().allows_tool(tool) {
+                state.choose_tool(Some(tool));
+            }
+        }
         Action::Vsync => state.vsync ^= true,
         Action::ListKeys => state.shows_keys ^= true,
         Action::MoveFocus | Action::Leave | Action::Quit => {}
@@ -293,7 +306,16 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::Save => return Some(Request::Ask(Question::Save(open.name() + ".toml"))),
         Action::ClearDrawing => return Some(Request::Sketch(SketchChange::Clear)),
         Action::Undo if state.pen.is_in_hand() => return Some(Request::Sketch(SketchChange::Undo)),
-        Action::Undo => return Some(Request::UndoEdit),
+        Action::Redo if state.pen.is_in_hand() => {}
+        Action::Undo | Action::Redo => {
+            state.handling.let_go();
+            return Some(if action == Action::Undo { Request::UndoEdit } else { Request::RedoEdit });
+        }
+        Action::Remove => {
+            let thing = state.selected()?;
+            state.deselect();
+            return Some(Request::Remove(thing));
+        }
     }
     None
 }

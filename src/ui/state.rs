@@ -5,6 +5,7 @@ use super::class::ClassPanel;
 use super::dialog::Dialog;
 use super::explainer::Explainer;
 use super::gallery::Gallery;
+use super::handling::Handling;
 use super::lab::Lab;
 use super::measuring::{Ruler, Stopwatch};
 use super::pen::{Nib, Pen};
@@ -12,9 +13,9 @@ use super::side_panel::SidePanel;
 use crate::Result;
 use crate::formats::png::Picture;
 use crate::platform::dialogs::Desktop;
-use crate::render::Camera;
-use crate::session::{Event, Request, Session};
-use crate::sims::Tool;
+use crate::render::{Camera, Ray};
+use crate::session::{Event, Pointer, Request, Session};
+use crate::sims::{Thing, Tool};
 
 /// A panel can read the session, but can change it only by making requests.
 pub(super) struct PanelContext<'a> {
@@ -51,6 +52,11 @@ pub(crate) struct UiState {
     pub(super) stopwatch: Stopwatch,
     /// The index of the edit whose parameters are shown in the side panel.
     pub(super) selected_edit: Option<usize>,
+    pub(super) handling: Handling,
+    /// Where the pointer rests on a picture in this frame.
+    pub(super) pointer: Option<Pointer>,
+    /// The ray that the tool in hand would act along in this frame.
+    pub(super) tool_ray: Option<Ray>,
     /// Until the user has used the pointer on the picture, a hint there says how to.
     pub(super) has_used_the_picture: bool,
     /// The size in pixels that the layout has left for the picture of a run.
@@ -81,6 +87,9 @@ impl UiState {
             ruler: Ruler::default(),
             stopwatch: Stopwatch::default(),
             selected_edit: None,
+            handling: Handling::default(),
+            pointer: None,
+            tool_ray: None,
             has_used_the_picture: false,
             picture_size: [1, 1],
             copied: None,
@@ -98,18 +107,33 @@ impl UiState {
                 self.pen.start_again();
                 self.ruler = Ruler::default();
                 self.stopwatch = Stopwatch::default();
-                self.selected_edit = None;
+                self.deselect();
                 self.explainer.listing = None;
                 self.side_panel.start_again();
                 self.drawer = Drawer::default();
             }
             Event::Restarted => self.stopwatch = Stopwatch::default(),
-            Event::RunsSwapped => self.selected_edit = None,
+            Event::RunsSwapped => self.deselect(),
             Event::FileWanted(question) => {
                 self.dialog.get_or_insert_with(|| Dialog::new(question, &self.desktop, &session.workspace));
             }
             Event::PictureCopied(picture) => self.copied = Some(picture),
         }
+    }
+
+    pub(super) fn selected(&self) -> Option<Thing> {
+        self.selected_edit.map(Thing::Edit).or(self.handling.is_body_selected.then_some(Thing::Body))
+    }
+
+    pub(super) fn select(&mut self, thing: Option<Thing>) {
+        self.selected_edit = if let Some(Thing::Edit(index)) = thing { Some(index) } else { None };
+        self.handling.is_body_selected = thing == Some(Thing::Body);
+    }
+
+    /// Selects nothing, and gives up any drag.
+    pub(super) fn deselect(&mut self) {
+        self.select(None);
+        self.handling.let_go();
     }
 
     pub(super) fn choose_tool(&mut self, tool: Option<&'static Tool>) {

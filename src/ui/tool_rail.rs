@@ -54,7 +54,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             ui.horizontal_wrapped(|ui| {
                 for (index, tool) in tools.iter().enumerate().filter(|(_, tool)| group_of(tool) == group) {
                     let is_in_hand = cx.state.tool.is_some_and(|held| held.id == tool.id);
-                    let button = tile(ui, icons::of_tool(tool).0, tool.label, is_in_hand, size);
+                    let button = |ui: &mut Ui| tile(ui, icons::of_tool(tool).0, tool.label, is_in_hand, size);
+                    let button = ui.add_enabled(cx.session.playback().simulation().allows_tool(tool), button);
+                    let button =
+                        button.on_disabled_hover_text(format!("{} cannot be used in a challenge.", tool.label));
                     button.performs(&format!("{}. {}", tool.label, tool.help), Action::Tool(index + 1), cx);
                 }
                 if group == Group::Measure {
@@ -68,7 +71,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 /// The tools that change nothing in the world.
 fn looking(ui: &mut Ui, cx: &mut PanelContext<'_>, size: Vec2) {
     let (playback, camera) = (cx.session.playback(), &cx.session.open.camera);
-    let help = format!("Drag to turn, right-drag to pan, and scroll to zoom. {}", playback.entry.probe_help);
+    let help = "Drag to turn, right-drag to pan, and scroll to zoom. Click or drag what has been placed to change it.";
+    let help = format!("{help} {}", playback.entry.probe_help);
     let is_looking = cx.state.tool.is_none() && !cx.state.ruler.is_in_hand && !cx.state.pen.is_in_hand();
     tile(ui, Icon::Hand, "Look", is_looking, size).performs(help.trim_end(), Action::Tool(0), cx);
     let has_moved = camera.current != playback.opening_camera() && camera.inspection.is_none();
@@ -93,4 +97,7 @@ fn history(ui: &mut Ui, cx: &mut PanelContext<'_>, size: Vec2) {
     };
     let undo = ui.add_enabled(is_possible, |ui: &mut Ui| tile(ui, Icon::Undo2, "Undo", false, size));
     undo.performs("Take back the last change to what is placed or built.", Action::Undo, cx);
+    let can_redo = cx.session.open.undo.can_redo() && !cx.state.pen.is_in_hand();
+    let redo = ui.add_enabled(can_redo, |ui: &mut Ui| tile(ui, Icon::Redo2, "Redo", false, size));
+    redo.performs("Make the change again that Undo took back.", Action::Redo, cx);
 }

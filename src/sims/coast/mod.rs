@@ -35,13 +35,13 @@ use super::shallow::tools::{self, Brush};
 use super::shallow::view::{Surf, ViewParams};
 use super::shallow::world::World;
 use super::{
-    Challenge, Chart, Drawing, Editing, Entry, Fact, Measure, Measuring, Moment, PointValues, Readout, Reporting,
-    Saved, Simulation, Slice, State, Stepping,
+    Challenge, Chart, Drag, Drawing, Editing, Entry, Fact, Figure, Measure, Measuring, Moment, NewValues, PointValues,
+    Readout, Reporting, Saved, Simulation, Slice, State, Stepping, Tool,
 };
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::gpu::{Commands, Gpu};
-use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::render::{Bounds, Camera, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene, Schema};
 
 const SHORE: Shore = Shore { shader: "sims/coast/shore.wgsl", measures: &report::KEYS };
@@ -329,6 +329,22 @@ impl Editing for Coast {
 
     fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
         self.world.edit_marks(edit)
+    }
+
+    fn tool_has_option(&self, id: &str, key: &str) -> bool {
+        self.world.tool_has_option(id, key)
+    }
+
+    fn tool_outline(&self, tool: &Tool, ray: &Ray) -> Option<Mark> {
+        self.world.tool_outline(tool, ray)
+    }
+
+    fn figure(&self, edit: &Edit, camera: &Camera) -> Option<Figure> {
+        self.world.figure(edit, camera)
+    }
+
+    fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
+        self.world.dragged(edit, drag)
     }
 
     fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {

@@ -3,6 +3,7 @@
 pub(super) mod check;
 mod derived;
 mod geometry;
+mod handling;
 mod history;
 mod instruments;
 mod params;
@@ -36,15 +37,15 @@ use self::solver::uniforms::Start;
 use self::tools::{Brush, ToolState};
 use self::view::{Lines, Look, Painter, Show, ViewParams, Volumes};
 use super::{
-    Chart, Drawing, Editing, Ending, Entry, Fact, Measure, Measuring, Moment, Part, PointValues, Readout, Reporting,
-    Saved, Simulation, Slice, State, Stepping,
+    Body, Chart, Drag, Drawing, Editing, Ending, Entry, Fact, Figure, Measure, Measuring, Moment, NewValues, Part,
+    PointValues, Readout, Reporting, Saved, Simulation, Slice, State, Stepping, Tool,
 };
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::formats::{stl, vtk};
 use crate::gpu::{Commands, Gpu};
 use crate::platform::files;
-use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::render::{Bounds, Camera, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene, Schema, Value};
 
 const DEFAULT_SIZE: UVec3 = UVec3::splat(64);
@@ -173,6 +174,11 @@ impl Lattice {
         };
         lattice.refresh_volumes(false)?;
         Ok(lattice)
+    }
+
+    /// The radius that Paint and Erase reach, in cells.
+    fn brush_radius(&self) -> f32 {
+        (self.brush.radius * self.setup.size[up_axis(self.setup.size)] as f32).max(1.0)
     }
 
     fn has_diverged(&self) -> bool {
@@ -482,9 +488,20 @@ impl Editing for Lattice {
         (edit.kind == STROKE.name).then(|| if Stroke::read(&edit.settings).erase { "Erased" } else { "Painted" })
     }
 
-    fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
-        let line = (edit.kind == STROKE.name).then(|| Stroke::read(&edit.settings).line());
-        line.map(|points| Mark { points, label: "Stroke".into(), colour: [255; 3] }).into_iter().collect()
+    fn tool_outline(&self, tool: &Tool, ray: &Ray) -> Option<Mark> {
+        self.brush_outline(tool, ray)
+    }
+
+    fn figure(&self, edit: &Edit, _: &Camera) -> Option<Figure> {
+        self.figure_of(edit)
+    }
+
+    fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
+        self.keys_after(edit, drag).unwrap_or_default()
+    }
+
+    fn body(&self) -> Option<Body> {
+        self.movable_body()
     }
 
     fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
@@ -492,13 +509,6 @@ impl Editing for Lattice {
             self.tool_state.let_go();
             return Ok(());
         };
-        let size = self.setup.size;
-        self.tool_state.draw(
-            id,
-            &ray,
-            self.view.plane(size),
-            (self.brush.radius * size[up_axis(size)] as f32).max(1.0),
-            edits,
-        )
+        self.tool_state.draw(id, &ray, self.view.plane(self.setup.size), self.brush_radius(), edits)
     }
 }

@@ -9,16 +9,17 @@ use crate::scene::{Choices, Edit, Param, Value, params};
 use crate::sims::Tool;
 
 const ERASE_TOOL: &str = "erase";
-const RAKE_TOOL: &str = "rake";
+pub(super) const RAKE_TOOL: &str = "rake";
 
 pub(super) const TOOLS: &[Tool] = &[
-    Tool { id: "paint", label: "Paint", help: "Drag on the slice to make solids.", held: true },
-    Tool { id: ERASE_TOOL, label: "Erase", help: "Drag on the slice to clear solids.", held: true },
+    Tool { id: "paint", label: "Paint", help: "Drag on the slice to make solids.", held: true, reach: None },
+    Tool { id: ERASE_TOOL, label: "Erase", help: "Drag on the slice to clear solids.", held: true, reach: None },
     Tool {
         id: RAKE_TOOL,
         label: "Rake",
         help: "Drag a line on the slice for the smoke or the streamlines to start from.",
         held: true,
+        reach: None,
     },
 ];
 

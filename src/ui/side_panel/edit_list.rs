@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::{selected, settings};
 use crate::session::{Request, Session};
+use crate::sims::Thing;
 use crate::ui::state::PanelContext;
 use crate::ui::{theme, widgets};
 
@@ -27,15 +28,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             if playback.scene().edits.is_empty() {
                 ui.label(RichText::new("What you place with a tool is listed here too.").small().weak());
             }
-            for index in 0..playback.scene().edits.len() {
-                let is_selected = cx.state.selected_edit == Some(index);
-                let row = Button::selectable(is_selected, selected::edit_title(playback, index)).right_text("");
-                if ui
-                    .add(row.min_size(vec2(ui.available_width(), 0.0)))
-                    .accessible_name(selected::edit_title(playback, index))
-                    .clicked()
-                {
-                    cx.state.selected_edit = (!is_selected).then_some(index);
+            for thing in playback.things() {
+                let (is_selected, title) = (cx.state.selected() == Some(thing), selected::title(playback, thing));
+                let row = Button::selectable(is_selected, &title).right_text("");
+                if ui.add(row.min_size(vec2(ui.available_width(), 0.0))).accessible_name(title).clicked() {
+                    cx.state.select((!is_selected).then_some(thing));
                 }
             }
         })
@@ -48,7 +45,7 @@ fn templates(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         let help = format!("Add a {} to the scene, then type its numbers.", name.to_lowercase());
         if ui.button(format!("+ {name}")).on_hover_text(help).clicked() {
             cx.requests.push(Request::AddEdit(edit));
-            cx.state.selected_edit = Some(playback.scene().edits.len());
+            cx.state.select(Some(Thing::Edit(playback.scene().edits.len())));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::sims::Tool;
 use crate::ui::buttons::IconButton;
 use crate::ui::gallery::Shelf;
 use crate::ui::state::PanelContext;
-use crate::ui::{icons, widgets};
+use crate::ui::{challenge, icons, widgets};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let playback = cx.session.playback();
@@ -41,8 +41,8 @@ fn names(description: &str, tool: &Tool) -> bool {
 
 /// Buttons for the tools that the description names, and for the simulation's lessons.
 fn next_steps(ui: &mut Ui, cx: &mut PanelContext<'_>, description: &str) {
-    let entry = cx.session.playback().entry;
-    for tool in entry.tools.iter().filter(|tool| names(description, tool)) {
+    let (playback, entry) = (cx.session.playback(), cx.session.playback().entry);
+    for tool in entry.tools.iter().filter(|tool| names(description, tool) && playback.simulation().allows_tool(tool)) {
         let (label, is_in_hand) =
             (format!("{} tool", tool.label), cx.state.tool.is_some_and(|held| held.id == tool.id));
         let button = IconButton::new(icons::of_tool(tool).0, &label).framed().low().selected(is_in_hand);
@@ -57,4 +57,5 @@ fn next_steps(ui: &mut Ui, cx: &mut PanelContext<'_>, description: &str) {
             cx.state.gallery.open_at(Shelf::Simulation(simulation));
         }
     }
+    challenge::show_menu(ui, cx);
 }

@@ -15,7 +15,7 @@ use lucide_icons::Icon;
 use super::buttons::{self, IconButton};
 use super::state::PanelContext;
 use super::theme::{self, Width};
-use super::{class, unsaved_offers, widgets};
+use super::{challenge, class, unsaved_offers, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub(super) enum Tab {
@@ -93,6 +93,7 @@ fn tabs(ui: &mut Ui, chosen: &mut Tab) {
 fn explore(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     unsaved_offers::show_offers(ui, cx.session, cx.requests);
     class::show_cards(ui, cx);
+    challenge::show_card(ui, cx);
     guide::show(ui, cx);
     // What the scene is about comes first. A lesson has set the controls itself.
     let (controls, results, edits) = (settings::show_first, results::show, edit_list::show);

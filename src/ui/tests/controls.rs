@@ -186,7 +186,9 @@ fn any_size_and_every_scene_can_be_shown() {
     for (name, scene) in crate::sims::built_in_scenes().unwrap() {
         window.pick(&scene.common().title.unwrap());
         assert_eq!((window.session().open.origin.to_str(), window.session().message()), (Some(name), None));
-        window.click("Pause");
+        let is_challenge = window.session().playback().simulation().challenge().is_some();
+        assert_eq!(window.session().open.pacer.playing, !is_challenge, "{name}");
+        window.request(Request::Play(false));
     }
     for size in [vec2(1.0, 1.0), vec2(20.0, 900.0), vec2(20_000.0, 60.0), vec2(333.0, 41.0)] {
         window.harness.set_size(size);

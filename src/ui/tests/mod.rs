@@ -22,6 +22,7 @@ mod class;
 mod controls;
 mod dialogs;
 mod faults;
+mod handling;
 mod lab;
 mod memory;
 mod monkey;

@@ -8,7 +8,7 @@ use crate::gpu::testing::count_waits;
 use crate::lesson::Lesson;
 use crate::playback::Playback;
 use crate::render::Viewport;
-use crate::session::{CaptureOptions, Cue, Destination, Event};
+use crate::session::{CaptureOptions, Cue, Destination, Event, Pointer};
 
 /// A session whose frames follow each other with no wait in between, and must not wait themselves.
 struct Unwaiting {
@@ -117,6 +117,47 @@ fn no_frame_waits_while_any_simulation_plays_is_edited_compared_rewound_and_rest
         assert_eq!(window.times(), end, "{name}");
         window.come_to_rest([Request::Restart]);
         assert_eq!(window.times(), [0.0, 0.0], "{name}");
+    }
+}
+
+#[test]
+fn a_paused_scene_shows_the_values_under_the_pointer_without_waiting_and_then_rests() {
+    let scenes = [
+        ("classic", "count=20", "x"),
+        ("basin", "terrain.resolution=24", "depth"),
+        ("drift", "terrain.resolution=24 waves.directions=7", "depth"),
+        ("lattice", "size=24x12 sponge=2 reynolds=20", "speed"),
+    ];
+    for (name, keys, first) in scenes {
+        let mut window = Unwaiting::open(name, keys);
+        window.come_to_rest([Request::Play(false)]);
+        let camera = window.session().open.camera.current;
+        let mut read_at = |x: f32| {
+            let ray = camera.ray(glam::vec2(x, 50.0), glam::Vec2::splat(100.0));
+            window.app().session.pointer = Some(Pointer { ray, is_controlled: true });
+            window.come_to_rest([]);
+            let values = window.session().open.pointed.values.clone().expect(name);
+            let shown_at = camera.project(values.point, glam::Vec2::splat(100.0)).unwrap();
+            assert!(shown_at.distance(glam::vec2(x, 50.0)) < 2.0, "{name}: {values} is the answer for {shown_at}");
+            values.values[0].label
+        };
+        assert!([read_at(44.0), read_at(56.0)].contains(&first), "{name}");
+    }
+}
+
+#[test]
+fn both_runs_have_the_same_latest_values_just_after_a_paused_split() {
+    for (name, keys) in [("classic", "count=60"), ("stoker", "terrain.resolution=40")] {
+        let mut window = Unwaiting::open(name, keys);
+        window.come_to_rest([Request::Play(false)]);
+        // Samples are taken every ten steps, so the last one is now out of date.
+        while window.session().playback().steps() % 10 != 3 {
+            window.come_to_rest([Request::SingleStep]);
+        }
+        window.come_to_rest([Request::SplitOrJoin]);
+        let [left, right] = [0, 1].map(|side| window.runs()[side].series.back().cloned().unwrap());
+        assert_eq!(left, right, "{name}");
+        assert_eq!(right.time, window.times()[1], "{name}");
     }
 }
 

@@ -27,7 +27,7 @@ use crate::scene::Edit;
 #[derive(Clone)]
 pub(super) struct Geometry {
     source: Arc<Source>,
-    shapes: Shapes,
+    pub(super) shapes: Shapes,
     strokes: Vec<Stroke>,
     unpainted: Arc<Solids>,
     /// The solids with every stroke but the last, which is painted again for each move of the pointer.
@@ -49,7 +49,7 @@ pub(super) struct Obstacle {
 }
 
 /// From a body's own frame, with x downstream, z up and a length of 1, to the lattice's cells.
-fn placement(shapes: &Shapes, size: UVec3) -> Affine3A {
+pub(super) fn placement(shapes: &Shapes, size: UVec3) -> Affine3A {
     let (extent, up) = (size.as_vec3(), up_axis(size));
     let mut centre = 0.5 * extent;
     (centre.x, centre[up]) = (shapes.along * extent.x, shapes.up * extent[up]);
@@ -127,6 +127,10 @@ impl Geometry {
             open_cells: std::array::from_fn(|side| solids.fluid_cells_in_face(side)),
         };
         Ok(Self { source, shapes, strokes, unpainted, settled, solids, notices, fluid_cells, obstacle, outline })
+    }
+
+    pub(super) fn has_mesh(&self) -> bool {
+        matches!(*self.source, Source::Mesh(_))
     }
 
     pub(super) fn porosity(&self) -> f64 {

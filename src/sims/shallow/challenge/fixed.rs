@@ -28,7 +28,7 @@ fn key_line(param: &Param, value: &Value) -> String {
     .replace(['\n', '\r'], " ")
 }
 
-fn edit_line(edit: &Edit) -> String {
+pub(super) fn edit_line(edit: &Edit) -> String {
     let given = edit.settings.iter().filter(|(param, value)| **value != param.default);
     format!("[[{}]] {}", edit.kind, given.map(|(param, value)| key_line(param, value)).collect::<Vec<_>>().join("; "))
 }

@@ -8,8 +8,8 @@ mod tests;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use self::fixed::Changes;
 pub(crate) use self::fixed::fix_challenge;
+use self::fixed::{Changes, edit_line};
 pub(crate) use self::params::ChallengeKeys;
 use super::edits::{EditedTerrain, Form, ROCK, SHAPE, Shape};
 use super::terrain::grid::Grid;
@@ -147,6 +147,12 @@ impl Referee {
         }
         let least = self.site.wall_width.filter(|&least| shape.width < Some(least))?;
         Some(format!("Everything that is built must be at least {least} m wide"))
+    }
+
+    /// Whether an edit is part of the challenge, so that the player may not change it.
+    pub(crate) fn has_fixed(&self, edit: &Edit) -> bool {
+        let line = edit_line(edit);
+        self.fixed.lines().any(|fixed| fixed == line)
     }
 
     pub(crate) fn note_step(&mut self) {

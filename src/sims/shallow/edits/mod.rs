@@ -26,7 +26,7 @@ use crate::scene::Edit;
 pub(crate) struct EditedTerrain {
     pub(crate) grid: Grid,
     /// The heights before any edit.
-    terrain: Arc<Vec<f32>>,
+    pub(crate) terrain: Arc<Vec<f32>>,
     /// The cells that are no part of the model, in order.
     pub(crate) outside: Arc<[u32]>,
     /// The buildings that come with generated land.

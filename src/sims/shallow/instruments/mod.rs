@@ -6,11 +6,10 @@ mod pointer;
 mod section;
 mod surface;
 
-pub(crate) use self::gauge::{GAUGE, PlacedGauge};
-use self::gauge::{Gauge, Quantity};
+use self::gauge::Quantity;
+pub(crate) use self::gauge::{GAUGE, Gauge, PlacedGauge};
 pub(crate) use self::pointer::PointerReader;
-use self::section::Section;
-pub(crate) use self::section::{PlacedSection, SECTION};
+pub(crate) use self::section::{PlacedSection, SECTION, Section};
 pub(crate) use self::surface::{Surface, SurfaceReader};
 use super::shore::Shore;
 use super::terrain::grid::Grid;

@@ -1,5 +1,6 @@
 //! What the pointer does to land and water. Lasting changes are ordinary shapes, faults and instruments.
 
+mod handling;
 pub(crate) mod picking;
 pub(crate) mod templates;
 pub(crate) mod walls;
@@ -18,6 +19,7 @@ use crate::Result;
 use crate::render::{Mark, Ray};
 use crate::scene::{Edit, EditKind, Param, Value, params};
 use crate::sims::Tool;
+use crate::sims::handling::line::circle;
 
 /// The brush's radius as a share of its distance from the eye, so that it follows the zoom.
 const REACH: f64 = 0.014;
@@ -44,7 +46,7 @@ macro_rules! tools {
             const ALL: &[Self] = &[$(Self::$action,)*];
 
             const fn tool(self) -> Tool {
-                match self { $(Self::$action => Tool { id: $id, label: $label, held: $held, help: $help },)* }
+                match self { $(Self::$action => Tool { id: $id, label: $label, held: $held, help: $help, reach: None },)* }
             }
         }
     };
@@ -68,7 +70,7 @@ tools! {
     Drain, "drain", "Drain", true, "Hold the button down to suck water away.";
     Raise, "raise", "Raise", true, "Drag to heap up the ground.";
     Dig, "dig", "Dig", true, "Drag to dig a channel.";
-    Wall, "wall", "Wall", true, "Drag to build a wall. It follows the ground, and shows its height and its volume as you drag.";
+    Wall, "wall", "Wall", true, "Drag to build a wall. Take Look to move it later.";
     House, "house", "House", false, "Click to build a house, which turns red when it floods.";
     Break, "break", "Break", true, "Click or drag over a wall or a dam to cut it down to the ground beside it.";
     Roughen, "roughen", "Roughen", true, "Drag to plant mangroves or woods, which slow the water.";
@@ -80,14 +82,34 @@ tools! {
     Section, "section", "Section", true, "Drag a line, and plot the bed and the water along it.";
     Breakwater, "breakwater", "Breakwater", true, "Drag out at sea to build a breakwater, and watch sand gather in its shelter.";
     Groyne, "groyne", "Groyne", true, "Drag from the beach out to sea to build a straight groyne, which traps drifting sand.";
-    Seawall, "seawall", "Seawall", true, "Drag along the shore to build a wall of rock. It shows its height and its volume as you drag.";
+    Seawall, "seawall", "Seawall", true, "Drag along the shore to build a wall of rock.";
     Rock, "rock", "Rock", true, "Drag to cover the ground with rock, which waves cannot wear away.";
     Sand, "sand", "Sand", true, "Drag to heap up sand, as a dredger feeds a beach.";
 }
 
 impl Action {
+    fn with_id(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|action| action.tool().id == id)
+    }
+
     fn only_measures(self) -> bool {
         matches!(self, Self::Gauge | Self::Section)
+    }
+
+    /// The width of what it acts on, in radii of the brush.
+    fn width(self) -> f64 {
+        match self {
+            Self::Gauge | Self::Section | Self::Quake => 0.5,
+            Self::Wall => 0.6,
+            Self::House => 0.7,
+            Self::Seawall | Self::Groyne => 1.0,
+            Self::Breakwater => 1.6,
+            Self::Break | Self::Spring | Self::Outlet => 2.0,
+            Self::Stone | Self::Pour | Self::Drain | Self::Rock => 3.0,
+            Self::Waves => 3.2,
+            Self::Dig | Self::Roughen => 4.0,
+            Self::Raise | Self::Sand => 5.0,
+        }
     }
 
     fn builds_a_wall(self) -> bool {
@@ -99,7 +121,21 @@ impl Action {
 pub(crate) fn suits_a_challenge(id: &str) -> bool {
     let moves_earth = |action| matches!(action, Action::Raise | Action::Dig | Action::Sand | Action::Rock);
     let suits = |action: Action| action.only_measures() || action.builds_a_wall() || moves_earth(action);
-    Action::ALL.iter().any(|&action| action.tool().id == id && suits(action))
+    Action::with_id(id).is_some_and(suits)
+}
+
+impl Brush {
+    /// Whether one of the brush's keys has any effect on the tool with this id.
+    pub(crate) fn affects(&self, id: &str, key: &str, site: Option<Site>) -> bool {
+        let Some(action) = Action::with_id(id) else { return false };
+        let follows_the_ground = matches!(action, Action::Wall | Action::Seawall);
+        match key {
+            "brush.wall_height" => follows_the_ground,
+            "brush.size" => !(action.builds_a_wall() && site.is_some_and(|site| site.wall_width.is_some())),
+            _ if follows_the_ground => self.wall_height.is_none(),
+            _ => !matches!(action, Action::House | Action::Break),
+        }
+    }
 }
 
 /// One use of a tool, from when the button is pressed until it is released.
@@ -140,9 +176,7 @@ impl ToolState {
             return Ok(Vec::new());
         };
         let bed = self.stroke.as_ref().map_or(&context.edited.bed, |stroke| &stroke.bed);
-        let (Some(&action), Some((place, distance))) =
-            (Action::ALL.iter().find(|action| action.tool().id == id), context.under(&ray, bed))
-        else {
+        let (Some(action), Some((place, distance))) = (Action::with_id(id), context.under(&ray, bed)) else {
             return Ok(Vec::new());
         };
         self.stroke.take_if(|stroke| stroke.action != action || !action.tool().held);
@@ -175,6 +209,25 @@ impl ToolState {
             times * stroke.discharge(context),
             near_path(&context.edited.grid, &stroke.ends()[1..], 1.5 * stroke.reach, true),
         ))
+    }
+
+    /// The ring that a tool acts within, which is red where a challenge forbids building. A wall that is being drawn
+    /// has an outline of its own instead.
+    pub(crate) fn outline(&self, tool: &Tool, ray: &Ray, context: &ToolContext<'_>, brush: &Brush) -> Option<Mark> {
+        let action = Action::with_id(tool.id)?;
+        if self.stroke.as_ref().is_some_and(|stroke| stroke.placed.is_some() && stroke.action.builds_a_wall()) {
+            return None;
+        }
+        let bed = self.stroke.as_ref().map_or(&context.edited.bed, |stroke| &stroke.bed);
+        let (place, distance) = context.under(ray, bed)?;
+        let stroke = Stroke::new(action, place, distance, context, brush);
+        let ring = circle(place, 0.5 * stroke.line_width(action.width(), context));
+        let ring = Mark::line(ring.into_iter().map(|point| context.drawn(bed, point)).collect());
+        let is_off_site = !action.only_measures() && context.site.is_some_and(|site| site.nearest(place) != place);
+        Some(match is_off_site && self.stroke.is_none() {
+            true => Mark { label: "Start inside the line".into(), colour: FAULT_COLOUR, ..ring },
+            false => ring,
+        })
     }
 
     /// The outline of the fault or the wall that is being drawn.
@@ -256,17 +309,22 @@ impl Stroke {
         context.edited.grid.within(self.path[0] - 3.5 * radius, self.path[0] + 3.5 * radius).map(touch).collect()
     }
 
+    /// The width in metres of a line that is this many radii of the brush wide, unless a challenge says otherwise.
+    fn line_width(&self, reaches: f64, context: &ToolContext<'_>) -> f64 {
+        let width = tidy(reaches * self.reach, 0.1 * reaches * self.reach);
+        match context.site.filter(|_| !self.action.only_measures()) {
+            // The price of a wall in a challenge must not depend on the zoom.
+            Some(Site { wall_width: Some(fixed), .. }) if self.action.builds_a_wall() => fixed,
+            site => width.max(site.and_then(|site| site.wall_width).unwrap_or(0.0)),
+        }
+    }
+
     fn edit(&self, context: &ToolContext<'_>) -> Result<Option<Edit>> {
         let (grid, ends) = (&context.edited.grid, self.ends());
         let ([from, to], length) = (ends.map(|end| grid.coordinates(end)), ends[0].distance(ends[1]));
         let height_of = |height: f64| Value::Number(tidy(height, 0.03 * self.height));
         let line_of = |kind: EditKind, path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| {
-            let width = tidy(reaches * self.reach, 0.1 * reaches * self.reach);
-            let width = match context.site {
-                // The price of a wall in a challenge must not depend on the zoom.
-                Some(Site { wall_width: Some(fixed), .. }) if self.action.builds_a_wall() => fixed,
-                site => width.max(site.and_then(|site| site.wall_width).unwrap_or(0.0)),
-            };
+            let width = self.line_width(reaches, context);
             let form =
                 [("form", Value::Choice("line")), ("points", points(grid, path)), ("width", Value::Number(width))];
             kind.with(form.into_iter().chain(keys.iter().cloned()))
@@ -280,23 +338,24 @@ impl Stroke {
             SHAPE.with(form.into_iter().chain([("inflow", amount(times * self.discharge(context)))]))
         };
         let soft = ("soft", Value::Switch(true));
+        let reaches = self.action.width();
         Some(match self.action {
             Action::Stone | Action::Pour | Action::Drain | Action::Quake => return Ok(None),
             Action::Section if length < self.reach => return Ok(None),
-            Action::Raise | Action::Sand => line(&self.path, 5.0, &[("raise", amount(self.height)), soft]),
-            Action::Dig => line(&self.path, 4.0, &[("raise", amount(-0.7 * self.height)), soft]),
-            Action::Wall => line(&self.path, 0.6, &wall_top()),
-            Action::Seawall => line_of(ROCK, &self.path, 1.0, &wall_top()),
-            Action::Breakwater => line_of(ROCK, &self.path, 1.6, &clear_of_waves()),
-            Action::Groyne => line_of(ROCK, &ends, 1.0, &clear_of_waves()),
-            Action::Rock => line_of(ROCK, &self.path, 3.0, &[("raise", amount(0.2 * self.height))]),
+            Action::Raise | Action::Sand => line(&self.path, reaches, &[("raise", amount(self.height)), soft]),
+            Action::Dig => line(&self.path, reaches, &[("raise", amount(-0.7 * self.height)), soft]),
+            Action::Wall => line(&self.path, reaches, &wall_top()),
+            Action::Seawall => line_of(ROCK, &self.path, reaches, &wall_top()),
+            Action::Breakwater => line_of(ROCK, &self.path, reaches, &clear_of_waves()),
+            Action::Groyne => line_of(ROCK, &ends, reaches, &clear_of_waves()),
+            Action::Rock => line_of(ROCK, &self.path, reaches, &[("raise", amount(0.2 * self.height))]),
             Action::Break => {
                 let beside = near_path(grid, &self.path[..1], 1.5 * self.reach, false)
                     .into_iter()
                     .map(|(cell, _)| self.bed[cell as usize]);
-                line(&self.path, 2.0, &[("cut", height_of(beside.fold(f32::INFINITY, f32::min).into()))])
+                line(&self.path, reaches, &[("cut", height_of(beside.fold(f32::INFINITY, f32::min).into()))])
             }
-            Action::Roughen => line(&self.path, 4.0, &[("manning", amount((WOODLAND * self.strength).min(1.0)))]),
+            Action::Roughen => line(&self.path, reaches, &[("manning", amount((WOODLAND * self.strength).min(1.0)))]),
             Action::Waves => {
                 let (depth, wavelength) = (self.depth(context), (8.0 * self.reach).max(16.0 * grid.cell.x));
                 let (celerity, amplitude) =

@@ -6,12 +6,12 @@ use super::World;
 use crate::Result;
 use crate::error::bad_input;
 use crate::gpu::Bindings;
-use crate::render::{Mark, Ray};
+use crate::render::{Camera, Mark, Ray};
 use crate::scene::Edit;
 use crate::sims::shallow::edits::{BUILDING, Building, ROCK, SHAPE, Shape};
 use crate::sims::shallow::instruments::{GAUGE, PointerReader, SECTION};
 use crate::sims::shallow::tools::{suits_a_challenge, templates};
-use crate::sims::{Editing, Fact, PointValues};
+use crate::sims::{Drag, Editing, Fact, Figure, NewValues, PointValues, Tool};
 
 impl World {
     pub(crate) fn under(&self, ray: &Ray) -> Option<[Vec3; 2]> {
@@ -90,6 +90,23 @@ impl Editing for World {
 
     fn allows_tool(&self, id: &str) -> bool {
         self.referee.is_none() || suits_a_challenge(id)
+    }
+
+    fn tool_has_option(&self, id: &str, key: &str) -> bool {
+        self.brush.affects(id, key, self.referee.as_ref().map(|referee| referee.site))
+    }
+
+    fn tool_outline(&self, tool: &Tool, ray: &Ray) -> Option<Mark> {
+        self.tool_state.outline(tool, ray, &self.tool_context(), &self.brush)
+    }
+
+    fn figure(&self, edit: &Edit, _: &Camera) -> Option<Figure> {
+        let is_fixed = self.referee.as_ref().is_some_and(|referee| referee.has_fixed(edit));
+        if is_fixed { None } else { self.tool_context().figure(edit) }
+    }
+
+    fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
+        self.tool_context().dragged(edit, drag).unwrap_or_default()
     }
 
     fn edit_marks(&self, edit: &Edit) -> Vec<Mark> {
