@@ -9,6 +9,9 @@ use crate::sims::PointValues;
 /// After a change, the answer to an earlier question may still be on its way. Then the new question is asked, and then
 /// its answer is collected.
 const ROUND_TRIPS: u32 = 3;
+/// Values that were read further than this from the pointer, in radians, are not shown. A slow GPU would otherwise
+/// label the new place with the old one's values. It is about a tenth of the picture's height.
+const FURTHEST_ANGLE: f32 = 0.06;
 
 /// Where the pointer is over a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +47,7 @@ impl Pointed {
             self.round_trip = None;
         }
         self.values = run.values_under(&ray).inspect_err(|_| self.round_trips_left = 0)?;
+        self.values.take_if(|values| ray.direction.angle_between(values.point - ray.origin) > FURTHEST_ANGLE);
         if self.is_waiting() && self.round_trip.is_none() {
             self.round_trip = Some(Fence::new(run.gpu()));
         }

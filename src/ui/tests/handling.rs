@@ -164,6 +164,30 @@ fn a_large_shape_lets_the_camera_turn_until_it_is_selected_and_escape_gives_up_a
 }
 
 #[test]
+fn each_tool_has_an_outline_round_the_pointer_and_only_the_options_that_affect_it() {
+    let scenes = [
+        ("classic", "count=5"),
+        ("lattice", "size=48x24 sponge=4"),
+        ("basin", "terrain.resolution=30 view.show=depth"),
+    ];
+    for (name, keys) in scenes {
+        let mut window = Window::paused(name, keys);
+        let pointer = window.pane().place.center() + vec2(20.0, 10.0);
+        for tool in window.session().playback().entry.tools {
+            window.harness.state_mut().state.choose_tool(Some(tool));
+            window.harness.hover_at(pointer);
+            window.frames(2);
+            let ray = window.state().tool_ray.expect(tool.id);
+            let outline = window.session().playback().simulation().tool_outline(tool, &ray).expect(tool.id);
+            let points: Vec<Pos2> = outline.points.iter().filter_map(|&point| window.pane().project(point)).collect();
+            let ring = egui::Rect::from_points(&points);
+            assert!(ring.center().distance(pointer) < 2.0 && ring.width() > 4.0, "{}: {ring}", tool.id);
+            assert_eq!(window.has("Wall height"), tool.id == "wall", "{}", tool.id);
+        }
+    }
+}
+
+#[test]
 fn the_values_under_the_pointer_are_shown_beside_it_until_it_leaves() {
     let mut window = Window::paused("basin", "terrain.resolution=30 view.show=depth initial.level=1.25");
     window.harness.hover_at(MIDDLE);

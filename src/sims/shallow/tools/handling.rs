@@ -2,13 +2,12 @@
 
 use glam::{DVec2, Vec3};
 
-use super::amount;
 use super::picking::ToolContext;
 use crate::scene::{Edit, Value};
 use crate::sims::handling::line::{EdgePoint, ThickLine, subdivided};
 use crate::sims::shallow::edits::{BUILDING, Building, FAULT, Fault, Form, ROCK, SHAPE, Shape};
 use crate::sims::shallow::instruments::{GAUGE, Gauge, SECTION, Section};
-use crate::sims::shallow::terrain::grid::Grid;
+use crate::sims::shallow::terrain::grid::{Grid, tidy};
 use crate::sims::{Drag, Figure, Grip, NewValues};
 
 /// The part of the land that an edit takes up, in metres.
@@ -144,7 +143,8 @@ fn keys_of(edit: &Edit, footprint: Footprint, grip: Grip, grid: &Grid, thinnest:
     let on_terrain = |point: DVec2| place(grid.coordinates(point));
     let pair = |point: DVec2| Value::Pair(grid.anywhere(point));
     let list = |points: &[DVec2]| Value::Points(points.iter().map(|&point| grid.anywhere(point)).collect());
-    let size = |metres: f64| amount(metres.max(0.1 * grid.cell.min_element()));
+    let three_digits = |metres: f64| tidy(metres, 0.01 * metres);
+    let size = |metres: f64| Value::Number(three_digits(metres.max(0.1 * grid.cell.min_element())));
     let (mut keys, sizes) = match footprint {
         Footprint::Rectangle([from, to]) if edit.kind == BUILDING.name => {
             let sides = (to - from).abs();
