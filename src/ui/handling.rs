@@ -3,6 +3,7 @@
 use egui::{Color32, CursorIcon, Painter, Pos2, Rect, Response, Shape, Ui, vec2};
 use glam::{Vec2, Vec3};
 
+use super::pointer::stroke;
 use super::state::PanelContext;
 use crate::playback::Playback;
 use crate::render::{Camera, Ray};
@@ -170,7 +171,7 @@ fn go_on_dragging(ui: &Ui, cx: &mut PanelContext<'_>, pane: &Pane, mut held: Hel
         return;
     }
     cx.state.select(Some(held.thing));
-    let (pointer, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+    let (pointer, is_down) = ui.input(|input| (stroke(input).last().copied(), input.pointer.primary_down()));
     let (start, start_ray) = held.start;
     if let Some(pointer) = pointer.filter(|pointer| held.values.is_some() || pointer.distance(start) > 0.5 * NEAR) {
         let is_flat = playback.simulation().bounds().flat;

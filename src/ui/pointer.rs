@@ -70,7 +70,8 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
     }
     cx.state.tool_ray = cx.state.tool_ray.or(response.hover_pos().filter(|_| tool.is_some()).map(ray));
 
-    let Some(pointer) = response.interact_pointer_pos().or_else(|| start_of_quick_stroke(response)) else { return };
+    let quick_stroke = end_of_quick_stroke(response).or_else(|| start_of_quick_stroke(response));
+    let Some(pointer) = response.interact_pointer_pos().or(quick_stroke) else { return };
     match tool {
         _ if is_handling => {}
         _ if is_measuring => {
@@ -110,8 +111,16 @@ fn start_of_quick_stroke(response: &Response) -> Option<Pos2> {
     (response.rect.contains(start) && is_uncovered).then_some(start)
 }
 
+/// Where a stroke ended, if its button was down on the picture in the last frame. egui reports no drag for a stroke that
+/// made all of its moves in the frame of its release. Call this once in every frame.
+fn end_of_quick_stroke(response: &Response) -> Option<Pos2> {
+    let is_down = response.is_pointer_button_down_on();
+    let was_down = response.ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), is_down));
+    response.ctx.input(|input| stroke(input).last().copied().filter(|_| was_down && input.pointer.primary_released()))
+}
+
 /// Where the pointer has been in this frame with its button down. A slow frame may hold a whole stroke.
-fn stroke(input: &InputState) -> Vec<Pos2> {
+pub(super) fn stroke(input: &InputState) -> Vec<Pos2> {
     let button = |event: &Event| match *event {
         Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => Some((pos, pressed)),
         _ => None,

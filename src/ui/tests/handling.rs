@@ -188,6 +188,30 @@ fn each_tool_has_an_outline_round_the_pointer_and_only_the_options_that_affect_i
 }
 
 #[test]
+fn a_drag_is_whole_even_if_a_slow_frame_holds_all_of_its_moves_and_its_release() {
+    let mut window = Window::paused("basin", "terrain.resolution=30 view.show=depth");
+    let flick = |window: &mut Window, from: Pos2, to: Pos2| {
+        window.harness.hover_at(from);
+        window.button(from, PointerButton::Primary, true);
+        let release = Event::PointerButton {
+            pos: to,
+            button: PointerButton::Primary,
+            pressed: false,
+            modifiers: Modifiers::NONE,
+        };
+        window.harness.input_mut().events.extend([Event::PointerMoved(to), release, Event::PointerMoved(from)]);
+        window.frames(3);
+    };
+    window.click("Wall");
+    flick(&mut window, MIDDLE, MIDDLE + vec2(100.0, 0.0));
+    let wall = window.extent_of(Thing::Edit(0));
+    assert!(wall.width() > 100.0, "{wall}");
+    window.click("Look");
+    flick(&mut window, wall.center(), wall.center() + vec2(0.0, 50.0));
+    assert!((window.extent_of(Thing::Edit(0)).center().y - wall.center().y - 50.0).abs() < 2.0);
+}
+
+#[test]
 fn the_values_under_the_pointer_are_shown_beside_it_until_it_leaves() {
     let mut window = Window::paused("basin", "terrain.resolution=30 view.show=depth initial.level=1.25");
     window.harness.hover_at(MIDDLE);

@@ -54,12 +54,18 @@ fn the_first_screen_has_a_hint_and_the_tool_that_the_scene_suggests() {
     window.drag(PointerButton::Primary, MIDDLE, MIDDLE + vec2(20.0, 0.0));
     assert!(!window.shows("Drag to look round"));
 
+    let in_side_panel = window.harness.query_all_by_label("Brush size").count();
     window.click("Break tool");
+    assert!(window.harness.query_all_by_label("Brush size").count() > in_side_panel);
     assert_eq!(window.state().tool.unwrap().id, "break");
-    window.type_in("Brush strength", "2");
-    assert_eq!(window.value("brush.strength"), "2");
+    window.type_in("Brush size", "2");
+    assert_eq!(window.value("brush.size"), "2");
+    assert!(!window.shows("Brush strength"), "a breach is cut to the ground at any strength");
     window.click("Gauge");
-    assert!(window.shows("Click to place a gauge") && !window.shows("Brush strength"));
+    assert!(
+        window.shows("Click to place a gauge")
+            && window.harness.query_all_by_label("Brush size").count() == in_side_panel
+    );
 }
 
 #[test]
