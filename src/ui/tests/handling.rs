@@ -252,6 +252,9 @@ fn a_challenge_opens_paused_is_lost_and_is_then_won_with_a_wall_that_stays_on_th
     window.click("Look");
     window.drag_slowly(window.at(23.0, 6.0), window.at(40.0, 6.0) - window.at(23.0, 6.0));
     assert!(window.extent_of(Thing::Edit(3)).center().distance(window.at(27.0, 12.0)) < 2.0);
+    window.chord(Modifiers::COMMAND, Key::Z);
+    window.assert_named_and_reached_by_tab();
+    window.click("Redo");
     assert!(play(&mut window) == Verdict::Won && window.has("Challenge won!") && window.has("2 of 2, need 2"));
 }
 
