@@ -83,9 +83,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// List the built-in lessons, copy them, or check one
+    /// List the built-in lessons, copy them, check one, or make its handout
     #[command(
-        after_help = "Examples:\n  shoal lessons --copy my-lessons\n  shoal lessons --check my-lessons/three-rules.toml"
+        after_help = "Examples:\n  shoal lessons --copy my-lessons\n  shoal lessons --check my-lessons/three-rules.toml\n  shoal lessons --handout three-rules --out handout.html"
     )]
     Lessons(lesson::Options),
     /// Draw a small picture of every built-in scene, and a film of the showcases

@@ -1,75 +1,77 @@
 //! Lessons: plain files of steps that set a scene, ask for a prediction, run, and point at a measurement.
 
+mod carried;
+mod file;
 mod outcome;
+pub(crate) mod pages;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-pub(crate) use self::outcome::{Expect, Finding};
+pub(crate) use self::outcome::{Expect, Finding, Take};
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::toml_text;
+use crate::formats;
 use crate::gpu::Gpu;
-use crate::platform::files;
+use crate::platform::{Disk, files};
 use crate::playback::Playback;
 use crate::scene::Scene;
 
-/// The format version of this release's lessons. Every earlier version can be read too.
-const FORMAT: u32 = 1;
+/// The choices of a question are lettered from A to F.
+pub(crate) const MOST_CHOICES: usize = 6;
 
 static LESSONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/lessons");
 /// The built-in lessons, in the order that a course might take them.
 const BUILT_IN: [&str; 6] =
     ["three-rules", "grid-search", "wave-speed", "numerical-diffusion", "reynolds", "beach-defence"];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct LessonFile {
-    #[serde(rename = "format")]
-    _format: Option<u32>,
-    title: String,
-    #[serde(default)]
-    about: String,
-    scene: Option<String>,
-    #[serde(default)]
-    set: toml::Table,
-    step: Vec<StepFile>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StepFile {
-    say: String,
-    ask: Option<String>,
-    scene: Option<String>,
-    #[serde(default)]
-    set: toml::Table,
-    compare: Option<toml::Table>,
-    sides: Option<[String; 2]>,
-    until: Option<f64>,
-    outcome: Option<String>,
-    #[serde(default)]
-    expect: Vec<Expect>,
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Lesson {
     pub(crate) title: String,
     pub(crate) about: String,
+    pub(crate) level: Option<Level>,
+    /// How long it takes in class.
+    pub(crate) minutes: Option<u32>,
     pub(crate) steps: Vec<Step>,
+    /// The file that it was read from, or last saved in.
+    pub(crate) file: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Level {
+    Beginner,
+    Intermediate,
+    Advanced,
+}
+
+impl Level {
+    pub(crate) const ALL: [Self; 3] = [Self::Beginner, Self::Intermediate, Self::Advanced];
+
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Beginner => "Beginner",
+            Self::Intermediate => "Intermediate",
+            Self::Advanced => "Advanced",
+        }
+    }
 }
 
 /// One step of a lesson. Every step starts its scenes afresh, so a class can go back or skip ahead.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
     pub(crate) say: String,
     pub(crate) ask: Option<String>,
-    /// The scene's name as the lesson file gives it.
-    pub(crate) scene_name: String,
+    /// The answers that the question offers. With none, the question is open.
+    pub(crate) choices: Vec<String>,
+    /// The index of the choice that is right.
+    pub(crate) correct: Option<usize>,
+    /// The name of the built-in scene, or the path of the file, that its scenes began as.
+    pub(crate) origin: Option<PathBuf>,
     /// One scene, or two that are shown on the left and on the right.
     pub(crate) scenes: Vec<Scene>,
     /// Names for the left and right scenes, which are shown in place of a list of the edits that differ.
@@ -118,65 +120,67 @@ impl Lesson {
             return Self::parse(text, Path::new("."));
         }
         let folder = name_or_path.parent().unwrap_or(name_or_path);
-        Self::parse(&files::read_text(name_or_path)?, folder).map_err(|error| error.at(name_or_path.display()))
+        let lesson = Self::parse(&files::read_text(name_or_path)?, folder);
+        Ok(Self { file: Some(name_or_path.to_owned()), ..lesson.map_err(|error| error.at(name_or_path.display()))? })
     }
 
-    /// Reads a lesson's text. Relative file names start from `folder`.
-    pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self> {
-        let format = toml_text::format(text);
-        if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
+    /// Its level and its length, as in "Beginner · 20 min · 5 steps".
+    pub(crate) fn facts(&self) -> String {
+        let level = self.level.map(|level| level.label().to_owned());
+        let minutes = self.minutes.map(|minutes| format!("{minutes} min"));
+        let steps = format!("{} step{}", self.steps.len(), if self.steps.len() == 1 { "" } else { "s" });
+        [level, minutes, Some(steps)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+
+    /// The lesson without the fields that its writer has left blank.
+    pub(crate) fn tidied(&self) -> Self {
+        let title = Some(self.title.trim()).filter(|title| !title.is_empty()).unwrap_or("My lesson").to_owned();
+        Self { title, steps: self.steps.iter().map(Step::tidied).collect(), ..self.clone() }
+    }
+
+    /// Refuses an output that would replace the lesson's own file, or a file that one of its steps reads.
+    pub(crate) fn protect_from(&self, output: &Path) -> Result<()> {
+        let Some(target) = files::resolved(output) else { return Ok(()) };
+        let data = self.steps.iter().flat_map(|step| &step.scenes).flat_map(Scene::files);
+        let data = data.flat_map(|path| formats::companions(&Disk, path).chain([path.to_owned()]));
+        let origins = self.steps.iter().filter_map(|step| step.origin.clone());
+        let scene_files = origins.filter(|origin| crate::sims::built_in_scene(origin).is_none());
+        if data.chain(scene_files).chain(self.file.clone()).any(|path| files::resolved(&path).as_ref() == Some(&target))
+        {
             return Err(bad_input!(
-                "this lesson has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"
+                "that would replace {}, which the lesson reads. Give another name",
+                output.display()
             ));
         }
-        let tables =
-            toml::Deserializer::parse(text).map_err(|error| toml_text::syntax_error(text, &error, "lesson"))?;
-        let lesson = LessonFile::deserialize(tables).map_err(|error| {
-            let line = toml_text::line_at(text, error.span().unwrap_or_default().start);
-            bad_input!("line {line}: {}. docs/teaching.md shows how a lesson is written", error.message().trim_end())
-        })?;
-        let step = |(number, step): (u32, &StepFile)| {
-            Step::new(&lesson, step, folder).map_err(|error| error.at(format_args!("step {number}")))
-        };
-        let steps: Vec<Step> = (1..).zip(&lesson.step).map(step).collect::<Result<_>>()?;
-        if steps.is_empty() {
-            return Err(bad_input!("the lesson has no step. Add a [[step]]"));
-        }
-        Ok(Self { title: lesson.title, about: lesson.about, steps })
+        Ok(())
     }
 }
 
+/// The letter of the choice with this index.
+pub(crate) fn letter(choice: usize) -> char {
+    ('A'..='Z').nth(choice).unwrap_or('?')
+}
+
 impl Step {
-    fn new(lesson: &LessonFile, step: &StepFile, folder: &Path) -> Result<Self> {
-        let name = step.scene.as_ref().or(lesson.scene.as_ref());
-        let name = name.ok_or_else(|| bad_input!("it has no scene. Give the step one, or the whole lesson"))?;
-        let mut scene =
-            Scene::open(if name.contains(['.', '/', '\\']) { files::named_from(folder, name) } else { name.into() })?;
-        // The lesson's own keys apply only to the lesson's scene, and not to a step that names another.
-        let shared = step.scene.is_none().then_some(&lesson.set);
-        shared.into_iter().chain([&step.set]).try_for_each(|keys| scene.amend(keys, folder))?;
-        let mut scenes = vec![scene];
-        if let Some(keys) = &step.compare {
-            scenes.push(scenes[0].clone());
-            scenes[1].amend(keys, folder)?;
+    fn tidied(&self) -> Self {
+        let is_written = |text: &String| !text.trim().is_empty();
+        let ask = self.ask.clone().filter(is_written);
+        let kept: Vec<usize> = (0..self.choices.len()).filter(|&index| is_written(&self.choices[index])).collect();
+        Self {
+            // Choices wait for a prediction, as a question does.
+            ask: ask.or_else(|| (!kept.is_empty()).then(|| "What will happen?".to_owned())),
+            choices: kept.iter().map(|&index| self.choices[index].clone()).collect(),
+            correct: kept.iter().position(|&index| Some(index) == self.correct),
+            sides: self.sides.clone().filter(|sides| self.scenes.len() == 2 && sides.iter().any(is_written)),
+            outcome: self.outcome.clone().filter(is_written),
+            expected: if self.until.is_some() { self.expected.clone() } else { Vec::new() },
+            ..self.clone()
         }
-        if step.until.is_some_and(|until| !(0.0..=1e12).contains(&until))
-            || (step.until.is_none() && !step.expect.is_empty())
-        {
-            return Err(bad_input!("it needs a time to run to. Give until a number that is not negative"));
-        }
-        step.expect.iter().try_for_each(|expect| expect.check_sides(scenes.len()))?;
-        let StepFile { say, ask, until, outcome, expect, .. } = step;
-        Ok(Self {
-            say: say.clone(),
-            ask: ask.clone(),
-            scene_name: name.clone(),
-            scenes,
-            sides: step.sides.clone(),
-            until: *until,
-            outcome: outcome.clone(),
-            expected: expect.clone(),
-        })
+    }
+
+    /// The choice that is right, with its letter.
+    pub(crate) fn correct_choice(&self) -> Option<String> {
+        self.correct.and_then(|index| Some(format!("{}. {}", letter(index), self.choices.get(index)?)))
     }
 
     /// Checks each expectation against the runs of this step's scenes.

@@ -1,6 +1,6 @@
 //! What a lesson's step expects to be measured, and what is really measured.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::error::bad_input;
@@ -8,22 +8,22 @@ use crate::playback::Playback;
 use crate::sims::Measure;
 use crate::words::rounded;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Expect {
     /// A column of `series.csv`.
     pub(crate) measure: String,
     #[serde(default)]
-    take: Take,
+    pub(crate) take: Take,
     #[serde(default)]
     of: Side,
     above: Option<f64>,
     below: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum Take {
+pub(crate) enum Take {
     #[default]
     Last,
     /// The mean over the second half of the run.
@@ -32,12 +32,14 @@ enum Take {
     PeakTime,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 enum Side {
     #[default]
     Left,
     Right,
+    /// The bounds must hold on each side.
+    Both,
     /// The right run's value divided by the left run's.
     Ratio,
 }
@@ -50,8 +52,13 @@ pub(crate) struct Finding {
 }
 
 impl Expect {
-    pub(super) fn check_sides(&self, scenes: usize) -> Result<()> {
-        if self.of != Side::Left && scenes == 1 {
+    /// Shows a measure's last value in each of a step's runs, whatever that value is.
+    pub(crate) fn shown(measure: String) -> Self {
+        Self { measure, take: Take::Last, of: Side::Both, above: None, below: None }
+    }
+
+    pub(crate) fn check_sides(&self, scenes: usize) -> Result<()> {
+        if matches!(self.of, Side::Right | Side::Ratio) && scenes == 1 {
             return Err(bad_input!(
                 "{} is expected on the right, and the step has one scene. Add a compare table",
                 self.measure
@@ -89,14 +96,16 @@ impl Expect {
             Take::PeakTime => (", time of the peak", runs[0].entry.units[1]),
         };
         let amount = |value: f64| format!("{} {unit}", rounded(value)).trim_end().to_owned();
-        let (value, shown) = match self.of {
-            Side::Left if runs.len() == 1 => (left, amount(left)),
-            Side::Left => (left, format!("{} on the left", amount(left))),
-            Side::Right => (right, format!("{} on the right", amount(right))),
-            Side::Ratio => (right / left, format!("{} on the left, {} on the right", amount(left), amount(right))),
+        let both = format!("{} on the left, {} on the right", amount(left), amount(right));
+        let holds =
+            |value| value > self.above.unwrap_or(f64::NEG_INFINITY) && value < self.below.unwrap_or(f64::INFINITY);
+        let (is_as_expected, shown) = match self.of {
+            Side::Left | Side::Both if runs.len() == 1 => (holds(left), amount(left)),
+            Side::Left => (holds(left), format!("{} on the left", amount(left))),
+            Side::Right => (holds(right), format!("{} on the right", amount(right))),
+            Side::Both => (holds(left) && holds(right), both),
+            Side::Ratio => (holds(right / left), both),
         };
-        let is_as_expected =
-            value > self.above.unwrap_or(f64::NEG_INFINITY) && value < self.below.unwrap_or(f64::INFINITY);
         Ok(Finding { words: format!("{}{taken}: {shown}", measure.label), is_as_expected })
     }
 }

@@ -76,6 +76,10 @@ fn mistakes_are_named_with_their_place() {
         ("set = { cuont = 4 }", "step 1: there is no key \"cuont\". Did you mean \"count\""),
         ("expect = [{ measure = 'milling' }]", "step 1: it needs a time"),
         ("until = 1\nexpect = [{ measure = 'milling', of = 'right' }]", "compare"),
+        ("choices = ['Yes', 'No']", "no question"),
+        ("ask = '?'\nchoices = ['Yes', 'No']\ncorrect = 3", "from 1 to 2"),
+        ("ask = '?'\nchoices = ['1', '2', '3', '4', '5', '6', '7']", "at most 6"),
+        ("compare = {}\nrun = [{ simulation = 'boids' }]", "whole scenes"),
         ("until = 0\nset.count = 9\nexpect = [{ measure = 'order' }]", "It has: polarization"),
     ] {
         let lesson =
@@ -83,7 +87,86 @@ fn mistakes_are_named_with_their_place() {
         let message = lesson.and_then(|lesson| lesson.steps[0].play(&gpu())).unwrap_err().to_string();
         assert!(message.contains(cause), "{step}: {message}");
     }
-    assert!(Lesson::parse("format = 2\nnew = 1", Path::new(".")).unwrap_err().to_string().contains("Update Shoal"));
+    assert!(Lesson::parse("format = 3\nnew = 1", Path::new(".")).unwrap_err().to_string().contains("Update Shoal"));
+}
+
+fn texts_of_scenes(lesson: &Lesson) -> Vec<String> {
+    lesson.steps.iter().flat_map(|step| &step.scenes).map(Scene::to_toml).collect()
+}
+
+#[test]
+fn every_built_in_lesson_is_the_same_after_it_is_written_and_read() {
+    for (name, _) in built_in() {
+        let lesson = Lesson::open(name.as_ref()).unwrap();
+        let text = lesson.to_portable_toml().unwrap();
+        let read = Lesson::parse(&text, Path::new(".")).unwrap();
+        let words = |lesson: &Lesson| {
+            let bare = |step: &Step| Step { scenes: Vec::new(), origin: None, ..step.clone() };
+            format!("{:?}", Lesson { steps: lesson.steps.iter().map(bare).collect(), ..lesson.clone() })
+        };
+        assert_eq!((words(&read), texts_of_scenes(&read)), (words(&lesson), texts_of_scenes(&lesson)), "{name}");
+    }
+}
+
+const BED: &str = "ncols 4\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
+
+/// Writes a terrain of this depth, and gives a pool on it.
+fn pool_in(folder: &Path, depth: u32) -> Scene {
+    files::make_folder(folder).unwrap();
+    files::write_text(&folder.join("bed.asc"), &(BED.to_owned() + &format!("-{depth} ").repeat(8))).unwrap();
+    Scene::parse("simulation = 'water'\nterrain.file = 'bed.asc'\ninitial.level = 0.0", folder).unwrap()
+}
+
+fn lesson_of(scenes: impl IntoIterator<Item = Scene>) -> Lesson {
+    let expected = vec![Expect::shown("volume".into())];
+    let step = |scene| Step { scenes: vec![scene], until: Some(1.0), expected: expected.clone(), ..Step::default() };
+    Lesson { steps: scenes.into_iter().map(step).collect(), ..Lesson::default() }
+}
+
+#[test]
+fn terrains_and_snapshots_travel_in_the_file_once_each_and_leave_no_path_behind() {
+    let home = tempfile::tempdir().unwrap();
+    let [shallow, deep, deepest] = [1, 2, 3].map(|depth| pool_in(&home.path().join(format!("pool {depth}")), depth));
+    let snapshot = home.path().join("pool 3/start.shoal");
+    Playback::new(&gpu(), deepest.clone()).unwrap().save_snapshot_as(&snapshot, deepest).unwrap();
+    let resumed = Playback::new(&gpu(), Scene::open(&snapshot).unwrap()).unwrap().scene().clone();
+    let lesson = lesson_of([shallow.clone(), deep, shallow, resumed]);
+    let text = lesson.to_portable_toml().unwrap();
+    assert!(!text.contains("pool ") && text.parse::<toml::Table>().unwrap()["files"].as_table().unwrap().len() == 3);
+
+    drop(home);
+    let message = lesson.to_portable_toml().unwrap_err().to_string();
+    assert!(
+        message.contains("step 1") && message.contains("bed.asc") && message.contains("cannot travel"),
+        "{message}"
+    );
+    // It is saved a second time, as by a teacher who was sent it.
+    let text = Lesson::parse(&text, Path::new(".")).unwrap().to_portable_toml().unwrap();
+    let steps = Lesson::parse(&text, Path::new(".")).unwrap().steps;
+    let volumes: Vec<String> = steps.iter().map(|step| step.play(&gpu()).unwrap().remove(0).words).collect();
+    assert_eq!(volumes, ["800", "1,600", "800", "2,400"].map(|volume| format!("Volume: {volume} m³")));
+}
+
+#[test]
+fn a_carried_file_that_is_damaged_or_leads_out_of_its_folder_is_refused() {
+    let home = tempfile::tempdir().unwrap();
+    let text = lesson_of([pool_in(home.path(), 1)]).to_portable_toml().unwrap();
+    let stray = home.path().join("stray.asc");
+    let elsewhere = toml::Value::from(stray.to_str().unwrap()).to_string();
+    for (from, to) in [("\"1/bed.asc\"", "\"../bed.asc\""), ("\"1/bed.asc\"", &elsewhere), ("H4sI", "H5sI")] {
+        let message = Lesson::parse(&text.replace(from, to), Path::new(".")).unwrap_err().to_string();
+        assert!(message.contains("is damaged"), "{message}");
+    }
+    assert!(!stray.exists());
+}
+
+#[test]
+fn blank_fields_are_left_out_and_the_right_choice_stays_right() {
+    let choices = ["Up", " ", "Down"].map(String::from).to_vec();
+    let step = Step { ask: Some(" ".into()), choices, correct: Some(2), outcome: Some("\n".into()), ..Step::default() };
+    let step = step.tidied();
+    assert_eq!(step.correct_choice().as_deref(), Some("B. Down"));
+    assert!(step.ask.is_some_and(|ask| !ask.trim().is_empty()) && step.outcome.is_none());
 }
 
 proptest! {

@@ -2,10 +2,13 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::epaint::text::FontProvider;
 
 pub(super) use self::{
-    no_folder as config_dir, no_folder as document_dir, no_folder as home_dir, no_folder as picture_dir,
-    no_folder as video_dir,
+    no_folder as cache_dir, no_folder as config_dir, no_folder as document_dir, no_folder as home_dir,
+    no_folder as picture_dir, no_folder as video_dir,
 };
 
 /// A file or a folder. A browser can make neither, so this type has no values.
@@ -62,4 +65,12 @@ pub(super) fn installed_memory() -> Option<u64> {
 
 pub(crate) fn system_name() -> String {
     "a web browser".to_owned()
+}
+
+pub(super) fn fonts() -> Option<Arc<dyn FontProvider>> {
+    None
+}
+
+pub(super) fn open_with_its_program(_path: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

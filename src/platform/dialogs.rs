@@ -1,11 +1,14 @@
-//! The system's own file dialogs.
+//! What the desktop lends to a window: its file dialogs, its fonts and its other programs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use egui::epaint::text::FontProvider;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 
-use super::Task;
+use super::{Task, system};
+use crate::Result;
+use crate::error::bad_input;
 
 /// The files that a dialog asks for.
 pub(crate) enum Wanted {
@@ -35,6 +38,19 @@ impl Desktop {
     pub(crate) fn takes_dropped_files(&self) -> bool {
         let handle = self.window.as_ref().and_then(|window| window.window_handle().ok());
         !matches!(handle.map(|handle| handle.as_raw()), Some(RawWindowHandle::Wayland(_)))
+    }
+
+    /// Finds a font of the system for each character that Shoal's own fonts lack.
+    pub(crate) fn fonts(&self) -> Option<Arc<dyn FontProvider>> {
+        self.window.as_ref().and_then(|_| system::fonts())
+    }
+
+    /// Opens a file in the program that the user has chosen for its kind.
+    pub(crate) fn open(&self, path: &Path) -> Result<()> {
+        let opened = self.window.as_ref().map(|_| system::open_with_its_program(path));
+        opened
+            .and_then(Result::ok)
+            .ok_or_else(|| bad_input!("no program could be started for {}. Open it yourself", path.display()))
     }
 
     /// A browser has no dialog that gives a file's path.

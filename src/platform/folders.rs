@@ -29,6 +29,11 @@ pub(crate) fn settings() -> Option<PathBuf> {
     Some(system::config_dir()?.join("shoal"))
 }
 
+/// The folder for files that Shoal can make again.
+pub(crate) fn cache() -> Option<PathBuf> {
+    Some(system::cache_dir()?.join("shoal"))
+}
+
 pub(crate) fn home() -> Option<PathBuf> {
     system::home_dir()
 }
@@ -82,7 +87,7 @@ pub(crate) fn with_extension_of(path: PathBuf, example: &str) -> PathBuf {
 }
 
 /// The name's words, joined by hyphens.
-fn safe_name(scene: &str) -> String {
+pub(crate) fn safe_name(scene: &str) -> String {
     let words: Vec<_> = scene
         .split(|character: char| !character.is_alphanumeric() && character != '_')
         .filter(|word| !word.is_empty())

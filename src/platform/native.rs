@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use atomic_write_file::AtomicWriteFile;
-pub(super) use dirs::{config_dir, document_dir, home_dir, picture_dir, video_dir};
+pub(super) use dirs::{cache_dir, config_dir, document_dir, home_dir, picture_dir, video_dir};
+use egui::epaint::text::FontProvider;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 pub(crate) use tempfile::{NamedTempFile, TempDir, tempdir};
 
@@ -32,4 +33,12 @@ pub(super) fn installed_memory() -> Option<u64> {
 /// The name and version of the operating system.
 pub(crate) fn system_name() -> String {
     System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.to_owned())
+}
+
+pub(super) fn fonts() -> Option<Arc<dyn FontProvider>> {
+    Some(Arc::new(egui_system_font_provider::SystemFontProvider::new()))
+}
+
+pub(super) fn open_with_its_program(path: &Path) -> io::Result<()> {
+    open::that_detached(path)
 }

@@ -1,11 +1,11 @@
-//! The copies of a scene's files that a snapshot carries, so that it opens the same on any computer.
+//! The copies of a scene's files that a snapshot or a lesson carries, so that it opens the same on any computer.
 //!
 //! The scene goes on naming its files as its author did. Only the simulation is told where the copies are.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::Scene;
+use super::{Applies, Scene, Value};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats;
@@ -62,7 +62,7 @@ impl Copies {
     }
 }
 
-/// What goes into a snapshot for a scene's files.
+/// What goes into a snapshot or a lesson for a scene's files.
 pub(crate) struct Packing {
     /// Each file's name in the snapshot, and its current path.
     pub(crate) files: BTreeMap<String, PathBuf>,
@@ -73,13 +73,18 @@ pub(crate) struct Packing {
 impl Packing {
     /// The files keep their places relative to each other, because one may name another.
     pub(crate) fn of(scene: &Scene) -> Self {
+        Self::under("", scene)
+    }
+
+    /// Like [`Self::of`], but every name starts with `prefix`.
+    pub(crate) fn under(prefix: &str, scene: &Scene) -> Self {
         let mut scene = scene.reading_copies();
         let paths = scene.files().flat_map(|path| formats::companions(&Disk, path).chain([path.to_owned()]));
         let steps: BTreeMap<PathBuf, Vec<String>> =
             paths.filter(|path| files::is_file(path)).map(|path| (path.clone(), steps_to(&path))).collect();
         let folders = steps.values().map(|steps| &steps[..steps.len() - 1]);
         let shared = folders.reduce(|one, other| &one[..one.iter().zip(other).take_while(|(a, b)| a == b).count()]);
-        let name = |steps: &Vec<String>| steps[shared.map_or(0, <[_]>::len)..].join("/");
+        let name = |steps: &Vec<String>| prefix.to_owned() + &steps[shared.map_or(0, <[_]>::len)..].join("/");
         // The leading dot stops a file whose name looks like a number from being parsed as a number.
         scene.rename_files(|path| steps.get(path).map(|steps| format!("./{}", name(steps)).into()));
         Self { files: steps.iter().map(|(path, steps)| (name(steps), path.clone())).collect(), scene: scene.to_toml() }
@@ -116,6 +121,20 @@ impl Scene {
         let mut scene = self.clone();
         scene.rename_files(|path| self.copies.as_ref()?.by_original.get(path).cloned());
         scene
+    }
+
+    /// If the scene starts from a snapshot, this unsets the files that describe the start. The snapshot has its own
+    /// copies of those, and supplies their names when it is read.
+    pub(crate) fn leaving_start_files_to_snapshot(&self) -> Result<Self> {
+        let mut scene = self.clone();
+        if self.common().snapshot.is_some() {
+            for (param, value) in self.settings.iter() {
+                if matches!(value, Value::File(_)) && param.applies == Applies::Restart && param.key != "snapshot" {
+                    scene.settings.reset(param.key)?;
+                }
+            }
+        }
+        Ok(scene)
     }
 
     /// Undoes [`Self::reading_copies`].

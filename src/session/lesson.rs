@@ -1,5 +1,8 @@
 //! Where the class has got to in a lesson.
 
+use std::path::PathBuf;
+
+use super::open_scene::OpenScene;
 use super::runs::{ComparedRun, Runs};
 use crate::Result;
 use crate::error::failure;
@@ -15,11 +18,13 @@ pub(crate) struct LessonRun {
     pub(crate) findings: Option<Vec<Finding>>,
     /// Whether the runs have reached the end of the step, and their last measurements have yet to arrive.
     pub(super) is_measuring: bool,
+    /// Whether the findings have gone into the student's notebook.
+    pub(super) is_noted: bool,
 }
 
 impl LessonRun {
     pub(super) fn new(lesson: Lesson, number: usize) -> Self {
-        Self { lesson, number, findings: None, is_measuring: false }
+        Self { lesson, number, findings: None, is_measuring: false, is_noted: false }
     }
 
     pub(crate) fn step(&self) -> &Step {
@@ -31,6 +36,15 @@ impl LessonRun {
         let mut started = self.step().start(gpu)?;
         let controlled = started.pop().ok_or_else(|| failure!("this step of the lesson has no scene"))?;
         Ok(Runs::new(controlled, started.pop().map(|left| ComparedRun::new(left, true))))
+    }
+
+    /// Starts the step as a scene of its own, which waits if the step asks a question.
+    pub(super) fn open(self, gpu: &Gpu, origin: PathBuf) -> Result<OpenScene> {
+        let mut open = OpenScene::new(gpu, origin, self.start_runs(gpu)?);
+        open.pacer.playing = self.step().ask.is_none();
+        open.pacer.stop = self.step().until.unwrap_or(f64::INFINITY);
+        open.lesson = Some(self);
+        Ok(open)
     }
 
     /// Stops the runs at the end of the step, and measures the outcome there. They may then go on.
@@ -56,6 +70,7 @@ impl LessonRun {
                 return Ok(());
             }
             let as_finding = |error: crate::Error| vec![Finding { words: error.to_string(), is_as_expected: false }];
+            self.is_noted = false;
             self.findings = Some(self.step().findings(&runs.left_to_right()).unwrap_or_else(as_finding));
         }
         pacer.stop = f64::INFINITY;

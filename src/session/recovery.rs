@@ -33,6 +33,8 @@ pub(crate) struct Suspended {
     waiting: Vec<Request>,
     /// What became of a sweep that was running.
     sweep_news: Option<String>,
+    /// Whether a handout was being made.
+    was_printing: bool,
     workspace: Workspace,
 }
 
@@ -52,6 +54,8 @@ impl Suspended {
         let Session { gpu, open, loading, mut workspace, waiting, .. } = session;
         // wgpu may panic over anything of a lost device, and that must not cost the scene.
         gpu.unless_lost(|| workspace.captures.wrap_up()).ok();
+        let was_printing = workspace.class.printing.is_some();
+        gpu.unless_lost(|| workspace.class.let_go_of_the_device()).ok();
         let has_sweep = workspace.sweeps.job().is_some();
         let cancelled = has_sweep.then(|| gpu.unless_lost(|| workspace.sweeps.cancel()).flatten());
         let suspended = Self {
@@ -64,6 +68,7 @@ impl Suspended {
             pacer: open.pacer,
             waiting,
             sweep_news: cancelled.map(|outcome| outcome.unwrap_or_else(|error| error.to_string())),
+            was_printing,
             workspace,
         };
         let on_the_device = (open.runs, open.pictures, open.timings, open.rewind, loading);
@@ -106,6 +111,9 @@ impl Suspended {
         };
         if let Some(news) = self.sweep_news {
             outcome = format!("{outcome} {news}");
+        }
+        if self.was_printing {
+            outcome += " The handout was not finished, so make it again.";
         }
         self.workspace.messages.dismiss();
         let mut session = Session::new(gpu, Started(open), self.workspace);

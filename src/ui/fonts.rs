@@ -7,6 +7,8 @@ use egui::epaint::text::VariationCoords;
 use egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak, RichText};
 use lucide_icons::{Icon, LUCIDE_FONT_BYTES};
 
+use crate::platform::dialogs::Desktop;
+
 /// For captions, scales and the labels under icons.
 pub(super) const SMALL: f32 = 12.0;
 pub(super) const BODY: f32 = 14.0;
@@ -35,6 +37,19 @@ pub(super) fn install(context: &egui::Context) {
         fonts.families.insert(FontFamily::Name(name.into()), [&[name.to_owned()], &fallbacks[..]].concat());
     }
     context.set_fonts(fonts);
+}
+
+/// Has text in other scripts, such as Japanese, Arabic or Hindi, drawn with the system's fonts. Only the first call for
+/// a context does anything.
+pub(super) fn borrow_from(desktop: &Desktop, context: &egui::Context) {
+    let mark = |data: &mut egui::util::IdTypeMap| {
+        std::mem::replace(data.get_temp_mut_or_default::<bool>(egui::Id::unique("system fonts")), true)
+    };
+    if !context.data_mut(mark)
+        && let Some(fonts) = desktop.fonts()
+    {
+        context.add_font_provider(fonts);
+    }
 }
 
 pub(super) fn regular(size: f32) -> FontId {

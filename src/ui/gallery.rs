@@ -15,6 +15,7 @@ use crate::formats::png::Picture;
 use crate::lesson::{self, Lesson};
 use crate::platform::dialogs::Desktop;
 use crate::scene::Scene;
+use crate::session::class::ClassRequest;
 use crate::session::{Question, Request};
 use crate::sims::{self, REGISTRY};
 
@@ -29,8 +30,8 @@ pub(super) struct Card {
     pub(super) title: String,
     about: String,
     simulation: &'static str,
-    /// The number of its steps, if it is a lesson.
-    steps: Option<usize>,
+    /// Its level and its length, if it is a lesson.
+    facts: Option<String>,
     /// The scene whose picture it shows.
     pictured: String,
     pub(super) texture: Option<TextureHandle>,
@@ -38,7 +39,7 @@ pub(super) struct Card {
 
 impl Card {
     fn heading(&self) -> &'static str {
-        if self.steps.is_some() { LESSONS } else { self.simulation_title() }
+        if self.facts.is_some() { LESSONS } else { self.simulation_title() }
     }
 
     fn simulation_title(&self) -> &'static str {
@@ -48,10 +49,11 @@ impl Card {
     fn is_found(&self, shelf: Shelf, search: &str) -> bool {
         let is_on_shelf = match shelf {
             Shelf::All => true,
-            Shelf::Lessons => self.steps.is_some(),
+            Shelf::Lessons => self.facts.is_some(),
             Shelf::Simulation(simulation) => self.simulation == simulation,
         };
-        let texts = [self.name, &self.title, &self.about, self.heading(), self.simulation_title()];
+        let facts = self.facts.as_deref().unwrap_or_default();
+        let texts = [self.name, &self.title, &self.about, facts, self.heading(), self.simulation_title()];
         is_on_shelf && widgets::is_found(search, &texts)
     }
 }
@@ -75,16 +77,17 @@ pub(super) struct Gallery {
 impl Gallery {
     pub(super) fn new() -> Result<Self> {
         let lesson = |(name, _): (&'static str, _)| {
-            let Lesson { title, about, steps } = Lesson::open(name.as_ref())?;
+            let lesson = Lesson::open(name.as_ref())?;
+            let (facts, Lesson { title, about, steps, .. }) = (Some(lesson.facts()), lesson);
             let last = &steps[steps.len() - 1];
-            let (simulation, pictured) = (last.scenes[0].simulation(), last.scene_name.clone());
-            Ok(Card { name, title, about, simulation, steps: Some(steps.len()), pictured, texture: None })
+            let pictured = last.origin.clone().unwrap_or_default().display().to_string();
+            Ok(Card { name, title, about, simulation: last.scenes[0].simulation(), facts, pictured, texture: None })
         };
         let scene = |(name, scene): (&'static str, Scene)| {
             let common = scene.common();
             let (title, about) = (common.title.unwrap_or_default(), common.description.unwrap_or_default());
             let (simulation, pictured) = (scene.simulation(), name.to_owned());
-            Ok(Card { name, title, about, simulation, steps: None, pictured, texture: None })
+            Ok(Card { name, title, about, simulation, facts: None, pictured, texture: None })
         };
         let cards = lesson::built_in().map(lesson).chain(sims::built_in_scenes()?.into_iter().map(scene));
         Ok(Self { is_open: false, cards: cards.collect::<Result<_>>()?, shelf: Shelf::All, search: String::new() })
@@ -97,7 +100,7 @@ impl Gallery {
     }
 
     pub(super) fn has_lessons_on(&self, simulation: &str) -> bool {
-        self.cards.iter().any(|card| card.steps.is_some() && card.simulation == simulation)
+        self.cards.iter().any(|card| card.facts.is_some() && card.simulation == simulation)
     }
 }
 
@@ -117,6 +120,11 @@ pub(super) fn show(context: &egui::Context, gallery: &mut Gallery, desktop: &Des
             let open = IconButton::new(Icon::FolderOpen, "Open a file…").shows_label(theme::width(ui) > Width::Medium);
             let open = ui.add(open).hint(&widgets::open_help(desktop), Action::Open);
             request = open.clicked().then_some(Request::Ask(Question::Open));
+            let write =
+                IconButton::new(Icon::NotebookPen, "Write a lesson").shows_label(theme::width(ui) > Width::Medium);
+            if ui.add(write).on_hover_text("Write a lesson of your own, from any of these scenes.").clicked() {
+                request = Some(Request::Class(ClassRequest::Write));
+            }
             is_closed
         };
         let (_, is_closed) = Sides::new().height(36.0).show(ui, |ui| show_filters(ui, gallery), leave);
@@ -192,9 +200,8 @@ fn words_of(ui: &Ui, card: &Card, width: f32) -> std::sync::Arc<egui::Galley> {
     let mut append = |text: &str, font, colour| job.append(text, 0.0, egui::TextFormat::simple(font, colour));
     append(&card.title, fonts::bold(fonts::BODY), ui.visuals().strong_text_color());
     append("\n \n", fonts::regular(3.0), Color32::TRANSPARENT);
-    if let Some(steps) = card.steps {
-        let simulation = sims::entry(card.simulation).map(|entry| icons::of_simulation(entry).1).unwrap_or_default();
-        let line = format!("{simulation} · {steps} steps\n");
+    if let Some(facts) = &card.facts {
+        let line = format!("{facts}\n");
         append(&line, fonts::regular(fonts::SMALL), theme::accent(ui));
     }
     append(&card.about, fonts::regular(fonts::SMALL), ui.visuals().weak_text_color());
@@ -206,7 +213,9 @@ fn show_card(ui: &mut Ui, card: &mut Card, words: std::sync::Arc<egui::Galley>, 
     let picture_size = vec2(below.x, (below.x * 9.0 / 16.0).round());
     let (place, response) = ui.allocate_exact_size(below + vec2(0.0, picture_size.y), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &card.title));
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(card.about.as_str()));
+    ui.ctx().accesskit_node_builder(response.id, |node| {
+        node.set_description(card.facts.iter().chain([&card.about]).cloned().collect::<Vec<_>>().join(". "));
+    });
     if response.gained_focus() {
         response.scroll_to_me(None);
     }

@@ -1,10 +1,11 @@
 //! The strip above the picture that leads a class through a lesson.
 
 use egui::accesskit::Role;
-use egui::{Color32, Rect, RichText, Sense, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Color32, Rect, Sense, Ui, Vec2, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::buttons::IconButton;
+use super::class::{choices, prose};
 use super::shortcuts::{Action, Hint};
 use super::state::{PanelContext, UiState};
 use super::widgets::{self, RowEnd};
@@ -63,9 +64,13 @@ pub(super) fn is_in_side_panel(ui: &Ui, state: &UiState) -> bool {
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, lesson: &LessonRun) {
-    ui.horizontal(|ui| heading(ui, cx.session, lesson, cx.requests));
+    ui.horizontal(|ui| heading(ui, cx, lesson));
     if !is_in_side_panel(ui, cx.state) {
-        show_words_in_a_row(ui, lesson);
+        let size = if ui.ctx().content_rect().height() < TALL { fonts::BODY } else { fonts::LARGE };
+        show_words_in_a_row(ui, lesson, size);
+        if !lesson.step().choices.is_empty() {
+            choices::show(ui, cx, lesson, size);
+        }
     }
 }
 
@@ -74,21 +79,23 @@ fn has_answer(step: &Step) -> bool {
     step.until.is_some() && (step.outcome.is_some() || !step.expected.is_empty())
 }
 
-pub(super) fn show_words_in_a_column(ui: &mut Ui, lesson: &LessonRun) {
+pub(super) fn show_words_in_a_column(ui: &mut Ui, cx: &mut PanelContext<'_>, lesson: &LessonRun) {
     let (step, room) = (lesson.step(), vec2(ui.available_width() - theme::card(ui).total_margin().sum().x, 0.0));
-    ui.label(&step.say);
+    prose::label(ui, &step.say, fonts::regular(fonts::BODY));
     if let Some(text) = &step.ask {
         question(ui, text, room, fonts::BODY);
+    }
+    if !step.choices.is_empty() {
+        choices::show(ui, cx, lesson, fonts::BODY);
     }
     if has_answer(step) {
         answer(ui, lesson, room, fonts::BODY);
     }
 }
 
-fn show_words_in_a_row(ui: &mut Ui, lesson: &LessonRun) {
+fn show_words_in_a_row(ui: &mut Ui, lesson: &LessonRun, size: f32) {
     let step = lesson.step();
-    let size = if ui.ctx().content_rect().height() < TALL { fonts::BODY } else { fonts::LARGE };
-    ui.label(RichText::new(&step.say).size(size));
+    prose::label(ui, &step.say, fonts::regular(size));
     let has_answer = has_answer(step);
     let count = usize::from(step.ask.is_some()) + usize::from(has_answer);
     if count == 0 {
@@ -99,7 +106,7 @@ fn show_words_in_a_row(ui: &mut Ui, lesson: &LessonRun) {
     let question_width = if has_answer { (0.36 * room).floor() } else { room };
     let answer_width = if step.ask.is_some() { room - question_width } else { room };
     let height_of = |text: &Option<String>, width| {
-        let layout = |text: &String| ui.painter().layout(text.clone(), fonts::regular(size), Color32::WHITE, width);
+        let layout = |text: &String| prose::layout(ui, text, fonts::regular(size), width);
         text.as_ref().map_or(0.0, |text| layout(text).size().y)
     };
     // The answer has its room from the start, so that the picture keeps its size when the answer comes.
@@ -122,7 +129,7 @@ fn show_words_in_a_row(ui: &mut Ui, lesson: &LessonRun) {
 
 fn question(ui: &mut Ui, text: &str, room: Vec2, size: f32) {
     let caption = (Icon::CircleQuestionMark, "Predict", theme::accent(ui));
-    card(ui, caption, room, |ui| _ = ui.label(RichText::new(text).size(size)));
+    card(ui, caption, room, |ui| _ = prose::label(ui, text, fonts::regular(size)));
 }
 
 fn answer(ui: &mut Ui, lesson: &LessonRun, room: Vec2, size: f32) {
@@ -138,7 +145,7 @@ fn answer(ui: &mut Ui, lesson: &LessonRun, room: Vec2, size: f32) {
     };
     card(ui, caption, room, |ui| {
         if let Some(text) = text {
-            ui.label(RichText::new(text).size(size));
+            prose::label(ui, text, fonts::regular(size));
         }
         for finding in findings {
             ui.label(fonts::bold_text(&finding.words, fonts::BODY).color(caption.2));
@@ -162,7 +169,8 @@ fn card(ui: &mut Ui, (icon, caption, colour): (Icon, &str, Color32), room: Vec2,
     });
 }
 
-fn heading(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests: &mut Vec<Request>) {
+fn heading(ui: &mut Ui, cx: &mut PanelContext<'_>, lesson: &LessonRun) {
+    let session = cx.session;
     let (onward, end) = (onward(session, lesson), RowEnd::new("end of the lesson's heading"));
     ui.set_min_height(30.0);
     ui.scope(|ui| {
@@ -173,6 +181,10 @@ fn heading(ui: &mut Ui, session: &Session, lesson: &LessonRun, requests: &mut Ve
         progress(ui, session, lesson);
     });
     end.show(ui, |ui| {
+        if !lesson.step().choices.is_empty() {
+            choices::show_hands_button(ui, cx);
+        }
+        let requests = &mut *cx.requests;
         let back_button = ui.add(IconButton::new(Icon::ChevronLeft, "Back").framed());
         if back_button.hint("Start this step again, or go to the one before.", Action::LessonBack).clicked() {
             requests.push(back(session, lesson));

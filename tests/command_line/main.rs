@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and threads")]
 
 mod files;
+mod handouts;
 mod manual;
 mod right_numbers;
 mod seas_and_gaps;

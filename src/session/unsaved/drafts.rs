@@ -1,4 +1,5 @@
-//! The files in which unsaved work is kept. Each is a scene file whose first line, a comment, says what it came from.
+//! The files in which unsaved work is kept. Each is a scene or a lesson whose first line, a comment, says what it came
+//! from.
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::error::failure;
 use crate::platform::{Lock, files};
-use crate::scene::Scene;
 
 const HEADING_START: &str = "# Unsaved work: ";
 const LONGEST_HEADING: u64 = 1 << 16;
@@ -114,9 +114,9 @@ impl OpenDraft {
         self.lock.path().with_extension("toml")
     }
 
-    pub(crate) fn write(&self, heading: &Heading, scene: &Scene) -> Result<()> {
+    pub(crate) fn write(&self, heading: &Heading, toml: &str) -> Result<()> {
         let heading = serde_json::to_string(heading).map_err(|cause| failure!("{cause}"))?;
-        files::write_text(&self.path(), &format!("{HEADING_START}{heading}\n{}", scene.to_toml_with_sizes(None)?))
+        files::write_text(&self.path(), &format!("{HEADING_START}{heading}\n{toml}"))
     }
 
     pub(crate) fn remove(self) {

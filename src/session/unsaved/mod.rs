@@ -3,11 +3,14 @@
 
 mod drafts;
 mod run;
+mod waiting;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::drafts::{Change, Draft};
-use self::run::{FollowedRun, QUIET_TIME};
+pub(super) use self::drafts::{Heading, OpenDraft};
+use self::run::FollowedRun;
+pub(super) use self::waiting::{QUIET_TIME, Waiting};
 use super::messages::Messages;
 use super::open_scene::OpenScene;
 use crate::Result;

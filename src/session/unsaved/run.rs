@@ -5,20 +5,9 @@ use std::path::PathBuf;
 use super::drafts::Change;
 use super::drafts::Heading;
 use super::drafts::OpenDraft;
+use super::waiting::Waiting;
 use crate::Result;
 use crate::scene::{Scene, is_of_view};
-
-/// A draft is written once the scene has been left alone for this many seconds, so that a drag is not slowed.
-pub(crate) const QUIET_TIME: f64 = 0.5;
-/// It is written after this many seconds even if the changes go on.
-const LONGEST_WAIT: f64 = 5.0;
-
-/// Seconds since the first and the latest of the changes that are not written yet.
-#[derive(Clone, Copy, Default)]
-struct Waiting {
-    since_first: f64,
-    since_latest: f64,
-}
 
 /// Dropping it writes what is still waiting.
 pub(crate) struct FollowedRun {
@@ -57,15 +46,13 @@ impl FollowedRun {
     /// Takes note of the scene as it is, `elapsed` seconds after the last call.
     pub(crate) fn follow(&mut self, scene: &Scene, elapsed: f64) -> Result<()> {
         if let Some(waiting) = &mut self.waiting {
-            waiting.since_first += elapsed;
-            waiting.since_latest += elapsed;
+            waiting.count(elapsed);
         }
         if scene.edits != self.latest.edits || scene.settings != self.latest.settings {
             self.latest = scene.clone();
-            self.waiting.get_or_insert_default().since_latest = 0.0;
+            self.waiting.get_or_insert_default().note_change();
         }
-        let is_due = |waiting: Waiting| waiting.since_latest >= QUIET_TIME || waiting.since_first >= LONGEST_WAIT;
-        if self.waiting.is_some_and(is_due) { self.write_now() } else { Ok(()) }
+        if self.waiting.is_some_and(Waiting::is_due) { self.write_now() } else { Ok(()) }
     }
 
     /// Another view or another size is no work to keep.
@@ -92,7 +79,8 @@ impl FollowedRun {
             Some(draft) => draft,
             none => none.insert(OpenDraft::create(&self.folder, change)?),
         };
-        draft.write(&Heading { origin: self.origin.clone(), title: self.title.clone(), change }, &self.latest)
+        let heading = Heading { origin: self.origin.clone(), title: self.title.clone(), change };
+        draft.write(&heading, &self.latest.to_toml_with_sizes(None)?)
     }
 
     /// For a scene that the user has saved.
