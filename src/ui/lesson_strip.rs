@@ -59,13 +59,13 @@ pub(super) fn back(session: &Session, lesson: &LessonRun) -> Request {
 }
 
 /// Whether the lesson's words go in the side panel, to leave the picture its height.
-pub(super) fn is_in_side_panel(ui: &Ui, state: &UiState) -> bool {
-    !state.is_presenting && ui.ctx().content_rect().height() < TALL
+pub(super) fn is_in_side_panel(context: &egui::Context, state: &UiState) -> bool {
+    !state.is_presenting && context.content_rect().height() < TALL
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, lesson: &LessonRun) {
     ui.horizontal(|ui| heading(ui, cx, lesson));
-    if !is_in_side_panel(ui, cx.state) {
+    if !is_in_side_panel(ui.ctx(), cx.state) {
         let size = if ui.ctx().content_rect().height() < TALL { fonts::BODY } else { fonts::LARGE };
         show_words_in_a_row(ui, lesson, size);
         if !lesson.step().choices.is_empty() {

@@ -138,9 +138,9 @@ fn begin_step(html: &mut Html, index: usize, step: &Step) {
 }
 
 fn pictures(html: &mut Html, seen: &Observation) -> Result<()> {
-    html.markup("<div class=\"pictures\">\n");
+    html.markup(if seen.pictures.len() == 1 { "<div class=\"aside\">\n" } else { "<div class=\"pictures\">\n" });
     for (index, picture) in seen.pictures.iter().enumerate() {
-        let caption = format!("{} {}", seen.sides.get(index).map_or("The scene", String::as_str), seen.when);
+        let caption = format!("{}, {}", seen.sides.get(index).map_or("The scene", String::as_str), seen.when);
         html.markup("<figure>\n").picture(picture, &caption)?.element("figcaption", "", &caption).markup("</figure>\n");
     }
     html.markup("</div>\n");
@@ -168,7 +168,7 @@ fn room_for_answers(html: &mut Html, step: &Step) {
     let prompts: &[&str] = match (&step.ask, step.choices.is_empty()) {
         (None, _) => &["What I noticed"],
         (Some(_), true) => &["My prediction, and why", "What happened"],
-        (Some(_), false) => &["Circle your prediction. Why do you think so?", "What happened"],
+        (Some(_), false) => &["Mark your prediction. Why do you think so?", "What happened"],
     };
     for prompt in prompts {
         html.element("h3", "", prompt).markup("<div><div class=\"line\"></div><div class=\"line\"></div></div>\n");

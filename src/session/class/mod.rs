@@ -266,11 +266,12 @@ impl Session {
             }
         }
         self.attempt(Self::note_results);
+        // The frame in which a handout ends needs another, to say so.
+        let was_printing = self.workspace.class.printing.is_some();
         if let Err(error) = self.print() {
             self.workspace.messages.warn_until_dismissed(&error);
         }
-        let class = &self.workspace.class;
-        class.printing.is_some() || class.notebooks.iter().any(|book| !book.exposures.is_empty())
+        was_printing || self.workspace.class.notebooks.iter().any(|book| !book.exposures.is_empty())
     }
 
     /// Puts the results of a step that has just ended in the notebook.

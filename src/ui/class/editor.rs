@@ -136,14 +136,14 @@ fn is_reworded(one: &Step, other: &Step) -> bool {
 fn step_card(ui: &mut Ui, cx: &mut PanelContext<'_>, writer: &Writer, index: usize, step: &Step) {
     let is_new = cx.state.class.new_step.take_if(|new| *new == index).is_some();
     if is_new {
-        cx.state.class.unfolded = Some(index);
+        cx.state.class.unfold(Some(index));
     }
     let is_unfolded = cx.state.class.unfolded == Some(index);
     let edge = if is_unfolded { (1.0, theme::accent(ui).gamma_multiply(0.6)).into() } else { theme::edge(ui) };
     let card = theme::card(ui).inner_margin(3).stroke(edge).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if step_heading(ui, index, step, is_unfolded) {
-            cx.state.class.unfolded = (!is_unfolded).then_some(index);
+            cx.state.class.unfold((!is_unfolded).then_some(index));
         }
         if is_unfolded {
             Frame::new().inner_margin(vec2(theme::PADDING - 3.0, theme::TIGHT)).show(ui, |ui| {
@@ -152,18 +152,22 @@ fn step_card(ui: &mut Ui, cx: &mut PanelContext<'_>, writer: &Writer, index: usi
                     ClassRequest::Revise(Revision::SetStep(own, step)) if *own == index => Some(&**step),
                     _ => None,
                 });
-                let before = asked.unwrap_or(step);
+                let before = asked.unwrap_or(step).clone();
                 let mut typed = before.clone();
-                step_form::show(ui, cx.session, &mut typed, is_new);
-                if is_reworded(before, &typed) {
-                    revise(cx, Revision::SetStep(index, Box::new(typed)));
-                }
+                let before_the_buttons = cx.requests.len();
                 ui.horizontal(|ui| step_buttons(ui, cx, index, writer.lesson.steps.len()));
+                step_form::show(ui, cx.session, &mut typed, is_new);
+                if is_reworded(&before, &typed) {
+                    // A button may move or delete the step, so its words must be set first.
+                    let revision = Revision::SetStep(index, Box::new(typed));
+                    cx.requests.insert(before_the_buttons, Request::Class(ClassRequest::Revise(revision)));
+                }
             });
         }
     });
-    if is_new {
-        card.response.scroll_to_me(Some(egui::Align::Max));
+    // The card has its whole height only in the frame after it is unfolded.
+    if cx.state.class.to_reveal.take_if(|step| *step == index && is_unfolded).is_some() {
+        card.response.scroll_to_me(None);
     }
 }
 
@@ -202,11 +206,15 @@ fn step_heading(ui: &mut Ui, index: usize, step: &Step, is_unfolded: bool) -> bo
 }
 
 fn step_buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, count: usize) {
-    ui.spacing_mut().item_spacing.x = 2.0;
-    ui.spacing_mut().button_padding.x = 5.0;
+    let is_narrow = theme::width(ui) == theme::Width::Narrow;
+    ui.spacing_mut().item_spacing.x = if is_narrow { 1.0 } else { theme::TIGHT };
+    ui.spacing_mut().button_padding.x = if is_narrow { 4.0 } else { 7.0 };
     let trial = ui.add(IconButton::new(Icon::Play, "Try").framed());
     let trial = trial.on_hover_text("Show this step as the class will see it.");
-    cx.requests.extend(trial.clicked().then_some(Request::Class(ClassRequest::Try(index))));
+    if trial.clicked() {
+        cx.requests.push(Request::Class(ClassRequest::Try(index)));
+        super::bring_words_forward(ui.ctx(), cx);
+    }
     let take = ui.add(egui::Button::new("Use this scene").min_size(vec2(0.0, 30.0)));
     if take.on_hover_text("Replace the step's scene with the one that is in the picture now.").clicked() {
         revise(cx, Revision::TakeScene(index));

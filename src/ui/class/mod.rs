@@ -22,15 +22,23 @@ use crate::session::{Question, Request};
 pub(super) struct ClassPanel {
     /// The index of the step whose fields are shown.
     unfolded: Option<usize>,
+    /// The index of the unfolded step, until it has been scrolled into view.
+    to_reveal: Option<usize>,
     /// The index of a step that has just been asked for. It unfolds, and takes the keyboard, when it appears.
     new_step: Option<usize>,
     /// The session's count of calls to write, when the Lesson tab was last brought forward.
     calls_answered: u32,
+    /// Whether the open scene was a step of a lesson in the last frame.
+    had_lesson: bool,
     /// Whether a question's choices have counters.
     shows_hands: bool,
 }
 
 impl ClassPanel {
+    fn unfold(&mut self, step: Option<usize>) {
+        (self.unfolded, self.to_reveal) = (step, step);
+    }
+
     pub(super) fn forget_textures(&mut self) {}
 }
 
@@ -54,7 +62,18 @@ pub(super) fn follow(context: &Context, cx: &mut PanelContext<'_>) {
     if std::mem::replace(&mut cx.state.class.calls_answered, class.calls_to_write) != class.calls_to_write {
         cx.state.side_panel.tab = Tab::Lesson;
     }
+    let has_lesson = cx.session.open.lesson.is_some();
+    if !std::mem::replace(&mut cx.state.class.had_lesson, has_lesson) && has_lesson {
+        bring_words_forward(context, cx);
+    }
     pages::show_dialog(context, cx);
+}
+
+/// In a low window, a lesson's words are under Explore.
+fn bring_words_forward(context: &Context, cx: &mut PanelContext<'_>) {
+    if lesson_strip::is_in_side_panel(context, cx.state) {
+        cx.state.side_panel.tab = Tab::Explore;
+    }
 }
 
 pub(super) fn show_menu_items(ui: &mut Ui, cx: &mut PanelContext<'_>) {
@@ -156,7 +175,7 @@ pub(super) fn show_cards(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             editor::add_step_button(ui, cx, writer);
         }
         if let Some(lesson) = &cx.session.open.lesson {
-            if lesson_strip::is_in_side_panel(ui, cx.state) {
+            if lesson_strip::is_in_side_panel(ui.ctx(), cx.state) {
                 lesson_strip::show_words_in_a_column(ui, cx, lesson);
             }
             answers::show(ui, cx, lesson);

@@ -61,6 +61,11 @@ fn remove_button(ui: &mut Ui, name: &str) -> bool {
 fn choices(ui: &mut Ui, step: &mut Step) {
     let scope = ui.scope_id();
     let (count, field_id) = (step.choices.len(), |index: usize| scope.with(("choice", index)));
+    // A new field can take the keyboard only once it is there.
+    if let Some(new) = ui.data(|data| data.get_temp::<usize>(scope)).filter(|&new| new < count) {
+        ui.data_mut(|data| data.remove::<usize>(scope));
+        ui.memory_mut(|memory| memory.request_focus(field_id(new)));
+    }
     let (mut removed, mut wants_another) = (None, false);
     for (index, text) in step.choices.iter_mut().enumerate() {
         ui.horizontal(|ui| {
@@ -90,11 +95,6 @@ fn choices(ui: &mut Ui, step: &mut Step) {
                 fields::note(ui, "Mark the right one.");
             }
         });
-    }
-    // A new field can take the keyboard only once it is there.
-    if let Some(new) = ui.data(|data| data.get_temp::<usize>(scope)).filter(|&new| new < count) {
-        ui.data_mut(|data| data.remove::<usize>(scope));
-        ui.memory_mut(|memory| memory.request_focus(field_id(new)));
     }
     if let Some(index) = removed {
         step.choices.remove(index);

@@ -34,7 +34,11 @@ impl Window {
     /// Waits for the handout or the report, and gives its text.
     fn await_page(&mut self) -> String {
         while self.session().workspace.class.page.is_none() {
-            assert!(self.frames(1) || self.session().workspace.class.page.is_some(), "{:?}", self.session().message());
+            assert!(
+                self.frames(1),
+                "the window has stopped before saying that the page is ready: {:?}",
+                self.session().message()
+            );
         }
         let page = std::fs::read_to_string(self.session().workspace.class.page.as_ref().unwrap()).unwrap();
         self.frames(3);
