@@ -182,10 +182,13 @@ fn written(html: &mut Html, heading: &str, text: &str) {
 }
 
 fn answer(html: &mut Html, step: &Step, seen: &Observation) {
-    if step.outcome.is_none() && step.correct.is_none() && seen.findings.is_empty() {
-        return;
-    }
-    html.markup("<div class=\"answer\">\n").element("h3", "", "Answer");
+    let heading = match (step.outcome.is_some() || step.correct.is_some(), !seen.findings.is_empty()) {
+        (true, true) => "Answer and results",
+        (true, false) => "Answer",
+        (false, true) => "Results",
+        (false, false) => return,
+    };
+    html.markup("<div class=\"answer\">\n").element("h3", "", heading);
     html.element("p", "finding", &step.correct_choice().unwrap_or_default());
     html.element("p", "", step.outcome.as_deref().unwrap_or_default());
     if !seen.is_as_expected() {

@@ -165,7 +165,7 @@ fn step_card(ui: &mut Ui, cx: &mut PanelContext<'_>, writer: &Writer, index: usi
             });
         }
     });
-    // The card has its whole height only in the frame after it is unfolded.
+    // After a click on its heading, the card has its whole height only in the next frame.
     if cx.state.class.to_reveal.take_if(|step| *step == index && is_unfolded).is_some() {
         card.response.scroll_to_me(None);
     }
