@@ -4,8 +4,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::epaint::text::FontProvider;
-
 pub(super) use self::{
     no_folder as cache_dir, no_folder as config_dir, no_folder as document_dir, no_folder as home_dir,
     no_folder as picture_dir, no_folder as video_dir,
@@ -67,7 +65,8 @@ pub(crate) fn system_name() -> String {
     "a web browser".to_owned()
 }
 
-pub(super) fn fonts() -> Option<Arc<dyn FontProvider>> {
+/// A browser does not lend its fonts.
+pub(crate) fn system_fonts<Provider: ?Sized>() -> Option<Arc<Provider>> {
     None
 }
 

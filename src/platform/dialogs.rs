@@ -1,9 +1,8 @@
-//! What the desktop lends to a window: its file dialogs, its fonts and its other programs.
+//! What the desktop lends to a window: its file dialogs, and its other programs.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::epaint::text::FontProvider;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 
 use super::{Task, system};
@@ -38,11 +37,6 @@ impl Desktop {
     pub(crate) fn takes_dropped_files(&self) -> bool {
         let handle = self.window.as_ref().and_then(|window| window.window_handle().ok());
         !matches!(handle.map(|handle| handle.as_raw()), Some(RawWindowHandle::Wayland(_)))
-    }
-
-    /// Finds a font of the system for each character that Shoal's own fonts lack.
-    pub(crate) fn fonts(&self) -> Option<Arc<dyn FontProvider>> {
-        self.window.as_ref().and_then(|_| system::fonts())
     }
 
     /// Opens a file in the program that the user has chosen for its kind.

@@ -16,5 +16,5 @@ mod task;
 
 pub(crate) use files::{Disk, Files};
 pub(crate) use lock::Lock;
-pub(crate) use system::system_name;
+pub(crate) use system::{system_fonts, system_name};
 pub(crate) use task::{Task, is_panicking, run_on_each_core, sleep};

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 pub(crate) use atomic_write_file::AtomicWriteFile;
 pub(super) use dirs::{cache_dir, config_dir, document_dir, home_dir, picture_dir, video_dir};
-use egui::epaint::text::FontProvider;
+use egui_system_font_provider::SystemFontProvider;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 pub(crate) use tempfile::{NamedTempFile, TempDir, tempdir};
 
@@ -35,8 +35,9 @@ pub(crate) fn system_name() -> String {
     System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.to_owned())
 }
 
-pub(super) fn fonts() -> Option<Arc<dyn FontProvider>> {
-    Some(Arc::new(egui_system_font_provider::SystemFontProvider::new()))
+/// Finds a font of the system for each character that Shoal's own fonts lack.
+pub(crate) fn system_fonts() -> Option<Arc<SystemFontProvider>> {
+    Some(Arc::default())
 }
 
 pub(super) fn open_with_its_program(path: &Path) -> io::Result<()> {

@@ -8,6 +8,7 @@ use egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak, RichText};
 use lucide_icons::{Icon, LUCIDE_FONT_BYTES};
 
 use crate::platform::dialogs::Desktop;
+use crate::platform::system_fonts;
 
 /// For captions, scales and the labels under icons.
 pub(super) const SMALL: f32 = 12.0;
@@ -40,13 +41,14 @@ pub(super) fn install(context: &egui::Context) {
 }
 
 /// Has text in other scripts, such as Japanese, Arabic or Hindi, drawn with the system's fonts. Only the first call for
-/// a context does anything.
+/// a context does anything. Without a window no font is borrowed, so a test finds any glyph that Shoal's own lack.
 pub(super) fn borrow_from(desktop: &Desktop, context: &egui::Context) {
     let mark = |data: &mut egui::util::IdTypeMap| {
         std::mem::replace(data.get_temp_mut_or_default::<bool>(egui::Id::unique("system fonts")), true)
     };
-    if !context.data_mut(mark)
-        && let Some(fonts) = desktop.fonts()
+    if desktop.window.is_some()
+        && !context.data_mut(mark)
+        && let Some(fonts) = system_fonts()
     {
         context.add_font_provider(fonts);
     }
