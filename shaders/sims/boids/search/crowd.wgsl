@@ -5,7 +5,7 @@
 // partial sums and applies the rules.
 
 #include "sims/boids/rules.wgsl"
-#include "sims/boids/search/spans.wgsl"
+#include "sims/boids/search/images.wgsl"
 #include $crowd_storage
 
 const TEAM = 128u;

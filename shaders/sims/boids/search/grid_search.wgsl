@@ -6,7 +6,7 @@
 // (`walk_*.wgsl`) decides how the rows of cells are visited.
 
 #include "sims/boids/rules.wgsl"
-#include "sims/boids/search/spans.wgsl"
+#include "sims/boids/search/images.wgsl"
 #include "sims/boids/search/leave_to_crowd.wgsl"
 #include $storage
 #include $walk
