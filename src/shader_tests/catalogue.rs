@@ -133,6 +133,8 @@ fn typical_value(name: &str, takes_later_choice: bool) -> u32 {
         "HEIGHT" | "DEPTH" | "BINS" | "TWELFTHS" => 8,
         "PLAIN_VERTICES" | "DETAILED_VERTICES" | "PORTION_VERTICES" => 36,
         "STATES" => 2,
+        "SHARES" => 3,
+        "NEAREST" => 1 + 15 * u32::from(takes_later_choice),
         "LANES" => 1 + u32::from(takes_later_choice),
         _ => takes_later_choice.into(),
     }

@@ -49,11 +49,16 @@ struct Chord {
 
 // `centre` is the sphere's centre, from `in_cells`. `offset` counts rows from the centre's own row, along y and z.
 fn chord(centre: vec3f, offset: vec2i) -> Chord {
+    return chord_within(centre, offset, grid.reach);
+}
+
+// The same for a sphere whose radius is `reach` cell widths.
+fn chord_within(centre: vec3f, offset: vec2i, reach: f32) -> Chord {
     let corner = floor(centre.yz);
     let within = centre.yz - corner;
     let row = vec2i(corner) + offset;
     let gap = select(select(vec2(0.0), vec2f(offset) - within, offset > vec2(0)), within - vec2f(offset + 1), offset < vec2(0));
-    let half_squared = grid.reach * grid.reach - dot(gap, gap);
+    let half_squared = reach * reach - dot(gap, gap);
     let hit = half_squared > 0.0 && all(vec2u(row) < vec2u(grid.cells.yz));
 
     let half = sqrt(max(half_squared, 0.0)) * grid.slices;
@@ -69,6 +74,11 @@ fn image_shift(position: vec3f, choice: u32) -> vec3f {
 
 // A mask of the axes along which the boid's search sphere crosses a face of the cube: bit 0 for x, 1 for y, 2 for z.
 fn faces_in_reach(position: vec3f, half_width: f32) -> u32 {
-    let near = abs(position) + grid.reach / grid.cells_per_unit.y > vec3(half_width);
+    return faces_within(position, half_width, grid.reach);
+}
+
+// The same for a sphere whose radius is `reach` cell widths.
+fn faces_within(position: vec3f, half_width: f32, reach: f32) -> u32 {
+    let near = abs(position) + reach / grid.cells_per_unit.y > vec3(half_width);
     return dot(vec3u(near), vec3(1u, 2u, 4u));
 }

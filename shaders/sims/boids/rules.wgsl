@@ -26,7 +26,8 @@ struct Batch {
     end_candidate: u32,
     // If this is not 0, the kernel counts neighbours but does not steer or move the boids.
     hold: u32,
-    // A boid with more candidates than this is left for `search/crowd.wgsl`.
+    // A boid with more candidates than this is left for `search/crowd.wgsl`. For the nearest-neighbour rule, this
+    // is the most loop iterations that one thread may take.
     crowd_limit: u32,
 }
 
@@ -62,14 +63,28 @@ fn examine(seen: ptr<function, Seen>, me: Observer, index: u32, position: vec3f,
     }
 }
 
+// What each rule adds to a boid's velocity in one step.
+struct Steering {
+    cohesion: vec3f,
+    separation: vec3f,
+    alignment: vec3f,
+}
+
+fn steering(seen: Seen) -> Steering {
+    let seen_by_rule = max(select(vec2(seen.cohesion.w, seen.alignment.w), vec2(seen.neighbours), ONE_RADIUS), vec2(1.0));
+    return Steering(
+        flock.weights.x / seen_by_rule.x * seen.cohesion.xyz,
+        flock.weights.y * seen.separation,
+        flock.weights.z / seen_by_rule.y * seen.alignment.xyz,
+    );
+}
+
 // Applies the rules, moves the boid, and stores it at `index`.
 fn finish(before: Boid, index: u32, seen: Seen, candidates: u32) {
     var boid = before;
     if batch.hold == 0u {
-        let seen_by_rule = max(select(vec2(seen.cohesion.w, seen.alignment.w), vec2(seen.neighbours), ONE_RADIUS), vec2(1.0));
-        boid.velocity += flock.weights.x / seen_by_rule.x * seen.cohesion.xyz
-            + flock.weights.y * seen.separation
-            + flock.weights.z / seen_by_rule.y * seen.alignment.xyz;
+        let rules = steering(seen);
+        boid.velocity += rules.cohesion + rules.separation + rules.alignment;
         boid = fly(boid);
     }
     boid.rank = rank_in_cell(boid.position);

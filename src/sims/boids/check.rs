@@ -78,9 +78,76 @@ pub(crate) fn cases() -> Vec<Case> {
             Boids::placed(gpu, &format!("half_width=20 {keys}"), place)
         }));
     }
+    cases.extend(nearest_cases());
     cases.push(Case::twinned("obstacles and the pointer", &[1, 8], among_obstacles));
     cases.push(Case::new("a new flock that grows", compare_growing_flock));
     cases
+}
+
+/// The cases of the nearest-neighbour rule.
+fn nearest_cases() -> Vec<Case> {
+    let nearest = |keys: &str| format!("neighbours.rule=nearest {keys}");
+    let mut cases = Vec::new();
+    for model in ["", EXTENDED] {
+        cases.push(scattered_evenly(nearest(&format!("count=131 search=naive {model}"))));
+        for method in ["search=scattered sort=radix", "search=scattered sort=counting", "sort=radix", "sort=counting"] {
+            cases.push(with_stragglers(nearest(&format!("{method} {model}")), None));
+        }
+    }
+    for keys in [
+        "count=1",
+        "count=2 search=naive",
+        "count=7 half_width=8",
+        "count=8 half_width=8",
+        "count=257 neighbours.count=16 block_size=33 cell_width=0.7 cell_slices=3",
+        "count=257 neighbours.count=1 neighbours.first_radius=0.4 separation.radius=6",
+        "count=131 field_of_view=40 edges=wrap",
+        "count=131 field_of_view=40 edges=wrap search=naive",
+        "count=9 half_width=4 edges=wrap",
+        "count=131 edges=wrap flat=true neighbours.first_radius=1",
+    ] {
+        cases.push(scattered_evenly(nearest(keys)));
+    }
+    for search in ["naive", "scattered", "coherent"] {
+        cases.push(with_ties(nearest(&format!("search={search}")), None));
+    }
+    for search in ["naive", "coherent"] {
+        cases.push(with_ties(nearest(&format!("search={search}")), Some(200)));
+    }
+    cases.push(with_stragglers(nearest("edges=wrap"), Some(8000)));
+    cases
+}
+
+fn capped(gpu: &Gpu, loop_cap: Option<u32>) -> Gpu {
+    loop_cap.map_or_else(|| gpu.clone(), |cap| gpu.clone().with_loop_cap(cap))
+}
+
+fn name_with_cap(keys: &str, loop_cap: Option<u32>) -> String {
+    name_of(keys) + if loop_cap.is_some() { ", with a loop cap" } else { "" }
+}
+
+/// Puts most boids in a clump, some thinly round it, and a few so far away that a team has to search for them.
+pub(super) fn clump_and_stragglers(dice: Vec3) -> Vec3 {
+    let size = match (1000.0 * dice.x.abs()).fract() {
+        0.0..0.03 => 120.0,
+        0.03..0.2 => 25.0,
+        _ => 7.0,
+    };
+    size * dice
+}
+
+fn with_stragglers(keys: String, loop_cap: Option<u32>) -> Case {
+    Case::twinned(format!("stragglers: {}", name_with_cap(&keys, loop_cap)), &[1, 3], move |gpu| {
+        Boids::placed(&capped(gpu, loop_cap), &format!("count=211 half_width=120 {keys}"), clump_and_stragglers)
+    })
+}
+
+/// The boids are on a lattice, so most have several others at exactly the same distance, and some share a place.
+fn with_ties(keys: String, loop_cap: Option<u32>) -> Case {
+    Case::twinned(format!("ties: {}", name_with_cap(&keys, loop_cap)), &[1], move |gpu| {
+        let place = |dice: Vec3| 2.0 * (3.0 * dice).round();
+        Boids::placed(&capped(gpu, loop_cap), &format!("count=211 half_width=15 {keys}"), place)
+    })
 }
 
 /// A case's keys, with those of the extended model in a few words.
@@ -199,7 +266,11 @@ impl Boids {
         let mut commands = Commands::new(&gpu);
         while !self.measure(&mut commands)?.is_last {}
         commands.submit();
-        Ok(self.interpret(&gpu.read::<f32>(self.measurer.readout().0, 8)?, 0.0))
+        let mut readings = Vec::new();
+        for (buffer, bytes) in self.instruments() {
+            readings.extend(gpu.read::<f32>(buffer, bytes.end as u32 / 4)?);
+        }
+        Ok(self.interpret(&readings, 0.0))
     }
 
     /// Takes a step, and compares every `stride`-th boid.

@@ -26,7 +26,7 @@ pub(super) fn measures() -> Vec<Measure> {
             "neighbours",
             "Neighbours",
             Scale::FromZero,
-            "The mean number of boids that a boid sees within its largest radius.",
+            "The mean number of boids that a boid attends to: those within its largest radius, or its nearest few.",
         ),
         Measure::new(
             "candidates",

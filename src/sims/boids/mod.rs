@@ -2,6 +2,7 @@
 
 pub(super) mod check;
 mod grid;
+mod groups;
 mod initial;
 mod measure;
 mod params;
@@ -31,7 +32,8 @@ use crate::Result;
 use crate::error::bad_input;
 use crate::formats::npy::Array;
 use crate::gpu::{Bindings, Commands, Gpu};
-use crate::render::{Bounds, Legend, Ray, Viewport};
+use crate::primitives::Sums;
+use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene, Schema};
 use crate::words::{grouped, rounded};
 
@@ -42,7 +44,7 @@ pub(super) static ENTRY: Entry = Entry {
     units: ["", ""],
     tools: tools::TOOLS,
     controls: &["count", "search", "cohesion.weight", "separation.weight", "alignment.weight", "view.colour"],
-    probe_help: "Click a boid to follow it and see its search.",
+    probe_help: "Click a boid to follow it, and see its three rules and its search.",
     opens: |_, _| None,
     capacity: |gpu| {
         format!("count up to {}, block_size up to {}", grouped(state::largest_count(gpu)), gpu.largest_workgroup())
@@ -68,7 +70,9 @@ impl Setup {
             return Err(bad_input!("a scene can have at most {MOST_OBSTACLES} obstacles. Remove one first"));
         }
         let obstacles = scene.edits.iter().map(|edit| Obstacle::read(&edit.settings)).collect();
-        Ok(Self { params: Params::read(&scene.settings), obstacles, lure })
+        let params = Params::read(&scene.settings);
+        groups::check_count(&params)?;
+        Ok(Self { params, obstacles, lure })
     }
 
     fn plan(&self, gpu: &Gpu) -> Result<Plan> {
@@ -202,6 +206,7 @@ impl Boids {
     fn search(&mut self, commands: &mut Commands<'_>, purpose: Purpose) -> Slice {
         let candidates =
             self.solver.plan.grid.candidates_within(self.start_size, self.state.count).max(self.measured_candidates);
+        let candidates = candidates.max(solver::nearest::least_candidates(&self.setup.params));
         let slice = self.solver.advance(commands, &mut self.state, purpose, candidates);
         self.tallied |= slice.is_last;
         slice
@@ -286,7 +291,11 @@ impl Simulation for Boids {
 
 impl Measuring for Boids {
     fn measures(&self) -> Vec<Measure> {
-        measure::measures()
+        let mut measures = measure::measures();
+        if self.setup.params.counts_groups() {
+            measures.extend(groups::measures());
+        }
+        measures
     }
 
     fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
@@ -299,7 +308,8 @@ impl Measuring for Boids {
     }
 
     fn instruments(&self) -> Vec<Readout<'_>> {
-        vec![self.measurer.readout()]
+        let boids = (self.state.boids(), 0..u64::from(self.state.count) * size_of::<Boid>() as u64);
+        std::iter::once(self.measurer.readout()).chain(self.setup.params.counts_groups().then_some(boids)).collect()
     }
 
     fn interpret(&mut self, readings: &[f32], _time: f64) -> Vec<f64> {
@@ -307,7 +317,12 @@ impl Measuring for Boids {
         if self.setup.params.search != Search::Naive {
             self.measured_candidates = measured.candidates as f32;
         }
-        measured.values()
+        let mut values = measured.values();
+        if self.setup.params.counts_groups() {
+            let boids = readings[size_of::<Sums>() / 4..].chunks_exact(size_of::<Boid>() / 4);
+            values.extend(groups::measure(&self.setup.params, boids.map(Vec3::from_slice).collect()));
+        }
+        values
     }
 }
 
@@ -334,12 +349,17 @@ impl Drawing for Boids {
     }
 
     fn legend(&self) -> Option<Legend> {
-        view::legend(&self.setup.params, self.view.as_ref().is_some_and(View::is_following))
+        view::legend(&self.setup.params, self.view.as_ref().is_some_and(View::shows_search))
+    }
+
+    fn marks(&self) -> Vec<Mark> {
+        self.view.as_ref().map_or(Vec::new(), View::marks)
     }
 }
 
 impl Editing for Boids {
     fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
+        let tool = tool.map(|(id, ray)| (id, self.view.as_ref().map_or(ray, |view| view.as_drawn(ray))));
         let (lure, edit) = tool.map_or(Ok((None, None)), |(id, ray)| tools::effect(id, &ray, &self.setup.params))?;
         if lure != self.setup.lure {
             self.reconfigure(Setup { lure, ..self.setup.clone() })?;

@@ -9,6 +9,15 @@ use crate::scene::{EditKind, Param, Settings, choices, params};
 /// These mirror `model/habitat.wgsl`.
 pub(super) const MOST_OBSTACLES: usize = 64;
 pub(super) const MOST_PREDATORS: usize = 8;
+/// This mirrors `nearest/limits.wgsl`.
+pub(super) const MOST_NEAREST: usize = 16;
+
+choices! {
+    pub(super) enum NeighbourRule {
+        Radius = ("radius", "All within a radius"),
+        Nearest = ("nearest", "The nearest few"),
+    }
+}
 
 choices! {
     pub(super) enum Search {
@@ -79,6 +88,10 @@ fn uses_grid(settings: &Settings) -> bool {
     Params::read(settings).search != Search::Naive
 }
 
+fn uses_radii(settings: &Settings) -> bool {
+    Params::read(settings).rule == NeighbourRule::Radius
+}
+
 fn starts_at_random(settings: &Settings) -> bool {
     Params::read(settings).initial.is_none()
 }
@@ -113,7 +126,7 @@ params! {
         sort: Sort = Param::choice("sort", Sort::Radix).rebuilds().shown(uses_grid)
             .control(SEARCH, "Sort").help("The radix sort makes runs repeat exactly; the counting sort is faster."),
         kernel: KernelChoice = Param::choice("kernel", KernelChoice::Auto).rebuilds()
-            .shown(|settings| Params::read(settings).search == Search::Coherent)
+            .shown(|settings| Params::read(settings).search == Search::Coherent && uses_radii(settings))
             .control(SEARCH, "Kernel").help("With auto, the coherent search takes boids in pairs where it can; plain is the kernel that courses teach."),
         block_size: u32 = Param::whole("block_size", 128, 1..=65_536).unit("threads").log_slider(1.0..=1024.0).rebuilds()
             .control(SEARCH, "Block size").help("Threads in a workgroup of the per-boid kernels, up to the adapter's limit."),
@@ -121,8 +134,11 @@ params! {
             .control(SEARCH, "Cell width").help("A grid cell's width over the largest rule radius: 2 searches up to 8 cells, 1 up to 27."),
         cell_slices: u32 = Param::whole("cell_slices", 4, 1..=64).slider(1.0..=16.0).rebuilds().shown(uses_grid)
             .control(SEARCH, "Cell slices").help("Each cell is cut into this many along x, which trims the search; 1 is a plain cube."),
-        shared_memory: bool = Param::switch("shared_memory", false).rebuilds()
+        shared_memory: bool = Param::switch("shared_memory", false).rebuilds().shown(uses_radii)
             .control(SEARCH, "Workgroup memory").help("Each workgroup copies its candidates into its own fast memory first."),
+        first_radius: f32 = Param::number("neighbours.first_radius", 5.0, 1e-3..=1e6).unit("length").log_slider(1.0..=50.0).rebuilds()
+            .shown(|settings| uses_grid(settings) && !uses_radii(settings))
+            .control(SEARCH, "First radius").help("The search for nearest neighbours starts with this radius, and doubles it until it has enough; it changes only the speed."),
 
         max_speed: f32 = Param::number("max_speed", 1.0, 0.0..=1e6).unit("length/time").slider(0.0..=4.0)
             .control(FLOCK, "Top speed").help("No boid flies faster than this."),
@@ -134,8 +150,15 @@ params! {
             .control(FLOCK, "Field of view").help("The angle of the cone ahead in which a boid sees its neighbours."),
         noise: f32 = Param::number("noise", 0.0, 0.0..=1.0).slider(0.0..=1.0)
             .control(FLOCK, "Noise").help("Each step turns a boid at random by up to this fraction of 180 degrees."),
+        group_gap: f32 = Param::number("groups.gap", 0.0, 0.0..=1e6).unit("length").slider(0.0..=40.0)
+            .control(FLOCK, "Gap between groups").help("Counts the groups that are at least this far apart, in a flock of up to 5,000 boids; 0 counts none."),
 
-        cohesion_radius: f32 = radius("cohesion.radius", 5.0)
+        rule: NeighbourRule = Param::choice("neighbours.rule", NeighbourRule::Radius).rebuilds()
+            .control(RULES, "Neighbours").help("A boid attends to all boids within each rule's radius, or, like a starling, to a fixed number of the nearest, however far away."),
+        nearest_count: u32 = Param::whole("neighbours.count", 7, 1..=MOST_NEAREST as u32).unit("boids").slider(1.0..=MOST_NEAREST as f64).rebuilds()
+            .shown(|settings| !uses_radii(settings))
+            .control(RULES, "Nearest neighbours").help("How many of the nearest boids a boid attends to; starlings attend to six or seven."),
+        cohesion_radius: f32 = radius("cohesion.radius", 5.0).shown(uses_radii)
             .control(RULES, "Cohesion radius").help("A boid steers towards the centre of the boids within this distance."),
         cohesion_weight: f32 = weight("cohesion.weight", 0.01, 0.05)
             .control(RULES, "Cohesion").help("How strongly a boid steers towards its neighbours' centre."),
@@ -143,7 +166,7 @@ params! {
             .control(RULES, "Separation radius").help("A boid steers away from the boids within this distance."),
         separation_weight: f32 = weight("separation.weight", 0.1, 0.2)
             .control(RULES, "Separation").help("How strongly a boid steers away from each boid that is too close."),
-        alignment_radius: f32 = radius("alignment.radius", 5.0)
+        alignment_radius: f32 = radius("alignment.radius", 5.0).shown(uses_radii)
             .control(RULES, "Alignment radius").help("A boid takes on the mean velocity of the boids within this distance."),
         alignment_weight: f32 = weight("alignment.weight", 0.1, 1.0)
             .control(RULES, "Alignment").help("How much of its neighbours' mean velocity a boid adds to its own."),
@@ -186,13 +209,35 @@ params! {
             .control(LOOK, "Top of the scale").help("The count of neighbours that gets the brightest colour."),
         show_edges: bool = Param::switch("view.edges", true)
             .control(LOOK, "Show the edges").help("Draws the outline of the world."),
+        is_lit: bool = Param::switch("view.lit", false)
+            .shown(|settings| Params::read(settings).colour != Colour::Natural)
+            .control(LOOK, "Lit backdrop").help("Puts a blue glow and a ruled floor behind the flock, in place of the dark."),
+        show_arrows: bool = Param::switch("view.arrows", true)
+            .control(LOOK, "Arrows for the rules").help("Shows what each of the three rules adds to the velocity of the boid that is followed."),
+        rides: bool = Param::switch("view.ride", false)
+            .control(LOOK, "Ride along").help("The camera flies behind the boid that is followed, and chooses one if there is none."),
+        ride_distance: f32 = Param::number("view.ride_distance", 5.0, 2.0..=1000.0).unit("body sizes").log_slider(2.0..=50.0)
+            .shown(|settings| Params::read(settings).rides)
+            .control(LOOK, "Distance behind").help("How far behind the boid the camera rides."),
     }
 }
 
 impl Params {
-    /// The largest rule radius.
+    /// How many nearest neighbours a boid attends to, if that is the rule.
+    pub(super) fn nearest(&self) -> Option<u32> {
+        (self.rule == NeighbourRule::Nearest).then_some(self.nearest_count)
+    }
+
+    pub(super) fn counts_groups(&self) -> bool {
+        self.group_gap > 0.0
+    }
+
+    /// The radius that the grid is made for: the largest rule radius, or the first of a search for nearest neighbours.
     pub(super) fn sight(&self) -> f32 {
-        self.cohesion_radius.max(self.separation_radius).max(self.alignment_radius)
+        match self.rule {
+            NeighbourRule::Radius => self.cohesion_radius.max(self.separation_radius).max(self.alignment_radius),
+            NeighbourRule::Nearest => self.first_radius,
+        }
     }
 
     /// Whether cohesion and alignment both have the largest radius.
@@ -209,6 +254,7 @@ impl Params {
                 .any(|path| path.starts_with("sims/boids/") && !path.contains("/paired/") && !path.contains("/view/"))
         });
         (self.kernel, self.search, self.shared_memory) == (KernelChoice::Auto, Search::Coherent, false)
+            && self.rule == NeighbourRule::Radius
             && self.has_one_radius()
             && self.cell_width >= 1.0
             && self.edges != Edges::Wrap

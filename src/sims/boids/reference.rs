@@ -27,40 +27,9 @@ pub(super) fn step(setup: &Setup, surroundings: &Surroundings, boids: &[Boid], i
     let params = &setup.params;
     let half_width = f64::from(params.half_width);
     let (position, velocity) = (boids[index].position.as_dvec3(), boids[index].velocity.as_dvec3());
-    let radii = [params.cohesion_radius, params.separation_radius, params.alignment_radius].map(f64::from);
-    let half_view = f64::from(params.field_of_view).to_radians() / 2.0;
-
-    let (mut centres, mut pushes, mut velocities) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut neighbours, mut doubtful) = (0, false);
-    for (_, other) in boids.iter().enumerate().filter(|(other, _)| *other != index) {
-        let mut offset = other.position.as_dvec3() - position;
-        if params.edges == Edges::Wrap {
-            offset -= 2.0 * half_width * (offset / (2.0 * half_width)).round();
-        }
-        let distance = offset.length();
-        if distance > f64::from(params.sight()) + DOUBT {
-            continue;
-        }
-        doubtful |= radii.iter().any(|&radius| radius > 0.0 && (distance - radius).abs() < DOUBT);
-        doubtful |= params.edges == Edges::Wrap && offset.abs().max_element() > half_width - DOUBT;
-        if half_view < PI && velocity != DVec3::ZERO && distance > 0.0 {
-            let angle = offset.angle_between(velocity);
-            doubtful |= (angle - half_view).abs() * distance < DOUBT;
-            if angle > half_view {
-                continue;
-            }
-        }
-        neighbours += u32::from(distance < params.sight().into());
-        centres.extend((distance < radii[0]).then_some(offset));
-        pushes.extend((distance < radii[1]).then_some(-offset));
-        velocities.extend((distance < radii[2]).then_some(other.velocity.as_dvec3()));
-    }
-    let sum = |terms: &[DVec3]| terms.iter().sum::<DVec3>();
-    let mean = |terms: &[DVec3]| sum(terms) / terms.len().max(1) as f64;
-    let steered = velocity
-        + f64::from(params.cohesion_weight) * mean(&centres)
-        + f64::from(params.separation_weight) * sum(&pushes)
-        + f64::from(params.alignment_weight) * mean(&velocities);
+    let (neighbours, mut doubtful) = neighbours(params, boids, index);
+    let [cohesion, separation, alignment] = steering(params, &neighbours);
+    let steered = velocity + cohesion + separation + alignment;
 
     let steered = (steered + outside_forces(setup, surroundings, position)) * axes(params).as_dvec3();
     let velocity = limited(params, steered, random(uvec3(boids[index].id, params.seed, surroundings.step)));
@@ -73,7 +42,96 @@ pub(super) fn step(setup: &Setup, surroundings: &Surroundings, boids: &[Boid], i
     let near_face = position.abs().to_array().map(|coordinate| (coordinate - half_width).abs() < DOUBT);
     doubtful |= (0..3).any(|axis| near_face[axis] && velocity[axis] != 0.0);
     let (position, velocity) = meet_faces(params, position, velocity);
-    Outcome { position, velocity, neighbours, doubtful }
+    Outcome { position, velocity, neighbours: neighbours.len() as u32, doubtful }
+}
+
+/// Another boid, as one boid sees it.
+pub(super) struct Other {
+    id: u32,
+    pub(super) offset: DVec3,
+    velocity: DVec3,
+    is_in_view: bool,
+    /// Whether f32 could put it on the other side of the edge of the view, or in another periodic image.
+    is_doubtful: bool,
+}
+
+/// The radii of cohesion, separation and alignment. Of the nearest neighbours, only separation leaves any out.
+fn radii(params: &Params) -> [f64; 3] {
+    match params.nearest() {
+        None => [params.cohesion_radius, params.separation_radius, params.alignment_radius].map(f64::from),
+        Some(_) => [f64::INFINITY, params.separation_radius.into(), f64::INFINITY],
+    }
+}
+
+/// The boids that one boid attends to, and whether f32 could decide differently.
+pub(super) fn neighbours(params: &Params, boids: &[Boid], index: usize) -> (Vec<Other>, bool) {
+    let half_width = f64::from(params.half_width);
+    let (position, velocity) = (boids[index].position.as_dvec3(), boids[index].velocity.as_dvec3());
+    let half_view = f64::from(params.field_of_view).to_radians() / 2.0;
+    let radii = radii(params);
+    let sight = radii.into_iter().fold(0.0, f64::max);
+
+    let mut others = Vec::new();
+    for (_, other) in boids.iter().enumerate().filter(|(other, _)| *other != index) {
+        let mut offset = other.position.as_dvec3() - position;
+        if params.edges == Edges::Wrap {
+            offset -= 2.0 * half_width * (offset / (2.0 * half_width)).round();
+        }
+        let distance = offset.length();
+        if distance > sight + DOUBT {
+            continue;
+        }
+        let mut is_doubtful = radii.iter().any(|&radius| radius > 0.0 && (distance - radius).abs() < DOUBT);
+        is_doubtful |= params.edges == Edges::Wrap && offset.abs().max_element() > half_width - DOUBT;
+        let mut is_in_view = distance < sight;
+        if half_view < PI && velocity != DVec3::ZERO && distance > 0.0 {
+            let angle = offset.angle_between(velocity);
+            is_doubtful |= (angle - half_view).abs() * distance < DOUBT;
+            is_in_view &= angle <= half_view;
+        }
+        others.push(Other { id: other.id, offset, velocity: other.velocity.as_dvec3(), is_in_view, is_doubtful });
+    }
+    if let Some(nearest) = params.nearest() {
+        return nearest_neighbours(others, nearest as usize);
+    }
+    let doubtful = others.iter().any(|other| other.is_doubtful);
+    others.retain(|other| other.is_in_view);
+    (others, doubtful)
+}
+
+/// The `nearest` nearest boids in view, and whether f32 could decide differently. An exact tie is not in doubt: it goes
+/// to the lower id.
+fn nearest_neighbours(mut others: Vec<Other>, nearest: usize) -> (Vec<Other>, bool) {
+    let mut in_view: Vec<f64> =
+        others.iter().filter(|other| other.is_in_view).map(|other| other.offset.length()).collect();
+    let farthest = if in_view.len() < nearest {
+        f64::INFINITY
+    } else {
+        *in_view.select_nth_unstable_by(nearest - 1, f64::total_cmp).1
+    };
+    others.retain(|other| other.offset.length() < farthest + DOUBT);
+    let mut doubtful = others.iter().any(|other| other.is_doubtful);
+    others.retain(|other| other.is_in_view);
+    let is_nearly_tied = |other: &Other| other.offset.length() != farthest && other.offset.length() > farthest - DOUBT;
+    doubtful |= others.len() > nearest && others.iter().any(is_nearly_tied);
+    others.sort_by(|one, other| one.offset.length().total_cmp(&other.offset.length()).then(one.id.cmp(&other.id)));
+    others.truncate(nearest);
+    (others, doubtful)
+}
+
+/// What cohesion, separation and alignment add to the velocity of a boid that has these neighbours.
+pub(super) fn steering(params: &Params, neighbours: &[Other]) -> [DVec3; 3] {
+    let radii = radii(params);
+    let terms = |rule: usize, term: fn(&Other) -> DVec3| -> Vec<DVec3> {
+        neighbours.iter().filter(|other| other.offset.length() < radii[rule]).map(term).collect()
+    };
+    let sum = |terms: &[DVec3]| terms.iter().sum::<DVec3>();
+    let mean = |terms: &[DVec3]| sum(terms) / terms.len().max(1) as f64;
+    [
+        f64::from(params.cohesion_weight) * mean(&terms(0, |other| other.offset)),
+        f64::from(params.separation_weight) * sum(&terms(1, |other| -other.offset)),
+        f64::from(params.alignment_weight) * mean(&terms(2, |other| other.velocity)),
+    ]
 }
 
 fn balls(setup: &Setup) -> impl Iterator<Item = (DVec3, f64)> {

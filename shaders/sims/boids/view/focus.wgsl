@@ -4,6 +4,8 @@
 #include "sims/boids/grid.wgsl"
 #include "sims/boids/paired/chord.wgsl"
 #include "sims/boids/model/sight.wgsl"
+#include "sims/boids/nearest/rounds.wgsl"
+#include "sims/boids/view/followed.wgsl"
 #include "sims/boids/view/look.wgsl"
 
 const NOBODY = 0xffffffffu;
@@ -20,15 +22,8 @@ const CANDIDATE_COLOUR = vec3(1.0, 0.65, 0.15);
 const STRANGER_COLOUR = vec3(0.25, 0.28, 0.37);
 const CELL_COLOUR = vec3(0.95, 0.80, 0.50);
 
-struct Focus {
-    position: vec3f,
-    id: u32,
-    velocity: vec3f,
-    index: u32,
-    // The position of the boid that the paired search pairs it with, or its own position if it has no partner.
-    partner: vec3f,
-    has_partner: u32,
-}
+// Whether boids attend to a fixed number of nearest neighbours.
+override BY_NEAREST = false;
 
 @group(0) @binding(7) var<storage, read_write> focus: Focus;
 
@@ -37,13 +32,36 @@ fn followed() -> Boid {
 }
 
 fn is_neighbour(position: vec3f) -> bool {
+    if BY_NEAREST {
+        var is_listed = false;
+        for (var k = 0u; k < focus.neighbours; k++) {
+            is_listed = is_listed || all(focus.nearest[k].xyz == position);
+        }
+        return is_listed;
+    }
     let me = observer(followed(), focus.index);
     let offset = offset_to(me, position);
     return dot(offset, offset) < flock.sight_squared && in_view(me, position);
 }
 
+// The radius of the followed boid's search, in cell widths.
+fn followed_reach() -> f32 {
+    if BY_NEAREST {
+        return reach_in(focus.round);
+    }
+    return grid.reach;
+}
+
 fn followed_faces() -> u32 {
-    return select(0u, faces_in_reach(focus.position, flock.half_width), SEES_ACROSS_FACES);
+    return select(0u, faces_within(focus.position, flock.half_width, followed_reach()), SEES_ACROSS_FACES);
+}
+
+// The rows that the followed boid's search looks at, around one of its periodic images.
+fn followed_rows(choice: u32) -> Rows {
+    if BY_NEAREST {
+        return rows_within(followed_centre(choice), followed_reach());
+    }
+    return Rows(vec2(-grid.rows_out), vec2(grid.rows_out));
 }
 
 fn followed_centre(choice: u32) -> vec3f {
@@ -55,19 +73,20 @@ fn followed_chord(choice: u32, offset: vec2i) -> Chord {
     if look.search == PAIRED {
         return pair_chord(pair_at(focus.position, focus.partner), offset);
     }
-    return chord(followed_centre(choice), offset);
+    return chord_within(followed_centre(choice), offset, followed_reach());
 }
 
 struct Visits {
     // This exceeds 1 only if the search wraps all the way around the world.
     times: u32,
-    // The index of the bit for the image and row in which the boid was last found.
+    // The index of the bit for the image and row in which the boid was last found. It means nothing if BY_NEAREST
+    // is set, because that search can reach more rows than there are bits.
     row_bit: u32,
 }
 
 // How often the followed boid's search examines a boid at this position.
 fn visits(position: vec3f) -> Visits {
-    if look.search == NAIVE {
+    if look.search == NAIVE || (BY_NEAREST && focus.is_left_to_team != 0u) {
         return Visits(1u, 0u);
     }
     var found = Visits();
@@ -77,7 +96,8 @@ fn visits(position: vec3f) -> Visits {
         let centre = followed_centre(choice);
         let offset = cell.yz - vec2i(floor(centre.yz));
         let cells = followed_chord(choice, offset);
-        if (choice & faces) == choice && all(abs(offset) <= vec2(grid.rows_out)) && u32(cell.x) >= cells.first && u32(cell.x) < cells.end {
+        let rows = followed_rows(choice);
+        if (choice & faces) == choice && all(offset >= rows.first) && all(offset <= rows.last) && u32(cell.x) >= cells.first && u32(cell.x) < cells.end {
             let row = offset + MOST_ROWS_OUT;
             found = Visits(found.times + 1u, u32((i32(choice) * ROWS_ACROSS + row.y) * ROWS_ACROSS + row.x));
         }

@@ -8,6 +8,15 @@
 const THREADS = 128u;
 const RING_SEGMENTS = 72u;
 const MOST_LINKS = 200u;
+// These colours are sRGB. `view/arrows.rs` has the same values.
+const COHESION_COLOUR = vec3(0.45, 0.70, 1.0);
+const SEPARATION_COLOUR = vec3(1.0, 0.42, 0.50);
+const ALIGNMENT_COLOUR = vec3(0.80, 0.62, 1.0);
+
+// The most loop iterations of one thread's search for nearest neighbours.
+override THREAD_LIMIT = 0u;
+// Whether `count_search` and `outline_search` draw the search as well as counting it.
+override SHOWS_SEARCH = true;
 
 struct Click {
     origin: vec3f,
@@ -20,7 +29,8 @@ struct Click {
 struct Counts {
     best_score: atomic<u32>,
     candidates: atomic<u32>,
-    neighbours: atomic<u32>,
+    // The number of lines to neighbours that have been asked for.
+    links: atomic<u32>,
     // The number of candidates that do not directly follow another candidate in memory.
     jumps: atomic<u32>,
     cells: u32,
@@ -95,28 +105,27 @@ fn count_search(thread: Thread) {
     // The naive search's counts are known without counting, and ten million atomics on one word would be slow.
     if look.search != NAIVE {
         atomicAdd(&counts.candidates, found.times);
+    }
+    if look.search != NAIVE && !BY_NEAREST {
         atomicOr(&counts.rows[found.row_bit / 32u], 1u << (found.row_bit % 32u));
         if index == 0u || visits(unpack_boid(boids[index - 1u]).position).times == 0u {
             atomicAdd(&counts.jumps, 1u);
         }
     }
-    if index != focus.index && is_neighbour(boid.position) && atomicAdd(&counts.neighbours, 1u) < MOST_LINKS {
+    if SHOWS_SEARCH && index != focus.index && is_neighbour(boid.position) && atomicAdd(&counts.links, 1u) < MOST_LINKS {
         let centre = shown_position(followed());
         add_segment(centre, centre + offset_to(observer(Boid(centre, 0u, vec3(0.0), 0u), 0u), shown_position(boid)), 1.4, vec4(NEIGHBOUR_COLOUR, 0.6));
     }
 }
 
-// Draws a rule's radius as a ring that faces the eye. Rules with the same radius share a ring in alternating dashes, so
-// that all their colours show.
-fn add_ring(rule: u32, colour: vec3f) {
-    let radius = sqrt(flock.radii_squared[rule]);
+// Draws a ring round the followed boid that faces the eye. It is shared in alternating dashes among `sharers` colours,
+// and this colour takes the given turn.
+fn add_ring(radius: f32, colour: vec3f, sharers: u32, turn: u32) {
     let flat = habitat.axes.z == 0.0;
     let axes = mat2x3(select(camera.right, vec3(1.0, 0.0, 0.0), flat), select(camera.up, vec3(0.0, 1.0, 0.0), flat));
-    let same = vec3u(flock.radii_squared == vec3(flock.radii_squared[rule]));
-    let turn = dot(same, vec3u(vec3(0u, 1u, 2u) < vec3(rule)));
     let centre = shown_position(followed());
     for (var k = 0u; k < RING_SEGMENTS; k++) {
-        if k / 3u % dot(same, vec3(1u)) == turn {
+        if k / 3u % sharers == turn {
             let angles = TAU * vec2(f32(k), f32(k + 1u)) / f32(RING_SEGMENTS);
             let start = axes * vec2(cos(angles.x), sin(angles.x));
             let end = axes * vec2(cos(angles.y), sin(angles.y));
@@ -125,13 +134,36 @@ fn add_ring(rule: u32, colour: vec3f) {
     }
 }
 
+// Draws a rule's radius. Rules with the same radius share a ring, so that all their colours show.
+fn add_rule_ring(rule: u32, colour: vec3f) {
+    let same = vec3u(flock.radii_squared == vec3(flock.radii_squared[rule]));
+    let turn = dot(same, vec3u(vec3(0u, 1u, 2u) < vec3(rule)));
+    add_ring(sqrt(flock.radii_squared[rule]), colour, dot(same, vec3(1u)), turn);
+}
+
+fn add_rings() {
+    if !BY_NEAREST {
+        add_rule_ring(0u, COHESION_COLOUR);
+        add_rule_ring(1u, SEPARATION_COLOUR);
+        add_rule_ring(2u, ALIGNMENT_COLOUR);
+        return;
+    }
+    add_ring(sqrt(flock.radii_squared.y), SEPARATION_COLOUR, 1u, 0u);
+    if focus.neighbours > 0u {
+        add_ring(sqrt(focus.nearest[0].w), NEIGHBOUR_COLOUR, 1u, 0u);
+    }
+}
+
 // Outlines the visited cells of one row, with a frame between cells and a fainter frame between slices.
 fn outline_chord(cells: Chord, shift: vec3f) {
     let slices = u32(grid.slices);
-    counts.slices += cells.end - cells.first;
-    counts.cells += (cells.end - 1u) / slices - cells.first / slices + 1u;
     let low = (grid.origin + vec3(f32(cells.first), vec2f(cells.row)) / grid.cells_per_unit - shift) * habitat.axes;
     let high = low + vec3(f32(cells.end - cells.first), 1.0, 1.0) / grid.cells_per_unit * habitat.axes;
+    // The frames of a search that had to be widened would hide the boids.
+    if BY_NEAREST && focus.round > 0u {
+        add_box(low, high, 1.2, vec4(CELL_COLOUR, 0.2));
+        return;
+    }
     add_box(low, high, 1.4, vec4(CELL_COLOUR, 0.45));
     for (var x = cells.first + 1u; x < cells.end; x++) {
         let opacity = select(0.07, 0.45, x % slices == 0u);
@@ -141,25 +173,44 @@ fn outline_chord(cells: Chord, shift: vec3f) {
 
 @compute @workgroup_size(1)
 fn outline_search() {
-    add_ring(0u, vec3(0.45, 0.70, 1.0));
-    add_ring(1u, vec3(1.0, 0.42, 0.50));
-    add_ring(2u, vec3(0.80, 0.62, 1.0));
+    if SHOWS_SEARCH {
+        add_rings();
+    }
     if look.search == NAIVE {
         return;
     }
+    let faces = followed_faces();
+    if BY_NEAREST && is_too_long(focus.round, faces, atomicLoad(&counts.candidates), THREAD_LIMIT) {
+        focus.is_left_to_team = 1u;
+        return;
+    }
     let whole = in_cells(focus.position) / vec3(grid.slices, 1.0, 1.0);
-    let block = select(floor(whole + grid.reach) - floor(whole - grid.reach) + 1.0, vec3(1.0), habitat.axes == vec3(0.0));
+    let reach = followed_reach();
+    let block = select(floor(whole + reach) - floor(whole - reach) + 1.0, vec3(1.0), habitat.axes == vec3(0.0));
     counts.cells_in_block = u32(block.x * block.y * block.z);
 
-    let faces = followed_faces();
+    let slices = u32(grid.slices);
+    var visited_cells = 0u;
+    var visited_slices = 0u;
     for (var choice = 0u; choice <= faces; choice++) {
-        for (var z = -grid.rows_out; z <= grid.rows_out; z++) {
-            for (var y = -grid.rows_out; y <= grid.rows_out; y++) {
+        if (choice & faces) != choice {
+            continue;
+        }
+        let rows = followed_rows(choice);
+        for (var z = rows.first.y; z <= rows.last.y; z++) {
+            for (var y = rows.first.x; y <= rows.last.x; y++) {
                 let cells = followed_chord(choice, vec2(y, z));
-                if (choice & faces) == choice && cells.end > cells.first {
+                if cells.end == cells.first {
+                    continue;
+                }
+                visited_slices += cells.end - cells.first;
+                visited_cells += (cells.end - 1u) / slices - cells.first / slices + 1u;
+                if SHOWS_SEARCH {
                     outline_chord(cells, 2.0 * flock.half_width * image_shift(focus.position, choice));
                 }
             }
         }
     }
+    counts.cells = visited_cells;
+    counts.slices = visited_slices;
 }

@@ -22,6 +22,10 @@ const PALETTE_STOPS = 32u;
 // The area of a body's silhouette from a typical direction, divided by the square of its size.
 const SILHOUETTE = 0.42;
 
+// Whether the camera rides behind a boid. Boids that are much nearer than that one would block the view, and are left
+// out.
+override RIDING = false;
+
 struct Look {
     // The colour that distant things fade to.
     haze: vec3f,
@@ -67,7 +71,7 @@ fn shown_position(boid: Boid) -> vec3f {
 // Whether any part of a boid at this position in view space could be on the screen.
 fn is_in_picture(view: vec3f) -> bool {
     let margin = look.size * camera.focal / view.z + 2.0;
-    return view.z >= camera.near && all(abs(to_pixel(view) - 0.5 * camera.size) <= 0.5 * camera.size + margin);
+    return view.z >= select(camera.near, 0.8 * camera.distance, RIDING) && all(abs(to_pixel(view) - 0.5 * camera.size) <= 0.5 * camera.size + margin);
 }
 
 // A boid near enough to be drawn as a mesh.

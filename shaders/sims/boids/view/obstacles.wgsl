@@ -1,8 +1,16 @@
 // Ray-traces the obstacles as exact spheres. `place.wgsl` has already culled the boids behind them.
 
 #include "sims/boids/model/habitat.wgsl"
+#include "sims/boids/view/studio.wgsl"
 
-fn behind_splats(pixel: vec2f, backdrop: vec3f) -> vec3f {
+// Whether the lit backdrop of `studio.wgsl` takes the place of the plain one.
+override IN_STUDIO = false;
+
+fn behind_splats(pixel: vec2f, plain: vec3f) -> vec3f {
+    var backdrop = plain;
+    if IN_STUDIO {
+        backdrop = studio_light(ray_through(pixel), habitat.axes.z == 0.0);
+    }
     var light = backdrop;
     var nearest = 1e30;
     for (var k = 0u; k < habitat.obstacle_count; k++) {

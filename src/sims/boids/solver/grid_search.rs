@@ -1,6 +1,6 @@
 //! The scattered and coherent searches: sort the boids by cell, then search the cells in reach.
 
-use super::{BatchUniform, Plan};
+use super::{BatchUniform, Plan, nearest};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
 use crate::primitives::{RadixSort, RowStart};
@@ -30,6 +30,8 @@ pub(super) struct GridSearch {
     /// may have one boid left without a partner.
     pairing: Option<(u32, u32)>,
     crowd: wgpu::Buffer,
+    /// The work beyond which a thread leaves its boid to a team: see `Batch` in `rules.wgsl`.
+    crowd_limit: u32,
     /// What is left of a search that is under way.
     unfinished: Option<Batch>,
 }
@@ -125,7 +127,8 @@ impl Sorter {
 impl GridSearch {
     pub(super) fn new(gpu: &Gpu, plan: &Plan, state: &State, shared: &Bindings<'_>) -> Result<Self> {
         let in_place = plan.search == Search::Coherent;
-        let can_crowd = plan.count > crowd_limit(gpu);
+        let crowd_limit = plan.nearest.map_or(crowd_limit(gpu), |_| nearest::thread_limit(gpu, plan.count));
+        let can_crowd = plan.count > crowd_limit || plan.nearest.is_some();
         let crowd_words = CROWD_HEADER + if can_crowd { plan.count } else { 1 };
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT | wgpu::BufferUsages::COPY_DST;
         let crowd = gpu.buffer("the crowded boids", 4 * u64::from(crowd_words), usage)?;
@@ -146,21 +149,22 @@ impl GridSearch {
         } else {
             "sims/boids/search/walk_any_rows.wgsl"
         };
-        let source = match plan.pair_lanes {
-            Some(lanes) => plan.with_rules("sims/boids/paired/search.wgsl").set("LANES", lanes),
-            None => {
-                plan.with_rules("sims/boids/search/grid_search.wgsl").variant("storage", storage).variant("walk", walk)
-            }
+        let [search, teams] = if plan.nearest.is_some() {
+            ["sims/boids/nearest/grid_search.wgsl", "sims/boids/nearest/team_search.wgsl"]
+                .map(|path| plan.with_rules(path).variant("storage", storage))
+        } else {
+            let search = match plan.pair_lanes {
+                Some(lanes) => plan.with_rules("sims/boids/paired/search.wgsl").set("LANES", lanes),
+                None => plan
+                    .with_rules("sims/boids/search/grid_search.wgsl")
+                    .variant("storage", storage)
+                    .variant("walk", walk),
+            };
+            let teams = plan.with_rules("sims/boids/search/crowd.wgsl").variant("crowd_storage", storage);
+            [search.set("LEAVE_CROWDED", can_crowd), teams]
         };
-        let search =
-            gpu.kernel(&source.set("BLOCK_SIZE", plan.block_size).set("LEAVE_CROWDED", can_crowd), "search")?;
-        let teams = || {
-            gpu.kernel(
-                &plan.with_rules("sims/boids/search/crowd.wgsl").variant("crowd_storage", storage),
-                "search_in_teams",
-            )
-        };
-        let teams = can_crowd.then(teams).transpose()?;
+        let search = gpu.kernel(&search.set("BLOCK_SIZE", plan.block_size), "search")?;
+        let teams = can_crowd.then(|| gpu.kernel(&teams, "search_in_teams")).transpose()?;
 
         let passes = |parity: usize| -> Result<Passes> {
             let bindings = sorter
@@ -184,7 +188,7 @@ impl GridSearch {
             })
         };
         let pairing = plan.pair_lanes.map(|lanes| (lanes, plan.grid.table().rows));
-        Ok(Self { by_parity: [passes(0)?, passes(1)?], in_place, pairing, crowd, unfinished: None })
+        Ok(Self { by_parity: [passes(0)?, passes(1)?], in_place, pairing, crowd, crowd_limit, unfinished: None })
     }
 
     pub(super) fn prime(&self, gpu: &Gpu, state: &State) {
@@ -217,7 +221,7 @@ impl GridSearch {
         let end = if is_long { state.count.min(rest.first_boid + boids_per_batch) } else { state.count };
         for first_boid in (rest.first_boid..end).step_by(boids_per_batch as usize) {
             let end_boid = end.min(first_boid.saturating_add(boids_per_batch));
-            uniform.set(commands, Batch { first_boid, end_boid, crowd_limit: crowd_limit(gpu), ..rest });
+            uniform.set(commands, Batch { first_boid, end_boid, crowd_limit: self.crowd_limit, ..rest });
             let boids = end_boid - first_boid;
             let threads = self.pairing.map_or(boids, |(lanes, rows)| lanes * (rows + boids.div_ceil(2)));
             commands.run(&passes.search.clone().threads(threads));
@@ -237,6 +241,6 @@ impl GridSearch {
 }
 
 /// The most candidates that one thread can examine within the driver's loop cap.
-fn crowd_limit(gpu: &Gpu) -> u32 {
+pub(super) fn crowd_limit(gpu: &Gpu) -> u32 {
     gpu.loop_cap.map_or(u32::MAX, |cap| cap / THREADS_IN_STEP)
 }

@@ -2,6 +2,7 @@
 
 mod grid_search;
 mod naive;
+pub(super) mod nearest;
 
 use grid_search::GridSearch;
 use naive::Naive;
@@ -26,6 +27,8 @@ pub(super) struct Plan {
     /// The number of threads that share each pair, if the search is paired. It is two wherever a block can be split
     /// evenly.
     pair_lanes: Option<u32>,
+    /// How many nearest neighbours a boid attends to, if that is the rule.
+    nearest: Option<u32>,
     pub(super) grid: Grid,
     /// How many times wider than asked the grid's cells are.
     pub(super) widening: f32,
@@ -38,6 +41,9 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(gpu: &Gpu, params: &Params, extended: bool) -> Result<Self> {
         gpu.check_block_size(params.block_size)?;
+        if params.nearest().is_some() {
+            nearest::check_count(gpu, params.count)?;
+        }
         let (grid, widening) = Grid::new(gpu, params);
         Ok(Self {
             count: params.count,
@@ -46,6 +52,7 @@ impl Plan {
             block_size: params.block_size,
             shared_memory: params.shared_memory,
             pair_lanes: params.is_paired().then_some(2 - params.block_size % 2),
+            nearest: params.nearest(),
             grid,
             widening,
             one_radius: params.has_one_radius(),
@@ -60,6 +67,10 @@ impl Plan {
         let counted = self.search != Search::Naive && self.sort == Sort::Counting;
         let rank = if counted { "sims/boids/sort/rank_counted.wgsl" } else { "sims/boids/sort/rank_none.wgsl" };
         let source = Source::new(path).variant("rank", rank).set("ONE_RADIUS", self.one_radius);
+        let source = match self.nearest {
+            Some(nearest) => source.set("NEAREST", nearest),
+            None => source,
+        };
         if self.extended {
             source
                 .variant("model", "sims/boids/model/extended.wgsl")

@@ -2,6 +2,7 @@
 //!
 //! A slice reads the present state and writes elsewhere, so frames can be drawn between slices.
 
+use super::nearest::Neighbours;
 use super::{BatchUniform, Plan};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu};
@@ -28,22 +29,28 @@ impl Naive {
     pub(super) fn new(gpu: &Gpu, plan: &Plan, state: &State, shared: &Bindings<'_>) -> Result<Self> {
         let boids_per_slice = plan.count.min(MOST_BOIDS_PER_SLICE);
         let within_time = gpu.submission_work / OPERATIONS_PER_PAIR / u64::from(boids_per_slice);
-        // A thread runs fewer loop iterations than it has candidates, even when it fills a tile alone.
-        let within_cap = gpu.loop_cap.unwrap_or(u32::MAX);
+        // A thread runs fewer loop iterations than it has candidates, even when it fills a tile alone. The search for
+        // nearest neighbours runs one for each candidate, and needs some more to move the boid.
+        let within_cap = gpu.loop_cap.unwrap_or(u32::MAX) / if plan.nearest.is_some() { 2 } else { 1 };
         let candidates_per_slice = within_time.min(within_cap.min(plan.count).into()).max(1) as u32;
-        let carried = gpu.storage::<Seen>(
-            "the naive search's sums",
-            if candidates_per_slice < plan.count { boids_per_slice } else { 1 },
-        )?;
+        let carriers = if candidates_per_slice < plan.count { boids_per_slice } else { 1 };
 
         let tile = if plan.shared_memory {
             "sims/boids/search/naive_shared.wgsl"
         } else {
             "sims/boids/search/naive_direct.wgsl"
         };
-        let source =
-            plan.with_rules("sims/boids/search/naive.wgsl").variant("tile", tile).set("BLOCK_SIZE", plan.block_size);
-        let kernel = gpu.kernel(&source, "search")?;
+        let (source, carried) = match plan.nearest {
+            Some(_) => (
+                plan.with_rules("sims/boids/nearest/naive.wgsl"),
+                gpu.storage::<Neighbours>("the naive search's lists", carriers)?,
+            ),
+            None => (
+                plan.with_rules("sims/boids/search/naive.wgsl").variant("tile", tile),
+                gpu.storage::<Seen>("the naive search's sums", carriers)?,
+            ),
+        };
+        let kernel = gpu.kernel(&source.set("BLOCK_SIZE", plan.block_size), "search")?;
         let search = |parity: usize| {
             let bindings =
                 state.bind(shared.clone(), parity).with("next", &state.records[1 - parity]).with("carried", &carried);

@@ -1,6 +1,8 @@
 //! The kernels against their twin in more cases than `shoal check` has time for, and the flock's behaviour.
 
 mod behaviour;
+mod following;
+mod nearest;
 mod picture;
 mod searches;
 

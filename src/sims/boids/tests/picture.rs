@@ -10,7 +10,7 @@ use crate::scene::Choices;
 
 const SIZE: [u32; 2] = [333, 201];
 
-fn draw(boids: &mut Boids, viewport: &mut Viewport) -> Option<Inspection> {
+pub(super) fn draw(boids: &mut Boids, viewport: &mut Viewport) -> Option<Inspection> {
     let gpu = boids.gpu.clone();
     let mut commands = Commands::new(&gpu);
     boids.draw(&mut commands, viewport, Moment { time: 0.0, lag: 0.0 }).unwrap();
@@ -19,7 +19,7 @@ fn draw(boids: &mut Boids, viewport: &mut Viewport) -> Option<Inspection> {
     boids.inspection().unwrap()
 }
 
-fn fact(inspection: &Inspection, label: &str) -> String {
+pub(super) fn fact(inspection: &Inspection, label: &str) -> String {
     inspection.facts.iter().find(|fact| fact.label == label).expect(label).value.replace(',', "")
 }
 

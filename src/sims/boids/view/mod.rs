@@ -1,21 +1,26 @@
 //! Drawing the flock straight from the solver's buffers.
 
+mod arrows;
 mod bodies;
+mod facts;
 pub(super) mod inspector;
 mod mesh;
+mod ride;
 mod shadows;
 #[cfg(test)]
 mod tests;
 
 use glam::{UVec2, Vec3, vec3};
 
+use self::arrows::Cameras;
 use self::bodies::{Bodies, Capacity};
 use self::inspector::Inspector;
+use self::ride::Ride;
 use self::shadows::Shadows;
 use super::params::{Colour, Creature, Edges, Params, Search};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Gpu, Source, shader_struct};
-use crate::render::{Backdrop, Legend, Palette, Ray, Viewport};
+use crate::render::{Backdrop, Camera, Legend, Mark, Palette, Ray, Viewport};
 use crate::sims::{Inspection, Moment};
 use crate::words::{grouped, rounded};
 
@@ -35,6 +40,8 @@ const ROUNDS: u32 = 3;
 /// A predator's size over a boid's, and its least size over the picture's height. Mirrored in `place.wgsl`.
 const PREDATOR_SIZE: f32 = 4.5;
 const LEAST_PREDATOR: f32 = 0.011;
+/// During a ride, boids are drawn at this fraction of their size.
+const RIDING_SCALE: f32 = 0.6;
 const MOST_SHADOW_CASTERS: u32 = 1 << 18;
 /// The number of body lengths that a boid flies in one cycle of the animation, which has about 32 wing beats.
 const SIZES_PER_CYCLE: f64 = 200.0;
@@ -91,10 +98,17 @@ pub(super) struct View {
     /// A larger flock is drawn in several rounds. This is `LARGE_FLOCK`, except in tests that compare the two ways.
     most_in_one_round: u32,
     inspector: Inspector,
+    ride: Option<Ride>,
+    /// The cameras of the last picture.
+    cameras: Option<Cameras>,
 }
 
 impl View {
     pub(super) fn new(gpu: &Gpu, params: &Params) -> Result<Self> {
+        let mut inspector = Inspector::new(gpu)?;
+        if params.rides {
+            inspector.follow_somebody(gpu, params);
+        }
         Ok(Self {
             params: params.clone(),
             look: gpu.uniform("the flock's look", &Look::default())?,
@@ -102,7 +116,9 @@ impl View {
             bodies: bodies_for(gpu, params)?,
             large_pixels: LARGE_PIXELS,
             most_in_one_round: LARGE_FLOCK,
-            inspector: Inspector::new(gpu)?,
+            inspector,
+            ride: None,
+            cameras: None,
         })
     }
 
@@ -112,12 +128,37 @@ impl View {
             self.shadows = Shadows::new(gpu, Shadows::side_for(params.count))?;
             self.bodies = bodies_for(gpu, params)?;
         }
+        if params.rides && !self.params.rides {
+            self.inspector.follow_somebody(gpu, params);
+        }
         self.params.clone_from(params);
         Ok(self)
     }
 
-    pub(super) fn is_following(&self) -> bool {
+    fn is_following(&self) -> bool {
         self.inspector.is_following(&self.params)
+    }
+
+    /// Whether the boids are coloured by their part in the followed boid's search. A ride keeps the scene's own look.
+    pub(super) fn shows_search(&self) -> bool {
+        self.is_following() && !self.params.rides
+    }
+
+    pub(super) fn marks(&self) -> Vec<Mark> {
+        match (self.inspector.latest(), &self.cameras) {
+            (Some(focus), Some(cameras)) if self.params.show_arrows => arrows::marks(focus.steering(), cameras),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Turns a ray of the given camera into the ray through the same pixel of the picture as it was drawn.
+    pub(super) fn as_drawn(&self, ray: Ray) -> Ray {
+        let during_ride = || {
+            let Cameras { given, drawing, size } = self.cameras.filter(|_| self.ride.is_some())?;
+            let pixel = given.project(ray.at(ray.focus), size)?;
+            Some(Camera { centre: self.inspector.latest()?.position, ..drawing }.ray(pixel, size))
+        };
+        during_ride().unwrap_or(ray)
     }
 
     /// Most bodies of a large flock are hidden by others. So those in front are drawn first, and the rest only where gaps are left.
@@ -142,10 +183,15 @@ impl View {
 
     fn backdrop(&self) -> Backdrop {
         match (self.params.colour, self.params.creature) {
-            (Colour::Natural, Creature::Bird) if !self.is_following() => Backdrop::Dusk,
-            (Colour::Natural, Creature::Fish) if !self.is_following() => Backdrop::Sea,
+            (Colour::Natural, Creature::Bird) if !self.shows_search() => Backdrop::Dusk,
+            (Colour::Natural, Creature::Fish) if !self.shows_search() => Backdrop::Sea,
             _ => Backdrop::Night,
         }
+    }
+
+    /// Whether `view/studio.wgsl` lights the plain backdrop. One boid's search is easier to read in the dark.
+    fn is_in_studio(&self) -> bool {
+        self.params.is_lit && self.backdrop() == Backdrop::Night && !self.shows_search()
     }
 
     /// The corner of the world's box that is highest along every axis.
@@ -153,9 +199,14 @@ impl View {
         self.params.half_width * vec3(1.0, 1.0, if self.params.flat { 0.0 } else { 1.0 })
     }
 
-    /// While a boid is followed, all are drawn small enough that the rings and cells show between them.
+    /// While a boid is followed, all are drawn small enough that the rings and cells, or the way ahead, show between
+    /// them.
     fn boid_scale(&self) -> f32 {
-        if self.is_following() { (0.16 * self.params.sight() / self.params.body_size + 0.05).min(1.0) } else { 1.0 }
+        match (self.is_following(), self.params.rides) {
+            (false, _) => 1.0,
+            (true, true) => RIDING_SCALE,
+            (true, false) => (0.16 * self.params.sight() / self.params.body_size + 0.05).min(1.0),
+        }
     }
 
     /// Returns `None` if the whole flock is too far away for any boid to have a body.
@@ -193,6 +244,7 @@ impl View {
             haze: match self.backdrop() {
                 Backdrop::Dusk => vec3(0.20, 0.12, 0.17),
                 Backdrop::Sea => vec3(0.008, 0.09, 0.19),
+                Backdrop::Night if self.is_in_studio() => vec3(0.016, 0.060, 0.150),
                 Backdrop::Night => vec3(0.010, 0.015, 0.032),
             },
             colour_by: params.colour as u32,
@@ -225,7 +277,29 @@ impl View {
         flock: Bindings<'_>,
         moment: Moment,
     ) -> Result<()> {
-        let (gpu, following) = (commands.gpu, self.is_following());
+        self.inspector.collect(&self.params)?;
+        let given = viewport.camera;
+        if self.params.rides && self.is_following() {
+            let velocity = self.inspector.latest().map_or(Vec3::ZERO, |focus| focus.velocity);
+            let ride = self.ride.get_or_insert_with(|| Ride::new(given));
+            viewport.camera = ride.camera(&self.params, &given, velocity, moment.time - moment.lag);
+        } else {
+            self.ride = None;
+        }
+        self.cameras = Some(Cameras { given, drawing: viewport.camera, size: UVec2::from(viewport.size()).as_vec2() });
+        let drawn = self.draw_layers(commands, viewport, flock, moment);
+        viewport.camera = given;
+        drawn
+    }
+
+    fn draw_layers(
+        &mut self,
+        commands: &mut Commands<'_>,
+        viewport: &mut Viewport,
+        flock: Bindings<'_>,
+        moment: Moment,
+    ) -> Result<()> {
+        let (gpu, shows_search) = (commands.gpu, self.shows_search());
         let sizes = self.body_sizes(gpu, viewport);
         self.write_look(gpu, moment, sizes);
         viewport.begin(commands, self.backdrop())?;
@@ -234,15 +308,17 @@ impl View {
             self.bodies.clear(commands);
         }
         let bindings = viewport.bind(flock).with("look", &self.look);
-        if following {
+        if self.is_following() {
             self.inspector.follow(commands, &self.params, bindings.clone())?;
         }
 
         let bindings = self.bodies.bind(self.shadows.bind(self.inspector.bind(bindings)));
         self.shadows.cast(commands, &bindings, self.params.count)?;
         let place = Source::new("sims/boids/view/place.wgsl")
-            .set("FOLLOWING", following)
-            .set("SEES_ACROSS_FACES", following && self.params.edges == Edges::Wrap)
+            .set("FOLLOWING", shows_search)
+            .set("BY_NEAREST", shows_search && self.params.nearest().is_some())
+            .set("SEES_ACROSS_FACES", shows_search && self.params.edges == Edges::Wrap)
+            .set("RIDING", self.ride.is_some())
             .set("HAS_BODIES", sizes.is_some());
         commands.launch((&place, "place_surroundings"), "splats", &bindings, 1)?;
         match sizes {
@@ -260,7 +336,8 @@ impl View {
                 self.bodies.draw_large(commands, viewport, &bindings)?;
             }
         }
-        viewport.develop(commands, Source::new("sims/boids/view/obstacles.wgsl"), bindings)
+        let behind = Source::new("sims/boids/view/obstacles.wgsl").set("IN_STUDIO", self.is_in_studio());
+        viewport.develop(commands, behind, bindings)
     }
 
     pub(super) fn probe(&mut self, gpu: &Gpu, flock: Bindings<'_>, ray: Option<Ray>) -> Result<()> {
@@ -269,6 +346,7 @@ impl View {
             return Ok(());
         };
         self.write_look(gpu, Moment { time: 0.0, lag: 0.0 }, None);
+        let ray = self.as_drawn(ray);
         self.inspector.pick(gpu, &self.params, flock.with("look", &self.look), &ray)
     }
 
@@ -277,11 +355,11 @@ impl View {
     }
 }
 
-pub(super) fn legend(params: &Params, following: bool) -> Option<Legend> {
+pub(super) fn legend(params: &Params, shows_search: bool) -> Option<Legend> {
     let words = |labels: &[&str]| labels.iter().map(|&label| label.to_owned()).collect();
     let amounts = |top: f64| ["0".to_owned(), rounded(0.5 * top), rounded(top)].to_vec();
     let (title, palette, labels) = match params.colour {
-        _ if following => {
+        _ if shows_search => {
             let mut kinds = vec![inspector::FOLLOWED, inspector::NEIGHBOUR, inspector::CANDIDATE];
             kinds.extend((params.search != Search::Naive).then_some(inspector::STRANGER));
             let labels = words(&["followed", "neighbour", "examined", "skipped"][..kinds.len()]);
