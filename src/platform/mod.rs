@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this module wraps files and threads")]
 
 pub(crate) mod dialogs;
+pub(crate) mod file_manager;
 pub(crate) mod files;
 pub(crate) mod folders;
 pub(crate) mod heaps;

@@ -1,5 +1,8 @@
 //! What the user has drawn over the picture: lines, arrows and text, and the ring that shows the pointer.
 
+use std::sync::Arc;
+
+use egui::epaint::text::FontProvider;
 use egui::{Align2, Color32, FontDefinitions, FontFamily, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 
 use super::Camera;
@@ -31,17 +34,20 @@ pub(crate) struct Annotation {
 /// The window's fonts, which a capture borrows so that the user's text looks the same in it.
 pub(crate) struct Lettering {
     fonts: FontDefinitions,
+    /// The system's fonts, for other scripts.
+    others: Option<Arc<dyn FontProvider>>,
     pub(crate) family: FontFamily,
 }
 
 impl Lettering {
     /// `family` is the one that the user's text is set in.
-    pub(crate) fn of(context: &egui::Context, family: FontFamily) -> Self {
-        Self { fonts: context.fonts(|fonts| fonts.definitions().clone()), family }
+    pub(crate) fn of(context: &egui::Context, others: Option<Arc<dyn FontProvider>>, family: FontFamily) -> Self {
+        Self { fonts: context.fonts(|fonts| fonts.definitions().clone()), others, family }
     }
 
     pub(crate) fn install(&self, context: &egui::Context) {
         context.set_fonts(self.fonts.clone());
+        context.set_font_providers(self.others.iter().cloned().collect());
     }
 }
 

@@ -22,8 +22,6 @@ pub(crate) enum MessageKind {
 pub(crate) struct Message {
     pub(crate) text: String,
     pub(crate) kind: MessageKind,
-    /// Whether it is a refusal or a fault.
-    pub(crate) is_warning: bool,
     /// The folder that the message offers to open.
     pub(crate) folder: Option<PathBuf>,
     pub(crate) seconds_left: f64,
@@ -39,13 +37,13 @@ impl Message {
 
     fn of_error(error: &Error, seconds_left: f64) -> Self {
         let kind = if let Error::Failure(_) = error { MessageKind::Fault } else { MessageKind::Refusal };
-        Self { text: error.to_string(), kind, is_warning: true, folder: None, seconds_left }
+        Self { text: error.to_string(), kind, folder: None, seconds_left }
     }
 }
 
 impl From<String> for Message {
     fn from(text: String) -> Self {
-        Self { text, kind: MessageKind::Notice, is_warning: false, folder: None, seconds_left: SHOWN_FOR }
+        Self { text, kind: MessageKind::Notice, folder: None, seconds_left: SHOWN_FOR }
     }
 }
 

@@ -1,8 +1,5 @@
 //! Getting charts and saved files out of the window: copying, saving, and showing a folder.
 
-#[path = "../platform/file_manager.rs"]
-mod file_manager;
-
 use std::path::PathBuf;
 
 use super::workspace::Workspace;
@@ -10,8 +7,8 @@ use crate::Result;
 use crate::bench::chart::Chart;
 use crate::capture::Figure;
 use crate::formats::png::Picture;
-use crate::platform::files;
 use crate::platform::folders::free_path;
+use crate::platform::{file_manager, files};
 
 #[derive(Clone)]
 pub(crate) enum Share {

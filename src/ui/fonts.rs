@@ -3,7 +3,9 @@
 //! The fonts have families of their own. egui's default family is left alone, because the legend and the marks use it
 //! both in the window and in captures, which must match pixel for pixel.
 
-use egui::epaint::text::VariationCoords;
+use std::sync::Arc;
+
+use egui::epaint::text::{FontProvider, VariationCoords};
 use egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak, RichText};
 use lucide_icons::{Icon, LUCIDE_FONT_BYTES};
 
@@ -48,10 +50,16 @@ pub(super) fn borrow_from(desktop: &Desktop, context: &egui::Context) {
     };
     if desktop.window.is_some()
         && !context.data_mut(mark)
-        && let Some(fonts) = system_fonts()
+        && let Some(fonts) = of_the_system(desktop)
     {
         context.add_font_provider(fonts);
     }
+}
+
+pub(super) fn of_the_system(desktop: &Desktop) -> Option<Arc<dyn FontProvider>> {
+    desktop.window.as_ref()?;
+    let fonts: Arc<dyn FontProvider> = system_fonts()?;
+    Some(fonts)
 }
 
 pub(super) fn regular(size: f32) -> FontId {

@@ -54,7 +54,8 @@ pub(super) fn show(ui: &Ui, session: &Session, requests: &mut Vec<Request>, over
                 requests.push(Request::Share(Share::OpenFolder(folder.clone())));
             }
             let copy = |ui: &mut Ui| ui.add(IconButton::icon_only(Icon::Copy, "Copy the message").low());
-            if message.is_warning && copy(ui).on_hover_text("Copy the message, to ask for help with it.").clicked() {
+            let is_warning = message.kind != MessageKind::Notice;
+            if is_warning && copy(ui).on_hover_text("Copy the message, to ask for help with it.").clicked() {
                 ui.ctx().copy_text(message.text.clone());
             }
             if ui.add(IconButton::icon_only(Icon::X, "Dismiss").low()).on_hover_text("Dismiss the message.").clicked() {

@@ -29,7 +29,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         ui.scope(|ui| {
             ui.set_max_width(end.room_before(ui));
             let size = if width == Width::Wide { fonts::LARGE } else { fonts::BODY };
-            ui.add(Label::new(fonts::bold_text(cx.session.open.title(), size)).truncate());
+            let star = if cx.session.workspace.unsaved.has_changes() { " *" } else { "" };
+            ui.add(Label::new(fonts::bold_text(cx.session.open.title() + star, size)).truncate());
         });
         end.show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = if width == Width::Narrow { 0.0 } else { 2.0 };

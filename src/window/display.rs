@@ -67,9 +67,10 @@ pub(super) struct Display {
     had_full_screen: bool,
 }
 
-/// Such as "Break the dam - Shoal". X11 takes no control characters in a title.
+/// Such as "Break the dam * - Shoal", where the star marks unsaved changes. X11 takes no control characters in a title.
 fn title_of(session: &Session) -> String {
-    format!("{} - {TITLE}", session.open.title().replace(char::is_control, " "))
+    let star = if session.workspace.unsaved.has_changes() { " *" } else { "" };
+    format!("{}{star} - {TITLE}", session.open.title().replace(char::is_control, " "))
 }
 
 impl Display {

@@ -147,7 +147,7 @@ impl Session {
             ClassRequest::Save(path) => {
                 class.writer()?.save(path.clone())?;
                 self.workspace.preferences.note_recent(&path);
-                self.workspace.messages.tell(format!("Saved the lesson as {}", path.display()));
+                self.workspace.messages.tell_saved(format!("Saved the lesson as {}", path.display()), &path);
             }
             ClassRequest::PutAway => self.replace_writer(None)?,
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use crate::Result;
-use crate::capture::{self, PictureReadback};
+use crate::capture::{self, Extras, PictureReadback};
 use crate::gpu::Gpu;
 use crate::lesson::pages::{self, Answers, Entry, Observation, PICTURE_SIZE};
 use crate::lesson::{Finding, Lesson, Step};
@@ -72,7 +72,8 @@ impl Notebook {
         }
         for run in runs {
             let mut viewport = Viewport::new(gpu, PICTURE_SIZE, camera)?;
-            self.exposures.push_back((number, capture::begin_screenshot(gpu, run, &mut viewport, lag)?));
+            self.exposures
+                .push_back((number, capture::begin_screenshot(gpu, run, &mut viewport, lag, &Extras::default())?));
         }
         Ok(())
     }

@@ -42,6 +42,11 @@ impl Unsaved {
         self.folder.as_deref().map(Draft::all_in).unwrap_or_default()
     }
 
+    /// Whether the controlled run has work that is in no file of the user's.
+    pub(crate) fn has_changes(&self) -> bool {
+        self.runs[0].as_ref().is_some_and(|run| run.change().is_some())
+    }
+
     /// The draft at this path, if it is one.
     pub(super) fn draft_at(&self, path: &Path) -> Option<Draft> {
         self.folder.as_ref().filter(|folder| path.starts_with(folder)).and_then(|_| Draft::read(path))

@@ -56,7 +56,7 @@ impl FollowedRun {
     }
 
     /// Another view or another size is no work to keep.
-    fn change(&self) -> Option<Change> {
+    pub(super) fn change(&self) -> Option<Change> {
         let (latest, baseline) = (&self.latest, &self.baseline);
         if latest.edits != baseline.edits {
             return Some(Change::Edits);

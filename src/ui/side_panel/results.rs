@@ -155,6 +155,10 @@ fn sparkline(ui: &mut Ui, place: Rect, measure: &Measure, data: &ChartData) {
     painter.text(pos2(place.left(), place.bottom()), Align2::LEFT_BOTTOM, brief(start), font.clone(), weak);
     painter.text(place.right_bottom(), Align2::RIGHT_BOTTOM, end_label, font, weak);
 
+    // The whole plot is the button, and this sign says so.
+    let ink = if response.hovered() { theme::accent(ui) } else { weak };
+    painter.text(place.center_bottom(), Align2::CENTER_BOTTOM, Icon::Download.unicode(), fonts::icons(11.0), ink);
+
     if let Some(pointer) = response.hover_pos() {
         let time = start + (end - start) * f64::from(((pointer.x - inner.left()) / inner.width()).clamp(0.0, 1.0));
         data.show_values_at(ui, &response, plot, time.min(end), to_screen);

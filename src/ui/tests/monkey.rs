@@ -163,6 +163,29 @@ impl Monkey {
         Some(format!("draw with {key:?} from {from} to {to}"))
     }
 
+    /// Drags a thing or one of its handles, and then perhaps removes it, undoes or redoes.
+    fn handle_a_thing(&mut self) -> Option<String> {
+        let place = self.window.harness.query_by_label("Picture")?.rect();
+        let session = self.window.session();
+        let (playback, camera) = (session.playback(), session.open.camera.current);
+        let things: Vec<_> = playback.things().collect();
+        let thing = *things.get(self.dice.below(things.len().max(1)))?;
+        let figure = playback.simulation().figure(&*playback.edit_of(thing)?, &camera)?;
+        let grips = [&figure.outline[..1], &figure.handles].concat();
+        let from = crate::ui::handling::Pane { place, camera }.project(self.dice.pick(&grips))?;
+        let to = place.lerp_inside([(); 2].map(|()| self.dice.below(121) as f32 / 100.0 - 0.1));
+        self.state().choose_tool(None);
+        self.state().select(Some(thing));
+        self.window.drag(PointerButton::Primary, from, to);
+        for _ in 0..self.dice.below(4) {
+            let keys = [(Modifiers::NONE, Key::Delete), (Modifiers::COMMAND, Key::Z), (Modifiers::COMMAND, Key::Y)];
+            let (modifiers, key) = self.dice.pick(&keys);
+            self.window.harness.key_press_modifiers(modifiers, key);
+            self.window.frames(1);
+        }
+        Some(format!("drag {thing:?} from {from} to {to}"))
+    }
+
     /// Points at a chart or a sparkline, and then drags it or opens its menu.
     fn read_a_chart(&mut self) -> Option<String> {
         let (name, place) = self.find(&[Role::Image])?;
@@ -233,7 +256,8 @@ impl Monkey {
             4..=14 => self.click_some(),
             15..=21 => self.slide(),
             22..=24 => self.type_some(),
-            25..=30 => self.paint(),
+            25..=27 => self.paint(),
+            28..=30 => Some(format!("{}, and {:?}", self.paint()?, self.handle_a_thing())),
             31 => self.sweep(),
             40..=42 => self.read_a_chart(),
             44 | 45 => self.draw(),
@@ -417,4 +441,22 @@ fn five_hundred_switches_leak_nothing() {
         monkey.memory()
     };
     assert_level(&(0..500_usize.div_ceil(names.len())).map(round).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_monkey_that_drags_things_breaks_nothing() {
+    let mut monkey = Monkey::new(own_gpu(false).with_largest_binding(12 << 20), setting("SHOAL_SEED", 3));
+    for name in ["save-dune", "tsunami", "wake", "school"] {
+        monkey.open(name);
+        monkey.window.is_painted = false;
+        monkey.window.request(Request::Play(false));
+        for _ in 0..8 {
+            monkey.paint();
+            monkey.window.request(Request::MoveCamera(crate::session::CameraMove::Recentre));
+            let action = monkey.handle_a_thing();
+            let message = monkey.session().workspace.messages.current.take();
+            println!("{name}: {action:?} {message:?}");
+            assert!(!message.is_some_and(|message| is_fault(&message, monkey.session())));
+        }
+    }
 }

@@ -35,7 +35,11 @@ impl Unwaiting {
         let session = &mut self.app().session;
         let (waits, is_busy) = count_waits(|| session.update(requests.into_iter().collect(), 1.0 / 60.0));
         assert_eq!(waits, 0, "a frame waited for the GPU");
-        assert!(session.message().is_none_or(|message| !message.is_warning), "{:?}", session.message());
+        assert!(
+            session.message().is_none_or(|message| message.kind == crate::session::MessageKind::Notice),
+            "{:?}",
+            session.message()
+        );
         // A display would hold the next frame back.
         std::thread::sleep(Duration::from_millis(2));
         is_busy
