@@ -91,23 +91,13 @@ impl OpenScene {
         }
         // A lesson starts its own runs. Loading has compiled their shaders.
         drop(loaded);
-        let first_step = LessonRun::new(Lesson::open(&origin)?, 0);
-        Self::for_lesson(gpu, origin, first_step)
-    }
-
-    fn for_lesson(gpu: &Gpu, origin: PathBuf, lesson: LessonRun) -> Result<Self> {
-        let mut open = Self::new(gpu, origin, lesson.start_runs(gpu)?);
-        open.pacer.playing = lesson.step().ask.is_none();
-        open.pacer.stop = lesson.step().until.unwrap_or(f64::INFINITY);
-        open.lesson = Some(lesson);
-        Ok(open)
+        LessonRun::new(Lesson::open(&origin)?, 0).open(gpu, origin)
     }
 
     /// Starts another step of the lesson, if it has that step. This scene is left as it is.
     pub(super) fn lesson_step(&self, number: usize) -> Result<Option<Self>> {
         let lesson = self.lesson.as_ref().map(|run| &run.lesson).filter(|lesson| number < lesson.steps.len());
-        let start =
-            |lesson: &Lesson| Self::for_lesson(&self.gpu, self.origin.clone(), LessonRun::new(lesson.clone(), number));
+        let start = |lesson: &Lesson| LessonRun::new(lesson.clone(), number).open(&self.gpu, self.origin.clone());
         lesson.map(start).transpose()
     }
 

@@ -158,7 +158,6 @@ impl UiState {
     /// Has every texture of the panels made again, for a renderer that has not seen them.
     pub(super) fn forget_textures(&mut self) {
         self.lab.forget_chart();
-        self.class.forget_textures();
         self.gallery.cards.iter_mut().for_each(|card| card.texture = None);
     }
 }

@@ -38,8 +38,6 @@ impl ClassPanel {
     fn unfold(&mut self, step: Option<usize>) {
         (self.unfolded, self.to_reveal) = (step, step);
     }
-
-    pub(super) fn forget_textures(&mut self) {}
 }
 
 /// The requests about the class that this frame has made so far, latest first. A frame may be laid out twice, and a
