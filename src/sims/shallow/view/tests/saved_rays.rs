@@ -137,7 +137,7 @@ fn a_still_camera_casts_again_only_the_tiles_near_water() {
     stale_share(&mut basin);
     let flooded = stale_share(&mut basin);
     assert!(flooded > 0.03 && flooded < 0.15, "{flooded}");
-    basin.gpu.upload(&basin.buffers[2], &vec![0f32; 101 * 83]).unwrap();
+    basin.gpu.upload(&basin.buffers[2], &vec![[0f32; 4]; 101 * 83]).unwrap();
     assert!(stale_share(&mut basin) >= flooded, "the tiles that the water has left");
     assert_eq!(stale_share(&mut basin), 0.0);
 }
