@@ -5,7 +5,8 @@ use glam::{UVec2, Vec2};
 use crate::gpu::shader_struct;
 
 /// One cell of the state: the depth, the two discharges, and the remainder that f32 rounds off the depth.
-pub(crate) type Water = [f32; 4];
+pub(crate) type Water = [f32; WATER_VALUES];
+pub(super) const WATER_VALUES: usize = 4;
 
 shader_struct! {
     pub(crate) struct Domain {

@@ -12,7 +12,7 @@ pub(crate) mod uniforms;
 use wgpu::BufferUsages as Usage;
 
 use self::buffers::Buffers;
-use self::domain::{Domain, Water};
+use self::domain::{Domain, WATER_VALUES, Water};
 use self::initial::{Basin, BedOutline, Outline};
 use self::ledger::{POURERS, Tally, Totals};
 use self::method::{Method, Side};
@@ -309,7 +309,7 @@ impl Solver {
         ];
         let plane = 4 * u64::from(self.domain.cells);
         // A snapshot of format 1 has no plane of depth remainders.
-        let water = Part::whole("water", self.state()).stored_as_planes(4).or_zero_after(3 * plane);
+        let water = Part::whole("water", self.state()).stored_as_planes(WATER_VALUES).or_zero_after(3 * plane);
         // Its `Step` also ends before the field `pace`, which every step works out afresh.
         let step = Part::whole("step", &buffers.step).or_zero_after(FORMAT_1_STEP_BYTES);
         let bed = Part::whole("bed", &buffers.ground).first(plane);
@@ -350,13 +350,13 @@ impl Solver {
     pub(crate) fn read(&self) -> Result<[Vec<f32>; 3]> {
         let planes = |buffer, count: u32| self.gpu.read::<f32>(buffer, count * self.domain.cells);
         let cells = self.gpu.read::<Water>(self.state(), self.domain.cells)?;
-        let water = (0..4).flat_map(|plane| cells.iter().map(move |water| water[plane])).collect();
+        let water = (0..WATER_VALUES).flat_map(|plane| cells.iter().map(move |water| water[plane])).collect();
         Ok([planes(&self.buffers.ground, 1)?, water, planes(&self.buffers.peaks, 2)?])
     }
 }
 
 /// Each cell's depth in the planes that [`Solver::read`] gives for the water, at their full precision.
 pub(crate) fn exact_depths(water: &[f32]) -> impl Iterator<Item = f64> {
-    let remainders = &water[water.len() - water.len() / 4..];
+    let remainders = &water[water.len() - water.len() / WATER_VALUES..];
     water.iter().zip(remainders).map(|(&depth, &remainder)| f64::from(depth) + f64::from(remainder))
 }
