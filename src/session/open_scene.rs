@@ -15,7 +15,7 @@ use super::undo::{Direction, Undo, Version};
 use crate::Result;
 use crate::gpu::{Fence, Gpu, PassTimes};
 use crate::lesson::{Lesson, is_lesson};
-use crate::playback::{Pacer, Playback};
+use crate::playback::{Goal, Pacer, Playback};
 use crate::scene::{Edit, Input, Scene};
 use crate::sims::{NewValues, Thing};
 
@@ -40,8 +40,6 @@ pub(crate) struct OpenScene {
     pub(crate) pictures: Pictures,
     pub(crate) timings: Timings,
     pub(crate) pointed: Pointed,
-    /// Whether the scene is a challenge whose time was up in the last frame.
-    was_time_up: bool,
     settling_frames: u32,
     /// Marks the end of the steps of each frame that the GPU may not have finished.
     frames_in_flight: VecDeque<Fence>,
@@ -78,7 +76,6 @@ impl OpenScene {
             pictures: Pictures::default(),
             timings: Timings::new(gpu),
             pointed: Pointed::default(),
-            was_time_up: false,
             settling_frames: SETTLING_FRAMES,
             frames_in_flight: VecDeque::new(),
         }
@@ -283,13 +280,20 @@ impl OpenScene {
         self.pointed.read(&mut self.runs, pointer, self.settling_frames > 0)
     }
 
-    /// Pauses when a challenge's time runs out, so that the picture goes on showing what the verdict says.
-    fn pause_when_time_is_up(&mut self) {
-        let challenge = self.runs.controlled.simulation().challenge();
-        let is_time_up = challenge.is_some_and(|challenge| challenge.time_left <= 0.0);
-        if !std::mem::replace(&mut self.was_time_up, is_time_up) && is_time_up {
+    /// Stops a challenge exactly at its time limit, and measures it there, so that no later flooding counts against the
+    /// player. The run may go on once it has its verdict.
+    fn stop_at_time_limit(&mut self) -> Result<()> {
+        let run = &mut self.runs.controlled;
+        let undecided = run.simulation().challenge().filter(|challenge| challenge.time_left > 0.0);
+        let limit = undecided.map_or(f64::INFINITY, |challenge| challenge.time_limit);
+        if std::mem::replace(&mut self.pacer.stop, limit).is_finite() && limit.is_infinite() {
             self.pacer.halt();
         }
+        if limit.is_finite() && run.has_reached(Goal::Time(limit)) && !run.is_reading_back() {
+            run.keep_series();
+            run.work_until(limit, 0, run.slices_for_a_frame(1))?;
+        }
+        Ok(())
     }
 
     fn is_advancing(&self) -> bool {
@@ -314,7 +318,7 @@ impl OpenScene {
         if let Some(lesson) = &mut self.lesson {
             lesson.watch(&mut self.runs, &mut self.pacer)?;
         } else {
-            self.pause_when_time_is_up();
+            self.stop_at_time_limit()?;
         }
         let is_measuring = self.lesson.as_ref().is_some_and(|lesson| lesson.is_measuring);
         if is_measuring || self.runs.iter().any(Playback::is_reading_back) {

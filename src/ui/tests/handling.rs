@@ -241,6 +241,8 @@ fn a_challenge_opens_paused_is_lost_and_is_then_won_with_a_wall_that_stays_on_th
     let play = |window: &mut Window| {
         window.click("Start the test");
         while window.frames(1) {}
+        let time = window.session().playback().time();
+        assert!((time - 12.0).abs() < 1e-4, "the verdict is that of the time limit, not of {time} s");
         window.session().playback().simulation().challenge().unwrap().verdict
     };
     assert!(play(&mut window) == Verdict::Lost && window.has("Challenge lost") && window.has("0 of 2, need 2"));
