@@ -26,6 +26,12 @@ pub(crate) fn number_or_word(value: &str) -> String {
     value.parse::<u64>().map_or_else(|_| value.to_owned(), grouped)
 }
 
+/// Words for a name such as `cell_width`, where nothing better has been declared.
+pub(crate) fn in_words(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' || letter == '.' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Each item once, in the order of first appearance.
 pub(crate) fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut seen = std::collections::HashSet::new();

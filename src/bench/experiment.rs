@@ -4,7 +4,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::chart::{Look, Quantity};
-use super::plan::{Method, Plan, Sweep, pairs};
+use super::plan::{Growth, Method, Plan, Sweep, pairs};
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::scene::Scene;
@@ -24,6 +24,8 @@ pub(crate) struct Experiment {
     #[serde(skip)]
     pub(crate) simulation: &'static str,
     pub(crate) title: String,
+    /// The question that it answers, if it is one of the three that the course sets.
+    pub(crate) question: Option<String>,
     /// A description of what is varied and what is held constant. It does not give away the result.
     pub(crate) about: String,
     pub(crate) scene: String,
@@ -33,6 +35,7 @@ pub(crate) struct Experiment {
     #[serde(default)]
     pub(super) run_up_with: Vec<(String, String)>,
     rising: Option<String>,
+    growth: Option<Growth>,
     steps: u64,
     repeats: u32,
     /// The quantity of its main chart.
@@ -91,11 +94,13 @@ impl Experiment {
             fixed: self.set.clone(),
             run_up_with: self.run_up_with.clone(),
             rising: self.rising.clone(),
+            growth: self.growth.clone(),
+            look: self.look(),
             ..Plan::new(scene, self.sweep.clone(), method)
         })
     }
 
-    pub(crate) fn look(&self) -> Look {
+    pub(super) fn look(&self) -> Look {
         Look { quantity: self.shows.clone(), ..Look::default() }
     }
 }

@@ -13,7 +13,7 @@ use super::plan::{Method, Plan, Point};
 use super::report;
 use super::results::{Results, Row};
 use super::trial::{FITTED_SHARE, RunUp, Trial, Verdict};
-use crate::gpu::Gpu;
+use crate::gpu::{CopyMeter, Gpu};
 use crate::platform::files;
 use crate::{Error, Result};
 
@@ -45,6 +45,8 @@ pub(crate) struct Job {
     report: Option<Report>,
     trial: Option<Trial>,
     run_up: Option<RunUp>,
+    /// Whether the bandwidth of a copy has been measured, or that has been tried.
+    has_timed_a_copy: bool,
     total_points: usize,
     spent: Duration,
     last_advanced: Instant,
@@ -76,6 +78,7 @@ impl Job {
             report,
             trial: None,
             run_up: None,
+            has_timed_a_copy: false,
             spent: Duration::ZERO,
             last_advanced: Instant::now(),
         })
@@ -106,7 +109,7 @@ impl Job {
         Duration::try_from_secs_f64(at_this_rate.min(allowed.unwrap_or(f64::INFINITY))).ok().filter(|_| spent > 1.0)
     }
 
-    /// What is being timed, such as "count = 100, search = naive".
+    /// What is being timed, such as "Boids: 100, Naive".
     pub(crate) fn doing(&self) -> String {
         let under_way = self.results.last().zip(self.trial.as_ref());
         under_way.map(|(results, trial)| results.name_of(&trial.point.values)).unwrap_or_default()
@@ -133,7 +136,8 @@ impl Job {
 
     fn work(&mut self, slice: Duration) -> Result<Option<Row>> {
         let Some(mut trial) = self.trial.take() else { return Ok(self.begin_point()) };
-        let part = &mut self.parts[self.results.len() - 1];
+        let index = self.results.len() - 1;
+        let part = &mut self.parts[index];
         let outcome = match trial.advance(slice) {
             Ok(None) => {
                 self.trial = Some(trial);
@@ -152,7 +156,15 @@ impl Job {
             Err(error) => return Err(error),
         };
         let row = Row { values: trial.point.values.clone(), outcome };
+        self.results[index].measure_labels.extend(trial.measure_labels());
         self.run_up = trial.into_run_up().filter(|_| row.outcome.is_ok() && !part.points.is_empty());
+        // The copy is timed after a point, when the GPU has raised its clock. If its buffers do not fit, the results
+        // go without it.
+        if !self.has_timed_a_copy && row.outcome.as_ref().is_ok_and(|timing| !timing.bytes.0.is_empty()) {
+            self.has_timed_a_copy = true;
+            let copy = CopyMeter::measure(&self.gpu);
+            self.results[index].copy_bandwidth = copy.inspect_err(|error| log::warn!("{error}")).ok();
+        }
         Ok(Some(row))
     }
 
@@ -164,15 +176,17 @@ impl Job {
             .map(|report| (report.seconds - self.spent.as_secs_f64()) / self.points_waiting() as f64);
         let (index, part) = self.parts.iter_mut().enumerate().find(|(_, part)| !part.points.is_empty())?;
         if index == self.results.len() {
-            self.results.push(Results::new(&self.gpu, &part.plan));
+            let mut results = Results::new(&self.gpu, &part.plan);
+            results.copy_bandwidth = self.results[index - 1].copy_bandwidth;
+            self.results.push(results);
         }
         let (point, keys) = (part.points.pop_front()?, &self.results[index].keys);
         if let Some(rising) = keys.iter().position(|key| Some(key) == part.plan.rising.as_ref()) {
             let is_same_line =
                 |earlier: &&Vec<String>| (0..keys.len()).all(|key| key == rising || earlier[key] == point.values[key]);
             if let Some(earlier) = part.too_slow.iter().find(is_same_line) {
-                let reason =
-                    format!("not tried, since {} = {} was over the time budget", keys[rising], earlier[rising]);
+                let easier = self.results[index].labels().setting(&keys[rising], &earlier[rising]);
+                let reason = format!("not tried, since an easier point ({easier}) was over the time budget");
                 return Some(Row { values: point.values, outcome: Err(reason) });
             }
         }
@@ -189,24 +203,39 @@ impl Job {
         if self.parts[index].points.is_empty() { self.wrap_up() } else { self.save_rows() }
     }
 
-    fn look(&self) -> Look {
-        self.report.as_ref().map(|report| report.experiments[self.results.len() - 1].look()).unwrap_or_default()
+    /// How the sweep with this index is charted at first.
+    pub(crate) fn look_of(&self, index: usize) -> &Look {
+        &self.parts[index].plan.look
+    }
+
+    /// Where the sweep with this index is saved.
+    pub(crate) fn folder_of(&self, index: usize) -> Option<&Path> {
+        self.parts[index].folder.as_deref()
+    }
+
+    /// Whether the last sweep that has been started has all its rows.
+    pub(crate) fn is_between_sweeps(&self) -> bool {
+        self.trial.is_none() && self.parts[self.results.len() - 1].points.is_empty()
+    }
+
+    fn look(&self) -> &Look {
+        self.look_of(self.results.len() - 1)
     }
 
     fn folder(&self) -> Option<&Path> {
-        self.parts[self.results.len() - 1].folder.as_deref()
+        self.folder_of(self.results.len() - 1)
     }
 
     fn save_rows(&self) -> Result<()> {
         let Some((folder, results)) = self.folder().zip(self.results.last()) else { return Ok(()) };
-        write_results(results, folder, &self.look())
+        write_results(results, folder, self.look())
     }
 
     /// Writes every file of the current sweep, and the report so far.
     pub(crate) fn wrap_up(&self) -> Result<()> {
         let Some((folder, results)) = self.folder().zip(self.results.last()) else { return Ok(()) };
         self.save_rows()?;
-        write_slow_charts(results, folder, &self.look())?;
+        write_slow_charts(results, folder, self.look())?;
         self.report.as_ref().map_or(Ok(()), |report| {
             let text = report::markdown(&report.experiments, &self.results, self.spent);
             files::write_text(&report.folder.join(report::FILE), &text)

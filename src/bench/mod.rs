@@ -7,17 +7,20 @@
 pub(crate) mod chart;
 mod experiment;
 mod job;
+mod labels;
 mod output;
 mod plan;
 mod report;
 mod results;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod trial;
 
 pub(crate) use experiment::{Experiment, experiments};
 pub(crate) use job::Job;
-pub(crate) use output::RESULT_FILES;
+pub(crate) use output::{RESULT_FILES, write_chart};
 pub(crate) use plan::{Conditions, Method, Plan, Sweep};
 pub(crate) use report::FILE as REPORT_FILE;
 pub(crate) use results::{Results, Row};
+pub(crate) use tables::WHY_UNMEASURED;

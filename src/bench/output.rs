@@ -22,6 +22,13 @@ pub(super) fn write_results(results: &Results, folder: &Path, look: &Look) -> Re
 /// Writes the charts that are too slow to redraw after every point.
 pub(super) fn write_slow_charts(results: &Results, folder: &Path, look: &Look) -> Result<()> {
     Chart::new(&[results], look).write(&folder.join("chart.png"))?;
-    let passes = Look { quantity: Quantity::Passes, ..Look::default() };
-    Chart::new(&[results], &passes).write(&folder.join("passes.svg"))
+    for (quantity, name) in [(Quantity::Passes, "passes.svg"), (Quantity::Bandwidth, "bandwidth.svg")] {
+        Chart::new(&[results], &Look { quantity, ..Look::default() }).write(&folder.join(name))?;
+    }
+    Ok(())
+}
+
+/// Replaces the main chart in a sweep's folder.
+pub(crate) fn write_chart(chart: &Chart<'_>, folder: &Path) -> Result<()> {
+    ["chart.svg", "chart.png"].iter().try_for_each(|name| chart.write(&folder.join(name)))
 }

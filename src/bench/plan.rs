@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::chart::Look;
 use crate::Result;
 use crate::error::bad_input;
 use crate::scene::{Param, Scene, Settings, params};
@@ -34,7 +35,8 @@ impl Method {
 params! {
     /// What can be swept besides a scene's keys.
     pub(crate) struct Conditions {
-        render: bool = Param::switch("render", false).label("Drawing").help("Whether every step is also drawn."),
+        render: bool = Param::switch("render", false).label("Drawing")
+            .naming(&[("false", "Without drawing"), ("true", "With drawing")]).help("Whether every step is also drawn."),
         start_step: u32 = Param::whole("start_step", 0, 0..=1_000_000_000).label("Start at step")
             .help("How far the scene runs before it is timed."),
     }
@@ -70,6 +72,31 @@ impl TryFrom<String> for Sweep {
     }
 }
 
+/// A key that grows as a root of a swept key, starting from the values that the two have in the scene. A world whose
+/// width grows as the cube root of its boids keeps its density.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Growth {
+    key: String,
+    with: String,
+    root: u32,
+}
+
+impl Growth {
+    fn apply(&self, original: &Scene, point: &mut Scene) -> Result<()> {
+        let number = |scene: &Scene, key: &str| {
+            scene
+                .settings
+                .get(key)?
+                .1
+                .as_number()
+                .ok_or_else(|| bad_input!("{key} is no number, so nothing can grow with it"))
+        };
+        let ratio = number(point, &self.with)? / number(original, &self.with)?;
+        point.set(&self.key, &(number(original, &self.key)? * ratio.powf(1.0 / f64::from(self.root))).to_string())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub(crate) title: Option<String>,
@@ -83,6 +110,9 @@ pub(crate) struct Plan {
     pub(crate) run_up_with: Vec<(String, String)>,
     /// A key whose later values take longer. Once one value has been too slow, the later ones are skipped.
     pub(crate) rising: Option<String>,
+    pub(crate) growth: Option<Growth>,
+    /// How its results are charted at first.
+    pub(crate) look: Look,
 }
 
 /// One combination of the swept values.
@@ -102,7 +132,17 @@ pub(super) fn pairs(assignments: &[(String, String)]) -> impl Iterator<Item = (&
 
 impl Plan {
     pub(crate) fn new(scene: Scene, sweeps: Vec<Sweep>, method: Method) -> Self {
-        Self { title: None, scene, fixed: Vec::new(), sweeps, method, run_up_with: Vec::new(), rising: None }
+        Self {
+            title: None,
+            scene,
+            fixed: Vec::new(),
+            sweeps,
+            method,
+            run_up_with: Vec::new(),
+            rising: None,
+            growth: None,
+            look: Look::default(),
+        }
     }
 
     /// Returns the values of every point, or an error if a key or a value is invalid.
@@ -139,6 +179,9 @@ impl Plan {
         let (mut scene, mut conditions) = (self.scene.clone(), Settings::defaults(Conditions::declared()));
         conditions.set("render", &self.method.render.is_some().to_string(), Path::new("."))?;
         scene.set_all(pairs(&self.fixed).chain(chosen.iter().copied().filter(|(key, _)| !is_condition(key))))?;
+        if let Some(growth) = &self.growth {
+            growth.apply(&self.scene, &mut scene)?;
+        }
         let mut values = Vec::new();
         for &(key, value) in chosen {
             if is_condition(key) {

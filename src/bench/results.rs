@@ -1,23 +1,30 @@
 //! A benchmark's results, and the files that hold them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::labels::Labels;
+use super::plan::Growth;
 use super::{Method, Plan};
 use crate::Result;
 use crate::error::bad_input;
-use crate::gpu::{Gpu, PassTimes};
+use crate::gpu::{Bandwidth, Gpu, PassBytes, PassTimes};
 use crate::platform::files;
-use crate::words::{distinct, grouped, number_or_word, rounded};
+use crate::words::{distinct, in_words};
 
 /// The version of `results.json`.
 const FORMAT: u32 = 1;
+/// These follow the name of a pass in its columns.
 const PASS_SUFFIX: &str = "_ms";
+const BYTES_SUFFIX: &str = "_bytes";
+const BANDWIDTH_SUFFIX: &str = "_gb_per_s";
+const COPY_COLUMN: &str = "copy_gb_per_s";
 /// The columns that are neither swept keys, passes nor measurements.
-const COLUMNS: [&str; 8] =
-    ["ms_per_step", "steps_per_second", "ms_min", "ms_max", "workgroups", "steps", "repeats", "status"];
+const COLUMNS: [&str; 9] =
+    ["ms_per_step", "steps_per_second", "ms_min", "ms_max", "workgroups", COPY_COLUMN, "steps", "repeats", "status"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Timing {
@@ -27,9 +34,12 @@ pub(crate) struct Timing {
     pub(crate) slowest: f64,
     pub(crate) passes: PassTimes,
     pub(crate) passes_by_wall_time: bool,
+    /// The least bytes that each pass moved, as a mean over the steps whose passes were timed.
+    pub(crate) bytes: PassBytes,
     /// The number of workgroups in the step's main kernel.
     pub(crate) workgroups: Option<u64>,
-    /// The simulation's own measurements at the end of a run.
+    /// The simulation's own measurements at the end of a run. A run that ended at another step than its method
+    /// prescribes has none.
     pub(crate) measurements: Vec<(String, f64)>,
     /// The steps and repeats that were taken, where they were fitted to a budget.
     pub(crate) fitted: Option<(u64, u64)>,
@@ -49,6 +59,10 @@ impl Timing {
     /// The range of the repeats, in percent of their median.
     pub(crate) fn spread(&self) -> f64 {
         100.0 * (self.slowest - self.fastest) / self.ms_per_step
+    }
+
+    pub(crate) fn bandwidth(&self, pass: &str) -> Option<Bandwidth> {
+        self.bytes.bandwidth(pass, &self.passes)
     }
 
     pub(crate) fn measurement(&self, key: &str) -> Option<f64> {
@@ -78,6 +92,11 @@ pub(crate) struct Results {
     simulation: String,
     scene: String,
     pub(crate) method: Method,
+    growth: Option<Growth>,
+    /// The gigabytes a second that a plain copy reached on the same adapter.
+    pub(crate) copy_bandwidth: Option<f64>,
+    /// The label of each measurement, with its unit.
+    pub(super) measure_labels: BTreeMap<String, String>,
     pub(crate) keys: Vec<String>,
     pub(crate) rows: Vec<Row>,
 }
@@ -92,7 +111,11 @@ struct Document {
     driver: String,
     simulation: String,
     method: Method,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    growth: Option<Growth>,
     pass_clock: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    measure_labels: BTreeMap<String, String>,
     swept: Vec<String>,
     results: Vec<Map<String, Value>>,
     scene: String,
@@ -104,6 +127,15 @@ fn cell(value: &Value) -> String {
         Value::String(text) => text.clone(),
         other => other.to_string(),
     }
+}
+
+fn column_of(pass: &str, suffix: &str) -> String {
+    pass.replace(' ', "_") + suffix
+}
+
+/// Whether a column holds the bytes or the bandwidth of one of these passes.
+fn is_traffic_of<'a>(column: &str, mut passes: impl Iterator<Item = &'a str>) -> bool {
+    passes.any(|pass| [BYTES_SUFFIX, BANDWIDTH_SUFFIX].iter().any(|suffix| column == column_of(pass, suffix)))
 }
 
 fn six_digits(number: f64) -> f64 {
@@ -120,6 +152,9 @@ impl Results {
             simulation: plan.scene.simulation().to_owned(),
             scene: plan.scene.to_toml(),
             method: plan.method.clone(),
+            growth: plan.growth.clone(),
+            copy_bandwidth: None,
+            measure_labels: BTreeMap::new(),
             keys: plan.sweeps.iter().map(|sweep| sweep.key.clone()).collect(),
             rows: Vec::new(),
         }
@@ -134,10 +169,37 @@ impl Results {
         distinct(self.timings().flat_map(|timing| &timing.passes.0).map(|(label, _)| label.as_str()))
     }
 
+    /// The passes for which some row has a count of bytes.
+    pub(super) fn counted_passes(&self) -> Vec<&str> {
+        let is_counted = |pass: &&str| self.timings().any(|timing| timing.bytes.get(pass).is_some());
+        self.passes().into_iter().filter(is_counted).collect()
+    }
+
     /// Every measurement that some row has, unless its name would be taken for another column's.
     pub(crate) fn measures(&self) -> Vec<&str> {
         let keys = self.timings().flat_map(|timing| &timing.measurements).map(|(key, _)| key.as_str());
-        distinct(keys.filter(|key| self.is_measure(key)))
+        let (mut keys, passes) = (distinct(keys), self.passes());
+        keys.retain(|key| self.is_measure(key) && !is_traffic_of(key, passes.iter().copied()));
+        keys
+    }
+
+    /// Whether some point was timed, but was cut too short to be measured.
+    pub(crate) fn lacks_measurements(&self) -> bool {
+        self.timings().any(|timing| timing.measurements.is_empty() && timing.fitted.is_some())
+    }
+
+    pub(crate) fn labels(&self) -> Labels {
+        Labels::of(&self.simulation)
+    }
+
+    pub(crate) fn measure_label(&self, key: &str) -> String {
+        self.measure_labels.get(key).cloned().unwrap_or_else(|| in_words(key))
+    }
+
+    /// What people call each swept key.
+    pub(crate) fn swept_titles(&self) -> Vec<String> {
+        let labels = self.labels();
+        self.keys.iter().map(|key| labels.title(key)).collect()
     }
 
     fn is_measure(&self, column: &str) -> bool {
@@ -148,14 +210,16 @@ impl Results {
         self.timings().any(|timing| timing.passes_by_wall_time)
     }
 
-    /// Describes a point, as in "count = 100, search = naive".
+    /// Describes a point, as in "Boids: 100, Naive".
     pub(super) fn name_of(&self, values: &[String]) -> String {
-        self.keys.iter().zip(values).map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", ")
+        let (labels, swept) = (self.labels(), Vec::from_iter(&self.keys));
+        let settings = self.keys.iter().zip(values).map(|(key, value)| labels.swept_setting(key, value, &swept));
+        settings.collect::<Vec<_>>().join(", ")
     }
 
     /// Each row by column name. A skipped point's figures are null.
     fn records(&self) -> Vec<Map<String, Value>> {
-        let (passes, measures) = (self.passes(), self.measures());
+        let (passes, counted, measures) = (self.passes(), self.counted_passes(), self.measures());
         let typed = |value: &String| {
             let json = serde_json::from_str::<Value>(value).ok();
             json.filter(|json| json.is_number() || json.is_boolean()).unwrap_or_else(|| json!(value))
@@ -170,11 +234,19 @@ impl Results {
             put("ms_min", figure(&|timing| Some(timing.fastest)));
             put("ms_max", figure(&|timing| Some(timing.slowest)));
             for pass in &passes {
-                put(&(pass.replace(' ', "_") + PASS_SUFFIX), figure(&|timing| timing.passes.get(pass)));
+                put(&column_of(pass, PASS_SUFFIX), figure(&|timing| timing.passes.get(pass)));
             }
             put("workgroups", json!(timing.and_then(|timing| timing.workgroups)));
             for key in &measures {
                 put(key, figure(&|timing| timing.measurement(key)));
+            }
+            for pass in &counted {
+                put(&column_of(pass, BYTES_SUFFIX), json!(timing.and_then(|timing| timing.bytes.get(pass))));
+                let bandwidth = figure(&|timing| timing.bandwidth(pass).map(|reached| reached.gigabytes_per_second));
+                put(&column_of(pass, BANDWIDTH_SUFFIX), bandwidth);
+            }
+            if let Some(copy) = self.copy_bandwidth {
+                put(COPY_COLUMN, json!(six_digits(copy)));
             }
             if self.method.fit {
                 let (steps, repeats) = timing.and_then(|timing| timing.fitted).unzip();
@@ -197,11 +269,24 @@ impl Results {
     }
 
     pub(crate) fn write_json(&self, path: &Path) -> Result<()> {
-        let Self { title, adapter, driver, simulation, scene, method, keys: swept, .. } = self.clone();
+        let Self { title, adapter, driver, simulation, scene, method, growth, measure_labels, keys: swept, .. } =
+            self.clone();
         let pass_clock = if self.passes_by_wall_time() { "wall time" } else { "timestamps" }.to_owned();
         let results = self.records();
-        let document =
-            Document { format: FORMAT, title, adapter, driver, simulation, method, pass_clock, swept, results, scene };
+        let document = Document {
+            format: FORMAT,
+            title,
+            adapter,
+            driver,
+            simulation,
+            method,
+            growth,
+            pass_clock,
+            measure_labels,
+            swept,
+            results,
+            scene,
+        };
         files::write_json(path, &document)
     }
 
@@ -215,14 +300,19 @@ impl Results {
         Ok(results)
     }
 
-    /// Adds these results to `others`, renaming them if the name is taken. Two laptops of the same model may have saved
-    /// results under the same name.
-    pub(crate) fn join(mut self, others: &mut Vec<Self>) {
+    /// Numbers the name if one of `others` has it. Two laptops of the same model may have saved results under the same
+    /// name.
+    pub(crate) fn rename_apart_from(&mut self, others: &[&Self]) {
         let (name, mut number) = (self.name.clone(), 1);
         while others.iter().any(|other| other.name == self.name) {
             number += 1;
             self.name = format!("{name} {number}");
         }
+    }
+
+    /// Adds these results to `others`, under a name of their own.
+    pub(crate) fn join(mut self, others: &mut Vec<Self>) {
+        self.rename_apart_from(&Vec::from_iter(&*others));
         others.push(self);
     }
 
@@ -242,14 +332,30 @@ impl Results {
             driver,
             simulation,
             method,
+            growth,
             pass_clock,
+            measure_labels,
             swept: keys,
             results: records,
             scene,
             ..
         } = serde_json::from_value(json).map_err(|cause| foreign(&cause))?;
-        let mut results =
-            Self { name: adapter.clone(), title, adapter, driver, simulation, scene, method, keys, rows: Vec::new() };
+        let copy = records.first().and_then(|record| record.get(COPY_COLUMN)?.as_f64());
+        let copy_bandwidth = copy.filter(|copy| (1e-6..1e9).contains(copy));
+        let mut results = Self {
+            name: adapter.clone(),
+            title,
+            adapter,
+            driver,
+            simulation,
+            scene,
+            method,
+            growth,
+            copy_bandwidth,
+            measure_labels,
+            keys,
+            rows: Vec::new(),
+        };
         for (number, record) in (1..).zip(&records) {
             let row = results.read_row(record, pass_clock == "wall time");
             results.rows.push(
@@ -270,44 +376,22 @@ impl Results {
         let figures = || record.iter().filter_map(|(column, value)| Some((column, value.as_f64()?)));
         let passes =
             figures().filter_map(|(column, time)| Some((column.strip_suffix(PASS_SUFFIX)?.replace('_', " "), time)));
-        let measurements = figures().filter(|(column, _)| self.is_measure(column));
+        let passes = PassTimes(passes.filter(|(_, time)| (0.0..1e12).contains(time)).collect());
+        let names = || passes.0.iter().map(|(pass, _)| pass.as_str());
+        let bytes = names().filter_map(|pass| Some((pass.to_owned(), whole(&column_of(pass, BYTES_SUFFIX))?)));
+        let measurements = figures().filter(|(column, _)| self.is_measure(column) && !is_traffic_of(column, names()));
         let timing = Timing {
             ms_per_step: time("ms_per_step")?,
             fastest: time("ms_min")?,
             slowest: time("ms_max")?,
-            passes: PassTimes(passes.filter(|(_, time)| (0.0..1e12).contains(time)).collect()),
+            bytes: PassBytes(bytes.collect()),
             passes_by_wall_time,
             workgroups: whole("workgroups"),
             measurements: measurements.map(|(key, value)| (key.clone(), value)).collect(),
             fitted: whole("steps").zip(whole("repeats")),
             notices: Vec::new(),
+            passes,
         };
         Some(Row { values, outcome: Ok(timing) })
-    }
-
-    /// The results as a table for people to read, starting with a row of headings. A skipped row ends with its reason.
-    pub(crate) fn table(&self) -> Vec<Vec<String>> {
-        let measures = self.measures();
-        let fitted = ["steps", "repeats"].into_iter().filter(|_| self.method.fit);
-        let figures =
-            ["ms a step", "steps/s", "spread", "workgroups"].into_iter().chain(measures.iter().copied()).chain(fitted);
-        let heading = self.keys.iter().cloned().chain(figures.map(str::to_owned)).collect();
-        let row = |row: &Row| {
-            let mut cells: Vec<String> = row.values.iter().map(|value| number_or_word(value)).collect();
-            match &row.outcome {
-                Err(reason) => cells.push(reason.clone()),
-                Ok(timing) => {
-                    cells.extend([timing.ms_per_step, 1e3 / timing.ms_per_step].map(rounded));
-                    cells.extend([
-                        format!("{:.1}%", timing.spread()),
-                        timing.workgroups.map(grouped).unwrap_or_default(),
-                    ]);
-                    cells.extend(measures.iter().map(|key| timing.measurement(key).map(rounded).unwrap_or_default()));
-                    cells.extend(timing.fitted.into_iter().flat_map(|(steps, repeats)| [steps, repeats]).map(grouped));
-                }
-            }
-            cells
-        };
-        std::iter::once(heading).chain(self.rows.iter().map(row)).collect()
     }
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::chart::{Chart, Look, Paper, Quantity, Scale};
 use super::*;
-use crate::gpu::testing::{own_gpu, seeded};
+use crate::gpu::testing::{own_gpu, portable_gpu, seeded};
 use crate::playback::Playback;
 use crate::scene::Scene;
 
@@ -52,14 +52,14 @@ fn what_happens_between_slices_is_not_timed_and_rows_describe_the_end_of_a_run()
 }
 
 #[test]
-fn later_points_go_on_from_an_earlier_run_up() {
+fn later_points_go_on_from_an_earlier_run_up_and_variants_all_start_at_its_end() {
     // A point takes 2 steps to warm up, and 3 for each of two repeats and for the passes.
     let along = plan(&["start_step=5,30,32"], 3);
     let variants = Plan {
         run_up_with: vec![("block_size".into(), "64".into())],
         ..plan(&["start_step=5", "block_size=16,32"], 3)
     };
-    for (plan, ends, workgroups) in [(along, &[16, 41, 43][..], &[3, 3, 3][..]), (variants, &[16, 27], &[19, 10])] {
+    for (plan, ends, workgroups) in [(along, &[16, 41, 43][..], &[3, 3, 3][..]), (variants, &[16, 16], &[19, 10])] {
         let results = run(plan.clone(), Duration::from_secs(1), || ());
         for ((row, &end), &workgroups) in results.rows.iter().zip(ends).zip(workgroups) {
             let timing = row.outcome.as_ref().unwrap();
@@ -79,14 +79,20 @@ fn a_slow_point_is_cut_to_fit_or_skipped_with_the_larger_ones_after_it() {
         .map(|row| row.outcome.unwrap_err())
         .collect();
     assert!(
-        reasons[0].starts_with("over the time budget of 0.5 s") && reasons[1].contains("count = 100"),
+        reasons[0].starts_with("over the time budget of 0.5 s") && reasons[1].contains("Boids: 100"),
         "{reasons:?}"
     );
 
     (endless.method.budget, endless.method.fit) = (Some(12.0), true);
     endless.sweeps.clear();
-    let (steps, _) = run(endless, Duration::from_millis(50), || ()).rows[0].outcome.as_ref().unwrap().fitted.unwrap();
-    assert!(steps < 1_000_000);
+    let cut = run(endless.clone(), Duration::from_millis(50), || ());
+    let timing = cut.rows[0].outcome.as_ref().unwrap();
+    assert!(timing.fitted.unwrap().0 < 1_000_000 && timing.measurements.is_empty() && cut.lacks_measurements());
+
+    // A point that had time for all its steps keeps its measurements.
+    (endless.method.budget, endless.method.steps) = (Some(1e6), 3);
+    let whole = run(endless.clone(), Duration::from_millis(50), || ());
+    assert_eq!(whole.rows[0].outcome.as_ref().unwrap().measurement("neighbours"), neighbours_after(&endless.scene, 8));
 }
 
 #[test]
@@ -153,10 +159,84 @@ fn a_chart_names_its_machines_and_keeps_their_text_as_text() {
     let (both, look) = ([&ours, &theirs], Look::default());
     let chart = Chart::new(&both, &look);
     let svg = chart.svg([900, 500], Paper::WHITE).unwrap();
-    assert!(svg.contains("search = naive, &lt;b&gt;A &amp; B") && svg.contains("search = coherent, Example GPU"));
+    assert!(svg.contains("Naive, &lt;b&gt;A &amp; B") && svg.contains("Coherent grid, Example GPU"));
     // Letters are drawn with the font that is built in.
     let picture = chart.picture([900, 500], 1.0, 4096, Paper::WHITE).unwrap();
     assert!(picture.pixels[..900 * 40].iter().filter(|pixel| pixel[0] < 128).count() > 100);
+}
+
+#[test]
+fn bytes_and_bandwidth_are_charted_and_stored_under_names_for_scripts() {
+    let results = run(plan(&["cell_width=1,2"], 2), Duration::from_secs(1), || ());
+    let timing = results.rows[0].outcome.as_ref().unwrap();
+    assert!(timing.passes.0.iter().all(|(pass, _)| timing.bytes.get(pass).is_some()), "{timing:?}");
+    let look = Look { quantity: Quantity::Bandwidth, ..Look::default() };
+    let svg = Chart::new(&[&results], &look).svg([900, 500], Paper::WHITE).unwrap();
+    assert!(
+        ["A copy: ", "Radix sort", "2 (8 cells)", "The bytes are the least"].iter().all(|words| svg.contains(words))
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    results.write_json(&folder.path().join("results.json")).unwrap();
+    let json: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("results.json")).unwrap()).unwrap();
+    let number = |column: &str| json["results"][0][column].as_f64().expect(column);
+    assert_eq!((number("cell_width"), number("cell_keys_bytes")), (1.0, 300.0 * 20.0));
+    assert!((number("search_bytes") / number("search_ms") / 1e6 / number("search_gb_per_s") - 1.0).abs() < 1e-4);
+    let again = Results::read(folder.path()).unwrap();
+    assert_eq!((again.measures(), again.copy_bandwidth), (results.measures(), Some(number("copy_gb_per_s"))));
+    assert_eq!(again.rows[0].outcome.as_ref().unwrap().bytes.get("search"), timing.bytes.get("search"));
+}
+
+/// Results for every point of an experiment, with the times that `time` gives for the points' values.
+fn imagined(experiment: &Experiment, time: impl Fn(&[String]) -> f64) -> Results {
+    let plan = experiment.plan().unwrap();
+    let row = |values: Vec<String>| Row { outcome: Ok(results::Timing::new(vec![time(&values)])), values };
+    let mut results = Results::new(&portable_gpu(), &plan);
+    results.rows = plan.check().unwrap().into_iter().map(row).collect();
+    results
+}
+
+#[test]
+fn no_chart_table_or_report_of_an_experiment_shows_the_name_of_a_key() {
+    for experiment in experiments().unwrap() {
+        let results = imagined(&experiment, |_| 1.0);
+        let mut shown =
+            report::markdown(std::slice::from_ref(&experiment), std::slice::from_ref(&results), Duration::ZERO);
+        for key in &results.keys {
+            let look = Look { across: Some(key.clone()), ..Look::default() };
+            let svg = Chart::new(&[&results], &look).svg([900, 500], Paper::WHITE).unwrap();
+            let document = roxmltree::Document::parse(&svg).unwrap();
+            let texts =
+                Vec::from_iter(document.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()));
+            assert!(texts.iter().all(|text| !results.keys.iter().any(|key| key == text.trim())), "{texts:?}");
+            shown += &texts.concat();
+        }
+        let shown = shown.replace(std::env::consts::ARCH, "");
+        assert_eq!(
+            shown.lines().find(|line| [" = ", "_", "true", "false"].iter().any(|sign| line.contains(sign))),
+            None
+        );
+    }
+}
+
+#[test]
+fn the_scaling_experiment_keeps_its_density_and_its_chart_gives_the_slopes_of_the_large_sizes() {
+    let experiment = Experiment::named(&["scaling".into()]).unwrap().remove(0);
+    for point in experiment.plan().unwrap().points().unwrap() {
+        let number = |key| point.scene.settings.get(key).unwrap().1.as_number().unwrap();
+        assert!((number("count") / number("half_width").powi(3) - 0.1).abs() < 1e-9);
+    }
+    let results = imagined(&experiment, |values| {
+        let count: f64 = values[0].parse().unwrap();
+        if values[1] == "naive" { 1e-9 * count * count } else { 3e-7 * count }.max(0.09)
+    });
+    let (all, look) = ([&results], Look::default());
+    let chart = Chart::new(&all, &look);
+    assert_eq!(chart.slopes()[1], ["Naive", "2.00", "10,000 to 10,000,000"]);
+    assert_eq!(chart.slopes()[3], ["Coherent grid", "1.00", "300,000 to 10,000,000"]);
+    assert!(chart.svg([900, 500], Paper::WHITE).unwrap().contains("slope 2.00"));
+    assert!(Chart::new(&all, &Look { scales: [Scale::Linear; 2], ..Look::default() }).slopes().is_empty());
 }
 
 proptest! {

@@ -6,15 +6,17 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::labels::with_unit;
 use super::plan::{Method, Point};
 use super::results::Timing;
 use crate::Result;
 use crate::error::{bad_input, failure};
-use crate::gpu::{BusyWork, Gpu, PassTimer, PassTimes};
+use crate::gpu::{BusyWork, Gpu, PassBytes, PassTimer, PassTimes};
 use crate::platform::Task;
-use crate::playback::{Loaded, Playback};
+use crate::playback::{Loaded, Playback, Snapshot};
 use crate::render::Viewport;
 use crate::scene::Scene;
+use crate::sims::TrafficCounter;
 use crate::words::{grouped, rounded};
 
 /// How many steps, spread over a run, are timed pass by pass.
@@ -44,6 +46,8 @@ enum Stage {
     Profile {
         first_step: u64,
         laps: Vec<PassTimes>,
+        /// The bytes that the passes of each lap moved.
+        bytes: Vec<PassBytes>,
     },
 }
 
@@ -52,6 +56,7 @@ pub(super) struct RunUp {
     scene: Scene,
     start_step: u64,
     playback: Playback,
+    at_start: Option<(u64, Snapshot)>,
 }
 
 pub(super) struct Trial {
@@ -62,6 +67,11 @@ pub(super) struct Trial {
     method: Method,
     stage: Stage,
     playback: Option<Playback>,
+    /// The state at the end of a run-up, with its step, so that every variant can be timed from the same state. A state
+    /// that is too large to copy has none.
+    at_start: Option<(u64, Snapshot)>,
+    /// The step at which the point ends if it is not cut short. Only measurements from there can be compared.
+    last_step: u64,
     viewport: Option<Viewport>,
     drawing: PassTimer,
     /// This is created the first time that a scene takes long to load.
@@ -86,16 +96,24 @@ fn load(gpu: &Gpu, scene: &Scene) -> Stage {
 
 impl Trial {
     pub(super) fn new(gpu: &Gpu, point: Point, swept: &[String], method: Method, earlier: Option<RunUp>) -> Self {
-        // Variants share one run-up, and each continues from where the previous one ended.
+        // Variants share one run-up.
         let can_be_continued = |earlier: &RunUp| {
             earlier.scene.settings == point.run_up.settings
                 && (earlier.start_step == point.start_step || earlier.playback.steps() <= point.start_step)
         };
-        let playback = earlier.filter(can_be_continued).map(|earlier| earlier.playback);
+        let (playback, at_start) =
+            earlier.filter(can_be_continued).map(|earlier| (earlier.playback, earlier.at_start)).unzip();
+        // The passes are timed in one more run, which goes on from the last repeat unless the scene is started again.
+        let runs_in_a_row = match point.start_step {
+            0 => 1 + u64::from(method.fit),
+            _ => 1 + u64::from(method.repeats),
+        };
         let first_scene = if point.start_step > 0 { &point.run_up } else { &point.scene };
         Self {
             gpu: gpu.clone(),
             swept: swept.to_vec(),
+            last_step: point.start_step + method.warm_up + runs_in_a_row * method.steps,
+            at_start: at_start.flatten(),
             method,
             stage: if playback.is_some() { Stage::RunUp } else { load(gpu, first_scene) },
             playback,
@@ -114,7 +132,13 @@ impl Trial {
 
     pub(super) fn into_run_up(self) -> Option<RunUp> {
         let playback = self.playback.filter(|playback| self.point.start_step > 0 && !playback.is_mid_step())?;
-        Some(RunUp { scene: self.point.run_up, start_step: self.point.start_step, playback })
+        Some(RunUp { scene: self.point.run_up, start_step: self.point.start_step, playback, at_start: self.at_start })
+    }
+
+    /// The key of each measurement, and its label with its unit.
+    pub(super) fn measure_labels(&self) -> impl Iterator<Item = (String, String)> {
+        let measures = self.playback.iter().flat_map(|playback| playback.simulation().measures());
+        measures.map(|measure| (measure.key, with_unit(&measure.label, measure.unit)))
     }
 
     pub(super) fn has_blown_up(&self) -> bool {
@@ -201,6 +225,7 @@ impl Trial {
         match self.stage {
             Stage::Loading(_) => {}
             Stage::RunUp if is_over => {
+                self.go_back_to_start(playback)?;
                 Self::take_keys(playback, &self.point.scene)?;
                 self.spent = 0.0;
                 self.begin(Stage::WarmUp, playback, self.method.warm_up);
@@ -226,6 +251,21 @@ impl Trial {
         Ok(None)
     }
 
+    /// Undoes the steps that an earlier variant took after the run-up. The first variant keeps a copy of the state.
+    fn go_back_to_start(&mut self, playback: &mut Playback) -> Result<()> {
+        match &self.at_start {
+            Some((step, snapshot)) if *step == self.point.start_step => playback.restore(snapshot)?,
+            _ => {
+                self.at_start = None;
+                if playback.steps() == self.point.start_step && playback.state_bytes() <= self.gpu.tuning().rewind_bytes
+                {
+                    self.at_start = Some((playback.steps(), playback.snapshot()?));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Gives the playback the keys of the run-up or of the point.
     fn take_keys(playback: &mut Playback, wanted: &Scene) -> Result<()> {
         if playback.scene().settings == wanted.settings {
@@ -242,8 +282,11 @@ impl Trial {
             self.method.steps = ((0.2 * aim / cost) as u64).clamp(1, self.method.steps);
         }
         let is_done = self.repeats.len() >= self.method.repeats as usize;
-        let stage =
-            if is_done { Stage::Profile { first_step: playback.steps(), laps: Vec::new() } } else { Stage::Timed };
+        let stage = if is_done {
+            Stage::Profile { first_step: playback.steps(), laps: Vec::new(), bytes: Vec::new() }
+        } else {
+            Stage::Timed
+        };
         self.begin(stage, playback, self.method.steps);
     }
 
@@ -300,15 +343,20 @@ impl Trial {
     /// Advances towards the next profiled step, and times the passes of that step. The profiled steps are spread evenly
     /// through the run.
     fn profile(&mut self, playback: &mut Playback, seconds: f64) -> Result<Option<Timing>> {
-        let Stage::Profile { first_step, laps } = &self.stage else { return Ok(None) };
+        let Stage::Profile { first_step, laps, bytes } = &self.stage else { return Ok(None) };
         let (wanted, taken) = (self.method.steps.min(PROFILED_STEPS), laps.len() as u64);
         let due = first_step + (2 * taken + 1) * self.method.steps / (2 * wanted);
         if taken == wanted && playback.steps() >= self.span.end {
+            let (passes, mut bytes) = (PassTimes::mean(laps), PassBytes::mean(bytes));
+            bytes.0.retain(|(pass, _)| passes.get(pass).is_some());
+            // This is also what finds a run that has blown up.
+            let measurements = playback.measurements()?;
             return Ok(Some(Timing {
-                passes: PassTimes::mean(laps),
+                passes,
+                bytes,
                 passes_by_wall_time: playback.stopwatch.uses_wall_time(),
                 workgroups: Some(playback.simulation().workgroups().into()),
-                measurements: playback.measurements()?,
+                measurements: if playback.steps() == self.last_step { measurements } else { Vec::new() },
                 fitted: self.method.fit.then_some((self.method.steps, self.repeats.len() as u64)),
                 notices: playback.notices(),
                 ..Timing::new(self.repeats.clone())
@@ -319,9 +367,10 @@ impl Trial {
         }
         playback.stopwatch.allow_waiting();
         self.drawing.allow_waiting();
+        let moved = TrafficCounter::count_now(&self.gpu, playback.simulation())?;
         playback.time_next_step();
         self.burst(playback, due + 1, false, seconds)?;
-        if let Stage::Profile { laps, .. } = &mut self.stage
+        if let Stage::Profile { laps, bytes, .. } = &mut self.stage
             && playback.steps() > due
         {
             if let Some(viewport) = &mut self.viewport {
@@ -330,6 +379,7 @@ impl Trial {
             }
             let both = [playback.take_step_times(), self.drawing.take_lap()];
             laps.push(PassTimes(both.into_iter().flatten().flat_map(|lap| lap.0).collect()));
+            bytes.push(moved);
         }
         Ok(None)
     }

@@ -77,7 +77,7 @@ pub(super) struct ChartOptions {
     /// The results.json files of sweeps, or their folders
     #[arg(required = true, value_name = "RESULTS")]
     results: Vec<PathBuf>,
-    /// What to show: time, rate, passes, or a measurement such as candidates
+    /// What to show: time, rate, passes, bandwidth, or a measurement such as candidates
     #[arg(long, value_name = "WHAT", default_value = "time")]
     show: String,
     /// The swept key along the bottom [default: the numeric one with the most values]
@@ -156,6 +156,9 @@ fn finish(mut job: Job, show: impl Fn(&Results, &Row) -> Result<()>) -> Result<(
         bar.set_position((BAR_LENGTH as f64 * job.progress()) as u64);
     }
     bar.finish_and_clear();
+    if job.results.iter().any(Results::lacks_measurements) {
+        tell(format_args!("{}", bench::WHY_UNMEASURED));
+    }
     if job.results.iter().any(Results::passes_by_wall_time) {
         tell(format_args!(
             "warning: this adapter has no usable timestamps, so each pass was submitted alone and timed by the wall clock"
@@ -193,7 +196,7 @@ pub(super) fn chart(options: &ChartOptions) -> Result<()> {
     };
     let (keys, measures) = (&all[0].keys, all[0].measures());
     if matches!(&look.quantity, Quantity::Measurement(key) if !measures.contains(&key.as_str())) {
-        let known: Vec<&str> = ["time", "rate", "passes"].into_iter().chain(measures).collect();
+        let known: Vec<&str> = ["time", "rate", "passes", "bandwidth"].into_iter().chain(measures).collect();
         return Err(bad_input!("--show cannot be \"{}\". These results have: {}", options.show, known.join(", ")));
     }
     if let Some(key) = look.across.as_ref().filter(|key| !keys.contains(key)) {

@@ -1,10 +1,12 @@
 //! The device, its limits, and the few things that every kernel needs.
 
 mod adapter;
+mod bandwidth;
 mod blocking;
 mod buffer;
 mod cache;
 mod commands;
+mod copy_meter;
 mod fence;
 mod kernel;
 mod pass_timer;
@@ -26,10 +28,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use adapter::GpuOptions;
 pub(crate) use adapter::{AdapterKind, Tier, choose, full_name, instance, unusable_because};
+pub(crate) use bandwidth::{Bandwidth, HOW_BYTES_ARE_COUNTED, PassBytes};
 pub(crate) use blocking::*;
 pub(crate) use buffer::shader_struct;
 use cache::Cache;
 pub(crate) use commands::Commands;
+pub(crate) use copy_meter::CopyMeter;
 pub(crate) use fence::{Fence, Span};
 pub(crate) use kernel::{Bindings, Dispatch, Kernel, Origin, RenderProgram};
 pub(crate) use pass_timer::{PassTimer, PassTimes};

@@ -21,6 +21,8 @@ pub(crate) struct Tuning {
     pub(crate) step_budget_at_maximum_speed: Option<f64>,
     /// The bytes of GPU memory that the states kept for rewinding may take.
     pub(crate) rewind_bytes: u64,
+    /// The size of each buffer in the copy that measures bandwidth. The two must be larger than the caches.
+    pub(super) copied_bytes: u64,
 
     /// The fewest boids in one batch of a grid search.
     pub(crate) fewest_boids_per_batch: u32,
@@ -56,6 +58,7 @@ const DISCRETE: Tuning = Tuning {
     scan_threads_per_row: None,
     step_budget_at_maximum_speed: None,
     rewind_bytes: 512 << 20,
+    copied_bytes: 256 << 20,
     // A smaller batch would leave most of the GPU idle, and finish no sooner.
     fewest_boids_per_batch: 4096,
     smallest_body_pixels: 2.5,
@@ -69,6 +72,7 @@ const INTEGRATED: Tuning = Tuning {
     submission_work: 5_000_000_000,
     longest_slices_per_submission: 1,
     rewind_bytes: 128 << 20,
+    copied_bytes: 64 << 20,
     landscape_nodes_per_side: 1024,
     supersamples_landscape: false,
     lattice_view_texels: 1 << 22,
@@ -83,6 +87,7 @@ const SOFTWARE: Tuning = Tuning {
     scan_threads_per_row: Some(8),
     // A software adapter takes about this long just to paint the controls, which no timer sees.
     step_budget_at_maximum_speed: Some(0.15),
+    copied_bytes: 32 << 20,
     fewest_boids_per_batch: 64,
     // Triangles cost far more than splats on a CPU.
     smallest_body_pixels: 4.0,

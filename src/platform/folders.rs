@@ -65,10 +65,15 @@ impl Drop for Claim {
     }
 }
 
+/// Shoal's own folder within one of the user's, or else within the home folder. It may not exist yet.
+pub(crate) fn shoal_folder(library: &Option<PathBuf>) -> Option<PathBuf> {
+    Some(library.clone().or_else(system::home_dir)?.join("Shoal"))
+}
+
 /// A name that nothing has yet, in a folder that now exists.
 pub(crate) fn free_path(library: &Option<PathBuf>, scene: &str, extension: &str) -> Result<PathBuf> {
-    let library = library.clone().or_else(system::home_dir);
-    let folder = library.ok_or_else(|| failure!("there is no home folder to save in. Set HOME to one"))?.join("Shoal");
+    let folder =
+        shoal_folder(library).ok_or_else(|| failure!("there is no home folder to save in. Set HOME to one"))?;
     files::make_folder(&folder)?;
     let name = safe_name(scene);
     let (mut path, mut number) = (folder.join(&name).with_extension(extension), 1);

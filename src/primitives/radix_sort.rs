@@ -8,6 +8,8 @@ use crate::gpu::{Bindings, Dispatch, Gpu, Source, shader_struct};
 const DIGIT_BITS: u32 = 8;
 const DIGITS: u32 = 1 << DIGIT_BITS;
 const TILE: u32 = 4096;
+/// A pass counts the digits, scans the counts, and moves the pairs.
+const DISPATCHES_PER_PASS: usize = 3;
 
 shader_struct! {
     struct SortPass {
@@ -29,9 +31,14 @@ pub(crate) struct RadixSort {
     pub(crate) input: Pairs,
     pub(crate) output: Pairs,
     pub(crate) dispatches: Vec<Dispatch>,
+    /// The passes move the pairs to and fro between `input` and this.
+    spare: Pairs,
 }
 
 impl RadixSort {
+    /// The number of values that one digit of a key can have.
+    pub(crate) const RADIX: u32 = DIGITS;
+
     /// A sort of `count` pairs, at least one, whose keys are at most `largest_key`.
     pub(crate) fn new(gpu: &Gpu, label: &'static str, count: u32, largest_key: u32) -> Result<Self> {
         let pairs = || -> Result<Pairs> {
@@ -50,11 +57,10 @@ impl RadixSort {
         let scan = table.scan(gpu, label, &counts, &starts, RowStart::Zero { totals: &totals })?;
         let scatter = gpu.kernel(&Source::new("primitives/radix_scatter.wgsl"), "scatter_pairs")?;
 
-        let input = pairs()?;
-        let (mut from, mut to) = (input.clone(), pairs()?);
+        let (input, spare) = (pairs()?, pairs()?);
+        let (mut from, mut to) = (input.clone(), spare.clone());
         let mut dispatches = Vec::new();
-        let key_bits = u32::BITS - largest_key.leading_zeros();
-        for shift in (0..key_bits).step_by(DIGIT_BITS as usize) {
+        for shift in (0..pass_count(largest_key)).map(|pass| pass * DIGIT_BITS) {
             let pass =
                 gpu.uniform("a pass of the sort", &SortPass { count, shift, tiles, row_length: table.row_length() })?;
             let bindings = Bindings::default()
@@ -71,8 +77,26 @@ impl RadixSort {
             dispatches.push(scatter.bind(gpu, label, &bindings)?.groups(tiles));
             std::mem::swap(&mut from, &mut to);
         }
-        Ok(Self { input, output: from, dispatches })
+        Ok(Self { input, output: from, dispatches, spare })
     }
+
+    /// The dispatches of each pass, from the lowest digit up, with the pairs in which that pass leaves its result.
+    pub(crate) fn passes(&self) -> impl Iterator<Item = (&[Dispatch], &Pairs)> {
+        self.dispatches.chunks(DISPATCHES_PER_PASS).zip([&self.spare, &self.input].into_iter().cycle())
+    }
+
+    /// The least bytes that such a sort must read and write.
+    pub(crate) fn bytes_moved(count: u32, largest_key: u32) -> u64 {
+        // A pass reads each key to count it, and then reads and writes each pair. The counts of each tile's digits
+        // and their prefix sums are each written once and read once.
+        let words = 5 * u64::from(count) + 4 * u64::from(DIGITS * count.div_ceil(TILE));
+        u64::from(pass_count(largest_key)) * 4 * words
+    }
+}
+
+/// The sort makes one pass for each digit of its largest key.
+fn pass_count(largest_key: u32) -> u32 {
+    (u32::BITS - largest_key.leading_zeros()).div_ceil(DIGIT_BITS)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Choice, Choices, Settings, Value};
 use crate::Result;
 use crate::error::{Error, bad_input};
-use crate::words::grouped;
+use crate::words::{grouped, in_words};
 
 #[derive(Debug)]
 pub(crate) struct Param {
@@ -27,6 +27,8 @@ pub(crate) struct Param {
     /// A word and another key. Whenever this key has that word, the other key must have it too, so the control sets
     /// both.
     pub(crate) twin: Option<(&'static str, &'static str)>,
+    /// Values as they are typed, each with the words that stand for it in a chart.
+    pub(crate) value_names: &'static [(&'static str, &'static str)],
 }
 
 #[derive(Debug)]
@@ -75,6 +77,7 @@ impl Param {
             slider: None,
             shown: |_| true,
             twin: None,
+            value_names: &[],
         }
     }
 
@@ -169,6 +172,29 @@ impl Param {
 
     pub(crate) fn twinned(self, word: &'static str, other_key: &'static str) -> Self {
         Self { twin: Some((word, other_key)), ..self }
+    }
+
+    /// Gives some values names that say more in a chart than the value would, such as "27 cells".
+    pub(crate) fn naming(self, value_names: &'static [(&'static str, &'static str)]) -> Self {
+        Self { value_names, ..self }
+    }
+
+    /// What people call the parameter: its label, or else its key in words.
+    pub(crate) fn title(&self) -> String {
+        if self.label == self.key { in_words(self.key) } else { self.label.to_owned() }
+    }
+
+    /// The unit as it is printed, such as m²/s for `m2/s`, in a simulation with these units of length and of time.
+    pub(crate) fn printed_unit(&self, [length, time]: [&str; 2]) -> String {
+        match self.unit {
+            "degrees" => "°".to_owned(),
+            "times" => "×".to_owned(),
+            "length" => length.to_owned(),
+            "time" => time.to_owned(),
+            "length/time" if length.is_empty() => String::new(),
+            "length/time" => format!("{length}/{time}"),
+            unit => unit.replace("^(1/2)", "¹⁄²").replace("^(1/3)", "¹⁄³").replace('2', "²").replace('3', "³"),
+        }
     }
 
     /// Describes the values that the parameter accepts.

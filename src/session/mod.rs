@@ -8,6 +8,7 @@ mod camera;
 mod capture_options;
 mod captures;
 pub(crate) mod class;
+mod insight;
 mod lesson;
 mod loading;
 mod messages;
@@ -38,6 +39,8 @@ pub(crate) use self::camera::CameraMove;
 pub(crate) use self::capture_options::CaptureOptions;
 use self::captures::{Captures, Subject};
 pub(crate) use self::captures::{Cue, Destination, Recording};
+use self::insight::Insight;
+pub(crate) use self::insight::WantedInsight;
 pub(crate) use self::lesson::LessonRun;
 pub(crate) use self::loading::{Loading, Opening};
 pub(crate) use self::messages::{Message, MessageKind};
@@ -47,7 +50,7 @@ pub(crate) use self::preferences::{Preferences, Store};
 pub(crate) use self::request::{Event, Question, Request};
 pub(crate) use self::sharing::Share;
 pub(crate) use self::sketch::SketchChange;
-pub(crate) use self::sweeps::{SweepOrder, Sweeps};
+pub(crate) use self::sweeps::{ChartChange, SweepOrder, Sweeps};
 use self::undo::Direction;
 pub(crate) use self::unsaved::{Change, Draft};
 pub(crate) use self::workspace::Workspace;
@@ -64,6 +67,7 @@ pub(crate) struct Session {
     /// The scene that will replace the open one once it has started.
     pub(crate) loading: Option<Loading>,
     pub(crate) check: Option<AdapterCheck>,
+    pub(crate) insight: Insight,
     pub(crate) workspace: Workspace,
     /// The size in pixels that the layout leaves for the picture of a run.
     pub(crate) picture_size: [u32; 2],
@@ -93,6 +97,7 @@ impl Session {
             open,
             loading: None,
             check: None,
+            insight: Insight::default(),
             workspace,
             picture_size: [1, 1],
             pointer: None,
@@ -117,7 +122,7 @@ impl Session {
 
     /// Whether a sweep or a capture is under way.
     pub(crate) fn has_jobs(&self) -> bool {
-        self.workspace.sweeps.job().is_some() || self.workspace.captures.is_busy()
+        self.workspace.sweeps.is_busy() || self.workspace.captures.is_busy()
     }
 
     /// Carries out the requests, advances the runs and draws them. Returns whether another frame is needed at once.
@@ -138,7 +143,8 @@ impl Session {
         let pointer = self.pointer.filter(|_| !is_lab_open && !self.is_filming());
         self.attempt(|session| session.open.read_under(pointer));
         let is_checking = self.check.as_mut().is_some_and(AdapterCheck::advance);
-        let has_jobs = self.work_on_jobs() | self.follow_class(elapsed);
+        let is_explaining = self.attempt(|session| session.insight.advance(&session.gpu, &session.open, elapsed));
+        let has_jobs = self.work_on_jobs() | self.follow_class(elapsed) | (is_explaining == Some(true));
         if self.is_filming() {
             self.open.keep_drawing();
         }
@@ -298,7 +304,7 @@ impl Session {
 
             Request::Ask(question) => self.events.push(Event::FileWanted(question)),
             Request::Open(path) if files::has_ending(&path, "json") => {
-                workspace.in_lab(|sweeps, _| sweeps.overlay(&path))
+                workspace.in_lab(|sweeps, folders| sweeps.overlay(&path, folders))
             }
             Request::Open(scene) => {
                 let largest = workspace.preferences.opening_size(gpu);
@@ -310,7 +316,7 @@ impl Session {
             Request::CopyLessons => workspace.copy_lessons()?,
             Request::HideOffer(path) => workspace.unsaved.hide_offer(&path),
 
-            Request::ShowLab(is_open) => workspace.sweeps.is_lab_open = is_open,
+            Request::ShowLab(is_open) => workspace.sweeps.show_lab(is_open, &workspace.folders),
             Request::StartSweep(order) => {
                 workspace.messages.dismiss();
                 workspace.in_lab(|sweeps, folders| sweeps.start_sweep(gpu, folders, *order));
@@ -320,11 +326,7 @@ impl Session {
                 workspace.in_lab(|sweeps, folders| sweeps.start_report(gpu, folders, simulation));
             }
             Request::CancelSweep => workspace.cancel_sweep(),
-            Request::SetChart(chosen, look) => {
-                workspace.sweeps.chosen = chosen;
-                workspace.sweeps.look = look;
-            }
-            Request::RemoveOverlay(index) => workspace.sweeps.remove_overlay(index),
+            Request::ChangeChart(change) => workspace.sweeps.change_chart(change),
             Request::Export(path) => workspace.export_results(path)?,
 
             Request::Sketch(change) => workspace.sketch.change(change),

@@ -51,7 +51,7 @@ impl Suspended {
     pub(crate) fn new(mut session: Session, requests: Vec<Request>) -> Self {
         session.waiting.extend(requests.into_iter().filter(Request::concerns_files));
         session.keep_work_now();
-        let Session { gpu, open, loading, mut workspace, waiting, .. } = session;
+        let Session { gpu, open, loading, insight, mut workspace, waiting, .. } = session;
         // wgpu may panic over anything of a lost device, and that must not cost the scene.
         gpu.unless_lost(|| workspace.captures.wrap_up()).ok();
         let was_printing = workspace.class.printing.is_some();
@@ -71,7 +71,7 @@ impl Suspended {
             was_printing,
             workspace,
         };
-        let on_the_device = (open.runs, open.pictures, open.timings, open.rewind, loading);
+        let on_the_device = (open.runs, open.pictures, open.timings, open.rewind, loading, insight);
         gpu.unless_lost(|| drop(on_the_device)).ok();
         suspended
     }

@@ -9,9 +9,8 @@ use super::class::{ClassFile, ClassRequest};
 use super::preferences::Preferences;
 use super::sharing::Share;
 use super::sketch::SketchChange;
-use super::sweeps::SweepOrder;
+use super::sweeps::{ChartChange, SweepOrder};
 use crate::Error;
-use crate::bench::chart::Look;
 use crate::formats::png::Picture;
 use crate::platform::folders::with_extension_of;
 use crate::playback::Speed;
@@ -70,10 +69,7 @@ pub(crate) enum Request {
     /// Runs every ready-made experiment of the simulation with this name.
     StartReport(&'static str),
     CancelSweep,
-    /// Chooses which of the last job's sweeps is charted, and how.
-    SetChart(usize, Look),
-    /// Takes the results with this index, among those of other machines, off the chart.
-    RemoveOverlay(usize),
+    ChangeChart(ChartChange),
     /// Writes the lab's results or its chart.
     Export(PathBuf),
 

@@ -55,6 +55,11 @@ impl Timings {
         self.batch = None;
     }
 
+    /// Whether `step` was measured with the present settings.
+    pub(super) fn is_step_current(&self) -> bool {
+        self.step_is_current
+    }
+
     /// The seconds that a step takes on the GPU, once that is known.
     pub(super) fn step_cost(&self) -> Option<f64> {
         let timed = self.step_is_current.then(|| self.step.total() / 1e3)?;

@@ -15,7 +15,9 @@ mod scenes;
 mod shallow;
 mod state;
 mod tool;
+mod traffic;
 pub(crate) mod twin;
+mod walkthrough;
 mod water;
 
 pub(crate) use challenge::{Challenge, Verdict};
@@ -23,10 +25,12 @@ pub(crate) use chart::{Chart, Charted, Curve, Role};
 pub(crate) use entry::{Entry, StartFn};
 pub(crate) use handling::{Body, Drag, Figure, Grip, NewValues, Thing};
 pub(crate) use measure::{Fact, Measure, Readout, Scale};
-pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, is_result_file};
+pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, is_result_file, walkthrough_of};
 pub(crate) use scenes::{PLAIN_SCENE, built_in_scene, built_in_scenes, hide_labels};
 pub(crate) use state::{Contents, Part, Saved, State};
 pub(crate) use tool::{Inspection, PointValue, PointValues, Tool};
+pub(crate) use traffic::{Traffic, TrafficCounter};
+pub(crate) use walkthrough::{ArrayView, Numbers, Recording, Stage, Walkthrough};
 
 use std::path::Path;
 
@@ -66,6 +70,11 @@ pub(crate) trait Simulation: Measuring + Reporting + Drawing + Send {
 
     /// The number of workgroups in the main kernel of a step.
     fn workgroups(&self) -> u32;
+
+    /// The least bytes that the passes of the next step must move. A pass that is left out shows no bandwidth.
+    fn traffic(&self) -> Traffic<'_> {
+        Traffic::default()
+    }
 
     /// The largest value of a key that this adapter allows, where that is less than the declared maximum.
     fn adapter_limit(&self, _key: &str) -> Option<u32> {

@@ -2,6 +2,7 @@
 
 use super::entry::Entry;
 use super::twin::Case;
+use super::walkthrough::Demonstration;
 use crate::Result;
 use crate::error::bad_input;
 
@@ -28,6 +29,11 @@ pub(crate) static TWINS: &[(&str, Cases)] = &[
     ("coast", super::coast::check::cases),
     ("lattice", super::lattice::check::cases),
 ];
+
+/// The algorithm of this simulation that *How it works* can step through, if it has one.
+pub(crate) fn walkthrough_of(simulation: &str) -> Option<&'static Demonstration> {
+    (simulation == "boids").then_some(&super::boids::walkthrough::SORT)
+}
 
 const WATER_FIELDS: &str = "bed depth discharge_x discharge_y level max_depth arrival_time";
 const COAST_FIELDS: &str = "wave_height wave_angle wave_loss roller_energy suspended_sand bed_change";

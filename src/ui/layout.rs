@@ -14,6 +14,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (context, workspace) = (&ui.ctx().clone(), &cx.session.workspace);
     theme::follow(context, &workspace.preferences);
     if !cx.state.dialog.as_ref().is_some_and(Dialog::is_in_the_window) {
+        explainer::take_keys(context, cx);
         shortcuts::handle(context, cx);
     }
     ui.input(|input| {
@@ -72,7 +73,7 @@ fn show_scene(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         presenting::show_edges(ui, cx, picture);
     }
     if cx.state.explainer.is_open {
-        explainer::show(ui.ctx(), &mut cx.state.explainer, cx.session);
+        explainer::show(ui.ctx(), cx);
     }
     if cx.state.gallery.is_open {
         gallery::show(ui.ctx(), &mut cx.state.gallery, &cx.state.desktop, cx.requests);

@@ -80,6 +80,7 @@ impl App {
     pub(crate) fn update(&mut self, elapsed: f64, renderer: &mut UiRenderer) -> bool {
         self.session.picture_size = self.state.picture_size;
         self.session.pointer = self.state.pointer;
+        self.session.insight.wanted = explainer::wanted_insight(&self.state, &self.session);
         let is_busy = self.session.update(std::mem::take(&mut self.requests), elapsed);
         self.follow_events();
         self.panes.follow(&self.session, renderer);

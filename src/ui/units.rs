@@ -2,20 +2,12 @@
 
 use crate::scene::Param;
 use crate::sims::Entry;
+pub(super) use crate::words::in_words;
 use crate::words::{grouped, rounded};
 
 /// A parameter's unit as it is printed, such as m²/s for `m2/s`. A model that has no units of its own gives none.
 pub(super) fn unit_of(param: &Param, entry: &Entry) -> String {
-    let [length, time] = entry.units;
-    match param.unit {
-        "degrees" => "°".to_owned(),
-        "times" => "×".to_owned(),
-        "length" => length.to_owned(),
-        "time" => time.to_owned(),
-        "length/time" if length.is_empty() => String::new(),
-        "length/time" => format!("{length}/{time}"),
-        unit => unit.replace("^(1/2)", "¹⁄²").replace("^(1/3)", "¹⁄³").replace('2', "²").replace('3', "³"),
-    }
+    param.printed_unit(entry.units)
 }
 
 /// What follows a number to give its unit: a space and the unit, or a sign such as ° alone.
@@ -47,14 +39,8 @@ pub(super) fn time(time: f64, entry: &Entry) -> String {
     number + &suffix(unit)
 }
 
-/// Words for a name such as `cell_width`, where nothing better has been declared.
-pub(super) fn in_words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' || letter == '.' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 pub(super) fn label_of(param: &Param) -> String {
-    if param.label == param.key { in_words(param.key) } else { param.label.to_owned() }
+    param.title()
 }
 
 #[cfg(test)]

@@ -180,6 +180,7 @@ fn a_sweep_times_what_fits_and_says_why_the_rest_was_skipped() {
     assert!(cell(2, "status").contains("does not fit"));
     assert!((number(3, "ms_per_step") * number(3, "steps_per_second") - 1000.0).abs() < 0.1);
     assert!(number(3, "radix_sort_ms") > 0.0 && number(3, "splats_ms") > 0.0);
+    assert!(number(3, "candidates") >= number(3, "neighbours"));
 
     let results = folder.json("b/results.json");
     assert!(
@@ -187,7 +188,7 @@ fn a_sweep_times_what_fits_and_says_why_the_rest_was_skipped() {
             && results["driver"].is_string()
             && results["results"][2]["ms_per_step"] == number(3, "ms_per_step")
     );
-    assert!(folder.text("b/chart.svg").contains("search = coherent"));
+    assert!(folder.text("b/chart.svg").contains("Coherent grid"));
 
     folder.shoal("bench --set search=naive --set count=100 --steps 900000000 --budget 0.5 --out c");
     assert!(folder.text("c/results.csv").contains("time budget"));
@@ -202,17 +203,17 @@ fn a_report_has_charts_and_tables_and_its_results_can_be_overlaid() {
     assert!(folder.shoal("report sort --minutes 0.1 --out r").trim().ends_with("report.md"));
     let (report, results) = (folder.text("r/report.md"), folder.json("r/sort/results.json"));
     assert!(
-        report.contains(results["adapter"].as_str().unwrap()) && report.contains("| 1,000 | counting |"),
+        report.contains(results["adapter"].as_str().unwrap()) && report.contains("| 1,000 | Counting |"),
         "{report}"
     );
     let links: Vec<&str> = report.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()).collect();
-    assert!(links.len() == 5 && links.iter().all(|link| folder.path("r").join(link).is_file()), "{links:?}");
+    assert!(links.len() == 6 && links.iter().all(|link| folder.path("r").join(link).is_file()), "{links:?}");
     let first = &results["results"][0];
-    assert!(first["workgroups"] == 8 && first["candidates"].as_f64() >= first["neighbours"].as_f64(), "{first}");
+    assert!(first["workgroups"] == 8 && first["cell_keys_bytes"] == 20_000, "{first}");
 
     std::fs::write(folder.path("laptop.json"), include_str!("../fixtures/results-format-1.json")).unwrap();
     folder.shoal("chart r/sort laptop.json --show rate --y-scale linear --out both.svg");
-    assert!(folder.text("both.svg").contains("search = naive, laptop (Example GPU)"));
+    assert!(folder.text("both.svg").contains("Naive, laptop (Example GPU)"));
     folder.command("chart laptop.json --show speed").assert().code(2);
 }
 

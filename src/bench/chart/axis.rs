@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
-use crate::words::{grouped, number_or_word};
+use crate::words::grouped;
 
 /// An axis is logarithmic once its values span this factor.
 const WIDE_SPAN: f64 = 12.0;
@@ -37,11 +37,11 @@ fn plain(number: f64) -> String {
     }
 }
 
-pub(super) fn as_number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.abs() < 1e100)
-}
-
 impl Axis {
+    pub(super) fn is_logarithmic(&self) -> bool {
+        self.logarithmic
+    }
+
     /// The position of a value, or `None` if this axis cannot show it.
     pub(super) fn place(&self, value: f64) -> Option<f64> {
         Some(if self.logarithmic { value.log10() } else { value }).filter(|place| place.abs() < 1e100)
@@ -89,13 +89,13 @@ impl Axis {
         Self { logarithmic: false, ticks, range: f64::from(first) * step..f64::from(last) * step }
     }
 
-    /// An axis for swept values, and the position of each value. Values are placed by size if all are numbers, and
-    /// otherwise in the order given.
-    pub(super) fn across(values: &[&str], scale: Scale) -> (Self, Vec<Option<f64>>) {
+    /// An axis for swept values, and the position of each value. Each is given by its size and its label. They
+    /// are placed by size if all have one, and otherwise in the order given.
+    pub(super) fn across(values: &[(Option<f64>, String)], scale: Scale) -> (Self, Vec<Option<f64>>) {
         let labelled = |places: &[Option<f64>]| {
-            places.iter().zip(values).filter_map(|(place, value)| Some(((*place)?, number_or_word(value)))).collect()
+            places.iter().zip(values).filter_map(|(place, (_, label))| Some(((*place)?, label.clone()))).collect()
         };
-        let Some(numbers) = values.iter().map(|value| as_number(value)).collect::<Option<Vec<f64>>>() else {
+        let Some(numbers) = values.iter().map(|(size, _)| *size).collect::<Option<Vec<f64>>>() else {
             let places: Vec<_> = (0..values.len()).map(|index| Some(index as f64)).collect();
             return (
                 Self { logarithmic: false, ticks: labelled(&places), range: -0.5..values.len() as f64 - 0.5 },

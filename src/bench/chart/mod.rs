@@ -3,13 +3,17 @@
 mod axis;
 mod bars;
 mod lines;
+mod plot;
 mod sheet;
+mod slope;
 
 use std::path::Path;
 
 use serde::Deserialize;
 
 pub(crate) use axis::Scale;
+use plot::Plot;
+pub(super) use plot::key_across;
 pub(crate) use sheet::{Paper, Reading};
 
 use super::Results;
@@ -32,6 +36,8 @@ pub(crate) enum Quantity {
     Rate,
     /// Stacked bars.
     Passes,
+    /// A line for each pass, under a level line for a copy.
+    Bandwidth,
     Measurement(String),
 }
 
@@ -41,6 +47,7 @@ impl From<String> for Quantity {
             "time" => Self::Time,
             "rate" => Self::Rate,
             "passes" => Self::Passes,
+            "bandwidth" => Self::Bandwidth,
             _ => Self::Measurement(word),
         }
     }
@@ -53,6 +60,13 @@ pub(crate) struct Look {
     pub(crate) across: Option<String>,
     /// The scales of the x and y axes.
     pub(crate) scales: [Scale; 2],
+}
+
+impl Look {
+    /// Whether the chart is about each pass of a step, and not about the step as a whole.
+    pub(crate) fn is_of_passes(&self) -> bool {
+        matches!(self.quantity, Quantity::Passes | Quantity::Bandwidth)
+    }
 }
 
 pub(crate) struct Chart<'a> {
@@ -68,15 +82,43 @@ impl<'a> Chart<'a> {
 
     /// A sentence for each of the results that the chart leaves out, with the reason.
     pub(crate) fn omissions(&self) -> Vec<String> {
-        let key = self.results.first().and_then(|first| lines::key_across(first, self.look));
-        let Some(key) = key.filter(|_| self.look.quantity != Quantity::Passes) else { return Vec::new() };
-        let lacking = self.results.iter().filter(|results| !results.keys.contains(key));
-        lacking.map(|results| format!("{} is left out, since it does not sweep {key}.", results.name)).collect()
+        let Some(first) = self.results.first() else { return Vec::new() };
+        let key = key_across(first, self.look).filter(|_| self.look.quantity != Quantity::Passes);
+        let is_bandwidth = self.look.quantity == Quantity::Bandwidth;
+        let omission = |results: &&Results| {
+            let is_timed = results.rows.iter().any(|row| row.outcome.is_ok());
+            let reason = match key.filter(|key| !results.keys.contains(key)) {
+                Some(key) => format!("it does not vary {}", first.labels().title(key)),
+                None if is_bandwidth && is_timed && results.counted_passes().is_empty() => {
+                    "its bytes were not counted".to_owned()
+                }
+                None => return None,
+            };
+            Some(format!("{} is left out, since {reason}.", results.name))
+        };
+        self.results.iter().filter_map(omission).collect()
+    }
+
+    /// A table of the slopes that the chart shows, with a row of headings. It is empty if there are none.
+    pub(super) fn slopes(&self) -> Vec<Vec<String>> {
+        let first = self.results.first().filter(|_| self.look.quantity != Quantity::Passes);
+        let Some((first, key)) = first.and_then(|first| Some((first, key_across(first, self.look)?))) else {
+            return Vec::new();
+        };
+        let labels = first.labels();
+        let row = |line: plot::Line| {
+            let fit = line.fit?;
+            let [from, to] = [&line.points[fit.first], line.points.last()?].map(|end| labels.value(key, &end.swept));
+            Some(vec![line.name, format!("{:.2}", fit.slope), format!("{from} to {to}")])
+        };
+        let rows: Vec<_> = Plot::new(first, self.results, self.look).lines.into_iter().filter_map(row).collect();
+        let heading = vec!["Line".to_owned(), "Slope".to_owned(), format!("{} in the fit", labels.title(key))];
+        (!rows.is_empty()).then_some(heading).into_iter().chain(rows).collect()
     }
 
     /// Enlarges a size that is too small for the chart, such as one with many bars.
     fn fitted(&self, [width, height]: [u32; 2]) -> [u32; 2] {
-        let least = if self.look.quantity == Quantity::Passes { bars::height(self.results) } else { 300 };
+        let least = if self.look.quantity == Quantity::Passes { bars::height(self.results) } else { 380 };
         [width.max(480), height.max(least)]
     }
 

@@ -5,6 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::bench::Results;
+use crate::words::distinct;
 
 pub(super) type Drawn<T = ()> = Result<T, Box<dyn std::error::Error>>;
 pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -28,6 +29,10 @@ pub(super) const CHARACTER_WIDTH: i32 = 8;
 const MARGIN: i32 = 16;
 const LEGEND_ROW: i32 = 22;
 const SWATCH: i32 = 34;
+/// The size of the text of a note under a chart, the width of its characters, and the height of its lines.
+const NOTE_SIZE: i32 = 16;
+const NOTE_CHARACTER_WIDTH: usize = 6;
+const NOTE_ROW: i32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Paper {
@@ -83,6 +88,7 @@ fn rgb([red, green, blue]: [u8; 3]) -> RGBColor {
 pub(super) struct Sheet<'a> {
     pub(super) whole: Area<'a>,
     pub(super) ink: RGBColor,
+    pub(super) background: RGBColor,
 }
 
 pub(super) fn draw(
@@ -91,9 +97,9 @@ pub(super) fn draw(
     paper: Paper,
     fill: impl FnOnce(&Sheet<'_>) -> Drawn<Vec<Reading>>,
 ) -> Drawn<Vec<Reading>> {
-    let sheet =
-        Sheet { whole: SVGBackend::with_string(text, (width, height)).into_drawing_area(), ink: rgb(paper.ink) };
-    sheet.whole.fill(&rgb(paper.background))?;
+    let whole = SVGBackend::with_string(text, (width, height)).into_drawing_area();
+    let sheet = Sheet { whole, ink: rgb(paper.ink), background: rgb(paper.background) };
+    sheet.whole.fill(&sheet.background)?;
     let readings = fill(&sheet)?;
     sheet.whole.present()?;
     Ok(readings)
@@ -116,8 +122,8 @@ impl<'a> Sheet<'a> {
         let heading = ("sans-serif", 26).into_font().color(&self.ink);
         self.whole.draw_text(title, &heading, (MARGIN, MARGIN))?;
         let mut y = MARGIN + 36;
-        if let [only] = results {
-            self.whole.draw_text(&only.adapter, &self.font(HPos::Left).color(&self.ink.mix(0.7)), (MARGIN, y))?;
+        if let [adapter] = distinct(results.iter().map(|results| &results.adapter))[..] {
+            self.whole.draw_text(adapter, &self.font(HPos::Left).color(&self.ink.mix(0.7)), (MARGIN, y))?;
             y += LEGEND_ROW;
         }
         let longest = legend.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default() as i32;
@@ -136,5 +142,23 @@ impl<'a> Sheet<'a> {
             y += LEGEND_ROW;
         }
         Ok(self.whole.margin(y - 4, 8, 8, 28))
+    }
+
+    /// Writes a note at the bottom of `room`. Returns the room that is left.
+    pub(super) fn foot(&self, room: &Area<'a>, note: &str) -> Drawn<Area<'a>> {
+        let (width, height) = room.dim_in_pixel();
+        let mut rows: Vec<String> = Vec::new();
+        for word in note.split_whitespace() {
+            match rows.last_mut().filter(|row| NOTE_CHARACTER_WIDTH * (row.len() + word.len()) < width as usize) {
+                Some(row) => *row += &format!(" {word}"),
+                None => rows.push(word.to_owned()),
+            }
+        }
+        let (font, needed) =
+            (("sans-serif", NOTE_SIZE).into_font().color(&self.ink.mix(0.75)), NOTE_ROW * rows.len() as i32);
+        for (y, row) in (height as i32 - needed + 4..).step_by(NOTE_ROW as usize).zip(&rows) {
+            room.draw_text(row, &font, (MARGIN - 8, y))?;
+        }
+        Ok(room.margin(0, needed, 0, 0))
     }
 }

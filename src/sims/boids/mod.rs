@@ -12,8 +12,10 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod traffic;
 mod uniforms;
 mod view;
+pub(super) mod walkthrough;
 
 use glam::Vec3;
 
@@ -254,6 +256,10 @@ impl Simulation for Boids {
 
     fn workgroups(&self) -> u32 {
         self.state.count.div_ceil(self.setup.params.block_size)
+    }
+
+    fn traffic(&self) -> super::Traffic<'_> {
+        traffic::traffic(&self.setup.params, &self.solver.plan.grid)
     }
 
     fn notices(&self) -> Vec<String> {

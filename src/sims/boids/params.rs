@@ -131,10 +131,12 @@ params! {
         block_size: u32 = Param::whole("block_size", 128, 1..=65_536).unit("threads").log_slider(1.0..=1024.0).rebuilds()
             .control(SEARCH, "Block size").help("Threads in a workgroup of the per-boid kernels, up to the adapter's limit."),
         cell_width: f32 = Param::number("cell_width", 1.0, 0.25..=1000.0).unit("radii").slider(0.25..=4.0).rebuilds().shown(uses_grid)
+            .naming(&[("1", "27 cells"), ("2", "8 cells")])
             .control(SEARCH, "Cell width").help("A grid cell's width over the largest rule radius: 2 searches up to 8 cells, 1 up to 27."),
         cell_slices: u32 = Param::whole("cell_slices", 4, 1..=64).slider(1.0..=16.0).rebuilds().shown(uses_grid)
             .control(SEARCH, "Cell slices").help("Each cell is cut into this many along x, which trims the search; 1 is a plain cube."),
         shared_memory: bool = Param::switch("shared_memory", false).rebuilds().shown(uses_radii)
+            .naming(&[("false", "Without workgroup memory"), ("true", "With workgroup memory")])
             .control(SEARCH, "Workgroup memory").help("Each workgroup copies its candidates into its own fast memory first."),
         first_radius: f32 = Param::number("neighbours.first_radius", 5.0, 1e-3..=1e6).unit("length").log_slider(1.0..=50.0).rebuilds()
             .shown(|settings| uses_grid(settings) && !uses_radii(settings))

@@ -11,6 +11,7 @@ mod sea;
 mod setup;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod uniforms;
 
 use std::path::Path;
@@ -193,6 +194,10 @@ impl Simulation for Coast {
 
     fn workgroups(&self) -> u32 {
         self.world.solver.workgroups()
+    }
+
+    fn traffic(&self) -> super::Traffic<'_> {
+        traffic::traffic(&self.setup, &self.world.solver)
     }
 
     fn diagnosis(&self) -> String {

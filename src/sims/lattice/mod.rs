@@ -326,6 +326,10 @@ impl Simulation for Lattice {
         self.solver.workgroups()
     }
 
+    fn traffic(&self) -> super::Traffic<'_> {
+        self.solver.traffic(self.geometry.fluid_cells)
+    }
+
     fn diagnosis(&self) -> String {
         if self.is_too_weak_for_halves() {
             return "In f16 a step's push is partly rounded away, so this flow has stalled short of its true speed. Set precision = f32".into();

@@ -126,6 +126,10 @@ impl Simulation for Water {
         self.world.solver.workgroups()
     }
 
+    fn traffic(&self) -> super::Traffic<'_> {
+        self.world.solver.traffic()
+    }
+
     fn diagnosis(&self) -> String {
         let Method { scheme, courant, .. } = self.world.solver.method;
         let cure = match scheme {

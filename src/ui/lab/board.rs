@@ -1,20 +1,18 @@
-//! The lab's chart and table, with other machines' results over them.
+//! The lab's chart and table, with other runs over them.
 
 use egui::{Color32, ComboBox, PopupAnchor, Rect, Response, RichText, ScrollArea, TextureHandle, Tooltip, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::export;
 use crate::Result;
-use crate::bench::Results;
 use crate::bench::chart::{Chart, Look, Paper, Quantity, Reading, Scale};
+use crate::bench::{Results, WHY_UNMEASURED};
 use crate::formats::png::Picture;
 use crate::platform::Task;
-use crate::session::{Question, Request, Sweeps};
+use crate::session::{ChartChange, Request, Sweeps};
 use crate::ui::buttons::{self, IconButton};
-use crate::ui::{fonts, theme, units, widgets};
+use crate::ui::{fonts, theme, widgets};
 
-const PAPER: Paper =
-    Paper { background: [theme::DARK_PANEL.r(), theme::DARK_PANEL.g(), theme::DARK_PANEL.b()], ink: [232, 235, 243] };
 /// A point is read when the pointer is within this many points of it.
 const REACH: f32 = 40.0;
 const ROW_HEIGHT: f32 = 18.0;
@@ -30,6 +28,7 @@ struct ChartInputs {
     look: Look,
     size: [u32; 2],
     pixels_per_point: f32,
+    paper: Paper,
 }
 
 /// The picture of the chart, which a worker draws whenever its inputs change.
@@ -45,26 +44,33 @@ impl Board {
     pub(super) fn show(&mut self, ui: &mut Ui, sweeps: &Sweeps, most_pixels: u32, requests: &mut Vec<Request>) {
         let shown = sweeps.shown();
         ui.horizontal_wrapped(|ui| {
-            let (mut chosen, mut look) = (sweeps.chosen, sweeps.look.clone());
-            show_look(ui, sweeps, &mut chosen, &mut look);
-            if (chosen, &look) != (sweeps.chosen, &sweeps.look) {
-                requests.push(Request::SetChart(chosen, look));
+            let mut look = sweeps.look.clone();
+            shown.iter().take(1).for_each(|first| show_look(ui, first, &mut look));
+            if look != sweeps.look {
+                requests.push(Request::ChangeChart(ChartChange::Look(look)));
             }
-            show_files(ui, sweeps, requests);
-        });
-        ui.horizontal_wrapped(|ui| {
-            for (index, overlay) in sweeps.overlays.iter().enumerate() {
-                if ui.small_button(format!("{} ×", overlay.name)).on_hover_text("Take it off the chart.").clicked() {
-                    requests.push(Request::RemoveOverlay(index));
+            let button = ui.add(IconButton::new(Icon::Download, "Export").framed().low());
+            buttons::menu(&button).show(|ui| export::show_menu(ui, sweeps, requests));
+            button.on_hover_text("Copy or save the table, or the chart as it is shown but on white.");
+            for (index, overlay) in sweeps.overlays() {
+                let chip = ui.small_button(format!("{} ×", overlay.results.name));
+                if chip.on_hover_text("Take it off the chart.").clicked() {
+                    requests.push(Request::ChangeChart(ChartChange::Overlay(index, false)));
                 }
             }
         });
         for omission in Chart::new(&shown, &sweeps.look).omissions() {
             ui.colored_label(theme::warning(ui), omission);
         }
-        if let Some(table) = shown.first().map(|results| results.table()) {
+        if let Some(first) = shown.first() {
             let strip = egui::Panel::bottom("lab table").resizable(true).default_size(0.28 * ui.available_height());
-            strip.min_size(60.0).show(ui, |ui| show_table(ui, &table));
+            strip.min_size(60.0).show(ui, |ui| {
+                if first.lacks_measurements() && !sweeps.look.is_of_passes() {
+                    ui.add_space(theme::TIGHT);
+                    ui.label(RichText::new(WHY_UNMEASURED).small().weak());
+                }
+                show_table(ui, &first.table_for(&sweeps.look));
+            });
             self.show_chart(ui, sweeps, most_pixels, requests);
         }
     }
@@ -86,16 +92,17 @@ impl Board {
             look: sweeps.look.clone(),
             size: [room.x as u32, room.y as u32],
             pixels_per_point: ui.pixels_per_point(),
+            paper: paper(ui),
         };
         if self.painter.is_none() && self.drawn_for.as_ref() != Some(&inputs) {
             let most_pixels = most_pixels.min(ui.input(|input| input.max_texture_side) as u32);
-            let ChartInputs { results, look, size, pixels_per_point } = self.drawn_for.insert(inputs).clone();
+            let ChartInputs { results, look, size, pixels_per_point, paper } = self.drawn_for.insert(inputs).clone();
             self.painter = Some(Task::spawn(move || {
                 Chart::new(&results.iter().collect::<Vec<_>>(), &look).picture_with_readings(
                     size,
                     pixels_per_point,
                     most_pixels,
-                    PAPER,
+                    paper,
                 )
             }));
         }
@@ -121,26 +128,27 @@ impl Board {
     }
 }
 
-fn show_look(ui: &mut Ui, sweeps: &Sweeps, chosen: &mut usize, look: &mut Look) {
-    if sweeps.own.len() > 1 {
-        let titles = sweeps.own.iter().map(|results| results.title.clone().unwrap_or_default()).enumerate().collect();
-        pick(ui, "Sweep", "Which of the report's experiments to show.", chosen, titles);
-    }
-    let Some(first) = sweeps.shown().first().copied() else { return };
+fn paper(ui: &Ui) -> Paper {
+    let rgb = |colour: Color32| [colour.r(), colour.g(), colour.b()];
+    Paper { background: rgb(ui.visuals().panel_fill), ink: rgb(ui.visuals().widgets.inactive.text_color()) }
+}
+
+fn show_look(ui: &mut Ui, first: &Results, look: &mut Look) {
     let fixed = [
         (Quantity::Time, "Time per step"),
         (Quantity::Rate, "Frames a second"),
         (Quantity::Passes, "Time of each pass"),
+        (Quantity::Bandwidth, "Bandwidth of each pass"),
     ];
     let measures =
-        first.measures().into_iter().map(|key| (Quantity::Measurement(key.to_owned()), units::in_words(key)));
+        first.measures().into_iter().map(|key| (Quantity::Measurement(key.to_owned()), first.measure_label(key)));
     let quantities = fixed.map(|(quantity, name)| (quantity, name.to_owned())).into_iter().chain(measures).collect();
     pick(ui, "Show", "What the chart has up its side.", &mut look.quantity, quantities);
     if look.quantity == Quantity::Passes {
         return;
     }
     if first.keys.len() > 1 {
-        let keys = first.keys.iter().map(|key| (Some(key.clone()), units::in_words(key)));
+        let keys = first.keys.iter().cloned().map(Some).zip(first.swept_titles());
         pick(
             ui,
             "Against",
@@ -161,17 +169,6 @@ fn show_look(ui: &mut Ui, sweeps: &Sweeps, chosen: &mut usize, look: &mut Look) 
     }
 }
 
-fn show_files(ui: &mut Ui, sweeps: &Sweeps, requests: &mut Vec<Request>) {
-    let help = "Overlay the results.json of other machines. You can choose several at once.";
-    requests
-        .extend(ui.button("Compare with…").on_hover_text(help).clicked().then_some(Request::Ask(Question::Results)));
-    if !sweeps.shown().is_empty() {
-        let button = ui.add(IconButton::new(Icon::Download, "Export").framed().low());
-        buttons::menu(&button).show(|ui| export::show_menu(ui, sweeps, requests));
-        button.on_hover_text("Copy or save the table, or the chart as it is shown but on white.");
-    }
-}
-
 /// Marks the point or the part of a bar that is nearest to the pointer, and gives its value.
 fn show_reading(ui: &Ui, chart: &Response, readings: &[Reading]) {
     let Some(pointer) = chart.hover_pos().filter(|_| !egui::Popup::is_any_open(ui.ctx())) else { return };
@@ -180,7 +177,12 @@ fn show_reading(ui: &Ui, chart: &Response, readings: &[Reading]) {
     let nearest = readings.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)));
     let Some(reading) = nearest.filter(|reading| distance(reading) < REACH) else { return };
     let (outline, radius) = if place(reading).height() == 0.0 { (7.0, 7.0) } else { (1.0, 0.0) };
-    ui.painter().rect_stroke(place(reading).expand(outline), radius, (2.0, Color32::WHITE), egui::StrokeKind::Middle);
+    ui.painter().rect_stroke(
+        place(reading).expand(outline),
+        radius,
+        (2.0, ui.visuals().strong_text_color()),
+        egui::StrokeKind::Middle,
+    );
     let tooltip = Tooltip::always_open(ui.ctx().clone(), chart.layer_id, chart.id, PopupAnchor::Pointer);
     tooltip.gap(2.0 * theme::GAP).show(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);

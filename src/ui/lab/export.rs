@@ -11,7 +11,10 @@ pub(super) fn show_menu(ui: &mut Ui, sweeps: &Sweeps, requests: &mut Vec<Request
     let item = |ui: &mut Ui, icon, label| ui.add(IconButton::new(icon, label)).clicked();
     let export = |name: &str| Request::Ask(Question::Export(name.to_owned()));
     if item(ui, Icon::Copy, "Copy the data") {
-        charts::copy_table(ui.ctx(), &sweeps.shown().iter().flat_map(|results| results.table()).collect::<Vec<_>>());
+        charts::copy_table(
+            ui.ctx(),
+            &sweeps.shown().iter().flat_map(|results| results.table_for(&sweeps.look)).collect::<Vec<_>>(),
+        );
     }
     requests.extend(item(ui, Icon::Table, "Save the data as CSV…").then(|| export("results.csv")));
     requests.extend(item(ui, Icon::Braces, "Save the results as JSON…").then(|| export("results.json")));

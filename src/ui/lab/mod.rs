@@ -1,21 +1,22 @@
-//! The benchmark lab's panels: the form on the left, and the chart with its table on the right.
+//! The benchmark lab's panels: the form or the list of runs on the left, and the experiments or a chart on the right.
 
 mod board;
 mod experiments;
 mod export;
 mod form;
+mod runs;
 
 use egui::{ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
 
 use self::board::Board;
 use self::form::Form;
-use super::buttons::IconButton;
+use super::buttons::{self, IconButton};
 use super::messages;
 use super::shortcuts::{Action, Hint};
 use crate::Result;
 use crate::bench::{self, Experiment, Job};
-use crate::session::{Request, Session, SweepOrder};
+use crate::session::{ChartChange, Request, Session, SweepOrder, Sweeps};
 
 const FORM_WIDTH: f32 = 360.0;
 
@@ -23,11 +24,18 @@ pub(super) struct Lab {
     experiments: Vec<Experiment>,
     form: Form,
     board: Board,
+    /// Whether the list of runs is shown in place of the form.
+    shows_runs: bool,
 }
 
 impl Lab {
     pub(super) fn new() -> Result<Self> {
-        Ok(Self { experiments: bench::experiments()?, form: Form::default(), board: Board::default() })
+        Ok(Self {
+            experiments: bench::experiments()?,
+            form: Form::default(),
+            board: Board::default(),
+            shows_runs: false,
+        })
     }
 
     /// Has the chart drawn again, for a renderer that has not seen it.
@@ -58,23 +66,48 @@ impl Lab {
                     }
                     ui.heading("Benchmark lab");
                 });
-                ui.separator();
-                let form = egui::ScrollArea::vertical().auto_shrink(false);
-                form.show(ui, |ui| self.form.show(ui, &self.experiments, session.playback().scene()));
             });
+            self.show_tabs(ui, sweeps, requests);
+            if self.shows_runs {
+                runs::show(ui, sweeps, requests);
+            } else {
+                let (form, scene) = (egui::ScrollArea::vertical().auto_shrink(false), session.playback().scene());
+                form.show(ui, |ui| {
+                    ui.add_enabled_ui(sweeps.job().is_none(), |ui| self.form.show(ui, &self.experiments, scene))
+                });
+            }
         });
         egui::CentralPanel::default().show(ui, |ui| {
-            let area = ui.max_rect();
-            self.board.show(ui, sweeps, session.gpu.limits.max_texture_dimension_2d, requests);
-            if sweeps.shown().is_empty() && sweeps.job().is_none() {
-                let simulation = session.playback().scene().simulation();
-                if let Some(chosen) =
-                    experiments::show(ui, &self.experiments, self.form.experiment.as_ref(), simulation)
-                {
-                    self.form.choose(Some(chosen));
-                }
+            let (area, simulation) = (ui.max_rect(), session.playback().scene().simulation());
+            if sweeps.chosen.is_some() {
+                self.board.show(ui, sweeps, session.gpu.limits.max_texture_dimension_2d, requests);
+            } else if let Some(chosen) =
+                experiments::show(ui, &self.experiments, self.form.experiment.as_ref(), simulation)
+            {
+                self.form.choose(Some(chosen));
+                self.shows_runs = false;
             }
             messages::show(ui, session, requests, area);
+        });
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui, sweeps: &Sweeps, requests: &mut Vec<Request>) {
+        let runs = format!("Runs ({})", sweeps.runs.len());
+        ui.horizontal(|ui| {
+            buttons::tab_strip(ui, |ui| {
+                for (shows_runs, icon, label) in [(false, Icon::Settings2, "Set up"), (true, Icon::List, runs.as_str())]
+                {
+                    if ui.add(IconButton::new(icon, label).selected(self.shows_runs == shows_runs)).clicked() {
+                        self.shows_runs = shows_runs;
+                    }
+                }
+            });
+            if sweeps.chosen.is_some() {
+                let cards = ui.add_enabled(sweeps.job().is_none(), IconButton::new(Icon::LayoutGrid, "Experiments"));
+                if cards.on_hover_text("Choose another experiment. This chart stays among the runs.").clicked() {
+                    requests.push(Request::ChangeChart(ChartChange::Choose(None)));
+                }
+            }
         });
     }
 
@@ -100,7 +133,6 @@ impl Lab {
         Ok(Box::new(SweepOrder {
             plan: self.form.plan(session.playback().scene())?,
             name: experiment.map_or_else(|| session.open.name() + " sweep", |experiment| experiment.name.clone()),
-            look: experiment.map(Experiment::look).unwrap_or_default(),
         }))
     }
 }

@@ -17,7 +17,7 @@ pub(crate) const SUM_BYTES: u64 = 256;
 
 pub(crate) struct Memory {
     pub(crate) size: UVec3,
-    precision: Precision,
+    pub(super) precision: Precision,
     pub(super) storage: Storage,
     pub(super) axis: usize,
     pub(super) flow: wgpu::Buffer,

@@ -2,6 +2,7 @@
 
 pub(super) mod layout;
 mod memory;
+mod traffic;
 pub(super) mod uniforms;
 
 use self::layout::Layout;

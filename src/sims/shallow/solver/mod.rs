@@ -7,6 +7,7 @@ pub(crate) mod ledger;
 pub(crate) mod method;
 pub(crate) mod passes;
 pub(crate) mod reference;
+mod traffic;
 pub(crate) mod uniforms;
 
 use wgpu::BufferUsages as Usage;

@@ -24,7 +24,9 @@ pub(super) struct Passes {
     /// The cost of a step, in the units of `Gpu::submission_work`.
     pub(super) operations_per_cell: u64,
     /// The marching kernel's record of which strips are dry, so that it can skip them.
-    asleep_from: Option<wgpu::Buffer>,
+    pub(super) asleep_from: Option<wgpu::Buffer>,
+    /// The cells that one workgroup finishes.
+    pub(super) block: UVec2,
 }
 
 impl Passes {
@@ -106,6 +108,7 @@ impl Passes {
             workgroups: blocks(domain, block),
             operations_per_cell,
             asleep_from: Some(asleep_from),
+            block,
         })
     }
 
@@ -160,6 +163,7 @@ impl Passes {
             workgroups: blocks(domain, block),
             operations_per_cell: OPERATIONS_PER_TILED_STAGE * (sweeps.len() * stages.len()) as u64,
             asleep_from: None,
+            block,
         })
     }
 }

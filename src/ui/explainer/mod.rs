@@ -1,13 +1,21 @@
-//! "How it works": the rule, the passes of a step with their times, and the WGSL that each one runs.
+//! "How it works": the rule, the passes of a step with their times, the WGSL that each one runs, and a walkthrough.
+
+mod figure;
+mod walkthrough;
 
 use std::borrow::Cow;
 
 use egui::text::LayoutJob;
 use egui::{ComboBox, FontId, RichText, ScrollArea, TextFormat, Ui, vec2};
+use lucide_icons::Icon;
 
+use self::walkthrough::Page;
+use super::buttons::IconButton;
+use super::state::{PanelContext, UiState};
 use super::{fonts, theme};
-use crate::gpu::{Gpu, Origin};
-use crate::session::Session;
+use crate::gpu::{Gpu, HOW_BYTES_ARE_COUNTED, Origin};
+use crate::session::{Request, Session, WantedInsight};
+use crate::sims::walkthrough_of;
 use crate::words::rounded;
 
 #[derive(Default)]
@@ -15,6 +23,10 @@ pub(super) struct Explainer {
     pub(super) is_open: bool,
     /// In place of the rule.
     pub(super) listing: Option<Listing>,
+    /// The walkthrough, which covers the window.
+    pub(super) page: Option<Page>,
+    /// Whether the scene was paused for the walkthrough, and should play again after it.
+    has_paused_the_scene: bool,
 }
 
 pub(super) struct Listing {
@@ -33,19 +45,51 @@ impl Listing {
     }
 }
 
-pub(super) fn show(context: &egui::Context, explainer: &mut Explainer, session: &Session) {
-    let (Explainer { is_open, listing }, entry) = (explainer, session.playback().entry);
+/// What the session should work out for the panels that are shown.
+pub(super) fn wanted_insight(state: &UiState, session: &Session) -> WantedInsight {
+    let shows_passes = state.explainer.is_open || state.side_panel.shows_pass_times;
+    WantedInsight {
+        bandwidth: shows_passes && !session.workspace.sweeps.is_lab_open,
+        walkthrough: state.explainer.page.as_ref().map(|page| page.seed),
+    }
+}
+
+/// Gives the walkthrough its keys, and ends it if it has been closed or something else has taken its place.
+pub(super) fn take_keys(context: &egui::Context, cx: &mut PanelContext<'_>) {
+    let Explainer { is_open, page: Some(page), has_paused_the_scene, .. } = &mut cx.state.explainer else { return };
+    page.take_keys(context);
+    let is_offered = walkthrough_of(cx.session.playback().scene().simulation()).is_some();
+    if page.is_closed || !*is_open || !is_offered || cx.session.workspace.sweeps.is_lab_open {
+        cx.requests.extend(has_paused_the_scene.then_some(Request::Play(true)));
+        cx.state.explainer.page = None;
+    }
+}
+
+pub(super) fn show(context: &egui::Context, PanelContext { session, state, requests, .. }: &mut PanelContext<'_>) {
+    let (Explainer { is_open, listing, page, has_paused_the_scene }, entry) =
+        (&mut state.explainer, session.playback().entry);
+    if let Some(page) = page {
+        return page.show(context, session.insight.walkthrough.as_ref());
+    }
     // It opens over the picture, so that the controls stay in reach while a kernel is read.
     let room = context.content_rect().size() - vec2(530.0, 200.0);
     let size = room.clamp(vec2(560.0, 100.0), vec2(900.0, 560.0));
     let window = egui::Window::new(format!("How it works: {}", entry.title)).id(egui::Id::unique("explainer"));
     let window = window.open(is_open).collapsible(false).default_size(size).default_pos(egui::pos2(168.0, 60.0));
     window.order(egui::Order::Foreground).show(context, |ui| {
-        egui::Panel::left("passes").exact_size(240.0).resizable(false).show(ui, |ui| {
+        egui::Panel::left("passes").exact_size(270.0).resizable(false).show(ui, |ui| {
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             ScrollArea::vertical().show(ui, |ui| {
                 if ui.selectable_label(listing.is_none(), "The rule").clicked() {
                     *listing = None;
+                }
+                if let Some(demonstration) = walkthrough_of(entry.schema.simulation) {
+                    let button = ui.add(IconButton::new(Icon::Footprints, demonstration.invitation).primary());
+                    if button.on_hover_text("See the real kernels at work on a small example.").clicked() {
+                        *page = Some(Page::default());
+                        *has_paused_the_scene = session.open.pacer.playing;
+                        requests.push(Request::Play(false));
+                    }
                 }
                 ui.separator();
                 let kernels = session.playback().kernels();
@@ -66,6 +110,10 @@ pub(super) fn show(context: &egui::Context, explainer: &mut Explainer, session: 
                         |ui| ui.label(fonts::bold_text(format!("{number}. {pass}"), fonts::BODY)),
                         |ui| ui.colored_label(theme::accent(ui), time.unwrap_or_default()),
                     );
+                    if let Some(reached) = session.insight.bytes.bandwidth(&pass, &session.open.timings.step) {
+                        let words = RichText::new(reached.in_words(session.insight.copy_bandwidth())).small().weak();
+                        ui.label(words).on_hover_text(HOW_BYTES_ARE_COUNTED);
+                    }
                     ui.horizontal_wrapped(|ui| {
                         for (_, origin) in kernels.iter().filter(|(of, _)| *of == pass) {
                             let is_shown = listing.as_ref().is_some_and(|listing| listing.origin == *origin);
