@@ -310,6 +310,12 @@ impl Results {
         }
     }
 
+    /// The name in a chart of `all`. If they come from several adapters, it says which this one is.
+    pub(super) fn name_among(&self, all: &[&Self]) -> String {
+        let is_clear = self.name.contains(&self.adapter) || all.iter().all(|other| other.adapter == self.adapter);
+        if is_clear { self.name.clone() } else { format!("{} ({})", self.name, self.adapter) }
+    }
+
     /// Adds these results to `others`, under a name of their own.
     pub(crate) fn join(mut self, others: &mut Vec<Self>) {
         self.rename_apart_from(&Vec::from_iter(&*others));

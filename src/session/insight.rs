@@ -94,7 +94,7 @@ impl Insight {
 
     /// Returns whether the bytes have changed.
     fn count_bytes(&mut self, gpu: &Gpu, open: &OpenScene, elapsed: f64) -> Result<bool> {
-        if !self.wanted.bandwidth || !open.timings.is_step_current() {
+        if !self.wanted.bandwidth || !open.timings.is_step_settled() {
             // New bytes over an old time would give a bandwidth that no step has reached.
             self.bytes = PassBytes::default();
             self.counter = TrafficCounter::default();

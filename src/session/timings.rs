@@ -1,7 +1,7 @@
 //! The frame rate and the time of each pass, smoothed enough to read.
 
 use crate::Result;
-use crate::gpu::{Gpu, PassTimer, PassTimes, Span};
+use crate::gpu::{Fence, Gpu, PassTimer, PassTimes, Span};
 use crate::playback::Playback;
 use crate::render::Viewport;
 
@@ -22,6 +22,10 @@ pub(crate) struct Timings {
     pub(crate) stopwatch: PassTimer,
     /// Whether `step` was measured since the settings last changed.
     step_is_current: bool,
+    /// A lap that arrives just after a change may be of a step from before it. None can once the GPU has passed this.
+    last_change: Option<Fence>,
+    /// Whether `step` is certain to hold nothing from before the last change.
+    step_is_settled: bool,
     /// The seconds that a step took among all those of one frame. It is measured only on an adapter with no timestamps,
     /// where `step` includes a submission for each pass and so overstates the cost of a short step many times.
     batched_step: Option<f64>,
@@ -42,6 +46,8 @@ impl Timings {
             drawing,
             stopwatch: PassTimer::new(gpu),
             step_is_current: false,
+            last_change: None,
+            step_is_settled: false,
             batched_step: None,
             batch: None,
             counted: (0.0, 0, 0),
@@ -51,13 +57,15 @@ impl Timings {
     /// The step may now cost anything, so the pacer must not trust the old time.
     pub(crate) fn settings_changed(&mut self) {
         self.step_is_current = false;
+        self.step_is_settled = false;
+        self.last_change = Some(Fence::new(&self.gpu));
         self.batched_step = None;
         self.batch = None;
     }
 
-    /// Whether `step` was measured with the present settings.
-    pub(super) fn is_step_current(&self) -> bool {
-        self.step_is_current
+    /// Whether `step` was measured with the present settings alone.
+    pub(super) fn is_step_settled(&self) -> bool {
+        self.step_is_settled
     }
 
     /// The seconds that a step takes on the GPU, once that is known.
@@ -72,10 +80,13 @@ impl Timings {
 
     /// Counts a frame, and takes in the times of the playback's steps that have arrived.
     pub(super) fn begin_frame(&mut self, playback: &mut Playback, elapsed: f64) {
+        let is_past_change = self.last_change.as_ref().is_none_or(Fence::is_passed);
         while let Some(lap) = playback.take_step_times() {
-            self.step = if self.step_is_current { blend(&self.step, lap) } else { lap };
+            self.step = if self.step_is_settled { blend(&self.step, lap) } else { lap };
             self.step_is_current = true;
+            self.step_is_settled = self.last_change.is_none();
         }
+        self.last_change.take_if(|_| is_past_change);
         let (seconds, frames, steps) = &mut self.counted;
         (*seconds, *frames) = (*seconds + elapsed, *frames + 1);
         if *seconds >= INTERVAL {
@@ -137,6 +148,24 @@ mod tests {
     use super::*;
     use crate::gpu::testing::own_gpu;
     use crate::scene::Scene;
+
+    #[test]
+    fn a_lap_from_before_a_change_does_not_settle_the_times() {
+        let gpu = own_gpu(true);
+        let mut scene = Scene::open("classic").unwrap();
+        scene.set_all([("count", "10"), ("half_width", "10")]).unwrap();
+        let (mut playback, mut timings) = (Playback::new(&gpu, scene).unwrap(), Timings::new(&gpu));
+        for is_changed_meanwhile in [true, false] {
+            playback.time_next_step();
+            playback.advance(1).unwrap();
+            if is_changed_meanwhile {
+                timings.settings_changed();
+            }
+            gpu.wait(None).unwrap();
+            timings.begin_frame(&mut playback, 0.01);
+            assert_eq!(timings.is_step_settled(), !is_changed_meanwhile);
+        }
+    }
 
     #[test]
     fn without_timestamps_the_submissions_for_each_pass_are_not_taken_for_the_cost_of_a_step() {

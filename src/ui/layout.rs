@@ -29,6 +29,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
     if workspace.sweeps.is_lab_open {
         cx.state.lab.show(ui, cx.session, cx.requests);
+    } else if cx.state.explainer.page.is_some() {
+        explainer::show_walkthrough(ui, cx);
     } else {
         show_scene(ui, cx);
     }

@@ -23,7 +23,7 @@ struct Bar<'a> {
 
 fn bars<'a>(all: &[&'a Results]) -> Vec<Bar<'a>> {
     let bars_of = |&results: &&'a Results| {
-        let (name, labels) = (Some(results.name.clone()).filter(|_| all.len() > 1), results.labels());
+        let (name, labels) = (Some(results.name_among(all)).filter(|_| all.len() > 1), results.labels());
         results.rows.iter().filter_map(move |row| {
             let values = results.keys.iter().zip(&row.values).map(|(key, value)| labels.value(key, value));
             let name = values.chain(name.clone()).collect::<Vec<_>>().join(", ");

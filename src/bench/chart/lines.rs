@@ -100,7 +100,7 @@ fn draw_line(sheet: &Sheet<'_>, line: &Line, pixel: impl Fn(f64, f64) -> Pixel) 
     let colour = line.pen.colour();
     if let Some((fit, last)) = line.fit.zip(line.points.last()) {
         let ends = [line.points[fit.first].x, last.x].map(|x| pixel(x, fit.at(x)));
-        sheet.whole.draw(&PathElement::new(ends, colour.mix(0.25).stroke_width(11)))?;
+        sheet.whole.draw(&PathElement::new(ends, colour.mix(0.25).stroke_width(9)))?;
     }
     line.pen.stroke(&sheet.whole, line.points.iter().map(|point| pixel(point.x, point.y[1])).collect())?;
     for (index, point) in line.points.iter().enumerate() {

@@ -68,7 +68,7 @@ fn marks<'a>(all: &[&'a Results], across: Option<&String>, quantity: &Quantity) 
     let others = distinct(all.iter().flat_map(|results| &results.keys).filter(|key| Some(*key) != across));
     let mut marks = Vec::new();
     for results in all {
-        let labels = results.labels();
+        let (labels, name) = (results.labels(), [results.name_among(all)]);
         let passes = if *quantity == Quantity::Bandwidth { results.counted_passes() } else { vec![""] };
         for row in &results.rows {
             let value_of =
@@ -80,7 +80,7 @@ fn marks<'a>(all: &[&'a Results], across: Option<&String>, quantity: &Quantity) 
                 let values = row.outcome.as_ref().ok().and_then(|timing| values_of(quantity, timing, pass));
                 // A pass that a variant does not have gets no line.
                 if values.is_some() || pass.is_empty() {
-                    let traits = [&[in_words(pass)], &settings[..], std::slice::from_ref(&results.name)].concat();
+                    let traits = [&[in_words(pass)], &settings[..], &name].concat();
                     marks.push(Mark { swept, traits, values });
                 }
             }

@@ -12,7 +12,7 @@ use lucide_icons::Icon;
 use self::walkthrough::Page;
 use super::buttons::IconButton;
 use super::state::{PanelContext, UiState};
-use super::{fonts, theme};
+use super::{fonts, messages, theme};
 use crate::gpu::{Gpu, HOW_BYTES_ARE_COUNTED, Origin};
 use crate::session::{Request, Session, WantedInsight};
 use crate::sims::walkthrough_of;
@@ -23,7 +23,7 @@ pub(super) struct Explainer {
     pub(super) is_open: bool,
     /// In place of the rule.
     pub(super) listing: Option<Listing>,
-    /// The walkthrough, which covers the window.
+    /// The walkthrough, which is shown in place of the scene.
     pub(super) page: Option<Page>,
     /// Whether the scene was paused for the walkthrough, and should play again after it.
     has_paused_the_scene: bool,
@@ -59,21 +59,27 @@ pub(super) fn take_keys(context: &egui::Context, cx: &mut PanelContext<'_>) {
     let Explainer { is_open, page: Some(page), has_paused_the_scene, .. } = &mut cx.state.explainer else { return };
     page.take_keys(context);
     let is_offered = walkthrough_of(cx.session.playback().scene().simulation()).is_some();
-    if page.is_closed || !*is_open || !is_offered || cx.session.workspace.sweeps.is_lab_open {
+    let is_replaced = cx.session.workspace.sweeps.is_lab_open || cx.state.gallery.is_open;
+    if page.is_closed || !*is_open || !is_offered || is_replaced {
         cx.requests.extend(has_paused_the_scene.then_some(Request::Play(true)));
         cx.state.explainer.page = None;
     }
 }
 
+pub(super) fn show_walkthrough(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let Some(page) = &mut cx.state.explainer.page else { return };
+    egui::CentralPanel::default().frame(theme::panel(ui, egui::Vec2::splat(2.0 * theme::GAP))).show(ui, |ui| {
+        page.show(ui, cx.session.insight.walkthrough.as_ref());
+        messages::show(ui, cx.session, cx.requests, ui.max_rect());
+    });
+}
+
 pub(super) fn show(context: &egui::Context, PanelContext { session, state, requests, .. }: &mut PanelContext<'_>) {
     let (Explainer { is_open, listing, page, has_paused_the_scene }, entry) =
         (&mut state.explainer, session.playback().entry);
-    if let Some(page) = page {
-        return page.show(context, session.insight.walkthrough.as_ref());
-    }
     // It opens over the picture, so that the controls stay in reach while a kernel is read.
     let room = context.content_rect().size() - vec2(530.0, 200.0);
-    let size = room.clamp(vec2(560.0, 100.0), vec2(900.0, 560.0));
+    let size = room.clamp(vec2(560.0, 240.0), vec2(900.0, 560.0));
     let window = egui::Window::new(format!("How it works: {}", entry.title)).id(egui::Id::unique("explainer"));
     let window = window.open(is_open).collapsible(false).default_size(size).default_pos(egui::pos2(168.0, 60.0));
     window.order(egui::Order::Foreground).show(context, |ui| {

@@ -1,6 +1,6 @@
 //! The page that steps through an algorithm. It fills the window, for a projector.
 
-use egui::{Align, Context, Id, Key, Layout, Modal, Modifiers, Rect, RichText, ScrollArea, Sides, Ui, UiBuilder, vec2};
+use egui::{Align, Context, Key, Layout, Modifiers, Rect, RichText, ScrollArea, Sides, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 use super::figure::Figure;
@@ -26,7 +26,7 @@ pub(in crate::ui) struct Page {
 }
 
 impl Page {
-    /// Takes the keys that turn the pages, before they can act on the scene behind. A presenter's remote sends Page
+    /// Takes the keys that turn the pages, before they can act on the scene. A presenter's remote sends Page
     /// Down and Page Up.
     pub(super) fn take_keys(&mut self, context: &Context) {
         let presses = |keys: &[Key]| -> usize {
@@ -42,23 +42,16 @@ impl Page {
         self.is_closed |= presses(&[Key::Escape]) > 0;
     }
 
-    pub(super) fn show(&mut self, context: &Context, walkthrough: Option<&Result<Walkthrough>>) {
-        let frame = theme::dialog(context).corner_radius(0).stroke(egui::Stroke::NONE);
-        let size = (context.content_rect().size() - frame.total_margin().sum()).max(vec2(100.0, 100.0));
-        Modal::new(Id::unique("walkthrough")).frame(frame).show(context, |ui| {
-            ui.set_min_size(size);
-            ui.set_max_size(size);
-            let stages =
-                walkthrough.iter().copied().flatten().map(|shown| &shown.stages[..]).next().unwrap_or_default();
-            self.stage = self.stage.min(stages.len().saturating_sub(1));
-            self.show_bar(ui, stages);
-            ui.add_space(theme::TIGHT);
-            match walkthrough {
-                Some(Ok(walkthrough)) => self.show_stage(ui, walkthrough),
-                Some(Err(error)) => _ = ui.colored_label(theme::warning(ui), error.to_string()),
-                None => _ = ui.centered_and_justified(|ui| ui.weak("Running the kernels…")),
-            }
-        });
+    pub(super) fn show(&mut self, ui: &mut Ui, walkthrough: Option<&Result<Walkthrough>>) {
+        let stages = walkthrough.iter().copied().flatten().map(|shown| &shown.stages[..]).next().unwrap_or_default();
+        self.stage = self.stage.min(stages.len().saturating_sub(1));
+        self.show_bar(ui, stages);
+        ui.add_space(theme::TIGHT);
+        match walkthrough {
+            Some(Ok(walkthrough)) => self.show_stage(ui, walkthrough),
+            Some(Err(error)) => _ = ui.colored_label(theme::warning(ui), error.to_string()),
+            None => _ = ui.centered_and_justified(|ui| ui.weak("Running the kernels…")),
+        }
     }
 
     fn show_bar(&mut self, ui: &mut Ui, stages: &[Stage]) {
@@ -100,7 +93,7 @@ impl Page {
         let [columns, rows] = walkthrough.grid.map(|cells| cells as f32);
         let cell = (UPPER_SHARE * page.height() / rows).min(0.45 * page.width() / columns).max(1.0);
         let grid = Rect::from_min_size(page.min, cell * vec2(columns, rows));
-        let zoom = (page.height() / USUAL_HEIGHT).min(page.width() / (1.8 * USUAL_HEIGHT)).clamp(0.8, 3.0);
+        let zoom = (page.height() / USUAL_HEIGHT).min(page.width() / (1.8 * USUAL_HEIGHT)).clamp(0.65, 3.0);
         let beside = Rect::from_x_y_ranges(grid.right() + 24.0 * zoom..=page.right(), grid.y_range());
         let beneath = page.with_min_y(grid.bottom() + theme::GAP * zoom);
 

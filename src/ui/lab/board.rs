@@ -15,6 +15,9 @@ use crate::ui::{fonts, theme, widgets};
 
 /// A point is read when the pointer is within this many points of it.
 const REACH: f32 = 40.0;
+/// With less height than this, in points, the whole chart is drawn smaller, but by no more than the factor.
+const ROOMY_HEIGHT: f32 = 440.0;
+const MOST_SHRINKING: f32 = 1.8;
 const ROW_HEIGHT: f32 = 18.0;
 const CHARACTER_WIDTH: f32 = 8.5;
 
@@ -27,7 +30,8 @@ struct ChartInputs {
     results: Vec<Results>,
     look: Look,
     size: [u32; 2],
-    pixels_per_point: f32,
+    /// The pixels for each unit of `size`.
+    sharpness: f32,
     paper: Paper,
 }
 
@@ -41,9 +45,21 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn show(&mut self, ui: &mut Ui, sweeps: &Sweeps, most_pixels: u32, requests: &mut Vec<Request>) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        sweeps: &Sweeps,
+        is_panel_hidden: &mut bool,
+        most_pixels: u32,
+        requests: &mut Vec<Request>,
+    ) {
         let shown = sweeps.shown();
         ui.horizontal_wrapped(|ui| {
+            let (icon, label) = match is_panel_hidden {
+                true => (Icon::PanelLeftOpen, "Show the side panel"),
+                false => (Icon::PanelLeftClose, "Hide the side panel"),
+            };
+            *is_panel_hidden ^= ui.add(IconButton::icon_only(icon, label).low()).on_hover_text(label).clicked();
             let mut look = sweeps.look.clone();
             shown.iter().take(1).for_each(|first| show_look(ui, first, &mut look));
             if look != sweeps.look {
@@ -67,7 +83,7 @@ impl Board {
             strip.min_size(60.0).show(ui, |ui| {
                 if first.lacks_measurements() && !sweeps.look.is_of_passes() {
                     ui.add_space(theme::TIGHT);
-                    ui.label(RichText::new(WHY_UNMEASURED).small().weak());
+                    ui.add(egui::Label::new(RichText::new(WHY_UNMEASURED).small().weak()).truncate());
                 }
                 show_table(ui, &first.table_for(&sweeps.look));
             });
@@ -86,21 +102,22 @@ impl Board {
             }
         }
         let room = (ui.available_size() - vec2(0.0, 4.0)).floor();
+        let shrinking = (ROOMY_HEIGHT / room.y.max(1.0)).clamp(1.0, MOST_SHRINKING);
         let results = sweeps.shown().into_iter().cloned().collect();
         let inputs = ChartInputs {
             results,
             look: sweeps.look.clone(),
-            size: [room.x as u32, room.y as u32],
-            pixels_per_point: ui.pixels_per_point(),
+            size: [room.x, room.y].map(|side| (side * shrinking) as u32),
+            sharpness: ui.pixels_per_point() / shrinking,
             paper: paper(ui),
         };
         if self.painter.is_none() && self.drawn_for.as_ref() != Some(&inputs) {
             let most_pixels = most_pixels.min(ui.input(|input| input.max_texture_side) as u32);
-            let ChartInputs { results, look, size, pixels_per_point, paper } = self.drawn_for.insert(inputs).clone();
+            let ChartInputs { results, look, size, sharpness, paper } = self.drawn_for.insert(inputs).clone();
             self.painter = Some(Task::spawn(move || {
                 Chart::new(&results.iter().collect::<Vec<_>>(), &look).picture_with_readings(
                     size,
-                    pixels_per_point,
+                    sharpness,
                     most_pixels,
                     paper,
                 )
@@ -230,7 +247,7 @@ fn show_table(ui: &mut Ui, table: &[Vec<String>]) {
     ui.spacing_mut().interact_size.y = ROW_HEIGHT;
     ScrollArea::horizontal().show(ui, |ui| {
         show_row(ui, heading, theme::accent(ui));
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+        ScrollArea::vertical().min_scrolled_height(ROW_HEIGHT).auto_shrink(false).stick_to_bottom(true).show_rows(
             ui,
             ROW_HEIGHT,
             rows.len(),

@@ -103,7 +103,7 @@ impl Form {
 
     fn show_experiments(&mut self, ui: &mut Ui, experiments: &[Experiment]) {
         let mut chosen = self.experiment.as_ref();
-        let list = ComboBox::from_id_salt("experiment").width(ui.available_width()).height(640.0).truncate();
+        let list = ComboBox::from_id_salt("experiment").width(ui.available_width()).height(500.0).truncate();
         let list = list.selected_text(chosen.map_or(OWN_SWEEP, |chosen| &chosen.title)).show_ui(ui, |ui| {
             ui.selectable_value(&mut chosen, None, OWN_SWEEP);
             for family in experiments.chunk_by(|a, b| a.simulation == b.simulation) {

@@ -12,8 +12,8 @@ use lucide_icons::Icon;
 use self::board::Board;
 use self::form::Form;
 use super::buttons::{self, IconButton};
-use super::messages;
 use super::shortcuts::{Action, Hint};
+use super::{messages, theme};
 use crate::Result;
 use crate::bench::{self, Experiment, Job};
 use crate::session::{ChartChange, Request, Session, SweepOrder, Sweeps};
@@ -26,6 +26,10 @@ pub(super) struct Lab {
     board: Board,
     /// Whether the list of runs is shown in place of the form.
     shows_runs: bool,
+    /// Whether a chart has the whole window.
+    is_panel_hidden: bool,
+    /// The run that was charted in the last frame in which no sweep was running.
+    last_charted: Option<usize>,
 }
 
 impl Lab {
@@ -35,6 +39,8 @@ impl Lab {
             form: Form::default(),
             board: Board::default(),
             shows_runs: false,
+            is_panel_hidden: false,
+            last_charted: None,
         })
     }
 
@@ -44,6 +50,35 @@ impl Lab {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
+        let sweeps = &session.workspace.sweeps;
+        // A narrow window has no room for both the panel and a chart.
+        if sweeps.job().is_none() && std::mem::replace(&mut self.last_charted, sweeps.chosen) != sweeps.chosen {
+            self.is_panel_hidden = theme::width(ui) == theme::Width::Narrow;
+        }
+        if !self.is_panel_hidden || sweeps.chosen.is_none() {
+            self.show_panel(ui, session, requests);
+        }
+        egui::CentralPanel::default().show(ui, |ui| {
+            let (area, simulation) = (ui.max_rect(), session.playback().scene().simulation());
+            if sweeps.chosen.is_some() {
+                self.board.show(
+                    ui,
+                    sweeps,
+                    &mut self.is_panel_hidden,
+                    session.gpu.limits.max_texture_dimension_2d,
+                    requests,
+                );
+            } else if let Some(chosen) =
+                experiments::show(ui, &self.experiments, self.form.experiment.as_ref(), simulation)
+            {
+                self.form.choose(Some(chosen));
+                self.shows_runs = false;
+            }
+            messages::show(ui, session, requests, area);
+        });
+    }
+
+    fn show_panel(&mut self, ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
         let sweeps = &session.workspace.sweeps;
         egui::Panel::left("lab form").resizable(false).exact_size(FORM_WIDTH).show(ui, |ui| {
             egui::Panel::bottom("lab run").resizable(false).frame(egui::Frame::NONE).show(ui, |ui| {
@@ -76,18 +111,6 @@ impl Lab {
                     ui.add_enabled_ui(sweeps.job().is_none(), |ui| self.form.show(ui, &self.experiments, scene))
                 });
             }
-        });
-        egui::CentralPanel::default().show(ui, |ui| {
-            let (area, simulation) = (ui.max_rect(), session.playback().scene().simulation());
-            if sweeps.chosen.is_some() {
-                self.board.show(ui, sweeps, session.gpu.limits.max_texture_dimension_2d, requests);
-            } else if let Some(chosen) =
-                experiments::show(ui, &self.experiments, self.form.experiment.as_ref(), simulation)
-            {
-                self.form.choose(Some(chosen));
-                self.shows_runs = false;
-            }
-            messages::show(ui, session, requests, area);
         });
     }
 

@@ -66,6 +66,10 @@ fn a_sweep_is_started_cancelled_and_finished_and_the_scene_comes_back_as_it_was(
     window.click("Run 1");
     assert_eq!(window.rows(), kept.rows.len());
     window.click("Run 2");
+    window.assert_named_and_reached_by_tab();
+    window.click("Hide the side panel");
+    assert!(!window.shows("Run the sweep"));
+    window.click("Show the side panel");
 
     let [stored, chart] = [
         concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/results-format-1.json").into(),
@@ -117,7 +121,7 @@ fn a_report_starts_with_one_click_and_a_ready_experiment_fills_in_the_form() {
     window.click("Experiments");
     window.harness.get_by_role_and_label(Role::Button, "Grid size and kernel").click_accesskit();
     window.frames(3);
-    assert!(window.shows("Write the water report"));
+    assert!(window.shows("Cells across") && window.shows("Write the water report"));
     window.choose("Experiment", "My own sweep of the open scene");
     window.click("Write the boids report");
     while window.rows() == 0 {
@@ -127,9 +131,9 @@ fn a_report_starts_with_one_click_and_a_ready_experiment_fills_in_the_form() {
     let report = std::fs::read_to_string(window.home.path().join("Shoal/boids-report/report.md")).unwrap();
     assert!(report.contains("| 100 | Naive | Without drawing |"), "{report}");
 
-    window.choose("Experiment", "Grid size and kernel");
+    window.choose("Experiment", "Scaling at constant density");
     assert!(
-        ["Cells across", "Write the water report"].iter().all(|label| window
+        ["Boids", "Search", "Write the boids report"].iter().all(|label| window
             .harness
             .query_all_by_label(label)
             .next()
@@ -174,6 +178,7 @@ fn the_sort_is_stepped_through_by_keyboard_and_passes_show_their_bandwidth_with_
         window.press(key);
         assert!(window.shows(words), "{key:?}");
     }
+    window.assert_named_and_reached_by_tab();
     window.click("Next");
     window.click("Pass 2");
     window.click("Back");
