@@ -49,6 +49,7 @@ mod ui;
 #[cfg(not(target_family = "wasm"))]
 mod window;
 mod words;
+mod workshop;
 
 #[cfg(not(target_family = "wasm"))]
 pub use cli::main as command_line;

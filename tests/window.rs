@@ -172,17 +172,26 @@ fn a_file_with_the_name_of_the_built_in_scene_does_not_become_recent() {
 }
 
 #[test]
-fn a_start_that_fails_on_every_adapter_names_the_cause_and_is_not_taken_for_a_crash() {
+fn a_kill_under_edited_kernels_has_the_next_start_switch_them_off_and_keep_their_text() {
     let (screen, home) = (Screen::new(), tempfile::tempdir().unwrap());
-    std::fs::create_dir_all(home.path().join("sims/boids")).unwrap();
-    std::fs::write(home.path().join("sims/boids/populate.wgsl"), "fn broken(").unwrap();
-    let mut shoal = assert_cmd::Command::new(env!("CARGO_BIN_EXE_shoal"));
-    shoal.env("DISPLAY", &screen.name).env("HOME", home.path()).env("SHOAL_SHADERS", home.path());
-    let run =
-        shoal.env_remove("XDG_CONFIG_HOME").env_remove("WAYLAND_DISPLAY").timeout(Duration::from_secs(90)).assert();
-    let message = String::from_utf8_lossy(&run.code(1).get_output().stderr).into_owned();
-    assert!(message.contains("populate.wgsl"), "{message}");
-    assert!(std::fs::read(home.path().join(".config/shoal/starting")).unwrap().is_empty());
+    let (file, marks) =
+        (home.path().join("Shoal/kernels/sims/boids/rules.wgsl"), home.path().join(".config/shoal/kernels"));
+    let edited = include_str!("../shaders/sims/boids/rules.wgsl").replace("separation -=", "separation +=");
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    std::fs::write(&file, &edited).unwrap();
+    let left_behind = || -> Vec<String> {
+        let entries = std::fs::read_dir(&marks).into_iter().flatten();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    };
+    let (shoal, window) = screen.open(home.path());
+    assert!(left_behind().is_empty());
+    screen.xdotool(&format!("windowfocus {window} key k"));
+    wait_until("the edited kernels run", || left_behind().iter().any(|name| name.ends_with(".running")));
+    drop(shoal);
+
+    let _next = screen.open(home.path());
+    assert_eq!(left_behind(), ["switched-off"]);
+    assert_eq!(std::fs::read_to_string(file).unwrap(), edited);
 }
 
 /// The text of each draft of unsaved work.

@@ -8,6 +8,7 @@ use web_time::Instant;
 
 use super::chart::Look;
 use super::experiment::Experiment;
+use super::kernels::KernelRecord;
 use super::output::{write_results, write_slow_charts};
 use super::plan::{Method, Plan, Point};
 use super::report;
@@ -82,6 +83,12 @@ impl Job {
             spent: Duration::ZERO,
             last_advanced: Instant::now(),
         })
+    }
+
+    /// Has all the results say that they were timed with changed kernels.
+    pub(crate) fn with_kernels(mut self, kernels: Option<KernelRecord>) -> Self {
+        self.results.iter_mut().for_each(|results| results.kernels.clone_from(&kernels));
+        self
     }
 
     fn points_waiting(&self) -> usize {
@@ -178,6 +185,7 @@ impl Job {
         if index == self.results.len() {
             let mut results = Results::new(&self.gpu, &part.plan);
             results.copy_bandwidth = self.results[index - 1].copy_bandwidth;
+            results.kernels.clone_from(&self.results[index - 1].kernels);
             self.results.push(results);
         }
         let (point, keys) = (part.points.pop_front()?, &self.results[index].keys);

@@ -7,6 +7,7 @@
 pub(crate) mod chart;
 mod experiment;
 mod job;
+mod kernels;
 mod labels;
 mod output;
 mod plan;
@@ -19,6 +20,7 @@ mod trial;
 
 pub(crate) use experiment::{Experiment, experiments};
 pub(crate) use job::Job;
+pub(crate) use kernels::{CheckResult, KernelRecord};
 pub(crate) use output::{RESULT_FILES, write_chart};
 pub(crate) use plan::{Conditions, Method, Plan, Sweep};
 pub(crate) use report::FILE as REPORT_FILE;

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use super::chart::{Chart, key_across};
 use super::tables::WHY_UNMEASURED;
-use super::{Experiment, Results, Row};
+use super::{Experiment, KernelRecord, Results, Row};
 use crate::gpu::HOW_BYTES_ARE_COUNTED;
 use crate::words::{grouped, rounded};
 
 pub(crate) const FILE: &str = "report.md";
 
 /// Escapes text so that Markdown shows it literally.
-fn literal(text: &str) -> String {
+pub(super) fn literal(text: &str) -> String {
     let escaped = |character: char| "\\`*[]<>|".contains(character).then_some('\\').into_iter().chain([character]);
     text.chars().flat_map(escaped).collect()
 }
@@ -98,7 +98,7 @@ pub(super) fn markdown(experiments: &[Experiment], results: &[Results], took: Du
     let sections: Vec<String> =
         experiments.iter().zip(results).map(|(experiment, results)| section(experiment, results)).collect();
     format!(
-        "# Benchmark report\n\n{}\n## Method\n\n\
+        "# Benchmark report\n\n{}\n{}## Method\n\n\
          A run starts from the scene's start, takes up to {} steps to warm up, and is timed by the wall clock from its \
          first submission until the GPU is idle. Nothing waits for the screen. A point's time is the median of its repeats, \
          and its spread and error bars are their range. Where a point starts at a later step, the scene first runs that far, and \
@@ -109,6 +109,7 @@ pub(super) fn markdown(experiments: &[Experiment], results: &[Results], took: Du
          A pass's bandwidth is its bytes divided by its time. {HOW_BYTES_ARE_COUNTED}\n\n\
          A slope is that of a line on logarithmic axes. It is fitted to the straight stretch at the line's large end.\n\n{}",
         table(&machine),
+        first.kernels.as_ref().map(KernelRecord::markdown).unwrap_or_default(),
         first.method.warm_up,
         sections.join("\n"),
     )

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::labels::Labels;
 use super::plan::Growth;
-use super::{Method, Plan};
+use super::{KernelRecord, Method, Plan};
 use crate::Result;
 use crate::error::bad_input;
 use crate::gpu::{Bandwidth, Gpu, PassBytes, PassTimes};
@@ -97,6 +97,8 @@ pub(crate) struct Results {
     pub(crate) copy_bandwidth: Option<f64>,
     /// The label of each measurement, with its unit.
     pub(super) measure_labels: BTreeMap<String, String>,
+    /// The kernels that the user had changed, if any.
+    pub(crate) kernels: Option<KernelRecord>,
     pub(crate) keys: Vec<String>,
     pub(crate) rows: Vec<Row>,
 }
@@ -113,6 +115,8 @@ struct Document {
     method: Method,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     growth: Option<Growth>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    kernels: Option<KernelRecord>,
     pass_clock: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     measure_labels: BTreeMap<String, String>,
@@ -154,6 +158,7 @@ impl Results {
             method: plan.method.clone(),
             growth: plan.growth.clone(),
             copy_bandwidth: None,
+            kernels: None,
             measure_labels: BTreeMap::new(),
             keys: plan.sweeps.iter().map(|sweep| sweep.key.clone()).collect(),
             rows: Vec::new(),
@@ -281,6 +286,7 @@ impl Results {
             simulation,
             method,
             growth,
+            kernels: self.kernels.clone(),
             pass_clock,
             measure_labels,
             swept,
@@ -339,6 +345,7 @@ impl Results {
             simulation,
             method,
             growth,
+            kernels,
             pass_clock,
             measure_labels,
             swept: keys,
@@ -359,6 +366,7 @@ impl Results {
             growth,
             copy_bandwidth,
             measure_labels,
+            kernels,
             keys,
             rows: Vec::new(),
         };

@@ -25,6 +25,17 @@ pub(super) struct Finding {
     pub(super) outcome: Outcome,
 }
 
+impl Finding {
+    fn differing(&self) -> Vec<Comparison> {
+        let Outcome::Compared(comparisons) = &self.outcome else { return Vec::new() };
+        comparisons.iter().filter(|comparison| !comparison.agrees()).cloned().collect()
+    }
+
+    pub(super) fn is_fault(&self) -> bool {
+        matches!(self.outcome, Outcome::Failed(_)) || !self.differing().is_empty()
+    }
+}
+
 /// One quantity of one pass, over all the cases that compare it.
 struct Row {
     simulation: &'static str,
@@ -48,6 +59,11 @@ pub(crate) struct Report {
     driver: String,
     /// The folder that replaced the built-in shaders, if one did.
     shaders: Option<String>,
+    /// The files that differ from Shoal's own, and those of them that no case has run.
+    changed: Vec<String>,
+    unchecked: Vec<String>,
+    /// The name of the first case that differed, and what differed in it.
+    first_difference: Option<(String, Vec<Comparison>)>,
     cases: usize,
     seconds: f64,
     rows: Vec<Row>,
@@ -68,13 +84,19 @@ fn add_to_group(groups: &mut Vec<Group>, simulation: &'static str, reason: Strin
 }
 
 impl Report {
-    pub(super) fn new(gpu: &Gpu, findings: Vec<Finding>, time: Duration) -> Self {
+    pub(super) fn new(gpu: &Gpu, findings: Vec<Finding>, unchecked: Vec<String>, time: Duration) -> Self {
         let system = crate::platform::system_name();
         let mut report = Self {
             system: format!("{system}, {}", std::env::consts::ARCH),
             adapter: gpu.name().to_owned(),
             driver: gpu.driver(),
             shaders: gpu.shaders.folder().map(|folder| folder.display().to_string()),
+            changed: gpu.shaders.edited().keys().cloned().collect(),
+            unchecked,
+            first_difference: findings
+                .iter()
+                .map(|finding| (finding.case.clone(), finding.differing()))
+                .find(|(_, differing)| !differing.is_empty()),
             cases: findings.len(),
             seconds: time.as_secs_f64(),
             rows: Vec::new(),
@@ -121,7 +143,24 @@ impl Report {
     }
 
     pub(crate) fn has_passed(&self) -> bool {
-        self.failed.is_empty() && self.differing().next().is_none()
+        self.failed.is_empty() && self.differing().next().is_none() && self.unchecked.is_empty()
+    }
+
+    pub(crate) fn cases(&self) -> usize {
+        self.cases
+    }
+
+    pub(crate) fn unchecked(&self) -> &[String] {
+        &self.unchecked
+    }
+
+    pub(crate) fn first_difference(&self) -> Option<(&str, &[Comparison])> {
+        self.first_difference.as_ref().map(|(case, differing)| (case.as_str(), differing.as_slice()))
+    }
+
+    /// The error of the first case that could not run.
+    pub(crate) fn first_failure(&self) -> Option<&str> {
+        self.failed.first().map(|group| group.reason.as_str())
     }
 
     /// The result in one sentence. It names each pass that differs from its twin, with that pass's worst error.
@@ -140,13 +179,14 @@ impl Report {
                 format!(
                     "{simulation}, pass \"{}\", is off by {} in {}",
                     worst.pass,
-                    number(worst.error),
+                    error_in_words(worst.error),
                     worst.quantity
                 )
             });
         let mut stopped: Vec<_> =
             self.failed.iter().map(|group| format!("{} could not run", group.simulation)).collect();
         stopped.dedup();
+        stopped.extend(self.unchecked.iter().map(|path| format!("no comparison with a CPU twin runs {path}")));
         format!("The check failed on {}: {}", self.adapter, differing.chain(stopped).collect::<Vec<_>>().join("; "))
     }
 
@@ -176,6 +216,8 @@ impl Report {
             "adapter": self.adapter,
             "driver": self.driver,
             "shaders": self.shaders,
+            "changed": self.changed,
+            "unchecked": self.unchecked,
             "cases": self.cases,
             "seconds": self.seconds,
             "comparisons": comparisons.collect::<Vec<_>>(),
@@ -185,10 +227,11 @@ impl Report {
     }
 }
 
-fn number(value: f64) -> String {
+pub(crate) fn error_in_words(value: f64) -> String {
     match value {
         0.0 => "0".to_owned(),
         f64::INFINITY => "NaN".to_owned(),
+        _ if value.fract() == 0.0 && value < 1e12 => crate::words::grouped(value as u64),
         _ if value >= 0.01 => crate::words::rounded(value),
         _ => format!("{value:.1e}"),
     }
@@ -200,6 +243,11 @@ impl fmt::Display for Report {
         writeln!(out, "Adapter: {}\nDriver:  {}", self.adapter, self.driver)?;
         if let Some(folder) = &self.shaders {
             writeln!(out, "Shaders: those in {folder}, in place of Shoal's own")?;
+            writeln!(
+                out,
+                "Changed: {}",
+                if self.changed.is_empty() { "none".into() } else { self.changed.join(", ") }
+            )?;
         }
         writeln!(out, "Cases:   {} in {:.1} s\n", self.cases, self.seconds)?;
         let mut line = |[simulation, pass, quantity, cases, error, allowed, verdict]: [&str; 7]| {
@@ -207,7 +255,8 @@ impl fmt::Display for Report {
         };
         line(["Simulation", "Pass", "Quantity", "Cases", "Worst error", "Allowed", "Result"])?;
         for Row { simulation, worst, cases, .. } in &self.rows {
-            let [cases, error, allowed] = [cases.to_string(), number(worst.error), number(worst.tolerance)];
+            let [cases, error, allowed] =
+                [cases.to_string(), error_in_words(worst.error), error_in_words(worst.tolerance)];
             let verdict = if worst.agrees() { "ok" } else { "DIFFERS" };
             line([simulation, worst.pass, worst.quantity, &cases, &error, &allowed, verdict])?;
         }
@@ -217,7 +266,7 @@ impl fmt::Display for Report {
                 out,
                 "\n{simulation}, pass \"{pass}\": {quantity} differs in {differing_cases} of {cases} cases."
             )?;
-            writeln!(out, "  The worst is off by {}: {worst_case}", number(worst.error))?;
+            writeln!(out, "  The worst is off by {}: {worst_case}", error_in_words(worst.error))?;
         }
         for (groups, what) in [(&self.failed, "Could not run"), (&self.not_run, "Not run")] {
             for Group { simulation, reason, cases } in groups {

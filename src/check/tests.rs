@@ -9,12 +9,17 @@ use crate::platform::files;
 use crate::shader_tests::catalogue;
 use crate::sims::twin::Comparison;
 
+/// The solvers' files that only read results out, or that only the picture uses.
+const WITHOUT_A_TWIN: [&str; 4] = [
+    "sims/shallow/assess_damage.wgsl",
+    "sims/shallow/house.wgsl",
+    "sims/shallow/read_cells.wgsl",
+    "sims/coast/shore.wgsl",
+];
+
 /// Every file of a kernel, and its entry point. Overrides are left out.
 fn identity(source: &crate::gpu::Source, entry: &str) -> (Vec<String>, String) {
-    (
-        source.files(&ShaderLibrary::from_environment()).unwrap().into_iter().map(|(path, _)| path).collect(),
-        entry.to_owned(),
-    )
+    (source.files(&ShaderLibrary::default()).unwrap().into_iter().map(|(path, _)| path).collect(), entry.to_owned())
 }
 
 fn report_of(check: &Check, gpu: &Gpu) -> Option<Report> {
@@ -26,14 +31,15 @@ fn report_of(check: &Check, gpu: &Gpu) -> Option<Report> {
 fn assert_passes_and_covers(simulation: &str, folder: &str, is_left_out: fn(&[String]) -> bool) {
     // Only the lattice has cases that need more than WebGPU's defaults.
     let gpu = own_gpu(simulation != "lattice");
-    let report = report_of(&Check::new(&[simulation.to_owned()]).unwrap(), &gpu).unwrap();
+    let check = Check::new(&[simulation.to_owned()]).unwrap();
+    let report = report_of(&check, &gpu).unwrap();
     assert!(report.has_passed() && report.json()["not_run"] == serde_json::json!([]), "{report}");
 
     let run: BTreeSet<_> = gpu.compiled_kernels().iter().map(|(source, entry)| identity(source, entry)).collect();
     let stages = catalogue::sources().into_iter().flat_map(|source| catalogue::stages(&source));
     let is_in_solver = |files: &[String]| {
         files.iter().any(|file| file.starts_with(folder))
-            && !files.iter().any(|file| file.contains("/view/"))
+            && !files.iter().any(|file| file.contains("/view/") || file.starts_with("course/"))
             && !is_left_out(files)
     };
     let wanted: BTreeSet<_> = stages
@@ -42,6 +48,14 @@ fn assert_passes_and_covers(simulation: &str, folder: &str, is_left_out: fn(&[St
         .collect();
     let missed: Vec<_> = wanted.difference(&run).collect();
     assert!(wanted.len() > 5 && missed.is_empty(), "the check never runs {missed:#?}");
+
+    // An edit to any other file of the solver is run by a comparison with the twin, and so can pass.
+    let compared = check.compared.files(&gpu.shaders);
+    let paths = crate::gpu::embedded_shaders().into_iter().map(|(path, _)| path);
+    let own =
+        paths.filter(|path| path.starts_with(folder) && sims::simulations_using(path).first() == Some(&simulation));
+    let unreached: Vec<_> = own.filter(|path| !compared.contains(*path) && !WITHOUT_A_TWIN.contains(path)).collect();
+    assert!(unreached.is_empty(), "no comparison runs {unreached:#?}");
 }
 
 fn has(files: &[String], ending: &str) -> bool {

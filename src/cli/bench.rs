@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::kernels::check_changes;
 use super::outputs::Inputs;
 use super::{Overrides, picture_size, positive, progress_bar, say, tell};
 use crate::Result;
@@ -54,6 +55,9 @@ pub(super) struct Options {
     /// Write results.csv, results.json and charts to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Put the changes to the kernels into the results, as a diff
+    #[arg(long)]
+    diff: bool,
 }
 
 #[derive(Args)]
@@ -70,6 +74,9 @@ pub(super) struct ReportOptions {
     /// The folder for report.md, and each experiment's charts and results
     #[arg(long, value_name = "DIR", default_value = "report")]
     out: PathBuf,
+    /// Put the changes to the kernels into the results, as a diff
+    #[arg(long)]
+    diff: bool,
 }
 
 #[derive(Args)]
@@ -115,7 +122,8 @@ pub(super) fn bench(options: &Options, gpu: &GpuOptions) -> Result<()> {
     };
 
     let gpu = Gpu::new(gpu)?;
-    let job = Job::sweep(&gpu, plan, options.out.as_deref())?;
+    let kernels = check_changes(&gpu, options.diff)?;
+    let job = Job::sweep(&gpu, plan, options.out.as_deref())?.with_kernels(kernels);
     tell(format_args!("{} ({})", gpu.name(), gpu.driver()));
     say(format_args!("{}ms_per_step  steps_per_second  spread  passes (ms)", swept(&keys)))?;
     finish(job, |_, row| say(format_args!("{}{}", swept(&row.values), outcome_line(row))))
@@ -129,7 +137,8 @@ pub(super) fn report(options: &ReportOptions, gpu: &GpuOptions) -> Result<()> {
     let experiments = Experiment::named(&options.names)?;
     let gpu = Gpu::new(gpu)?;
     let time = Duration::try_from_secs_f64(60.0 * options.minutes).unwrap_or(Duration::MAX);
-    let job = Job::report(&gpu, experiments, time, &options.out)?;
+    let kernels = check_changes(&gpu, options.diff)?;
+    let job = Job::report(&gpu, experiments, time, &options.out)?.with_kernels(kernels);
     tell(format_args!("{} ({})", gpu.name(), gpu.driver()));
     finish(job, |results, _| {
         if results.rows.len() == 1 {

@@ -5,8 +5,10 @@
 mod bench;
 mod check;
 mod console;
+mod course;
 mod describe;
 mod gallery;
+mod kernels;
 mod lesson;
 mod outputs;
 mod run;
@@ -57,6 +59,9 @@ struct Cli {
     /// Keep to WebGPU's default limits and features
     #[arg(long, global = true)]
     portable: bool,
+    /// Use the edited shaders in this folder (see `shoal kernels`)
+    #[arg(long, global = true, value_name = "DIR")]
+    kernels: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -104,6 +109,16 @@ enum Command {
     /// Compare every solver kernel with its CPU twin, on this adapter
     #[command(after_help = "Examples:\n  shoal check\n  shoal check water coast --json")]
     Check(check::Options),
+    /// List the shaders, copy them for editing, or time the edits against the original
+    #[command(
+        after_help = "Examples:\n  shoal kernels --copy my-kernels\n  shoal kernels --kernels my-kernels --time classic --set count=100000"
+    )]
+    Kernels(kernels::Options),
+    /// List the kernel exercises, copy their skeletons, check answers, or mark a class
+    #[command(
+        after_help = "Examples:\n  shoal course --copy my-kernels\n  shoal course --check my-kernels --only 1 --time\n  shoal course --mark submissions --out marks.csv"
+    )]
+    Course(course::Options),
     /// List the adapters, their limits, and the largest sizes that fit
     Info,
 }
@@ -170,11 +185,18 @@ fn tell(line: impl std::fmt::Display) {
 
 impl Cli {
     fn execute(self) -> Result<()> {
-        let gpu = GpuOptions { adapter: self.adapter, portable: self.portable };
+        let gpu = GpuOptions { adapter: self.adapter, portable: self.portable, kernels: self.kernels };
         if self.command.is_some() && (self.scene.is_some() || !self.overrides.assignments.is_empty()) {
             return Err(Error::Input(
                 "the scene and --set go after the command, as in: shoal run boids --set count=1000".into(),
             ));
+        }
+        let runs_kernels = !matches!(
+            self.command,
+            Some(Command::Chart(_) | Command::List { .. } | Command::Keys { .. } | Command::Course(_))
+        );
+        if let Some(folder) = gpu.kernel_folder().filter(|_| runs_kernels) {
+            kernels::announce(&folder)?;
         }
         match self.command {
             None => {
@@ -201,6 +223,8 @@ impl Cli {
             Some(Command::Lessons(options)) => lesson::lessons(&options, &gpu),
             Some(Command::Gallery(options)) => gallery::gallery(&options, &gpu),
             Some(Command::Check(options)) => check::check(&options, &gpu),
+            Some(Command::Kernels(options)) => kernels::kernels(&options, &gpu),
+            Some(Command::Course(options)) => course::course(&options, &gpu),
             Some(Command::Info) => describe::info(&gpu),
         }
     }

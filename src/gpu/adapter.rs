@@ -1,8 +1,10 @@
 //! Finding and choosing an adapter.
 
+use std::path::PathBuf;
+
 use wgpu::DownlevelFlags as Flags;
 
-use super::quirks;
+use super::{ShaderLibrary, quirks, shader_folder};
 use crate::Result;
 use crate::error::{Error, bad_input, failure};
 
@@ -14,9 +16,20 @@ pub struct GpuOptions {
     pub adapter: Option<String>,
     /// Keep to WebGPU's default limits, with no optional feature.
     pub portable: bool,
+    /// A folder of edited shaders, laid out like `shaders/`. By default it is the one that `SHOAL_SHADERS` names, if any.
+    pub kernels: Option<PathBuf>,
 }
 
 impl GpuOptions {
+    pub(crate) fn kernel_folder(&self) -> Option<PathBuf> {
+        self.kernels.clone().or_else(shader_folder::from_environment)
+    }
+
+    /// Shoal's shaders, with the changes in that folder.
+    pub(crate) fn shaders(&self) -> Result<ShaderLibrary> {
+        self.kernel_folder().map_or_else(|| Ok(ShaderLibrary::default()), |folder| ShaderLibrary::from_folder(&folder))
+    }
+
     /// The features and limits that a device on `adapter` gets.
     pub(crate) fn capabilities(&self, adapter: &wgpu::Adapter) -> (wgpu::Features, wgpu::Limits) {
         if self.portable {

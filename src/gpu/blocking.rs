@@ -28,9 +28,16 @@ fn check_that_waiting_is_possible() -> Result<()> {
 }
 
 impl Gpu {
-    /// Opens the best adapter that `options` allow.
+    /// Opens the best adapter that `options` allow, with any edited kernels that they name.
     #[cfg(not(target_family = "wasm"))]
     pub fn new(options: &GpuOptions) -> Result<Self> {
+        let shaders = options.shaders()?;
+        Ok(Self::with_own_shaders(options)?.with_shaders(shaders))
+    }
+
+    /// Opens the best adapter that `options` allow, and takes no notice of edited kernels.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn with_own_shaders(options: &GpuOptions) -> Result<Self> {
         block_on(Self::request(options))
     }
 

@@ -10,7 +10,7 @@ use crate::Result;
 /// size adds more.
 const CAPACITY: usize = 256;
 
-/// A shader, the entry point or the use that it was compiled for, and the library's revision at that time.
+/// A shader, the entry point or the use that it was compiled for, and the fingerprint of its edited files.
 type Key = (Source, &'static str, u64);
 
 pub(crate) struct Cache<T>(Mutex<HashMap<Key, T>>);
@@ -30,7 +30,7 @@ impl<T: Clone> Cache<T> {
         compile: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (source.clone(), name, library.revision());
+        let key = (source.clone(), name, library.fingerprint(source)?);
         if let Some(compiled) = kept().get(&key) {
             return Ok(compiled.clone());
         }
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn it_compiles_once_and_keeps_only_so_many() {
-        let (cache, library) = (Cache::default(), ShaderLibrary::from_environment());
+        let (cache, library) = (Cache::default(), ShaderLibrary::default());
         for number in 0..3 * CAPACITY as u32 {
             let source = Source::new("primitives/scan.wgsl").set("THREADS", number);
             assert_eq!(cache.get_or_compile(&library, &source, "", || Ok(number)).unwrap(), number);

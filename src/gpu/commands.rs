@@ -29,6 +29,9 @@ impl<'a> Commands<'a> {
     }
 
     pub(crate) fn run(&mut self, dispatch: &Dispatch) {
+        if let Some(log) = &self.gpu.dispatch_log {
+            log.note(&dispatch.origin);
+        }
         let timed = self.timer.as_mut().map(|timer| timer.note_kernel(dispatch)).is_some();
         let mut open = match self.compute.take() {
             Some(open) if !timed || open.0 == dispatch.label => open,

@@ -102,7 +102,7 @@ impl Kernel {
     fn compile(gpu: &Gpu, source: &Source, entry: &'static str) -> Result<Self> {
         let program = Parsed::from_library(&gpu.shaders, source)?;
         // wgpu checks neither the threads nor the memory of a workgroup when they depend on an override.
-        let needs = program.workgroup_needs(entry)?;
+        let needs = program.workgroup_needs(entry).map_err(|error| gpu.shaders.blame(source, error))?;
         let threads_per_group = needs.size.iter().product();
         let (most_threads, most_memory) = (gpu.largest_workgroup(), gpu.limits.max_compute_workgroup_storage_size);
         if threads_per_group > most_threads || needs.memory > most_memory {
@@ -137,11 +137,12 @@ impl Kernel {
 
     /// A dispatch of one workgroup, timed as part of the pass `label`.
     pub(crate) fn bind(&self, gpu: &Gpu, label: &'static str, bindings: &Bindings<'_>) -> Result<Dispatch> {
+        let bind_group = bindings.group(gpu, &self.layout, &self.bindings);
         Ok(Dispatch {
             label,
             origin: Arc::clone(&self.origin),
             pipeline: self.pipeline.clone(),
-            bind_group: bindings.group(gpu, &self.layout, &self.bindings)?,
+            bind_group: bind_group.map_err(|error| gpu.shaders.blame(&self.origin.0, error))?,
             size: Size::Groups(1),
             threads_per_group: self.threads_per_group,
         })

@@ -6,13 +6,16 @@ mod blocking;
 mod buffer;
 mod cache;
 mod commands;
+mod compile_error;
 mod copy_meter;
+mod dispatch_log;
 mod fence;
 mod kernel;
 mod pass_timer;
 mod quirks;
 mod readback;
 mod shader;
+pub(crate) mod shader_folder;
 mod shader_library;
 mod speed;
 #[cfg(test)]
@@ -33,15 +36,15 @@ pub(crate) use blocking::*;
 pub(crate) use buffer::shader_struct;
 use cache::Cache;
 pub(crate) use commands::Commands;
+pub(crate) use compile_error::CompileError;
 pub(crate) use copy_meter::CopyMeter;
+pub(crate) use dispatch_log::DispatchLog;
 pub(crate) use fence::{Fence, Span};
 pub(crate) use kernel::{Bindings, Dispatch, Kernel, Origin, RenderProgram};
 pub(crate) use pass_timer::{PassTimer, PassTimes};
 pub(crate) use readback::ReadbackRing;
 pub(crate) use shader::{Parsed, Source};
-pub(crate) use shader_library::ShaderLibrary;
-#[cfg(test)]
-pub(crate) use shader_library::embedded_shaders;
+pub(crate) use shader_library::{EditedTexts, ShaderLibrary, built_in_shader, embedded_shaders};
 pub(crate) use speed::{BusyWork, Speed};
 pub(crate) use tuning::Strips;
 use tuning::Tuning;
@@ -66,6 +69,7 @@ pub struct Gpu {
     /// Submissions must stay short because Windows resets a driver that is busy for two seconds.
     pub(crate) submission_work: u64,
     pub(crate) shaders: Arc<ShaderLibrary>,
+    dispatch_log: Option<DispatchLog>,
     kernels: Arc<Cache<Kernel>>,
     pub(crate) render_programs: Arc<Cache<RenderProgram>>,
     pipelines_compiled: Arc<AtomicUsize>,
@@ -82,13 +86,13 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens a device on the best adapter that `options` allow. [`Gpu::new`] is the blocking form.
+    /// Opens a device on the best adapter that `options` allow, with Shoal's own shaders.
     pub(crate) async fn request(options: &GpuOptions) -> Result<Self> {
         let adapter = choose(adapter::find_usable(&instance(None, None), None).await, options)?;
         Self::request_on(&adapter, options).await
     }
 
-    /// Opens a device on this adapter. [`Gpu::open`] is the blocking form.
+    /// Opens a device on this adapter, with Shoal's own shaders. [`Gpu::open`] is the blocking form.
     pub(crate) async fn request_on(adapter: &wgpu::Adapter, options: &GpuOptions) -> Result<Self> {
         let info = adapter.get_info();
         let (required_features, required_limits) = options.capabilities(adapter);
@@ -125,7 +129,8 @@ impl Gpu {
             info: Arc::new(info),
             device,
             queue,
-            shaders: Arc::new(ShaderLibrary::from_environment()),
+            shaders: Arc::default(),
+            dispatch_log: None,
             kernels: Arc::default(),
             render_programs: Arc::default(),
             pipelines_compiled: Arc::default(),
@@ -141,6 +146,11 @@ impl Gpu {
     /// The adapter's name, as `shoal info` lists it.
     pub fn name(&self) -> &str {
         &self.info.name
+    }
+
+    /// The same device, with other shaders. What was started on this one goes on with the shaders that it had.
+    pub(crate) fn with_shaders(&self, shaders: impl Into<Arc<ShaderLibrary>>) -> Self {
+        Self { shaders: shaders.into(), ..self.clone() }
     }
 
     /// The same device, made to split its work as if the driver ended a thread's loops after `iterations`.
@@ -190,6 +200,18 @@ impl Gpu {
         catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
             self.drain();
             if self.is_lost() { self.loss() } else { resume_unwind(panic) }
+        })
+    }
+
+    /// Does work with kernels that the user has edited. If wgpu refuses any of it, the error is returned here, and does
+    /// not reach the other work on this device.
+    pub(crate) fn trying<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (outcome, refusal) = self.catching(wgpu::ErrorFilter::Validation, || self.unless_lost(work));
+        let Some(refusal) = refusal.filter(|_| !self.is_lost()) else { return outcome? };
+        let cause = format!("{} refuses to run the kernel: {refusal}", self.name());
+        Err(match self.shaders.edited().first_key_value() {
+            Some((path, text)) => self.shaders.refuse(CompileError::at_change(path, text, &cause)),
+            None => crate::Error::Failure(cause),
         })
     }
 

@@ -193,7 +193,7 @@ mod tests {
 
     #[test]
     fn every_shader_that_is_named_here_exists() {
-        let library = ShaderLibrary::from_environment();
+        let library = ShaderLibrary::default();
         let named = include_str!("quirks.rs").split('`').filter(|word| word.ends_with(".wgsl"));
         for path in named {
             assert!(library.text(path).is_ok(), "{path}");

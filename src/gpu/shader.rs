@@ -3,16 +3,18 @@
 //! `#include "path"` pastes a file once. `#include $slot` pastes the file that the [`Source`] chose
 //! for that slot, which is how a kernel gets its variants. `#unroll N` writes out the loop below it:
 //! wgpu adds a guard to every loop, which keeps drivers from unrolling it and so from keeping small
-//! arrays in registers.
+//! arrays in registers. An edited file that has the line `#replaces NAME in "path"` is pasted after the file at that
+//! path, whose own function NAME becomes `original_NAME`.
 
 use std::borrow::Cow;
 use std::sync::atomic::Ordering;
 
 use wgpu::naga;
 
-use super::{Gpu, ShaderLibrary};
-use crate::Result;
+use super::compile_error::Complaint;
+use super::{CompileError, Gpu, ShaderLibrary};
 use crate::error::failure;
+use crate::{Error, Result};
 
 /// A shader file with its variants and overrides chosen.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,9 +72,9 @@ impl Source {
         self.overrides.iter().map(|&(name, value)| (name, f64::from(value))).collect()
     }
 
-    fn read(&self, library: &ShaderLibrary, path: &str) -> Result<Cow<'static, str>> {
+    fn read<'a>(&self, library: &'a ShaderLibrary, path: &str) -> Result<&'a str> {
         match self.own_file {
-            Some((name, text)) if name == path => Ok(text.into()),
+            Some((name, text)) if name == path => Ok(text),
             _ => library.text(path),
         }
     }
@@ -80,7 +82,7 @@ impl Source {
     /// The path and the text of each file that goes into this shader, starting with its main file.
     pub(crate) fn files(&self, library: &ShaderLibrary) -> Result<Vec<(String, Cow<'static, str>)>> {
         let paths = self.expand(library)?.files;
-        paths.into_iter().map(|path| self.read(library, &path).map(|text| (path, text))).collect()
+        paths.into_iter().map(|path| self.read(library, &path).map(|text| (path, text.to_owned().into()))).collect()
     }
 
     /// Carries out every `#include` and `#unroll`.
@@ -96,29 +98,61 @@ impl Source {
         }
         let file = expansion.files.len();
         expansion.files.push(path.to_owned());
-        let lines: Vec<NumberedLine> = (1..).zip(self.read(library, path)?.lines().map(str::to_owned)).collect();
-        for (number, line) in unrolled(lines).map_err(|error| error.at(path))? {
-            let Some(target) = line.strip_prefix("#include ").map(str::trim) else {
-                expansion.add_line(&line, (file, number));
+        let text = self.read(library, path)?;
+        let refuse = |line: usize, message: String, expansion: &Expansion| {
+            library.report(CompileError::new(path, line, text, message), expansion.files.iter().map(String::as_str))
+        };
+        let replacements = replacements_in(library, path);
+        let lines = (1..).zip(text.lines().map(|line| with_replaced_function_renamed(line, &replacements))).collect();
+        let misplaced = "`#unroll N` must stand above `for (var k = 0u; k < LIMIT; k++) {`, and N must be at most 255";
+        for (number, line) in unrolled(lines).map_err(|line| refuse(line, misplaced.to_owned(), expansion))? {
+            let Some(target) = include_target(&line) else {
+                expansion.add_line(if line.starts_with(REPLACES) { "" } else { &line }, (file, number));
                 continue;
             };
             let included = match target.strip_prefix('$') {
                 None => target.trim_matches('"'),
                 Some(slot) => {
                     let chosen = self.variants.iter().find(|(name, _)| *name == slot);
-                    chosen.ok_or_else(|| failure!("{path}: no file was chosen for {target}"))?.1
+                    chosen.ok_or_else(|| refuse(number, format!("no file was chosen for {target}"), expansion))?.1
                 }
             };
+            self.read(library, included).map_err(|missing| refuse(number, missing.to_string(), expansion))?;
             self.paste(library, included, expansion)?;
         }
-        Ok(())
+        replacements.iter().try_for_each(|(_, edited)| self.paste(library, edited, expansion))
+    }
+}
+
+const REPLACES: &str = "#replaces ";
+
+/// The `"path"` or the `$slot` of a line that is an `#include`.
+pub(super) fn include_target(line: &str) -> Option<&str> {
+    line.trim_start().strip_prefix("#include ")?.split("//").next().map(str::trim)
+}
+
+/// The name of each function in the file at `path` that an edited file replaces, with the path of that edited file.
+fn replacements_in<'a>(library: &'a ShaderLibrary, path: &str) -> Vec<(&'a str, &'a str)> {
+    let lines = library.edited().iter().flat_map(|(edited, text)| text.lines().map(move |line| (edited, line)));
+    let replacement = |(edited, line): (&'a String, &'a str)| {
+        let (function, file) = line.strip_prefix(REPLACES)?.split_once(" in ")?;
+        (file.trim().trim_matches('"') == path).then_some((function.trim(), edited.as_str()))
+    };
+    lines.filter_map(replacement).collect()
+}
+
+fn with_replaced_function_renamed(line: &str, replacements: &[(&str, &str)]) -> String {
+    let defined = line.strip_prefix("fn ").and_then(|rest| rest.split_once('('));
+    match defined.filter(|(name, _)| replacements.iter().any(|(replaced, _)| replaced == name)) {
+        Some((name, rest)) => format!("fn original_{name}({rest}"),
+        None => line.to_owned(),
     }
 }
 
 /// A shader as plain WGSL, with a record of where each line came from.
 #[derive(Default)]
 pub(crate) struct Expansion {
-    text: String,
+    pub(crate) text: String,
     /// The paths of the files that went into the text, in the order that they were first included.
     files: Vec<String>,
     /// For each line of the text, the index of its file in `files` and its line number in that file.
@@ -138,10 +172,19 @@ impl Expansion {
     }
 
     /// The file and the line number that a line of the expanded text came from. Lines count from 1, as in naga.
-    #[cfg_attr(not(test), expect(dead_code, reason = "messages give the lines of the expanded text"))]
-    pub(crate) fn origin_of(&self, line: usize) -> Option<(&str, usize)> {
+    fn origin_of(&self, line: usize) -> Option<(&str, usize)> {
         let &(file, number) = self.origins.get(line.checked_sub(1)?)?;
         Some((&self.files[file], number))
+    }
+
+    /// Reports a complaint about this text at its own file and line. A line that the user has edited is preferred.
+    fn report(&self, source: &Source, library: &ShaderLibrary, Complaint { message, lines }: Complaint) -> Error {
+        let places: Vec<_> = lines.into_iter().filter_map(|line| self.origin_of(line)).collect();
+        let Some(&(file, line)) = places.iter().find(|(file, _)| library.is_edited(file)).or(places.first()) else {
+            return library.blame(source, failure!("{} does not compile: {message}", source.path));
+        };
+        let error = CompileError::new(file, line, source.read(library, file).unwrap_or_default(), message);
+        library.report(error, self.files.iter().map(String::as_str))
     }
 }
 
@@ -149,8 +192,9 @@ impl Expansion {
 type NumberedLine = (usize, String);
 
 /// Writes out each `for (var k = 0u; k < LIMIT; k++) {` loop that follows an `#unroll`. The loop ends at the next
-/// closing brace with the same indent. The lines that replace the loop's header take the number of the `#unroll`.
-fn unrolled(lines: Vec<NumberedLine>) -> Result<Vec<NumberedLine>> {
+/// closing brace with the same indent. The lines that replace the loop's header take the number of the `#unroll`. The
+/// error is the number of an `#unroll` that stands above anything else.
+fn unrolled(lines: Vec<NumberedLine>) -> Result<Vec<NumberedLine>, usize> {
     let (mut out, mut lines) = (Vec::new(), lines.into_iter());
     while let Some((number, line)) = lines.next() {
         let Some((indent, times)) = line.split_once("#unroll ").filter(|(indent, _)| indent.trim().is_empty()) else {
@@ -160,9 +204,9 @@ fn unrolled(lines: Vec<NumberedLine>) -> Result<Vec<NumberedLine>> {
         let (_, header) = lines.next().unwrap_or_default();
         let header: Vec<&str> = header.split([' ', ';']).filter(|word| !word.is_empty()).collect();
         let (["for", "(var", counter, "=", "0u", _, "<", limit @ .., _, "{"], Ok(times)) =
-            (&header[..], times.trim().parse::<u32>())
+            (&header[..], times.trim().parse::<u8>())
         else {
-            return Err(failure!("`#unroll N` must stand above `for (var k = 0u; k < LIMIT; k++) {{`"));
+            return Err(number);
         };
         let end = format!("{indent}}}");
         let body = unrolled(lines.by_ref().take_while(|(_, line)| *line != end).collect())?;
@@ -195,18 +239,17 @@ impl Parsed {
     /// Parses a shader for a test that has no device.
     #[cfg(test)]
     pub(crate) fn new(source: &Source) -> Result<Self> {
-        Self::from_library(&ShaderLibrary::from_environment(), source)
+        Self::from_library(&ShaderLibrary::default(), source)
     }
 
     pub(crate) fn from_library(library: &ShaderLibrary, source: &Source) -> Result<Self> {
-        let text = source.expand(library)?.text;
-        let path = source.path;
-        let ir = naga::front::wgsl::parse_str(&text)
-            .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
+        let expansion = source.expand(library)?;
+        let (text, report) = (&expansion.text, |complaint| expansion.report(source, library, complaint));
+        let ir = naga::front::wgsl::parse_str(text).map_err(|error| report(Complaint::of_parsing(&error, text)))?;
         let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
             .validate(&ir)
-            .map_err(|error| failure!("{}", error.emit_to_string_with_path(&text, path)))?;
-        Ok(Self { source: source.clone(), text, ir, info })
+            .map_err(|error| report(Complaint::of_validation(&error, text)))?;
+        Ok(Self { source: source.clone(), text: expansion.text, ir, info })
     }
 
     /// Has `make` compile a pipeline from the shader. If the driver refuses it, the error names the shader's file.
@@ -217,7 +260,10 @@ impl Parsed {
         gpu.pipelines_compiled.fetch_add(1, Ordering::Relaxed);
         gpu.check()?;
         match refused.or(invalid) {
-            Some(error) => Err(failure!("the graphics driver cannot compile {}:\n{error}", self.source.path())),
+            Some(error) => {
+                let refusal = failure!("the graphics driver cannot compile {}:\n{error}", self.source.path());
+                Err(gpu.shaders.blame(&self.source, refusal))
+            }
             None => Ok(pipeline),
         }
     }
@@ -272,10 +318,9 @@ mod tests {
 
     #[test]
     fn each_expanded_line_knows_its_file_and_line() {
-        let library = ShaderLibrary::from_environment();
         let main = "first\n#include \"part.wgsl\"\n#unroll 2\nfor (var k = 0u; k < N; k++) {\n    body\n}\nlast";
-        library.replace("main.wgsl", Some(main.into()));
-        library.replace("part.wgsl", Some("included\nenable f16;".into()));
+        let files = [("main.wgsl", main), ("part.wgsl", "included\nenable f16;")];
+        let library = ShaderLibrary::with_edits(None, files.map(|(path, text)| (path.into(), text.into())).into());
         let expansion = Source::new("main.wgsl").expand(&library).unwrap();
         let origins = |wanted: &str| -> Vec<_> {
             let lines = (1..).zip(expansion.text.lines()).filter(|(_, line)| line.trim() == wanted);

@@ -204,11 +204,6 @@ pub(crate) fn discard_empty_folder(folder: &Path) {
     std::fs::remove_dir(folder).ok();
 }
 
-/// Reads a file that must be UTF-8, and leaves the wording of an error to the caller.
-pub(crate) fn read_utf8(path: &Path) -> io::Result<String> {
-    std::fs::read_to_string(path)
-}
-
 /// Whether the path has this extension, in any letter case.
 pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))

@@ -20,6 +20,11 @@ impl Playback {
         self.simulation.values_under(ray)
     }
 
+    /// Where the boids or cells with these indices are drawn. It never waits for the GPU.
+    pub(crate) fn locate(&mut self, items: &[u32]) -> Result<Vec<glam::Vec3>> {
+        self.simulation.locate(items)
+    }
+
     /// Everything that can be selected. Later things lie on top of earlier things.
     pub(crate) fn things(&self) -> impl Iterator<Item = Thing> + use<> {
         let body = self.simulation.body().map(|_| Thing::Body);

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::error::bad_input;
 use crate::formats::snapshot::{self, Heading};
 use crate::formats::terrain;
-use crate::gpu::ReadbackRing;
+use crate::gpu::{Gpu, ReadbackRing};
 use crate::platform::{Disk, files};
 use crate::scene::{Copies, Packing, Scene};
 use crate::sims::{Contents, Saved};
@@ -162,6 +162,12 @@ impl Playback {
         };
         fork.restore(&self.snapshot()?)?;
         Ok(fork)
+    }
+
+    /// Starts a run that goes on from a snapshot of another, with the shaders of `gpu`.
+    pub(crate) fn continuing(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
+        let mut run = Self::new(gpu, snapshot.scene.clone())?;
+        run.restore(snapshot).map(|()| run)
     }
 
     /// Writes the whole state to a file. [`Scene::open`] reads it as a scene that goes on from here.

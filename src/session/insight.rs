@@ -71,7 +71,7 @@ impl Insight {
         if let Some(outcome) = self.make_walkthrough(gpu, open).transpose() {
             self.walkthrough = Some(outcome);
         }
-        let has_new_bytes = self.count_bytes(gpu, open, elapsed)?;
+        let has_new_bytes = self.count_bytes(open, elapsed)?;
         Ok(was_busy || self.is_busy() || has_new_bytes)
     }
 
@@ -93,7 +93,7 @@ impl Insight {
     }
 
     /// Returns whether the bytes have changed.
-    fn count_bytes(&mut self, gpu: &Gpu, open: &OpenScene, elapsed: f64) -> Result<bool> {
+    fn count_bytes(&mut self, open: &OpenScene, elapsed: f64) -> Result<bool> {
         if !self.wanted.bandwidth || !open.timings.is_step_settled() {
             // New bytes over an old time would give a bandwidth that no step has reached.
             self.bytes = PassBytes::default();
@@ -106,7 +106,7 @@ impl Insight {
         }
         if self.seconds_until_count <= 0.0 && !self.counter.is_counting() {
             self.seconds_until_count = COUNTING_INTERVAL;
-            self.counter.request(gpu, open.runs.controlled.simulation())?;
+            self.counter.request(open.runs.controlled.gpu(), open.runs.controlled.simulation())?;
         }
         Ok(self.counter.take()?.map(|bytes| self.bytes = bytes).is_some())
     }

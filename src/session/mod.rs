@@ -29,6 +29,7 @@ mod timings;
 mod undo;
 mod unsaved;
 pub(crate) mod workers;
+mod workshop;
 mod workspace;
 
 use std::path::PathBuf;
@@ -53,6 +54,7 @@ pub(crate) use self::sketch::SketchChange;
 pub(crate) use self::sweeps::{ChartChange, SweepOrder, Sweeps};
 use self::undo::Direction;
 pub(crate) use self::unsaved::{Change, Draft};
+pub(crate) use self::workshop::{Activity, Power, Problem, Workshop, WorkshopRequest};
 pub(crate) use self::workspace::Workspace;
 use crate::capture::PictureReadback;
 use crate::check::Check;
@@ -134,10 +136,13 @@ impl Session {
         self.attempt(Self::show_loaded_scene);
         self.attempt(|session| session.workspace.keep_preferences());
         let is_lab_open = self.workspace.sweeps.is_lab_open;
+        let waits_for_kernels = self.follow_workshop(elapsed);
         if !is_lab_open && !self.is_filming() {
-            self.attempt(|session| {
-                session.open.advance(elapsed).map(|news| session.workspace.messages.pass_on(Ok(news)))
-            });
+            if !waits_for_kernels {
+                self.attempt(|session| {
+                    session.open.advance(elapsed).map(|news| session.workspace.messages.pass_on(Ok(news)))
+                });
+            }
             self.attempt(|session| session.draw(elapsed));
         }
         let pointer = self.pointer.filter(|_| !is_lab_open && !self.is_filming());
@@ -193,6 +198,7 @@ impl Session {
     pub(crate) fn keep_work_now(&mut self) {
         self.workspace.unsaved.write_now(&self.open, &mut self.workspace.messages);
         self.workspace.class.write_now(&mut self.workspace.messages);
+        self.attempt(|session| session.workspace.workshop.folder.write_now());
     }
 
     /// Whether a recording or a screenshot needs a picture of the whole window in this frame.
@@ -319,15 +325,19 @@ impl Session {
             Request::ShowLab(is_open) => workspace.sweeps.show_lab(is_open, &workspace.folders),
             Request::StartSweep(order) => {
                 workspace.messages.dismiss();
-                workspace.in_lab(|sweeps, folders| sweeps.start_sweep(gpu, folders, *order));
+                let timed = workspace.workshop.for_the_lab(gpu)?;
+                workspace.in_lab(|sweeps, folders| sweeps.start_sweep(timed, folders, *order));
             }
             Request::StartReport(simulation) => {
                 workspace.messages.dismiss();
-                workspace.in_lab(|sweeps, folders| sweeps.start_report(gpu, folders, simulation));
+                let timed = workspace.workshop.for_the_lab(gpu)?;
+                workspace.in_lab(|sweeps, folders| sweeps.start_report(timed, folders, simulation));
             }
             Request::CancelSweep => workspace.cancel_sweep(),
             Request::ChangeChart(change) => workspace.sweeps.change_chart(change),
             Request::Export(path) => workspace.export_results(path)?,
+
+            Request::Workshop(request) => self.carry_out_in_workshop(request)?,
 
             Request::Sketch(change) => workspace.sketch.change(change),
             Request::Share(share) => workspace.share(share, &open.name()),
@@ -388,6 +398,7 @@ impl Session {
         self.workspace.unsaved.let_go();
         self.workspace.messages.dismiss();
         self.workspace.sketch = Default::default();
+        self.workspace.workshop.work.forget_scene();
         self.open = scene;
         self.events.push(Event::SceneReplaced);
         heaps::give_back();

@@ -222,6 +222,17 @@ impl OpenScene {
         self.follow_restart()
     }
 
+    /// Puts runs with other kernels in the place of these, in the order of [`Runs::iter`].
+    pub(super) fn replace_runs(&mut self, runs: Vec<Playback>, are_at_their_start: bool) {
+        self.runs.iter_mut().zip(runs).for_each(|(old, new)| *old = new);
+        if are_at_their_start {
+            self.rewind.forget();
+        }
+        self.timings.settings_changed();
+        self.runs.settings_changed();
+        self.keep_drawing();
+    }
+
     /// The kept moments belong to the run that has ended, and the compared run starts again too.
     fn follow_restart(&mut self) -> Result<()> {
         self.rewind.forget();

@@ -35,6 +35,8 @@ pub(crate) struct Suspended {
     sweep_news: Option<String>,
     /// Whether a handout was being made.
     was_printing: bool,
+    /// What became of the edited kernels, if they were switched off.
+    kernel_news: Option<&'static str>,
     workspace: Workspace,
 }
 
@@ -56,6 +58,8 @@ impl Suspended {
         gpu.unless_lost(|| workspace.captures.wrap_up()).ok();
         let was_printing = workspace.class.printing.is_some();
         gpu.unless_lost(|| workspace.class.let_go_of_the_device()).ok();
+        let kernel_news =
+            gpu.unless_lost(|| workspace.workshop.let_go_of_the_device(gpu.is_lost())).unwrap_or_default();
         let has_sweep = workspace.sweeps.job().is_some();
         let cancelled = has_sweep.then(|| gpu.unless_lost(|| workspace.sweeps.cancel()).flatten());
         let suspended = Self {
@@ -69,6 +73,7 @@ impl Suspended {
             waiting,
             sweep_news: cancelled.map(|outcome| outcome.unwrap_or_else(|error| error.to_string())),
             was_printing,
+            kernel_news,
             workspace,
         };
         let on_the_device = (open.runs, open.pictures, open.timings, open.rewind, loading, insight);
@@ -109,7 +114,7 @@ impl Suspended {
                 "The scene has started again, with its settings and edits.".to_owned()
             }
         };
-        if let Some(news) = self.sweep_news {
+        for news in self.kernel_news.into_iter().chain(self.sweep_news.as_deref()) {
             outcome = format!("{outcome} {news}");
         }
         if self.was_printing {
@@ -130,6 +135,7 @@ impl Suspended {
 
 /// Saves the scene that `error` is about to end, and adds to the error where it was saved.
 pub(crate) fn rescue(session: &Session, error: Error) -> Error {
+    session.workspace.workshop.note_a_crash();
     save_with_error(session.playback().scene(), &session.open.origin, &session.workspace.folders, error)
 }
 

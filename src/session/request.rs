@@ -10,6 +10,7 @@ use super::preferences::Preferences;
 use super::sharing::Share;
 use super::sketch::SketchChange;
 use super::sweeps::{ChartChange, SweepOrder};
+use super::workshop::WorkshopRequest;
 use crate::Error;
 use crate::formats::png::Picture;
 use crate::platform::folders::with_extension_of;
@@ -72,6 +73,9 @@ pub(crate) enum Request {
     ChangeChart(ChartChange),
     /// Writes the lab's results or its chart.
     Export(PathBuf),
+
+    /// Edits, runs or times kernels.
+    Workshop(WorkshopRequest),
 
     /// Changes what is drawn over the picture.
     Sketch(SketchChange),

@@ -80,6 +80,15 @@ impl Runs {
         Ok(!self.is_splitting)
     }
 
+    /// Goes on with any step that is under way, and begins no other. Returns whether every run is between two steps.
+    pub(super) fn end_their_steps(&mut self) -> Result<bool> {
+        for run in self.iter_mut().filter(|run| run.is_mid_step()) {
+            run.gpu().poll()?;
+            run.work(1, run.slices_for_a_frame(1))?;
+        }
+        Ok(!self.iter().any(Playback::is_mid_step))
+    }
+
     /// Gives the controls to the compared run. Each run stays in its pane. Returns whether there was such a run.
     pub(super) fn swap(&mut self) -> Result<bool> {
         let Some(compared) = &mut self.compared else { return Ok(false) };

@@ -10,6 +10,7 @@ use super::preferences::{Preferences, Store};
 use super::sketch::Sketch;
 use super::sweeps::Sweeps;
 use super::unsaved::Unsaved;
+use super::workshop::Workshop;
 use crate::platform::files;
 use crate::platform::folders::{Folders, free_path, with_extension_of};
 use crate::{Result, lesson};
@@ -21,6 +22,7 @@ pub(crate) struct Workspace {
     pub(crate) unsaved: Unsaved,
     pub(crate) class: Class,
     pub(crate) sweeps: Sweeps,
+    pub(crate) workshop: Workshop,
     pub(crate) sketch: Sketch,
     pub(crate) captures: Captures,
     pub(crate) messages: Messages,
@@ -34,6 +36,7 @@ impl Workspace {
         Self {
             preferences: store.stored.clone(),
             store,
+            workshop: Workshop::new(&folders),
             folders,
             unsaved: Unsaved::default(),
             class: Class::default(),

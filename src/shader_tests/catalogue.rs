@@ -5,12 +5,32 @@ use std::sync::LazyLock;
 
 use wgpu::naga;
 
-use crate::gpu::{Parsed, Source, embedded_shaders};
+use crate::gpu::{Parsed, ShaderLibrary, Source, embedded_shaders};
 
 static TEXTS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| embedded_shaders().into_iter().collect());
 
 /// A folder, a slot that its files include, and every file that can fill that slot.
 const SLOTS: &[(&str, &str, &[&str])] = &[
+    (
+        "course/given/naive",
+        "exercise",
+        &[
+            "course/1_naive_search.wgsl",
+            "course/answers/1_naive_search.wgsl",
+            "course/6_workgroup_memory.wgsl",
+            "course/answers/6_workgroup_memory.wgsl",
+        ],
+    ),
+    (
+        "course/given/scattered",
+        "exercise",
+        &["course/4_scattered_search.wgsl", "course/answers/4_scattered_search.wgsl"],
+    ),
+    (
+        "course/given/coherent",
+        "exercise",
+        &["course/5_coherent_reorder.wgsl", "course/answers/5_coherent_reorder.wgsl"],
+    ),
     ("primitives/", "row_start", &["primitives/scan_claiming.wgsl", "primitives/scan_separate.wgsl"]),
     (
         "primitives/",
@@ -79,7 +99,18 @@ pub(crate) struct Stage {
 pub(crate) fn sources() -> Vec<Source> {
     let roots =
         embedded_shaders().into_iter().filter(|(_, text)| text.contains("@compute") || text.contains("@vertex"));
-    roots.flat_map(|(path, _)| with_slots_filled(Source::new(path), vec![path], Vec::new())).collect()
+    let fills_a_slot = |path: &str| SLOTS.iter().any(|(_, _, choices)| choices.contains(&path));
+    let variants = |(path, _): (&'static str, _)| match path.starts_with("course/") {
+        true if fills_a_slot(path) => Vec::new(),
+        // The course has a grid of its own, and no counting sort.
+        true => with_slots_filled(
+            Source::new(path).variant("rank", "sims/boids/sort/rank_none.wgsl"),
+            vec![path],
+            vec!["rank"],
+        ),
+        false => with_slots_filled(Source::new(path), vec![path], Vec::new()),
+    };
+    roots.flat_map(variants).collect()
 }
 
 /// Follows the includes of the `unread` files, and branches at each slot that is not yet among the `filled`.
@@ -107,7 +138,11 @@ fn with_slots_filled(source: Source, mut unread: Vec<&'static str>, filled: Vec<
 
 /// The stages of a source: once with every switch off, and once with every switch on.
 pub(crate) fn stages(source: &Source) -> Vec<Stage> {
-    let ir = Parsed::new(source).unwrap_or_else(|error| panic!("{error}")).ir;
+    stages_in(&ShaderLibrary::default(), source)
+}
+
+pub(super) fn stages_in(library: &ShaderLibrary, source: &Source) -> Vec<Stage> {
+    let ir = Parsed::from_library(library, source).unwrap_or_else(|error| panic!("{error}")).ir;
     let is_switch = |constant: &naga::Override| ir.types[constant.ty].inner.scalar() == Some(naga::Scalar::BOOL);
     let unset = || ir.overrides.iter().map(|(_, constant)| constant).filter(|constant| constant.init.is_none());
     let settings: &[bool] = if unset().any(is_switch) { &[false, true] } else { &[false] };
@@ -118,7 +153,7 @@ pub(crate) fn stages(source: &Source) -> Vec<Stage> {
             source.set(name, if is_switch(constant) { is_on.into() } else { typical_value(name, is_on) })
         });
         for point in &ir.entry_points {
-            let shader = Parsed::new(&specialised).unwrap();
+            let shader = Parsed::from_library(library, &specialised).unwrap();
             stages.push(Stage { shader, kind: point.stage, entry: point.name.clone() });
         }
     }

@@ -96,13 +96,27 @@ fn the_catalogue_leaves_no_shader_file_out() {
     let sources = catalogue::sources();
     let used: BTreeSet<String> = sources
         .iter()
-        .flat_map(|source| source.files(&ShaderLibrary::from_environment()).unwrap())
+        .flat_map(|source| source.files(&ShaderLibrary::default()).unwrap())
         .map(|(path, _)| path)
         .collect();
+    // The course's flux goes into a shader only once it is edited, and has the next test to itself.
+    let is_flux = |path: &str| path.starts_with("course/") && path.ends_with("flux.wgsl");
+    let is_left_out = |path: &&str| !used.contains(*path) && !is_flux(path);
     let left_out: Vec<_> =
-        crate::gpu::embedded_shaders().into_iter().map(|(path, _)| path).filter(|path| !used.contains(*path)).collect();
+        crate::gpu::embedded_shaders().into_iter().map(|(path, _)| path).filter(is_left_out).collect();
     assert!(sources.len() > 100, "only {} variants were found", sources.len());
     assert!(left_out.is_empty(), "no shader includes {left_out:?}. If they fill a slot, add them to SLOTS");
+}
+
+#[test]
+fn the_courses_flux_is_fit_for_metal_and_directx() {
+    let exercise = crate::sims::exercises().find(|exercise| exercise.name == "water-flux").unwrap();
+    let library =
+        ShaderLibrary::with_edits(None, [(exercise.files.skeleton.into(), exercise.model_answer().into())].into());
+    let source = catalogue::sources().into_iter().find(|source| source.path() == "sims/shallow/tiled.wgsl").unwrap();
+    for stage in catalogue::stages_in(&library, &source) {
+        assert!(stage.shader.text.contains("fn hll_flux") && translate(&stage).faults.is_empty());
+    }
 }
 
 fn faults_in(wgsl: &'static str) -> String {

@@ -5,6 +5,7 @@ mod challenge;
 mod chart;
 mod coast;
 mod entry;
+mod exercise;
 mod handling;
 #[cfg(test)]
 mod heat;
@@ -12,6 +13,7 @@ mod lattice;
 mod measure;
 mod registry;
 mod scenes;
+mod shader_files;
 mod shallow;
 mod state;
 mod tool;
@@ -23,10 +25,12 @@ mod water;
 pub(crate) use challenge::{Challenge, Verdict};
 pub(crate) use chart::{Chart, Charted, Curve, Role};
 pub(crate) use entry::{Entry, StartFn};
+pub(crate) use exercise::{COURSE_FOLDER, Exercise, ExerciseFiles, assignments};
 pub(crate) use handling::{Body, Drag, Figure, Grip, NewValues, Thing};
 pub(crate) use measure::{Fact, Measure, Readout, Scale};
-pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, is_result_file, walkthrough_of};
+pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, exercises, is_result_file, walkthrough_of};
 pub(crate) use scenes::{PLAIN_SCENE, built_in_scene, built_in_scenes, hide_labels};
+pub(crate) use shader_files::{keys_that_run, main_shader, simulations_using};
 pub(crate) use state::{Contents, Part, Saved, State};
 pub(crate) use tool::{Inspection, PointValue, PointValues, Tool};
 pub(crate) use traffic::{Traffic, TrafficCounter};
@@ -141,6 +145,17 @@ pub(crate) trait Reporting {
     /// Reads the fields back from the GPU, each with its name. This waits for the GPU.
     fn fields(&self) -> Result<Vec<(&'static str, Array)>>;
 
+    /// What those fields describe, in the plural.
+    fn items_name(&self) -> &'static str {
+        "cells"
+    }
+
+    /// The most boids or cells that one of those fields can describe. By default a field has a value for each cell, or
+    /// several.
+    fn items_in(&self, field: &Array) -> usize {
+        field.values.len()
+    }
+
     /// Reads back the fields for which f32 is too coarse. This waits for the GPU.
     fn precise_fields(&self) -> Result<Vec<(&'static str, Array<f64>)>> {
         Ok(Vec::new())
@@ -187,6 +202,12 @@ pub(crate) trait Drawing {
     /// The lines and labels that are drawn over the picture.
     fn marks(&self) -> Vec<Mark> {
         Vec::new()
+    }
+
+    /// Where some of the boids or cells are drawn. `items` are their indices in [`Reporting::fields`], in rising order.
+    /// It never waits for the GPU, so for things that move, call it in every frame: it gives the latest places to arrive.
+    fn locate(&mut self, _items: &[u32]) -> Result<Vec<glam::Vec3>> {
+        Ok(Vec::new())
     }
 
     /// A sentence that a viewer needs in order to read the picture correctly.

@@ -1,5 +1,6 @@
 //! The list of simulations.
 
+use super::Exercise;
 use super::entry::Entry;
 use super::twin::Case;
 use super::walkthrough::Demonstration;
@@ -33,6 +34,11 @@ pub(crate) static TWINS: &[(&str, Cases)] = &[
 /// The algorithm of this simulation that *How it works* can step through, if it has one.
 pub(crate) fn walkthrough_of(simulation: &str) -> Option<&'static Demonstration> {
     (simulation == "boids").then_some(&super::boids::walkthrough::SORT)
+}
+
+/// The exercises of the kernel course, in order.
+pub(crate) fn exercises() -> impl Iterator<Item = &'static Exercise> {
+    super::boids::course::EXERCISES.iter().chain([&super::shallow::course::WATER_FLUX])
 }
 
 const WATER_FIELDS: &str = "bed depth discharge_x discharge_y level max_depth arrival_time";

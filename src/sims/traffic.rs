@@ -42,7 +42,7 @@ pub(crate) struct TrafficCounter {
 impl TrafficCounter {
     /// Asks for the bytes of the simulation's next step. An edited kernel may move anything, so it gets no count.
     pub(crate) fn request(&mut self, gpu: &Gpu, simulation: &dyn Simulation) -> Result<()> {
-        let is_edited = gpu.shaders.edited().next().is_some();
+        let is_edited = !gpu.shaders.edited().is_empty();
         let Traffic { known, skipping } = if is_edited { Traffic::default() } else { simulation.traffic() };
         match skipping {
             None => self.counted = Some(known),
@@ -109,7 +109,7 @@ mod tests {
         let (_, bytes) = counted(&gpu, "classic", "count=100 half_width=12 search=scattered sort=counting");
         assert_eq!((bytes.0.len(), bytes.get("search")), (3, Some(7200)));
 
-        gpu.shaders.replace("sims/boids/rules.wgsl", Some(String::new()));
+        let gpu = gpu.with_shaders(crate::gpu::ShaderLibrary::with_change("sims/boids/rules.wgsl", "-=", "+="));
         assert_eq!(TrafficCounter::count_now(&gpu, run.simulation()), Ok(PassBytes::default()));
     }
 

@@ -18,6 +18,9 @@ pub(crate) struct Comparison {
     /// The largest error. It is infinite if any value was not a number.
     pub(crate) error: f64,
     pub(crate) tolerance: f64,
+    /// How many values were compared, and how many of those have more than the tolerated error.
+    pub(crate) values: usize,
+    pub(crate) differing_values: usize,
 }
 
 impl Comparison {
@@ -28,8 +31,14 @@ impl Comparison {
         tolerance: f64,
         errors: impl IntoIterator<Item = f64>,
     ) -> Self {
-        let sizes = errors.into_iter().map(|error| if error.is_nan() { f64::INFINITY } else { error.abs() });
-        Self { pass, quantity, error: sizes.fold(0.0, f64::max), tolerance }
+        let mut comparison = Self { pass, quantity, error: 0.0, tolerance, values: 0, differing_values: 0 };
+        for error in errors {
+            let size = if error.is_nan() { f64::INFINITY } else { error.abs() };
+            comparison.error = comparison.error.max(size);
+            comparison.values += 1;
+            comparison.differing_values += usize::from(size > tolerance);
+        }
+        comparison
     }
 
     pub(crate) fn agrees(&self) -> bool {

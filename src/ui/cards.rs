@@ -69,6 +69,7 @@ fn pointer_card(ui: &Ui, cx: &mut PanelContext<'_>, over: Rect) {
     let (icon, words) = match cx.state.tool {
         Some(tool) => (icons::of_tool(tool).0, tool.help.to_owned()),
         None if cx.state.ruler.is_in_hand => (Icon::Ruler, "Drag across the picture to measure.".to_owned()),
+        None if cx.session.workspace.workshop.is_open => return,
         None if cx.state.has_used_the_picture || cx.session.open.lesson.is_some() => return,
         None => (Icon::Hand, format!("Drag to look round, and scroll to zoom. {}", playback.entry.probe_help)),
     };

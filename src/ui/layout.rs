@@ -6,7 +6,7 @@ use super::dialog::Dialog;
 use super::state::PanelContext;
 use super::{
     adapter_check, charts, class, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, shortcuts,
-    side_panel, theme, tool_rail, top_bar, transport, widgets,
+    side_panel, theme, tool_rail, top_bar, transport, widgets, workshop,
 };
 use crate::session::Request;
 
@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     ui.input(|input| {
         cx.requests.extend(input.raw.dropped_files.iter().map(|file| Request::Open(file.path().to_owned())))
     });
-    if let Some(seconds) = workspace.unsaved.wanted_frame() {
+    for seconds in [workspace.unsaved.wanted_frame(), workspace.workshop.wanted_frame()].into_iter().flatten() {
         context.request_repaint_after_secs(seconds);
     }
     class::follow(context, cx);
@@ -60,10 +60,14 @@ fn show_scene(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         fixed(Panel::top("top bar"), top_bar::HEIGHT, bar).show(ui, |ui| top_bar::show(ui, cx));
         fixed(Panel::bottom("transport"), transport::HEIGHT, bar)
             .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| transport::show(ui, cx)));
-        fixed(Panel::left("tools"), tool_rail::width(ui), theme::panel(ui, egui::Vec2::splat(tool_rail::MARGIN)))
-            .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| tool_rail::show(ui, cx)));
-        fixed(Panel::right("side panel"), side_panel::width(ui), theme::panel(ui, egui::Vec2::ZERO))
-            .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| side_panel::show(ui, cx)));
+        if cx.session.workspace.workshop.is_open {
+            workshop::show(ui, cx);
+        } else {
+            fixed(Panel::left("tools"), tool_rail::width(ui), theme::panel(ui, egui::Vec2::splat(tool_rail::MARGIN)))
+                .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| tool_rail::show(ui, cx)));
+            fixed(Panel::right("side panel"), side_panel::width(ui), theme::panel(ui, egui::Vec2::ZERO))
+                .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| side_panel::show(ui, cx)));
+        }
     }
     if let Some(lesson) = &cx.session.open.lesson {
         let strip = Panel::top("lesson").resizable(false).frame(theme::panel(ui, vec2(theme::PADDING, theme::GAP)));

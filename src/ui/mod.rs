@@ -43,6 +43,7 @@ mod units;
 mod unsaved_offers;
 mod widgets;
 mod window_capture;
+mod workshop;
 
 pub(crate) use self::panes::PaneTextures;
 use self::state::PanelContext;

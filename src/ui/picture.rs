@@ -7,7 +7,7 @@ use super::handling::{self, Pane};
 use super::shortcuts::{self, Action};
 use super::state::PanelContext;
 use super::widgets::WHOLE;
-use super::{cards, charts, fonts, pen, pointer, theme};
+use super::{cards, charts, fonts, pen, pointer, theme, workshop};
 
 /// The space between two panes, in points.
 const GAP: f32 = 4.0;
@@ -53,6 +53,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         painter.text(picture.center(), Align2::CENTER_CENTER, text, fonts::regular(fonts::LARGE), Color32::GRAY);
     }
     pen::show(ui, cx, picture, free);
+    workshop::show_label(ui, &cx.session.workspace.workshop, free);
     cards::show(ui, cx, free, other.map(|_| halves));
 }
 
@@ -69,6 +70,9 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, is_contro
         .map_or(cx.session.playback(), |other| &other.playback);
     painter.image(cx.pictures[usize::from(!is_controlled)], place, WHOLE, Color32::WHITE);
     run.simulation().marks().iter().for_each(|mark| mark.paint(&painter, place, camera));
+    if is_controlled {
+        workshop::paint_marks(&painter, &cx.session.workspace.workshop, place, camera);
+    }
     // Two runs share a legend that is the same for both.
     let leftmost = cx.session.open.runs.left_to_right()[0];
     let legend = run.simulation().legend();

@@ -10,7 +10,7 @@ use super::pen::Nib;
 use super::state::PanelContext;
 use super::transport::{FASTEST, SLOWEST};
 use crate::playback::Speed;
-use crate::session::{CameraMove, Cue, Destination, Question, Request, SketchChange};
+use crate::session::{CameraMove, Cue, Destination, Question, Request, SketchChange, WorkshopRequest};
 
 /// A key turns the camera as far as a drag of one point does on a picture of this size.
 const KEY_DRAG_PICTURE: Vec2 = Vec2::splat(30.0);
@@ -56,6 +56,8 @@ pub(super) enum Action {
     CopyPicture,
     Record,
     Lab,
+    Workshop,
+    RunKernels,
     Drawing,
     Vsync,
     Open,
@@ -136,6 +138,8 @@ const SHORTCUTS: &[(&str, &[Row])] = &[
     ]),
     ("Timing the GPU", &[
         ("The lab", &[key(Key::L, Action::Lab)]),
+        ("The kernel workshop", &[key(Key::K, Action::Workshop)]),
+        ("Run the edited kernels", &[command(Key::Enter, Action::RunKernels)]),
         ("Drawing on or off", &[key(Key::D, Action::Drawing)]),
         ("Vsync on or off", &[key(Key::V, Action::Vsync)]),
     ]),
@@ -154,7 +158,7 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
 fn scope_of(&(_, key, action): &Binding) -> Scope {
     match (key, action) {
         (_, Action::MoveFocus | Action::Leave | Action::Quit) => Scope::Elsewhere,
-        (Key::F11, _) | (_, Action::LessonForward | Action::LessonBack) => Scope::Always,
+        (Key::F11, _) | (_, Action::LessonForward | Action::LessonBack | Action::RunKernels) => Scope::Always,
         (_, Action::SavePicture | Action::CopyPicture | Action::Record | Action::ListKeys | Action::Lab) => {
             Scope::UnlessTyping
         }
@@ -301,6 +305,8 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::Record => return Some(Request::Record(Cue::Start)),
         Action::Lab if workspace.sweeps.job().is_some() || session.is_filming() => {}
         Action::Lab => return Some(Request::ShowLab(!workspace.sweeps.is_lab_open)),
+        Action::Workshop => return Some(Request::Workshop(WorkshopRequest::Show(!workspace.workshop.is_open))),
+        Action::RunKernels => return workspace.workshop.is_open.then_some(Request::Workshop(WorkshopRequest::Run)),
         Action::Drawing => return Some(Request::SetDrawing(!workspace.is_drawing)),
         Action::Open => return Some(Request::Ask(Question::Open)),
         Action::Save => return Some(Request::Ask(Question::Save(open.name() + ".toml"))),

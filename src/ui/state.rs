@@ -10,6 +10,7 @@ use super::lab::Lab;
 use super::measuring::{Ruler, Stopwatch};
 use super::pen::{Nib, Pen};
 use super::side_panel::SidePanel;
+use super::workshop::WorkshopPanel;
 use crate::Result;
 use crate::formats::png::Picture;
 use crate::platform::dialogs::Desktop;
@@ -40,6 +41,7 @@ pub(crate) struct UiState {
     pub(super) gallery: Gallery,
     pub(super) explainer: Explainer,
     pub(super) lab: Lab,
+    pub(super) workshop: WorkshopPanel,
     pub(super) side_panel: SidePanel,
     pub(super) class: ClassPanel,
     pub(super) drawer: Drawer,
@@ -77,6 +79,7 @@ impl UiState {
             gallery: Gallery::new()?,
             explainer: Explainer::default(),
             lab: Lab::new()?,
+            workshop: WorkshopPanel::default(),
             side_panel: SidePanel::default(),
             class: ClassPanel::default(),
             drawer: Drawer::default(),

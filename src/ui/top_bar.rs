@@ -69,4 +69,7 @@ fn studies(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     ui.add(explainer.selected(cx.state.explainer.is_open)).performs(help, Action::Explainer, cx);
     let lab = IconButton::new(Icon::FlaskConical, "Lab").shows_label(width > Width::Narrow);
     ui.add(lab).performs("Time the simulation over any settings, and chart it.", Action::Lab, cx);
+    let kernels = IconButton::new(Icon::CodeXml, "Kernels").shows_label(width == Width::Wide);
+    let help = "Kernels: edit the GPU's code, see that it is right, and time it.";
+    ui.add(kernels.selected(cx.session.workspace.workshop.is_open)).performs(help, Action::Workshop, cx);
 }

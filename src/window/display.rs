@@ -83,7 +83,7 @@ impl Display {
     ) -> Self {
         let folder = folders::settings();
         let crash_marker = folder.as_deref().map(CrashMarker::in_folder).unwrap_or_default();
-        let launch = Launch::new(opening, folder, crash_marker.follows_a_crash());
+        let launch = Launch::new(opening, folder, options.kernel_folder(), crash_marker.follows_a_crash());
         Self {
             preferred: Choice::of(launch.preferences()),
             phase: Phase::Launching(Box::new(launch)),
@@ -353,7 +353,9 @@ impl Display {
             self.title = title;
         }
         self.frames_shown = self.frames_shown.saturating_add(1);
-        self.crash_marker.take_if(|_| self.frames_shown >= FRAMES_OF_A_START);
+        // From here on, a hang would be the doing of the edited kernels, and not of the back end.
+        let runs_edits = app.session.workspace.workshop.runs_edits();
+        self.crash_marker.take_if(|_| self.frames_shown >= FRAMES_OF_A_START || runs_edits);
 
         let root = output.viewport_output.get(&egui::ViewportId::ROOT);
         Ok(if is_busy { Duration::ZERO } else { root.map_or(Duration::MAX, |viewport| viewport.repaint_delay) })

@@ -15,8 +15,10 @@ use crate::{Error, Result};
 pub(super) struct Launch {
     opening: Opening,
     store: Store,
-    /// Where unsaved work is kept.
-    drafts: Option<PathBuf>,
+    /// The folder of the preferences and of unsaved work.
+    settings: Option<PathBuf>,
+    /// The folder of edited kernels that the user has named.
+    kernels: Option<PathBuf>,
     /// Why the preferences could not be read, if they could not.
     unread: Option<Error>,
     follows_a_crash: bool,
@@ -26,11 +28,15 @@ pub(super) struct Launch {
 
 impl Launch {
     /// The preferences and unsaved work are in `folder`.
-    pub(super) fn new(opening: Opening, folder: Option<PathBuf>, follows_a_crash: bool) -> Self {
+    pub(super) fn new(
+        opening: Opening,
+        folder: Option<PathBuf>,
+        kernels: Option<PathBuf>,
+        follows_a_crash: bool,
+    ) -> Self {
         let mut store = Store::default();
-        let drafts = folder.as_ref().map(|folder| folder.join("unsaved"));
-        let unread = folder.and_then(|folder| store.open(folder.join("preferences.toml")).err());
-        Self { opening, store, drafts, unread, follows_a_crash, loading: None }
+        let unread = folder.as_ref().and_then(|folder| store.open(folder.join("preferences.toml")).err());
+        Self { opening, store, settings: folder, kernels, unread, follows_a_crash, loading: None }
     }
 
     pub(super) fn preferences(&self) -> &Preferences {
@@ -82,9 +88,10 @@ impl Launch {
         let mut session =
             Session::new(gpu, started, Workspace::new(std::mem::take(&mut self.store), Folders::of_user()));
         session.workspace.preferences.note_recent(&session.open.origin);
-        if let Some(folder) = self.drafts.take() {
-            session.keep_work_in(folder);
+        if let Some(folder) = &self.settings {
+            session.keep_work_in(folder.join("unsaved"));
         }
+        session.set_up_workshop(self.settings.as_deref(), self.kernels.take());
         self.report_troubles(gpu, &mut session.workspace, failures);
         Ok(Some(App::new(session, state, panes)))
     }

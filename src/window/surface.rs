@@ -121,7 +121,8 @@ impl Graphics {
         let (gpu, config) = loop {
             left.retain(|adapter| !failures.includes(&adapter.get_info()));
             let chosen = options.adapter.clone().or(choice.adapter.clone().filter(|name| names(&left).contains(name)));
-            let adapter = gpu::choose((left.clone(), refusals.clone()), &GpuOptions { adapter: chosen, ..*options })?;
+            let adapter =
+                gpu::choose((left.clone(), refusals.clone()), &GpuOptions { adapter: chosen, ..options.clone() })?;
             match open(&adapter, &surface, options) {
                 Ok(opened) => break opened,
                 Err(error) => failures.add(&adapter.get_info(), error),

@@ -4,6 +4,7 @@
 
 mod files;
 mod handouts;
+mod kernels;
 mod manual;
 mod right_numbers;
 mod seas_and_gaps;

@@ -77,7 +77,8 @@ fn shortened(words: &[&str], lessons: &str) -> String {
         "bench" => format!("{command} --steps 1 --warm-up 0 --repeats 1"),
         "chart" => command.replace("friend.json", "bench/results.json"),
         // These take minutes without a GPU, and have tests of their own. So only their flags are tried.
-        "check" | "report" | "lessons" => format!("{command} --help"),
+        "kernels" | "course" if command.contains("--copy") => command,
+        "check" | "report" | "lessons" | "kernels" | "course" => format!("{command} --help"),
         lesson if lessons.split_whitespace().any(|name| name == lesson) => "lessons".to_owned(),
         // The rest open the window.
         _ => format!("run {command} --steps 0"),

@@ -126,6 +126,10 @@ impl<'a> Sheet<'a> {
             self.whole.draw_text(adapter, &self.font(HPos::Left).color(&self.ink.mix(0.7)), (MARGIN, y))?;
             y += LEGEND_ROW;
         }
+        if let Some(note) = crate::bench::kernels::note_for_a_chart(results) {
+            self.whole.draw_text(&note, &self.font(HPos::Left), (MARGIN, y))?;
+            y += LEGEND_ROW;
+        }
         let longest = legend.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default() as i32;
         let column = SWATCH + 24 + CHARACTER_WIDTH * longest.min(200);
         for row in legend.chunks(((width as i32 - MARGIN) / column).max(1) as usize) {

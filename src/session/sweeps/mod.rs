@@ -19,6 +19,9 @@ use crate::platform::folders::{Folders, free_path, shoal_folder};
 const SLICE: Duration = Duration::from_millis(80);
 const REPORT_TIME: Duration = Duration::from_secs(300);
 
+/// The device with the kernels to time, and what the results are to say of them if they were changed.
+pub(super) type Timed = (Gpu, Option<bench::KernelRecord>);
+
 /// A sweep that the user has asked for.
 pub(crate) struct SweepOrder {
     pub(crate) plan: Plan,
@@ -124,17 +127,20 @@ impl Sweeps {
         self.runs.len() - 1
     }
 
-    pub(super) fn start_sweep(&mut self, gpu: &Gpu, folders: &Folders, order: SweepOrder) -> Result<()> {
+    pub(super) fn start_sweep(&mut self, (gpu, kernels): Timed, folders: &Folders, order: SweepOrder) -> Result<()> {
         order.plan.check()?;
         let saved_in = free_path(&folders.documents, &order.name, "")?;
-        self.begin(Job::sweep(gpu, order.plan, Some(&saved_in))?, saved_in);
+        self.begin(Job::sweep(&gpu, order.plan, Some(&saved_in))?.with_kernels(kernels), saved_in);
         Ok(())
     }
 
-    pub(super) fn start_report(&mut self, gpu: &Gpu, folders: &Folders, simulation: &str) -> Result<()> {
+    pub(super) fn start_report(&mut self, (gpu, kernels): Timed, folders: &Folders, simulation: &str) -> Result<()> {
         let experiments = Experiment::named(&[simulation.to_owned()])?;
         let folder = free_path(&folders.documents, &format!("{simulation} report"), "")?;
-        self.begin(Job::report(gpu, experiments, REPORT_TIME, &folder)?, folder.join(bench::REPORT_FILE));
+        self.begin(
+            Job::report(&gpu, experiments, REPORT_TIME, &folder)?.with_kernels(kernels),
+            folder.join(bench::REPORT_FILE),
+        );
         Ok(())
     }
 

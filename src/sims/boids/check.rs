@@ -200,7 +200,7 @@ fn compare_growing_flock(gpu: &Gpu) -> Result<Vec<Comparison>> {
 /// The classic model with `keys`, which are written as `key=value key=value`.
 fn scene_with(keys: &str) -> Result<Scene> {
     let mut scene = Scene::defaults(&ENTRY.schema);
-    scene.set_all(keys.split_whitespace().filter_map(|pair| pair.split_once('=')))?;
+    scene.set_all(crate::sims::assignments(keys))?;
     Ok(scene)
 }
 

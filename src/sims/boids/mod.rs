@@ -1,9 +1,11 @@
 //! Flocking boids: Reynolds's three rules, with a naive search and two grid searches.
 
 pub(super) mod check;
+pub(super) mod course;
 mod grid;
 mod groups;
 mod initial;
+mod locator;
 mod measure;
 mod params;
 mod reference;
@@ -20,8 +22,9 @@ pub(super) mod walkthrough;
 use glam::Vec3;
 
 use self::grid::Grid;
+use self::locator::Locator;
 use self::measure::Measurer;
-use self::params::{MOST_OBSTACLES, OBSTACLE, Obstacle, Params, Search};
+use self::params::{KernelChoice, MOST_OBSTACLES, OBSTACLE, Obstacle, Params, Search};
 use self::solver::{Plan, Purpose, Solver};
 use self::state::State;
 use self::uniforms::{Boid, Flock, Habitat, Lure};
@@ -77,6 +80,19 @@ impl Setup {
         Ok(Self { params, obstacles, lure })
     }
 
+    /// Switches the paired search off if the user has edited a kernel that it would replace, and none of its own.
+    fn running_edited_kernels(mut self, gpu: &Gpu) -> Self {
+        let is_paired = |path: &str| path.starts_with("sims/boids/paired/");
+        let is_plain = |path: &str| {
+            let is_exercise = course::EXERCISES.iter().any(|exercise| exercise.files.skeleton == path);
+            is_exercise || (path.starts_with("sims/boids/") && !path.contains("/view/"))
+        };
+        if gpu.shaders.prefers(is_plain) && !gpu.shaders.prefers(is_paired) {
+            self.params.kernel = KernelChoice::Plain;
+        }
+        self
+    }
+
     fn plan(&self, gpu: &Gpu) -> Result<Plan> {
         Plan::new(gpu, &self.params, self.params.is_extended() || !self.obstacles.is_empty() || self.lure.is_some())
     }
@@ -125,6 +141,7 @@ struct Boids {
     overruled_count: Option<u32>,
     /// Made when first needed, so that a run without pictures holds none of it.
     view: Option<View>,
+    locator: Locator,
 }
 
 impl Boids {
@@ -140,6 +157,7 @@ impl Boids {
     }
 
     fn new(gpu: &Gpu, setup: Setup, boids: Option<&[Boid]>) -> Result<Self> {
+        let setup = setup.running_edited_kernels(gpu);
         let plan = setup.plan(gpu)?;
         let (state, start_size) = match boids {
             None => (State::random(gpu, &setup.params)?, state::start_size(&setup.params)),
@@ -167,12 +185,14 @@ impl Boids {
             measured_candidates: 0.0,
             overruled_count: None,
             view: None,
+            locator: Locator::default(),
         })
     }
 
     /// Makes all that `setup` needs before changing anything, so that a failure changes nothing.
     fn reconfigure(&mut self, setup: Setup) -> Result<()> {
         let gpu = &self.gpu;
+        let setup = setup.running_edited_kernels(gpu);
         let plan = setup.plan(gpu)?;
         let rebuilt = plan != self.solver.plan;
         if rebuilt {
@@ -341,6 +361,14 @@ impl Reporting for Boids {
         };
         Ok(vec![("position", field(|boid| boid.position)), ("velocity", field(|boid| boid.velocity))])
     }
+
+    fn items_name(&self) -> &'static str {
+        "boids"
+    }
+
+    fn items_in(&self, field: &Array) -> usize {
+        field.shape[0]
+    }
 }
 
 impl Drawing for Boids {
@@ -356,6 +384,15 @@ impl Drawing for Boids {
 
     fn legend(&self) -> Option<Legend> {
         view::legend(&self.setup.params, self.view.as_ref().is_some_and(View::shows_search))
+    }
+
+    fn locate(&mut self, ids: &[u32]) -> Result<Vec<Vec3>> {
+        // A ride is drawn with a camera of its own.
+        if self.setup.params.rides {
+            return Ok(Vec::new());
+        }
+        let flock = self.state.bind(self.uniforms.bindings(), self.state.current);
+        self.locator.locate(&self.gpu, flock, self.state.count, ids)
     }
 
     fn marks(&self) -> Vec<Mark> {

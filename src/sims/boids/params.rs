@@ -1,9 +1,7 @@
 //! The keys of the boids simulation. The defaults are the classic model.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use crate::gpu::ShaderLibrary;
 use crate::scene::{EditKind, Param, Settings, choices, params};
 
 /// These mirror `model/habitat.wgsl`.
@@ -247,21 +245,14 @@ impl Params {
         self.cohesion_radius == self.sight() && self.alignment_radius == self.sight()
     }
 
-    /// Whether the paired search runs. It replaces the plain kernels, so it is switched off once the user has edited
-    /// those.
+    /// Whether the paired search runs.
     pub(super) fn is_paired(&self) -> bool {
-        static IS_EDITED: LazyLock<bool> = LazyLock::new(|| {
-            ShaderLibrary::from_environment()
-                .edited()
-                .any(|path| path.starts_with("sims/boids/") && !path.contains("/paired/") && !path.contains("/view/"))
-        });
         (self.kernel, self.search, self.shared_memory) == (KernelChoice::Auto, Search::Coherent, false)
             && self.rule == NeighbourRule::Radius
             && self.has_one_radius()
             && self.cell_width >= 1.0
             && self.edges != Edges::Wrap
             && self.field_of_view >= 360.0
-            && !*IS_EDITED
     }
 
     /// Whether any key asks for more than the classic model.

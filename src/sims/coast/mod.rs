@@ -309,6 +309,10 @@ impl Drawing for Coast {
         self.world.values_under(ray, self.model.bindings())
     }
 
+    fn locate(&mut self, cells: &[u32]) -> Result<Vec<glam::Vec3>> {
+        Ok(self.world.locate(cells))
+    }
+
     fn marks(&self) -> Vec<Mark> {
         self.world.marks()
     }

@@ -481,6 +481,12 @@ impl Drawing for Lattice {
         self.read_under(ray)
     }
 
+    fn locate(&mut self, cells: &[u32]) -> Result<Vec<glam::Vec3>> {
+        let size = self.setup.size;
+        let corner = |cell: u32| glam::uvec3(cell % size.x, cell / size.x % size.y, cell / (size.x * size.y));
+        Ok(cells.iter().map(|&cell| corner(cell).as_vec3() + 0.5).collect())
+    }
+
     fn marks(&self) -> Vec<Mark> {
         let rake = Rake::placed(&self.edits);
         rake.map(|ends| Mark { points: ends.to_vec(), label: String::new(), colour: [255; 3] }).into_iter().collect()

@@ -7,6 +7,7 @@
 //! | `edits` | The shapes, buildings and faults that a scene builds on the terrain |
 //! | `buildings` | The buildings on the GPU, and which of them have flooded |
 //! | `challenge` | The rules of a challenge, and its result |
+//! | `course` | The kernel course's exercise on the flux |
 //! | `instruments` | Gauges, cross-sections and budgets |
 //! | `tools` | What the pointer does |
 //! | `view` | The landscape and the maps |
@@ -15,6 +16,7 @@
 pub(super) mod buildings;
 pub(super) mod challenge;
 pub(super) mod check;
+pub(super) mod course;
 pub(super) mod edits;
 pub(super) mod instruments;
 pub(super) mod shore;

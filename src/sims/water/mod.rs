@@ -247,6 +247,10 @@ impl Drawing for Water {
         self.world.values_under(ray, Bindings::default())
     }
 
+    fn locate(&mut self, cells: &[u32]) -> Result<Vec<glam::Vec3>> {
+        Ok(self.world.locate(cells))
+    }
+
     fn marks(&self) -> Vec<Mark> {
         self.world.marks()
     }

@@ -128,7 +128,7 @@ pub(super) fn show(context: &egui::Context, PanelContext { session, state, reque
                                 .on_hover_text("Read this kernel.")
                                 .clicked()
                             {
-                                *listing = Listing::of(origin, &session.gpu);
+                                *listing = Listing::of(origin, session.playback().gpu());
                             }
                         }
                     });

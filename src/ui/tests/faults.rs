@@ -8,7 +8,7 @@ use crate::sims::twin::{Case, Comparison};
 
 impl Window {
     /// Does as the real window does, and gives what the user is told. `between` runs while there is no device.
-    fn lose_the_device(mut self, fails_after: Option<u32>, between: impl FnOnce()) -> (Self, String) {
+    pub(super) fn lose_the_device(mut self, fails_after: Option<u32>, between: impl FnOnce()) -> (Self, String) {
         let old = self.session().gpu.clone();
         old.device.destroy();
         while !old.is_lost() {

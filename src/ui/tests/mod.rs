@@ -31,6 +31,7 @@ mod pen;
 mod teaching;
 mod unsaved;
 mod waits;
+mod workshop;
 
 /// The harness also fails on any character that has no glyph.
 struct Window {

@@ -207,10 +207,7 @@ impl GridSearch {
         candidates: f32,
     ) -> Slice {
         let (gpu, passes) = (commands.gpu, &self.by_parity[state.current]);
-        let work_per_boid = (OPERATIONS_PER_BOID + OPERATIONS_PER_CANDIDATE * candidates) as u64;
-        let fewest = gpu.tuning().fewest_boids_per_batch;
-        // An even number keeps each pair in one batch.
-        let boids_per_batch = (gpu.submission_work / work_per_boid).clamp(fewest.into(), u32::MAX.into()) as u32 & !1;
+        let boids_per_batch = boids_per_batch(gpu, candidates);
         let is_long = state.count.div_ceil(boids_per_batch) > MOST_BATCHES_AT_ONCE;
         let rest = self.unfinished.take().unwrap_or_else(|| {
             commands.run_all(&passes.sort);
@@ -236,8 +233,19 @@ impl GridSearch {
         }
         // A search that was begun for another purpose has to end first.
         let is_last = self.unfinished.is_none() && rest.hold == whole.hold;
-        Slice { work: work_per_boid * u64::from(end - rest.first_boid), is_last }
+        Slice { work: work_per_boid(candidates) * u64::from(end - rest.first_boid), is_last }
     }
+}
+
+/// The operations that a search takes for a boid with this many candidates.
+pub(super) fn work_per_boid(candidates: f32) -> u64 {
+    (OPERATIONS_PER_BOID + OPERATIONS_PER_CANDIDATE * candidates) as u64
+}
+
+/// The boids whose search fits in one submission. It is an even number, which keeps each pair in one batch.
+pub(super) fn boids_per_batch(gpu: &Gpu, candidates: f32) -> u32 {
+    let fewest = gpu.tuning().fewest_boids_per_batch;
+    (gpu.submission_work / work_per_boid(candidates)).clamp(fewest.into(), u32::MAX.into()) as u32 & !1
 }
 
 /// The most candidates that one thread can examine within the driver's loop cap.

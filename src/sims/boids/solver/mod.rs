@@ -1,12 +1,15 @@
 //! The compute passes of one step.
 
+pub(super) mod course_grid;
 mod grid_search;
 mod naive;
 pub(super) mod nearest;
 
+use course_grid::{CourseGrid, Stages};
 use grid_search::GridSearch;
 use naive::Naive;
 
+use super::course;
 use super::grid::Grid;
 use super::params::{Edges, Params, Search, Sort};
 use super::state::State;
@@ -36,6 +39,21 @@ pub(super) struct Plan {
     extended: bool,
     sees_across_faces: bool,
     has_blind_spot: bool,
+    /// Whether a student's answers to the kernel course run in place of Shoal's own search.
+    runs_course: bool,
+}
+
+/// Whether these settings use an exercise that has been edited. In the course a boid sees all round, up to a radius.
+fn runs_course(gpu: &Gpu, params: &Params) -> bool {
+    let used: &[_] = match (params.search, params.shared_memory, params.sort) {
+        (Search::Naive, false, _) => &[course::NAIVE_SEARCH],
+        (Search::Naive, true, _) => &[course::WORKGROUP_MEMORY],
+        (Search::Scattered, false, Sort::Radix) => &[course::CELL_KEYS, course::CELL_RANGES, course::SCATTERED_SEARCH],
+        (Search::Coherent, false, Sort::Radix) => &[course::CELL_KEYS, course::CELL_RANGES, course::COHERENT_REORDER],
+        _ => &[],
+    };
+    let sees_plainly = params.nearest().is_none() && params.edges != Edges::Wrap && params.field_of_view >= 360.0;
+    sees_plainly && used.iter().any(|files| files.is_edited(&gpu.shaders))
 }
 
 impl Plan {
@@ -59,7 +77,13 @@ impl Plan {
             extended,
             sees_across_faces: params.edges == Edges::Wrap,
             has_blind_spot: params.field_of_view < 360.0,
+            runs_course: runs_course(gpu, params),
         })
+    }
+
+    /// One of the course's given kernels, round the file of an exercise. An exercise counts for each rule separately.
+    fn round_exercise(&self, kernel: &'static str, exercise: &'static str) -> Source {
+        Self { one_radius: false, ..self.clone() }.with_rules(kernel).variant("exercise", exercise)
     }
 
     /// A search's shader with the rules' variants chosen.
@@ -110,6 +134,7 @@ impl BatchUniform {
 enum Searcher {
     Naive(Naive),
     Grid(Box<GridSearch>),
+    Course(Box<CourseGrid>),
 }
 
 pub(super) struct Solver {
@@ -126,6 +151,7 @@ impl Solver {
         let shared = uniforms.with("batch", &batch.buffer);
         let searcher = match plan.search {
             Search::Naive => Searcher::Naive(Naive::new(gpu, &plan, state, &shared)?),
+            _ if plan.runs_course => Searcher::Course(Box::new(CourseGrid::new(gpu, &plan, state, &shared)?)),
             Search::Scattered | Search::Coherent => {
                 Searcher::Grid(Box::new(GridSearch::new(gpu, &plan, state, &shared)?))
             }
@@ -162,11 +188,17 @@ impl Solver {
         let slice = match &mut self.searcher {
             Searcher::Naive(search) => search.advance(commands, state, &mut self.batch, whole),
             Searcher::Grid(search) => search.advance(commands, state, &mut self.batch, whole, candidates),
+            Searcher::Course(search) => search.advance(commands, state, &mut self.batch, whole, candidates),
         };
         if let Some(dispatch) = self.move_surroundings.as_ref().filter(|_| slice.is_last && purpose == Purpose::Step) {
             commands.run(dispatch);
         }
         slice
+    }
+
+    /// What the stages of the last step have left behind, if the course's grid search took it.
+    pub(super) fn course_stages(&self) -> Option<&Stages> {
+        if let Searcher::Course(search) = &self.searcher { Some(&search.stages) } else { None }
     }
 
     /// Forgets a half-done search, whose sums no longer hold.

@@ -7,6 +7,7 @@ use super::{BatchUniform, Plan};
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu};
 use crate::sims::Slice;
+use crate::sims::boids::course::{NAIVE_SEARCH, WORKGROUP_MEMORY};
 use crate::sims::boids::state::State;
 use crate::sims::boids::uniforms::Batch;
 
@@ -30,8 +31,9 @@ impl Naive {
         let boids_per_slice = plan.count.min(MOST_BOIDS_PER_SLICE);
         let within_time = gpu.submission_work / OPERATIONS_PER_PAIR / u64::from(boids_per_slice);
         // A thread runs fewer loop iterations than it has candidates, even when it fills a tile alone. The search for
-        // nearest neighbours runs one for each candidate, and needs some more to move the boid.
-        let within_cap = gpu.loop_cap.unwrap_or(u32::MAX) / if plan.nearest.is_some() { 2 } else { 1 };
+        // nearest neighbours and the course's searches run one for each candidate, and need some more besides.
+        let within_cap =
+            gpu.loop_cap.unwrap_or(u32::MAX) / if plan.nearest.is_some() || plan.runs_course { 2 } else { 1 };
         let candidates_per_slice = within_time.min(within_cap.min(plan.count).into()).max(1) as u32;
         let carriers = if candidates_per_slice < plan.count { boids_per_slice } else { 1 };
 
@@ -46,7 +48,12 @@ impl Naive {
                 gpu.storage::<Neighbours>("the naive search's lists", carriers)?,
             ),
             None => (
-                plan.with_rules("sims/boids/search/naive.wgsl").variant("tile", tile),
+                if plan.runs_course {
+                    let exercise = if plan.shared_memory { WORKGROUP_MEMORY } else { NAIVE_SEARCH };
+                    plan.round_exercise("course/given/naive.wgsl", exercise.skeleton)
+                } else {
+                    plan.with_rules("sims/boids/search/naive.wgsl").variant("tile", tile)
+                },
                 gpu.storage::<Seen>("the naive search's sums", carriers)?,
             ),
         };

@@ -52,8 +52,12 @@ impl Passes {
                 "kernel = marching runs only scheme = hancock, and kp07 with integrator = rk2. Set kernel = auto for the others"
             )),
             (KernelChoice::Marching, _) => Self::marching(gpu, domain, method, buffers, strip()),
-            // A block shape that was meant for tiles may not suit strips.
-            (KernelChoice::Auto, _) if can_march && method.block.is_none() => {
+            // A block shape that was meant for tiles may not suit strips, and an edited kernel must be the one that runs.
+            (KernelChoice::Auto, _)
+                if can_march
+                    && method.block.is_none()
+                    && !gpu.shaders.prefers(|path| path.ends_with("/tiled.wgsl")) =>
+            {
                 Self::marching(gpu, domain, method, buffers, strip())
             }
             (KernelChoice::Auto | KernelChoice::Tiled, _) => Self::tiled(gpu, domain, method, buffers),

@@ -20,6 +20,13 @@ impl World {
         Some([context.drawn(&self.edited.bed, place), place.as_vec2().extend(0.0)])
     }
 
+    /// Does the work of `Drawing::locate`.
+    pub(crate) fn locate(&self, cells: &[u32]) -> Vec<Vec3> {
+        let (context, grid) = (self.tool_context(), &self.edited.grid);
+        let cells = cells.iter().map(|&cell| cell as usize).filter(|&cell| cell < grid.cells());
+        cells.map(|cell| context.drawn(&self.edited.bed, grid.middle(cell))).collect()
+    }
+
     /// Does the work of `Drawing::values_under`. `shore` binds what the shore's shader reads.
     pub(crate) fn values_under(&mut self, ray: &Ray, shore: Bindings<'_>) -> Result<Option<PointValues>> {
         self.collect_surface()?;

@@ -10,9 +10,9 @@ use std::time::Instant;
 
 use super::*;
 use crate::gpu::testing::{Dice, setting};
-use crate::session::{Message, MessageKind, Share};
+use crate::session::{Message, MessageKind, Share, WorkshopRequest};
 
-const KEYS: [Key; 26] = [
+const KEYS: [Key; 27] = [
     Key::N,
     Key::E,
     Key::Space,
@@ -25,6 +25,7 @@ const KEYS: [Key; 26] = [
     Key::U,
     Key::T,
     Key::H,
+    Key::K,
     Key::I,
     Key::O,
     Key::C,
@@ -78,10 +79,12 @@ impl Monkey {
         state.is_presenting = false;
         state.explainer.is_open = false;
         let cancel = self.session().workspace.sweeps.job().map(|_| Request::CancelSweep);
+        let in_workshop = [WorkshopRequest::SwitchOff, WorkshopRequest::LeaveExercise, WorkshopRequest::Show(false)];
+        self.window.harness.state_mut().requests.extend(in_workshop.map(Request::Workshop));
         let requests = [Request::Record(crate::session::Cue::Stop), Request::ShowLab(false)];
         self.window.harness.state_mut().requests.extend(cancel.into_iter().chain(requests));
         self.window.request(Request::SetDrawing(true));
-        while self.session().has_jobs() {
+        while self.session().has_jobs() || self.session().workspace.workshop.work.activity().is_some() {
             self.window.frames(1);
         }
         self.window.harness.set_size(SIZES[0].into());
@@ -111,8 +114,22 @@ impl Monkey {
         Some(format!("sweep after {chosen:?}"))
     }
 
+    /// Opens the workshop, clicks something, and types in the editor and runs the result if there is one.
+    fn edit_a_kernel(&mut self) -> Option<String> {
+        self.tidy();
+        self.window.press(Key::K);
+        self.window.harness.query_by_label(self.dice.pick(&["Shoal's kernels", "Open Cell keys"]))?.click_accesskit();
+        self.window.frames(3);
+        let (clicked, text) = (self.click_some(), self.dice.pick(&["}", "fn (", "\n#include 1", "é", " "]));
+        self.window.harness.query_by_label("Kernel's code")?.focus();
+        self.window.frames(1);
+        self.window.harness.event(Event::Paste(text.into()));
+        self.window.harness.key_press_modifiers(Modifiers::COMMAND, Key::Enter);
+        Some(format!("type {text:?} in a kernel after {clicked:?}"))
+    }
+
     fn act(&mut self) -> Option<String> {
-        match self.dice.below(46) {
+        match self.dice.below(47) {
             0..=3 => self.switch(),
             4..=14 => self.click_some(),
             15..=21 => self.slide(),
@@ -122,6 +139,7 @@ impl Monkey {
             31 => self.sweep(),
             40..=42 => self.read_a_chart(),
             44 | 45 => self.draw(),
+            46 => self.edit_a_kernel(),
             43 => self.touch_an_edge(),
             32 => {
                 self.window.press(Key::M);

@@ -1,0 +1,32 @@
+//! What the workshop shows over the picture: rings round what differs, and a label while edited kernels run.
+
+use egui::{Align2, Color32, Painter, Rect, Ui, vec2};
+
+use super::status::Sign;
+use crate::render::Camera;
+use crate::session::Workshop;
+use crate::ui::{theme, widgets};
+
+/// A picture is this many radii of a ring high.
+const RADII_PER_PICTURE: f32 = 70.0;
+const RING_COLOUR: Color32 = Color32::WHITE;
+
+pub(in crate::ui) fn paint_marks(painter: &Painter, workshop: &Workshop, picture: Rect, camera: &Camera) {
+    let size = glam::vec2(picture.width(), picture.height());
+    let centres = || workshop.work.marks.iter().filter_map(|&point| camera.project(point, size));
+    let radius = (picture.height() / RADII_PER_PICTURE).max(4.0);
+    // A dark edge keeps a ring visible on any background.
+    for stroke in [(2.6, Color32::from_black_alpha(110)), (1.1, RING_COLOUR)] {
+        centres().for_each(|centre| _ = painter.circle_stroke(picture.min + vec2(centre.x, centre.y), radius, stroke));
+    }
+}
+
+/// Nobody should take the picture for that of Shoal's own model when it is not.
+pub(in crate::ui) fn show_label(ui: &Ui, workshop: &Workshop, picture: Rect) {
+    let Some(sign) = Sign::of_check(ui, workshop).filter(|_| !workshop.is_open) else { return };
+    let sign = Sign { headline: format!("Edited kernels: {}", sign.headline.to_lowercase()), ..sign };
+    widgets::floating("edited kernels", Align2::RIGHT_BOTTOM, picture).interactable(false).show(ui.ctx(), |ui| {
+        let card = theme::floating_card(ui).inner_margin(vec2(theme::PADDING, theme::TIGHT));
+        card.show(ui, |ui| ui.horizontal(|ui| sign.show(ui)))
+    });
+}
