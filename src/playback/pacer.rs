@@ -31,6 +31,8 @@ pub(crate) struct Pacer {
     owed: f64,
     /// Whether the last frame took fewer steps than the clock asked for.
     pub(crate) overloaded: bool,
+    /// Whether the last frame hurried through the simulation's start-up.
+    pub(crate) is_skipping_start_up: bool,
 }
 
 impl Default for Pacer {
@@ -42,6 +44,7 @@ impl Default for Pacer {
             stop: f64::INFINITY,
             owed: 0.0,
             overloaded: false,
+            is_skipping_start_up: false,
         }
     }
 }
@@ -64,12 +67,23 @@ impl Pacer {
         self.playing || self.owed > 0.0
     }
 
+    fn present_speed(&self) -> Speed {
+        if self.is_skipping_start_up { Speed::Maximum } else { self.speed }
+    }
+
+    /// Whether the run is in a start-up that should be hurried through. A user who has slowed the run wants to see the
+    /// start-up, and a run that has a stop, such as a lesson's step, is an experiment that is watched as a whole.
+    fn should_skip_start_up(&self, playback: &Playback) -> bool {
+        let is_slowed = matches!(self.speed, Speed::Times(factor) if factor < 1.0);
+        self.playing && !is_slowed && self.stop.is_infinite() && playback.time() < playback.simulation.start_up_time()
+    }
+
     /// The number of steps for a frame that comes `elapsed` seconds after the last. Steps beyond `affordable` are
     /// dropped and not carried over, so an overload slows the simulation and never builds up.
     fn plan(&mut self, elapsed: f64, steps_per_second: f64, affordable: f64) -> u64 {
         // The frame on which play begins follows a pause, and no steps are owed for the pause.
         if std::mem::replace(&mut self.was_playing, self.playing) && self.playing {
-            self.owed += match self.speed {
+            self.owed += match self.present_speed() {
                 Speed::Times(factor) => elapsed.min(LONGEST_FRAME) * factor * steps_per_second,
                 Speed::Maximum => affordable + 1.0,
             };
@@ -77,14 +91,14 @@ impl Pacer {
             // Steps that a check for convergence held back are not taken after a pause.
             self.owed = self.owed.min(1.0);
         }
-        self.overloaded = self.owed > affordable && self.speed != Speed::Maximum;
+        self.overloaded = self.owed > affordable && self.present_speed() != Speed::Maximum;
         self.owed = self.owed.min(affordable);
         self.owed.ceil() as u64
     }
 
     /// The most steps for one frame, given the seconds that a step and a picture last took on the GPU.
     pub(crate) fn affordable(&self, playback: &Playback, step_cost: Option<f64>, draw_cost: f64) -> f64 {
-        let budget = match (self.speed, playback.gpu.tuning().step_budget_at_maximum_speed) {
+        let budget = match (self.present_speed(), playback.gpu.tuning().step_budget_at_maximum_speed) {
             (Speed::Maximum, Some(budget)) => budget,
             _ => STEP_BUDGET,
         };
@@ -100,6 +114,7 @@ impl Pacer {
             .pace
             .filter(|_| step_length > 0.0)
             .map_or(DEFAULT_STEP_RATE, |pace| pace / step_length);
+        self.is_skipping_start_up = self.should_skip_start_up(playback);
         let steps = self.plan(elapsed, steps_per_second, affordable);
 
         let (before, slices) = (playback.steps(), playback.slices_for_a_frame(steps));

@@ -232,3 +232,19 @@ fn a_crowded_flock_steps_in_slices_and_is_whole_between_them() {
         assert!(apart(&sliced, &unsliced) < 1e-3, "{keys}");
     }
 }
+
+#[test]
+fn a_tunnel_hurries_through_its_start_up_unless_it_is_slowed_or_has_a_stop() {
+    let mut tunnel = open("lattice", "size=24x12 sponge=2 reynolds=20 pace=100");
+    let mut steps_in_a_frame = |pacer: &mut Pacer| {
+        let before = tunnel.steps();
+        pacer.frame(&mut tunnel, 0.02, 150.0).unwrap();
+        tunnel.steps() - before
+    };
+    let (mut slowed, mut stopping, mut usual) = (Pacer::default(), Pacer::default(), Pacer::default());
+    slowed.speed = Speed::Times(0.5);
+    stopping.stop = 1000.0;
+    assert_eq!([&mut slowed, &mut stopping].map(&mut steps_in_a_frame), [1, 2]);
+    // The stream crosses the tunnel in 240 steps, so the start-up takes 300.
+    assert_eq!([(); 3].map(|()| steps_in_a_frame(&mut usual)), [150, 150, 2]);
+}

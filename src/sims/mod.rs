@@ -61,6 +61,11 @@ pub(crate) trait Simulation: Measuring + Reporting + Drawing + Send {
     /// Says how long a time step is.
     fn stepping(&self) -> Stepping<'_>;
 
+    /// The simulated time that passes before there is anything to see. The window runs through it at maximum speed.
+    fn start_up_time(&self) -> f64 {
+        0.0
+    }
+
     /// Lists everything that a later step or measurement depends on, besides the scene. No step may be under way.
     fn state(&self) -> State<'_>;
 

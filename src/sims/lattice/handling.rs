@@ -1,4 +1,4 @@
-//! Moving and resizing the body, the painted strokes and the rake.
+//! Painting with the tools, and moving and resizing the body, the painted strokes and the rake.
 
 use glam::{DVec2, Vec3};
 
@@ -8,11 +8,12 @@ use super::geometry::stroke::{Axis, RAKE, Rake, STROKE, Stroke};
 use super::params::{self, Shapes};
 use super::setup::up_axis;
 use super::tools::RAKE_TOOL;
-use crate::render::{Mark, Ray};
+use crate::Result;
+use crate::render::{Camera, Mark, Ray};
 use crate::scene::{Edit, Value};
 use crate::sims::handling::line::{ThickLine, circle};
 use crate::sims::handling::on_plane;
-use crate::sims::{Body, Drag, Figure, Grip, NewValues, Tool};
+use crate::sims::{Body, Drag, Editing, Figure, Grip, NewValues, Tool};
 
 /// The radius of the ring that shows where the rake will start, in cells.
 const RAKE_RING: f32 = 1.0;
@@ -71,6 +72,11 @@ fn to_places(number: f64, decimals: i32) -> f64 {
 }
 
 impl Lattice {
+    /// The radius that Paint and Erase reach, in cells.
+    fn brush_radius(&self) -> f32 {
+        (self.brush.radius * self.setup.size[up_axis(self.setup.size)] as f32).max(1.0)
+    }
+
     /// Does the work of `Editing::body`.
     pub(super) fn movable_body(&self) -> Option<Body> {
         let is_built_in = !matches!(self.geometry.shapes.body, params::Body::None | params::Body::Pack);
@@ -154,5 +160,35 @@ impl Lattice {
         let (plane, radius) =
             (Plane { across, at }, if tool.id == RAKE_TOOL { RAKE_RING } else { self.brush_radius() });
         Some(Mark::line(circle(plane.under(ray)?, radius.into()).into_iter().map(|point| plane.lift(point)).collect()))
+    }
+}
+
+impl Editing for Lattice {
+    fn edit_title(&self, edit: &Edit) -> Option<&'static str> {
+        (edit.kind == STROKE.name).then(|| if Stroke::read(&edit.settings).erase { "Erased" } else { "Painted" })
+    }
+
+    fn tool_outline(&self, tool: &Tool, ray: &Ray) -> Option<Mark> {
+        self.brush_outline(tool, ray)
+    }
+
+    fn figure(&self, edit: &Edit, _: &Camera) -> Option<Figure> {
+        self.figure_of(edit)
+    }
+
+    fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
+        self.keys_after(edit, drag).unwrap_or_default()
+    }
+
+    fn body(&self) -> Option<Body> {
+        self.movable_body()
+    }
+
+    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
+        let Some((id, ray)) = tool else {
+            self.tool_state.let_go();
+            return Ok(());
+        };
+        self.tool_state.draw(id, &ray, self.view.plane(self.setup.size), self.brush_radius(), edits)
     }
 }

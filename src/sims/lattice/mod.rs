@@ -2,15 +2,18 @@
 
 pub(super) mod check;
 mod derived;
+mod drawing;
 mod geometry;
 mod handling;
 mod history;
 mod instruments;
+mod measuring;
 mod params;
 mod pointer;
 mod published;
 mod reference;
 mod report;
+mod results;
 mod setup;
 mod solver;
 #[cfg(test)]
@@ -18,40 +21,34 @@ mod tests;
 mod tools;
 mod view;
 
-use std::path::Path;
-
 use glam::UVec3;
 
-use self::derived::READINGS_PER_PASSAGE;
-use self::geometry::stroke::{RAKE, Rake, STROKE, Stroke};
+use self::geometry::stroke::{RAKE, STROKE};
 use self::geometry::{Geometry, Source, sealed_axis};
 use self::history::History;
 use self::instruments::{Instruments, Reading};
 use self::params::{Initial, Params, Shapes};
 use self::pointer::PointerReader;
 use self::published::Case;
-use self::setup::{Face, Setup, up_axis};
+use self::setup::{Face, Setup};
 use self::solver::Solver;
 use self::solver::layout::{self, Layout};
 use self::solver::uniforms::Start;
 use self::tools::{Brush, ToolState};
-use self::view::{Lines, Look, Painter, Show, ViewParams, Volumes};
-use super::{
-    Body, Chart, Drag, Drawing, Editing, Ending, Entry, Fact, Figure, Measure, Measuring, Moment, NewValues, Part,
-    PointValues, Readout, Reporting, Saved, Simulation, Slice, State, Stepping, Tool,
-};
+use self::view::{Lines, Painter, ViewParams, Volumes};
+use super::{Editing, Ending, Entry, Part, Saved, Simulation, Slice, State, Stepping};
 use crate::Result;
-use crate::formats::npy::Array;
-use crate::formats::{stl, vtk};
+use crate::formats::stl;
 use crate::gpu::{Commands, Gpu};
 use crate::platform::files;
-use crate::render::{Bounds, Camera, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene, Schema, Value};
 
 const DEFAULT_SIZE: UVec3 = UVec3::splat(64);
 /// A stream that starts suddenly sends a sound wave to the inlet, which puts kinks in the smoke. So the smoke waits
 /// until the stream has crossed this share of the lattice.
 const SMOKE_WAIT: f64 = 0.125;
+/// After the stream has crossed the lattice this many times, the wake has formed and the first smoke has left.
+const START_UP: f64 = 1.25;
 
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema {
@@ -137,14 +134,19 @@ fn instruments(gpu: &Gpu, solver: &Solver, setup: &Setup, params: &Params) -> Re
     Instruments::new(gpu, &solver.memory, setup, matches!(params.reference, Case::Channel | Case::Cavity))
 }
 
+/// The steps in which a stream that starts suddenly crosses the lattice, or zero if there is no such stream.
+fn crossing_time(params: &Params, setup: &Setup) -> f64 {
+    let stream = setup.inlet.filter(|&(_, speed)| params.initial == Initial::Inflow && speed > 0.0);
+    stream.map_or(0.0, |(side, speed)| f64::from(setup.size[side / 2]) / speed)
+}
+
 impl Lattice {
     fn start(gpu: &Gpu, scene: &mut Scene, (geometry, setup, layout): (Geometry, Setup, Layout)) -> Result<Self> {
         scene.set("size", &Value::Extent(setup.size.into()).to_string())?;
         let params = Params::read(&scene.settings);
         let solver =
             Solver::new(gpu, &layout, &setup, &geometry, &Start::new(params.initial, &setup, geometry.obstacle))?;
-        let stream = setup.inlet.filter(|&(_, speed)| params.initial == Initial::Inflow && speed > 0.0);
-        let crossing = stream.map_or(0.0, |(side, speed)| f64::from(setup.size[side / 2]) / speed);
+        let steps_until_smoke = (SMOKE_WAIT * crossing_time(&params, &setup)) as u64;
         let mut lattice = Self {
             gpu: gpu.clone(),
             view: ViewParams::read(&scene.settings),
@@ -168,7 +170,7 @@ impl Lattice {
             ending: None,
             tool_state: ToolState::default(),
             pointer_reader: PointerReader::default(),
-            steps_until_smoke: (SMOKE_WAIT * crossing) as u64,
+            steps_until_smoke,
             volumes: None,
             painter: None,
         };
@@ -176,39 +178,8 @@ impl Lattice {
         Ok(lattice)
     }
 
-    /// The radius that Paint and Erase reach, in cells.
-    fn brush_radius(&self) -> f32 {
-        (self.brush.radius * self.setup.size[up_axis(self.setup.size)] as f32).max(1.0)
-    }
-
     fn has_diverged(&self) -> bool {
         self.reading.runaway_cells > 0.0
-    }
-
-    /// A flow that has diverged is noise, so only its solids are shown.
-    fn shown(&self) -> ViewParams {
-        let solids_only = ViewParams { show: Show::Nothing, vortices: false, lines: Lines::None, ..self.view.clone() };
-        if self.has_diverged() { solids_only } else { self.view.clone() }
-    }
-
-    fn look(&self) -> Look {
-        Look::new(&self.gpu, &self.shown(), &self.setup, &self.edits, self.rms_speed())
-    }
-
-    /// Brings the volumes up to date with the settings, and makes them if smoke or a picture needs them.
-    fn refresh_volumes(&mut self, for_picture: bool) -> Result<()> {
-        self.refresh_look();
-        if self.volumes.is_none() && (for_picture || self.view.lines == Lines::Smoke) {
-            self.volumes = Some(Volumes::new(&self.gpu, &self.solver.memory, self.look())?);
-        }
-        Ok(())
-    }
-
-    fn refresh_look(&mut self) {
-        let look = self.look();
-        if let Some(volumes) = &mut self.volumes {
-            volumes.set_look(&self.gpu, Look { smoke_age: volumes.smoke_age(), ..look });
-        }
     }
 
     /// Gives the solver other faces, settings or solids. After a failure it carries on as it was.
@@ -290,6 +261,10 @@ impl Simulation for Lattice {
         Stepping::Fixed(1.0)
     }
 
+    fn start_up_time(&self) -> f64 {
+        START_UP * crossing_time(&self.params, &self.setup)
+    }
+
     fn state(&self) -> State<'_> {
         let slabs = self.solver.memory.slabs.iter().enumerate();
         let slabs = slabs.map(|(number, slab)| Part::whole(format!("slab {number}"), &slab.populations));
@@ -360,165 +335,5 @@ impl Simulation for Lattice {
 
     fn editing_mut(&mut self) -> Option<&mut dyn Editing> {
         Some(self)
-    }
-}
-
-impl Measuring for Lattice {
-    fn may_converge(&self) -> bool {
-        self.params.converge.is_some() && !self.has_converged
-    }
-
-    fn steps_between_readings(&self) -> Option<u64> {
-        self.coefficients().map(|_| (self.passage() / READINGS_PER_PASSAGE).max(1.0) as u64)
-    }
-
-    fn take_ending(&mut self) -> Option<Ending> {
-        self.ending.take()
-    }
-
-    fn measures(&self) -> Vec<Measure> {
-        self.measured().into_iter().map(|(measure, _)| measure).collect()
-    }
-
-    fn measure(&mut self, commands: &mut Commands<'_>) -> Result<Slice> {
-        self.instruments.run(commands, self.solver.parity);
-        Ok(Slice { work: 0, is_last: true })
-    }
-
-    fn instruments(&self) -> Vec<Readout<'_>> {
-        self.instruments.buffers()
-    }
-
-    fn interpret(&mut self, readings: &[f32], time: f64) -> Vec<f64> {
-        if !self.has_diverged() {
-            self.reading = Reading::new(readings, self.setup.size);
-            self.time = time;
-            if time == 0.0 {
-                // Nothing has bounced off a solid yet, so the populations there say nothing of a force.
-                self.reading.force = glam::DVec3::ZERO;
-            }
-            if self.has_diverged() {
-                self.ending = Some(Ending::BlownUp);
-            } else {
-                self.remember();
-                // A run without pictures must update the look here, or the smoke would keep the pace of a fluid at
-                // rest.
-                self.refresh_look();
-            }
-        }
-        if self.is_too_weak_for_halves() {
-            self.ending = Some(Ending::Imprecise);
-        }
-        if self.may_converge()
-            && self.ending.is_none()
-            && !self.has_diverged()
-            && self.params.converge.is_some_and(|within| self.settling.has_settled(self.changed_at, within))
-        {
-            self.has_converged = true;
-            self.ending = Some(Ending::Converged);
-        }
-        self.measured().into_iter().map(|(_, value)| if self.has_diverged() { f64::NAN } else { value }).collect()
-    }
-}
-
-impl Reporting for Lattice {
-    fn facts(&self) -> Vec<(&'static str, serde_json::Value)> {
-        self.summary()
-    }
-
-    fn account(&self) -> Option<(&'static str, Vec<Fact>)> {
-        Some(("Lattice units", self.units()))
-    }
-
-    fn charts(&self) -> Vec<Chart> {
-        self.live_charts()
-    }
-
-    fn fields(&self) -> Result<Vec<(&'static str, Array)>> {
-        let (solids, cells) = (&self.geometry.solids, self.geometry.solids.cells() as usize);
-        let (mut velocity, mut density, mut pressure) =
-            (Vec::with_capacity(3 * cells), Vec::with_capacity(cells), Vec::with_capacity(cells));
-        instruments::read_fluid(&self.gpu, &self.solver.memory, self.solver.parity, |part| {
-            velocity.extend(part.iter().flat_map(|fluid| fluid.velocity.to_array()));
-            density.extend(part.iter().map(|fluid| 1.0 + fluid.excess));
-            pressure.extend(part.iter().map(|fluid| fluid.excess / 3.0));
-        })?;
-        let shape = [solids.size.z, solids.size.y, solids.size.x].map(|side| side as usize);
-        let scalar = |values| Array { shape: shape.to_vec(), values };
-        Ok(vec![
-            ("velocity", Array { shape: [&shape[..], &[3]].concat(), values: velocity }),
-            ("density", scalar(density)),
-            ("pressure", scalar(pressure)),
-            ("solid", scalar((0..cells).map(|cell| solids.at(cell).into()).collect())),
-        ])
-    }
-
-    fn export(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
-        files::write(&folder.join("flow.vti"), |out| vtk::write_image(out, fields, self.voxel_size.unwrap_or(1.0)))
-    }
-}
-
-impl Drawing for Lattice {
-    fn bounds(&self) -> Bounds {
-        view::bounds(self.setup.size)
-    }
-
-    fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, _: Moment) -> Result<()> {
-        self.refresh_volumes(true)?;
-        let (shown, painter) = (self.shown(), self.painter.take().map_or_else(|| Painter::new(&self.gpu), Ok)?);
-        let painter = self.painter.insert(painter);
-        if let Some(volumes) = &self.volumes {
-            painter.draw(commands, viewport, volumes, &shown, self.solver.parity)?;
-        }
-        Ok(())
-    }
-
-    fn legend(&self) -> Option<Legend> {
-        self.look().legend(&self.shown())
-    }
-
-    fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
-        self.read_under(ray)
-    }
-
-    fn locate(&mut self, cells: &[u32]) -> Result<Vec<glam::Vec3>> {
-        let size = self.setup.size;
-        let corner = |cell: u32| glam::uvec3(cell % size.x, cell / size.x % size.y, cell / (size.x * size.y));
-        Ok(cells.iter().map(|&cell| corner(cell).as_vec3() + 0.5).collect())
-    }
-
-    fn marks(&self) -> Vec<Mark> {
-        let rake = Rake::placed(&self.edits);
-        rake.map(|ends| Mark { points: ends.to_vec(), label: String::new(), colour: [255; 3] }).into_iter().collect()
-    }
-}
-
-impl Editing for Lattice {
-    fn edit_title(&self, edit: &Edit) -> Option<&'static str> {
-        (edit.kind == STROKE.name).then(|| if Stroke::read(&edit.settings).erase { "Erased" } else { "Painted" })
-    }
-
-    fn tool_outline(&self, tool: &Tool, ray: &Ray) -> Option<Mark> {
-        self.brush_outline(tool, ray)
-    }
-
-    fn figure(&self, edit: &Edit, _: &Camera) -> Option<Figure> {
-        self.figure_of(edit)
-    }
-
-    fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
-        self.keys_after(edit, drag).unwrap_or_default()
-    }
-
-    fn body(&self) -> Option<Body> {
-        self.movable_body()
-    }
-
-    fn use_tool(&mut self, tool: Option<(&str, Ray)>, edits: &mut Vec<Edit>) -> Result<()> {
-        let Some((id, ray)) = tool else {
-            self.tool_state.let_go();
-            return Ok(());
-        };
-        self.tool_state.draw(id, &ray, self.view.plane(self.setup.size), self.brush_radius(), edits)
     }
 }

@@ -4,10 +4,12 @@ use glam::{DVec3, Vec3};
 
 use super::check::{BALL, PACK, Pair};
 use super::solver::uniforms;
+use super::view::Look;
 use super::*;
 use crate::Playback;
 use crate::capture::screenshot;
 use crate::gpu::testing::{Mirrored, gpu, own_gpu, portable_gpu};
+use crate::render::{Ray, Viewport};
 use crate::sims::twin::{Twinned, assert_agree};
 
 fn scene(keys: &str) -> Scene {
