@@ -31,7 +31,9 @@ impl Playback {
         {
             if self.fixed_step().is_none() {
                 let stop = goals.iter().filter_map(Goal::time).fold(f64::INFINITY, f64::min);
-                let guess = steps.min(STEPS_PER_GUESS);
+                // Steps that the GPU skips at a stop are not counted, so many more than are needed would never end.
+                let to_deadline = self.deadline().map_or(u64::MAX, |time| self.timeline.steps_to(Goal::Time(time)));
+                let guess = steps.min(to_deadline).min(STEPS_PER_GUESS);
                 self.stopping_at(stop, guess, |playback, steps| playback.work_waiting(steps, u32::MAX))?;
                 self.finish()?;
             } else {
@@ -42,11 +44,11 @@ impl Playback {
         Ok(())
     }
 
-    /// Does the same as [`Self::work`], but waits for each check for convergence, and whenever the GPU falls behind.
+    /// Does the same as [`Self::work`], but waits for each decisive sample, and whenever the GPU falls behind.
     pub(crate) fn work_waiting(&mut self, steps: u64, slices: u32) -> Result<u32> {
         let (end, mut done) = (self.steps().saturating_add(steps), 0);
         loop {
-            if self.is_checking_convergence() {
+            if self.is_awaiting_decision() {
                 self.finish()?;
             }
             let Some((submitted, submission)) = self.submit_slices(end, slices - done)? else { break };

@@ -13,8 +13,10 @@ impl Playback {
         self.go_past_convergence();
         self.is_trailing |= self.timeline.is_time_exact() && self.time() <= leader.time();
         let launched = self.timeline.launched();
+        // A run must not be drawn past its own deadline by the leader's clock.
+        let may_share_clock = self.deadline().is_none_or(|deadline| leader.deadline() == Some(deadline));
         let clocks = match (self.simulation.stepping(), leader.simulation.stepping()) {
-            (Stepping::Adaptive(own), Stepping::Adaptive(leaders)) => Some((own.clone(), leaders)),
+            (Stepping::Adaptive(own), Stepping::Adaptive(leaders)) if may_share_clock => Some((own.clone(), leaders)),
             _ => None,
         };
         let time = if clocks.is_some() { leader.timeline.expected_time() } else { leader.time() };

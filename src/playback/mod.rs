@@ -73,8 +73,8 @@ pub struct Playback {
     /// being timed.
     next_reading: Option<u64>,
     samples: ReadbackRing<SampleTag>,
-    /// Whether the latest sample may show that the run has converged.
-    may_have_converged: bool,
+    /// Whether the latest sample decides something: that the run has converged, or a challenge's verdict.
+    is_sample_decisive: bool,
     pub(crate) stopwatch: PassTimer,
     /// Whether the next step, or the one under way, is timed pass by pass.
     timing: bool,
@@ -122,7 +122,7 @@ impl Playback {
             next_sample: None,
             next_reading: None,
             samples: ReadbackRing::default(),
-            may_have_converged: false,
+            is_sample_decisive: false,
             stopwatch: PassTimer::new(gpu),
             timing: false,
             ending: None,
@@ -224,8 +224,9 @@ impl Playback {
         self.stopping_at(stop, steps, |playback, steps| playback.work(steps, slices))
     }
 
-    /// Gives `work` as many of these steps as it may take, and keeps it from going past the time `stop`.
+    /// Gives `work` as many of these steps as it may take, and keeps it from going past the time `stop` or a deadline.
     fn stopping_at(&mut self, stop: f64, steps: u64, work: impl FnOnce(&mut Self, u64) -> Result<u32>) -> Result<u32> {
+        let stop = self.deadline().map_or(stop, |deadline| deadline.min(stop));
         // A step that is under way may always be finished.
         let steps_left = self.timeline.steps_to(Goal::Time(stop)).max(self.mid_step.into());
         let Stepping::Adaptive(clock) = self.simulation.stepping() else { return work(self, steps.min(steps_left)) };
@@ -239,7 +240,7 @@ impl Playback {
     }
 
     /// Works towards `steps` more steps, and takes any samples that fall due, for at most `slices` slices. Returns the
-    /// number of slices that were done. It never waits, and so it ends early at a check for convergence.
+    /// number of slices that were done. It never waits, and so it ends early at a decisive sample.
     pub(crate) fn work(&mut self, steps: u64, slices: u32) -> Result<u32> {
         let (end, mut done) = (self.steps().saturating_add(steps), 0);
         self.collect()?;
@@ -262,7 +263,7 @@ impl Playback {
         let gpu = self.gpu.clone();
         let mut commands = Commands::new(&gpu);
         let (mut done, mut total_work) = (0, 0);
-        while done < slices.min(SLICES_PER_SUBMISSION) && !self.is_checking_convergence() {
+        while done < slices.min(SLICES_PER_SUBMISSION) && !self.is_awaiting_decision() {
             let work = if self.is_sample_due() {
                 self.sample(&mut commands)?
             } else if self.steps() < end && self.has_blown_up() {

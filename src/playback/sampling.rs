@@ -6,8 +6,6 @@ use crate::gpu::{Commands, ReadbackRing};
 use crate::primitives::Clock;
 use crate::sims::{Ending, Measure, Stepping};
 
-const STEPS_PER_SAMPLE: u64 = 10;
-
 /// The measurements at one time.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sample {
@@ -42,18 +40,30 @@ impl Playback {
         (self.is_series_due() || self.is_reading_due()) && !self.mid_step
     }
 
-    /// Whether a sample that may end the run is on its way. No step is taken until it has arrived, so that the run
-    /// stops at the same step every time.
-    pub(super) fn is_checking_convergence(&self) -> bool {
-        self.may_have_converged && !self.samples.is_empty()
+    /// The time limit of a challenge that has yet to be judged there. However the run is driven, it is measured at
+    /// exactly this time before it goes on. A run that is only being timed has no deadline.
+    pub(crate) fn deadline(&self) -> Option<f64> {
+        let challenge = self.next_reading.and_then(|_| self.simulation.challenge())?;
+        (challenge.time_left > 0.0).then_some(challenge.time_limit)
+    }
+
+    fn is_at_deadline(&self) -> bool {
+        self.deadline().is_some_and(|deadline| self.has_reached(Goal::Time(deadline)))
+    }
+
+    /// Whether a sample that may end the run or judge it is on its way. No step is taken until it has arrived, so that
+    /// the outcome is the same every time.
+    pub(super) fn is_awaiting_decision(&self) -> bool {
+        self.is_sample_decisive && !self.samples.is_empty()
     }
 
     fn is_series_due(&self) -> bool {
-        self.next_sample.is_some_and(|due| self.has_reached(due))
+        self.next_sample.is_some_and(|due| self.has_reached(due) || self.is_at_deadline())
     }
 
     fn is_reading_due(&self) -> bool {
-        self.next_reading.is_some_and(|due| self.steps() >= due) && self.simulation.steps_between_readings().is_some()
+        self.next_reading.is_some_and(|due| self.steps() >= due || self.is_at_deadline())
+            && self.simulation.steps_between_readings().is_some()
     }
 
     pub(super) fn sample(&mut self, commands: &mut Commands<'_>) -> Result<u64> {
@@ -69,14 +79,16 @@ impl Playback {
                 &instruments,
                 SampleTag { time: self.fixed_step().map(|_| self.time()), is_for_series },
             )?;
-            self.may_have_converged = self.simulation.may_converge();
+            self.is_sample_decisive = self.simulation.may_converge() || self.is_at_deadline();
             if let Some(gap) = self.simulation.steps_between_readings() {
                 self.next_reading = self.next_reading.map(|_| (self.steps() / gap + 1) * gap);
             }
-            let interval = self.scene.common().series_interval;
-            let next = interval
+            let common = self.scene.common();
+            let gap = u64::from(common.series_steps);
+            let next = common
+                .series_interval
                 .and_then(|interval| self.timeline.next_multiple(interval))
-                .unwrap_or(Goal::Steps((self.steps() / STEPS_PER_SAMPLE + 1) * STEPS_PER_SAMPLE));
+                .unwrap_or(Goal::Steps((self.steps() / gap + 1) * gap));
             self.next_sample = self.next_sample.map(|due| if is_for_series { next } else { due });
         }
         Ok(slice.work)

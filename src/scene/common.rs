@@ -28,7 +28,9 @@ params! {
         pace: Option<f64> = Param::number("pace", None, 1e-9..=1e9).unit("time/s")
             .help("Simulated time in a second of the window's clock, at normal speed."),
         series_interval: Option<f64> = Param::number("series_interval", None, 1e-9..=1e12).unit("time")
-            .help("Simulated time between measurements, in the plots and in series.csv; ten steps if unset."),
+            .help("Simulated time between measurements, in the plots and in series.csv; series_steps decides if unset."),
+        series_steps: u32 = Param::whole("series_steps", 10, 1..=1_000_000).unit("steps")
+            .help("The steps between measurements. Where steps adapt their length, as in water, series_interval can only thin these out."),
         poster: Option<f64> = Param::number("poster", None, 0.0..=1e12).unit("time")
             .help("When `shoal gallery` takes the scene's picture; at its duration if unset."),
         snapshot: Option<PathBuf> = Param::file("snapshot").restarts()

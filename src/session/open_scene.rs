@@ -15,7 +15,7 @@ use super::undo::{Direction, Undo, Version};
 use crate::Result;
 use crate::gpu::{Fence, Gpu, PassTimes};
 use crate::lesson::{Lesson, is_lesson};
-use crate::playback::{Goal, Pacer, Playback};
+use crate::playback::{Pacer, Playback};
 use crate::scene::{Edit, Input, Scene};
 use crate::sims::{NewValues, Thing};
 
@@ -291,20 +291,12 @@ impl OpenScene {
         self.pointed.read(&mut self.runs, pointer, self.settling_frames > 0)
     }
 
-    /// Stops a challenge exactly at its time limit, and measures it there, so that no later flooding counts against the
-    /// player. The run may go on once it has its verdict.
-    fn stop_at_time_limit(&mut self) -> Result<()> {
-        let run = &mut self.runs.controlled;
-        let undecided = run.simulation().challenge().filter(|challenge| challenge.time_left > 0.0);
-        let limit = undecided.map_or(f64::INFINITY, |challenge| challenge.time_limit);
-        if std::mem::replace(&mut self.pacer.stop, limit).is_finite() && limit.is_infinite() {
+    /// Pauses a challenge at its time limit, so that the picture shows what the verdict says. It may then go on.
+    fn pause_at_deadline(&mut self) {
+        let deadline = self.runs.controlled.deadline().unwrap_or(f64::INFINITY);
+        if std::mem::replace(&mut self.pacer.stop, deadline).is_finite() && deadline.is_infinite() {
             self.pacer.halt();
         }
-        if limit.is_finite() && run.has_reached(Goal::Time(limit)) && !run.is_reading_back() {
-            run.keep_series();
-            run.work_until(limit, 0, run.slices_for_a_frame(1))?;
-        }
-        Ok(())
     }
 
     fn is_advancing(&self) -> bool {
@@ -329,7 +321,7 @@ impl OpenScene {
         if let Some(lesson) = &mut self.lesson {
             lesson.watch(&mut self.runs, &mut self.pacer)?;
         } else {
-            self.stop_at_time_limit()?;
+            self.pause_at_deadline();
         }
         let is_measuring = self.lesson.as_ref().is_some_and(|lesson| lesson.is_measuring);
         if is_measuring || self.runs.iter().any(Playback::is_reading_back) {

@@ -17,6 +17,8 @@ pub(crate) struct Measure {
     /// Empty for a count or a ratio.
     pub(crate) unit: &'static str,
     pub(crate) scale: Scale,
+    /// Whether it counts things, and so is written as a whole number.
+    pub(crate) is_count: bool,
     /// A measure that has this gets a full chart. Any other gets a small plot.
     pub(crate) charted: Option<Charted>,
 }
@@ -34,11 +36,15 @@ pub(crate) enum Scale {
 
 impl Measure {
     pub(super) fn new(key: &str, label: &str, scale: Scale, help: &'static str) -> Self {
-        Self { key: key.to_owned(), label: label.to_owned(), help, unit: "", scale, charted: None }
+        Self { key: key.to_owned(), label: label.to_owned(), help, unit: "", scale, is_count: false, charted: None }
     }
 
     pub(super) fn unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
+    }
+
+    pub(super) fn counting(self) -> Self {
+        Self { is_count: true, ..self }
     }
 
     /// Whether `later` measures the same thing.

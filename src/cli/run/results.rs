@@ -76,7 +76,10 @@ pub(super) fn summary(gpu: &Gpu, playback: &mut Playback) -> Result<Summary> {
         ("adapter", json!(gpu.name())),
     ];
     let facts = facts.into_iter().chain(playback.simulation().facts()).map(|(key, value)| (key.to_owned(), value));
-    Ok(facts.chain(measurements.into_iter().map(|(key, value)| (key, json!(value)))).collect())
+    let measured = measurements.into_iter().zip(playback.simulation().measures()).map(|((key, value), measure)| {
+        (key, if measure.is_count && value.is_finite() { json!(value as u64) } else { json!(value) })
+    });
+    Ok(facts.chain(measured).collect())
 }
 
 /// The fields and the summary of one moment.

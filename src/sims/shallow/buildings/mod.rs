@@ -160,6 +160,7 @@ impl Buildings {
     /// The measure of [`Self::flooded`], if there are any buildings.
     pub(crate) fn measure(&self) -> Option<Measure> {
         let help = "The number of buildings that water has reached since the start, or that waves have undermined.";
-        (self.count > 0).then(|| Measure::new("buildings_flooded", "Buildings flooded", Scale::FromZero, help))
+        (self.count > 0)
+            .then(|| Measure::new("buildings_flooded", "Buildings flooded", Scale::FromZero, help).counting())
     }
 }

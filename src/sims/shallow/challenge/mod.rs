@@ -21,7 +21,7 @@ use crate::words::rounded;
 
 /// Rock costs as if it were at least this many metres thick. Otherwise a thin skin of it would guard a dune for free.
 const THINNEST_ROCK: f64 = 1.0;
-/// A challenge is measured this often, whatever the scene's `series_interval`, so that it is judged on time.
+/// A challenge is measured this often, whatever the scene's `series_interval`, so that a loss is seen at once.
 pub(crate) const STEPS_BETWEEN_READINGS: u64 = 10;
 
 /// Where and how the player may build.
@@ -166,7 +166,7 @@ impl Referee {
         }
         self.record.flooded = self.record.flooded.max(flooded);
         // The GPU's clock counts in ticks, so it may stop a hair before the limit.
-        let is_over = time >= self.until * (1.0 - 1e-6);
+        let is_over = time >= self.until * (1.0 - 1e-6) - 1e-9;
         self.record.time = if is_over { self.until } else { time };
         if is_over {
             let (dry, spent) = (self.buildings.saturating_sub(self.record.flooded), rounded(self.record.spent));

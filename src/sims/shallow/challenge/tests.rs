@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2};
 
 use crate::Result;
 use crate::gpu::testing::portable_gpu;
-use crate::playback::Playback;
+use crate::playback::{Goal, Playback};
 use crate::render::Ray;
 use crate::scene::{Choices, Quality, Scene, Value};
 use crate::sims::{Challenge, Verdict, built_in_scenes};
@@ -142,6 +142,32 @@ fn a_challenge_is_undecided_until_its_time_is_up_and_then_stays_won() {
     playback.advance_to(25.0).unwrap();
     assert!(playback.measurements().unwrap().contains(&("buildings_flooded".into(), 2.0)));
     assert_eq!(standing(&playback), won);
+}
+
+#[test]
+fn a_run_that_passes_the_time_limit_is_judged_exactly_there() {
+    let mut flooding = beach();
+    let mut last_dry_time = 0.0;
+    while flooding.measurements().unwrap().contains(&("buildings_flooded".into(), 0.0)) {
+        last_dry_time = flooding.time();
+        flooding.advance(1).unwrap();
+    }
+    let close_call = || {
+        let text = BEACH.replace("until = 12", &format!("until = {last_dry_time}"));
+        start(Scene::parse(&text, ".".as_ref()).unwrap())
+    };
+    let (mut by_time, mut by_steps, mut follower) = (close_call(), close_call(), close_call());
+    by_time.advance_to(12.0).unwrap();
+    by_steps.advance(flooding.steps() + 30).unwrap();
+    assert_eq!(by_steps.steps(), flooding.steps() + 30);
+    follower.keep_series();
+    while !follower.has_reached(Goal::Time(12.0)) {
+        follower.follow(&by_time, 50).and_then(|_| follower.finish()).unwrap();
+    }
+    for mut run in [by_time, by_steps, follower] {
+        assert!(run.measurements().unwrap().contains(&("buildings_flooded".into(), 2.0)));
+        assert_eq!((standing(&run).verdict, standing(&run).buildings_flooded), (Verdict::Won, 0));
+    }
 }
 
 #[test]
