@@ -10,7 +10,10 @@ use crate::Result;
 use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::playback::Playback;
-use crate::render::{Annotation, Camera, Canvas, Lettering, PICTURE_FORMAT, Spot, UiRenderer, Viewport, new_context};
+use crate::render::scripts::system_font;
+use crate::render::{
+    Annotation, Camera, Canvas, Lettering, Measurement, PICTURE_FORMAT, Spot, UiRenderer, Viewport, new_context,
+};
 
 /// The share of a capture's height that its charts take.
 const CHART_SHARE: f32 = 0.34;
@@ -19,6 +22,7 @@ const CHART_SHARE: f32 = 0.34;
 #[derive(Clone, Default)]
 pub(crate) struct Extras {
     pub(crate) annotations: Vec<Annotation>,
+    pub(crate) ruler: Option<Measurement>,
     /// Without it, their text is set in the legend's font.
     pub(crate) lettering: Option<Arc<Lettering>>,
     /// Where the pointer is, and whether a button is held.
@@ -54,7 +58,9 @@ pub(super) struct Annotator {
 impl Annotator {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let renderer = UiRenderer::new(gpu, PICTURE_FORMAT);
-        Self { gpu: gpu.clone(), context: new_context(), renderer, family: None, above_charts: None }
+        let context = new_context();
+        context.add_font_provider(Arc::new(system_font));
+        Self { gpu: gpu.clone(), context, renderer, family: None, above_charts: None }
     }
 
     pub(super) fn draw(
@@ -93,6 +99,7 @@ impl Annotator {
             }
             playback.simulation().marks().iter().for_each(|mark| mark.paint(painter, picture, camera));
             playback.simulation().legend().iter().for_each(|legend| legend.paint(painter, picture));
+            extras.ruler.iter().for_each(|ruler| ruler.paint(painter, picture, camera, &family));
             let canvas = Canvas::new(picture, camera);
             extras.annotations.iter().for_each(|annotation| canvas.paint(painter, annotation, &family));
             extras.pointer.iter().for_each(|&(spot, is_pressed)| canvas.paint_pointer(painter, spot, is_pressed));
@@ -142,5 +149,9 @@ pub(crate) fn begin_screenshot(
 
 /// Draws the current state, and waits for the picture.
 pub(crate) fn screenshot(gpu: &Gpu, playback: &mut Playback, viewport: &mut Viewport, lag: f64) -> Result<Picture> {
+    if playback.simulation().draws_from_read_back() {
+        playback.draw(viewport, lag, None)?;
+        gpu.wait(None)?;
+    }
     begin_screenshot(gpu, playback, viewport, lag, &Extras::default())?.wait()
 }

@@ -2,7 +2,8 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
+use egui::epaint::text::FontProvider;
 
 pub(super) use self::{
     no_folder as cache_dir, no_folder as config_dir, no_folder as document_dir, no_folder as home_dir,
@@ -66,7 +67,7 @@ pub(crate) fn system_name() -> String {
 }
 
 /// A browser does not lend its fonts.
-pub(crate) fn system_fonts<Provider: ?Sized>() -> Option<Arc<Provider>> {
+pub(crate) fn system_fonts() -> Option<&'static dyn FontProvider> {
     None
 }
 

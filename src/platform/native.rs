@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 pub(crate) use atomic_write_file::AtomicWriteFile;
 pub(super) use dirs::{cache_dir, config_dir, document_dir, home_dir, picture_dir, video_dir};
+use egui::epaint::text::FontProvider;
 use egui_system_font_provider::SystemFontProvider;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 pub(crate) use tempfile::{NamedTempFile, TempDir, tempdir};
@@ -35,9 +36,11 @@ pub(crate) fn system_name() -> String {
     System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.to_owned())
 }
 
-/// Finds a font of the system for each character that Shoal's own fonts lack.
-pub(crate) fn system_fonts() -> Option<Arc<SystemFontProvider>> {
-    Some(Arc::default())
+/// Finds a font of the system for each character that Shoal's own fonts lack. The first call begins to list the
+/// fonts in the background.
+pub(crate) fn system_fonts() -> Option<&'static dyn FontProvider> {
+    static FONTS: LazyLock<SystemFontProvider> = LazyLock::new(SystemFontProvider::new);
+    Some(&*FONTS)
 }
 
 pub(super) fn open_with_its_program(path: &Path) -> io::Result<()> {

@@ -6,7 +6,7 @@ use super::Playback;
 use crate::Result;
 use crate::render::Ray;
 use crate::scene::Edit;
-use crate::sims::{Body, Inspection, PointValues, Thing};
+use crate::sims::{Body, Inspection, PointValues, Thing, replacement};
 
 impl Playback {
     /// Uses the tool with this id along a ray, or with `None` lets go of it. Lasting changes are made to `edits`, and
@@ -28,13 +28,24 @@ impl Playback {
     /// Everything that can be selected. Later things lie on top of earlier things.
     pub(crate) fn things(&self) -> impl Iterator<Item = Thing> + use<> {
         let body = self.simulation.body().map(|_| Thing::Body);
-        body.into_iter().chain((0..self.scene.edits.len()).map(Thing::Edit))
+        let presets = self.simulation.presets();
+        let replacements: Vec<usize> =
+            presets.iter().filter_map(|preset| replacement(preset, &self.scene.edits)).collect();
+        let edits = (0..self.scene.edits.len()).filter(move |index| !replacements.contains(index));
+        body.into_iter().chain((0..presets.len()).map(Thing::Preset)).chain(edits.map(Thing::Edit))
+    }
+
+    /// The edit that has taken a preset's place, or else the preset itself.
+    pub(crate) fn preset(&self, index: usize) -> Option<&Edit> {
+        let (preset, edits) = (self.simulation.presets().get(index)?, &self.scene.edits);
+        Some(replacement(preset, edits).map_or(preset, |index| &edits[index]))
     }
 
     /// A thing as an edit, if the scene still has it.
     pub(crate) fn edit_of(&self, thing: Thing) -> Option<Cow<'_, Edit>> {
         match thing {
             Thing::Edit(index) => self.scene.edits.get(index).map(Cow::Borrowed),
+            Thing::Preset(index) => self.preset(index).map(Cow::Borrowed),
             Thing::Body => {
                 let body = |_| Cow::Owned(Edit { kind: Body::KIND, settings: self.scene.settings.clone() });
                 self.simulation.body().map(body)

@@ -4,6 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::{Vec2, Vec3};
 
 use super::Camera;
+use super::scripts::ordered;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mark {
@@ -22,7 +23,7 @@ impl Mark {
 
     /// Paints the mark, scaled with the picture.
     pub(crate) fn paint(&self, painter: &Painter, picture: Rect, camera: &Camera) {
-        let em = (picture.height() / 52.0).clamp(12.0, 80.0).round();
+        let em = (picture.height() / 46.0).clamp(12.0, 80.0).round();
         let (colour, shade) =
             (Color32::from_rgb(self.colour[0], self.colour[1], self.colour[2]), Color32::from_black_alpha(190));
         let project = |point: &Vec3| {
@@ -41,12 +42,16 @@ impl Mark {
         let head = foot - vec2(0.0, 1.5 * em);
         stroke(vec![foot, head]);
         painter.circle(foot, 0.24 * em, colour, Stroke::new(0.08 * em, shade));
-        let text = painter.layout_no_wrap(self.label.clone(), FontId::proportional(em), colour);
+        let ink = colour.lerp_to_gamma(Color32::WHITE, 0.3);
+        let text = painter.layout_no_wrap(ordered(&self.label), FontId::proportional(em), ink);
         let card = Align2::CENTER_BOTTOM.anchor_size(head, text.size() + vec2(0.8 * em, 0.3 * em));
         let card = card.translate((picture.min - card.min).max(egui::Vec2::ZERO));
         let card = card.translate((picture.max - card.max).min(egui::Vec2::ZERO));
-        painter.rect_filled(card, 0.35 * em, shade);
-        painter.galley(card.center() - 0.5 * text.size(), text, colour);
+        painter.rect_filled(card, 0.35 * em, Color32::from_black_alpha(215));
+        // The font is too light to be read from the back of a room, so it is printed twice.
+        let corner = card.center() - 0.5 * text.size();
+        painter.galley(corner, text.clone(), ink);
+        painter.galley(corner, text, ink);
     }
 }
 

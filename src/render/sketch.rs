@@ -1,11 +1,9 @@
 //! What the user has drawn over the picture: lines, arrows and text, and the ring that shows the pointer.
 
-use std::sync::Arc;
-
-use egui::epaint::text::FontProvider;
 use egui::{Align2, Color32, FontDefinitions, FontFamily, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 
 use super::Camera;
+use super::scripts::ordered;
 
 const RING: Color32 = Color32::from_rgb(255, 214, 64);
 const OUTLINE: Color32 = Color32::from_black_alpha(170);
@@ -34,20 +32,17 @@ pub(crate) struct Annotation {
 /// The window's fonts, which a capture borrows so that the user's text looks the same in it.
 pub(crate) struct Lettering {
     fonts: FontDefinitions,
-    /// The system's fonts, for other scripts.
-    others: Option<Arc<dyn FontProvider>>,
     pub(crate) family: FontFamily,
 }
 
 impl Lettering {
     /// `family` is the one that the user's text is set in.
-    pub(crate) fn of(context: &egui::Context, others: Option<Arc<dyn FontProvider>>, family: FontFamily) -> Self {
-        Self { fonts: context.fonts(|fonts| fonts.definitions().clone()), others, family }
+    pub(crate) fn of(context: &egui::Context, family: FontFamily) -> Self {
+        Self { fonts: context.fonts(|fonts| fonts.definitions().clone()), family }
     }
 
     pub(crate) fn install(&self, context: &egui::Context) {
         context.set_fonts(self.fonts.clone());
-        context.set_font_providers(self.others.iter().cloned().collect());
     }
 }
 
@@ -98,7 +93,7 @@ impl Canvas {
                 vec![vec![tail, tip], vec![left, tip], vec![right, tip]]
             }
             Ink::Text(spot, text) => {
-                let words = painter.layout_no_wrap(text.clone(), self.font(family.clone()), colour);
+                let words = painter.layout_no_wrap(ordered(text), self.font(family.clone()), colour);
                 let place = Align2::LEFT_CENTER.anchor_size(self.point_of(*spot), words.size());
                 // Text that would run off the picture moves in from the edge.
                 let inside = self.picture.shrink(0.5 * self.em());

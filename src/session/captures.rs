@@ -18,7 +18,7 @@ use crate::formats::png::Picture;
 use crate::gpu::Gpu;
 use crate::platform::folders::{Claim, Folders, free_path};
 use crate::platform::{Task, files, is_panicking};
-use crate::render::{Lettering, Spot, Viewport};
+use crate::render::{Lettering, Measurement, Spot, Viewport};
 use crate::words::grouped;
 
 type News = super::messages::News<Message>;
@@ -88,6 +88,8 @@ pub(crate) struct Captures {
     pub(crate) window_size: [u32; 2],
     /// Where the pointer was over the picture then, and whether a button was held.
     pub(crate) pointer: Option<(Spot, bool)>,
+    /// The ruler that lay on the picture then.
+    pub(crate) ruler: Option<Measurement>,
     /// The window's fonts, once it has been painted.
     pub(crate) lettering: Option<Arc<Lettering>>,
 }
@@ -123,8 +125,14 @@ impl Captures {
     fn extras(&self, subject: &Subject<'_>) -> Extras {
         // Marks that were drawn across two runs do not fit a picture of one.
         let annotations = if subject.scene.runs.compared.is_some() { Vec::new() } else { subject.sketch.shown() };
-        let lettering = self.lettering.clone().filter(|_| !annotations.is_empty());
-        Extras { annotations, lettering, pointer: None, with_charts: self.options.with_charts }
+        let lettering = self.lettering.clone().filter(|_| !annotations.is_empty() || self.ruler.is_some());
+        Extras {
+            annotations,
+            ruler: self.ruler.clone(),
+            lettering,
+            pointer: None,
+            with_charts: self.options.with_charts,
+        }
     }
 
     /// Whether the window must draw the pointer, because a recording of the whole window is to show it.

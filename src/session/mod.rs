@@ -284,10 +284,13 @@ impl Session {
         let run = &mut open.runs.controlled;
         match request {
             Request::Set(key, value) => changes.assignments.push((key, value)),
-            Request::UseTool(tool, ray) => run.use_tool(Some((tool.id, ray)), &mut changes.edits)?,
+            Request::UseTool(tool, ray) => open.use_tool(tool, ray, changes)?,
             Request::AddEdit(edit) => changes.edits.push(edit),
-            Request::SetEdit(index, ..) if index >= changes.edits.len() => {}
-            Request::SetEdit(index, key, value) => changes.edits[index].settings.take_input(key, value)?,
+            Request::SetEdit(thing, key, value) => {
+                if let Some(edit) = open.edit_to_change(thing, changes) {
+                    edit.settings.take_input(key, value)?;
+                }
+            }
             Request::Drag(thing, values) => open.set_thing(thing, values, changes)?,
             Request::Remove(thing) => open.remove(thing, changes)?,
             Request::UndoEdit => open.undo_or_redo(Direction::Undo, changes),

@@ -16,8 +16,9 @@ use crate::Result;
 use crate::gpu::{Fence, Gpu, PassTimes};
 use crate::lesson::{Lesson, is_lesson};
 use crate::playback::{Pacer, Playback};
-use crate::scene::{Edit, Input, Scene};
-use crate::sims::{NewValues, Thing};
+use crate::render::Ray;
+use crate::scene::{Edit, Input, Scene, Value};
+use crate::sims::{NewValues, REMOVED, Thing, Tool, replacement};
 
 /// The number of samples that the plots reach back over.
 const MOST_SAMPLES: usize = 2000;
@@ -40,6 +41,10 @@ pub(crate) struct OpenScene {
     pub(crate) pictures: Pictures,
     pub(crate) timings: Timings,
     pub(crate) pointed: Pointed,
+    /// The tool of the stroke that is under way, and the edits before that stroke.
+    stroke: Option<(&'static Tool, Vec<Edit>)>,
+    /// The last tool that acted on this run and left no edit, such as a stone. A restart does not repeat what it did.
+    pub(super) passing_tool: Option<&'static Tool>,
     settling_frames: u32,
     /// Marks the end of the steps of each frame that the GPU may not have finished.
     frames_in_flight: VecDeque<Fence>,
@@ -76,6 +81,8 @@ impl OpenScene {
             pictures: Pictures::default(),
             timings: Timings::new(gpu),
             pointed: Pointed::default(),
+            stroke: None,
+            passing_tool: None,
             settling_frames: SETTLING_FRAMES,
             frames_in_flight: VecDeque::new(),
         }
@@ -125,10 +132,20 @@ impl OpenScene {
         Changes { assignments: Vec::new(), edits, undoable_keys: Vec::new(), is_stroke, is_undoing: false }
     }
 
+    pub(super) fn use_tool(&mut self, tool: &'static Tool, ray: Ray, changes: &mut Changes) -> Result<()> {
+        self.stroke.get_or_insert_with(|| (tool, changes.edits.clone()));
+        self.runs.controlled.use_tool(Some((tool.id, ray)), &mut changes.edits)
+    }
+
     /// Lets go of the tool. Some tools add their edit only now.
     pub(super) fn end_stroke(&mut self, changes: &mut Changes) -> Result<()> {
         self.undo.end_stroke();
-        self.runs.controlled.use_tool(None, &mut changes.edits)
+        let stroke = self.stroke.take();
+        self.runs.controlled.use_tool(None, &mut changes.edits)?;
+        if let Some((tool, _)) = stroke.filter(|(_, earlier)| *earlier == changes.edits) {
+            self.passing_tool = Some(tool);
+        }
+        Ok(())
     }
 
     pub(super) fn undo_or_redo(&mut self, direction: Direction, changes: &mut Changes) {
@@ -144,23 +161,35 @@ impl OpenScene {
         }
     }
 
+    /// The edit through which a thing is changed, if it has one. A preset gets its edit now.
+    pub(super) fn edit_to_change<'a>(&self, thing: Thing, changes: &'a mut Changes) -> Option<&'a mut Edit> {
+        let index = match thing {
+            Thing::Edit(index) => index,
+            Thing::Preset(index) => {
+                let preset = self.runs.controlled.simulation().presets().get(index)?;
+                replacement(preset, &changes.edits).unwrap_or_else(|| {
+                    changes.edits.push(preset.clone());
+                    changes.edits.len() - 1
+                })
+            }
+            Thing::Body => return None,
+        };
+        changes.edits.get_mut(index)
+    }
+
     /// Sets some keys of a thing, in a way that can be undone.
     pub(super) fn set_thing(&self, thing: Thing, values: NewValues, changes: &mut Changes) -> Result<()> {
-        match thing {
-            Thing::Edit(index) if index >= changes.edits.len() => {}
-            Thing::Edit(index) => {
-                let mut settings = changes.edits[index].settings.clone();
-                values.into_iter().try_for_each(|(key, value)| settings.set_value(key, value))?;
-                changes.edits[index].settings = settings;
-            }
-            Thing::Body => {
-                for (key, value) in values {
-                    if *self.runs.controlled.scene().settings.get(key)?.1 != value {
-                        changes.undoable_keys.push(key);
-                        changes.assignments.push((key, Input::Chosen(value)));
-                    }
+        if thing == Thing::Body {
+            for (key, value) in values {
+                if *self.runs.controlled.scene().settings.get(key)?.1 != value {
+                    changes.undoable_keys.push(key);
+                    changes.assignments.push((key, Input::Chosen(value)));
                 }
             }
+        } else if let Some(edit) = self.edit_to_change(thing, changes) {
+            let mut settings = edit.settings.clone();
+            values.into_iter().try_for_each(|(key, value)| settings.set_value(key, value))?;
+            edit.settings = settings;
         }
         Ok(())
     }
@@ -169,6 +198,7 @@ impl OpenScene {
         match (thing, self.runs.controlled.simulation().body()) {
             (Thing::Edit(index), _) if index < changes.edits.len() => drop(changes.edits.remove(index)),
             (Thing::Body, Some(body)) => self.set_thing(thing, body.removal, changes)?,
+            (Thing::Preset(_), _) => self.set_thing(thing, vec![(REMOVED, Value::Switch(true))], changes)?,
             _ => {}
         }
         Ok(())
@@ -236,6 +266,7 @@ impl OpenScene {
     /// The kept moments belong to the run that has ended, and the compared run starts again too.
     fn follow_restart(&mut self) -> Result<()> {
         self.rewind.forget();
+        self.passing_tool = None;
         self.runs.iter_mut().skip(1).try_for_each(Playback::restart)
     }
 

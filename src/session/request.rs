@@ -26,7 +26,7 @@ pub(crate) enum Request {
     UseTool(&'static Tool, Ray),
     AddEdit(Edit),
     /// Sets a parameter of the edit with this index.
-    SetEdit(usize, &'static str, Input),
+    SetEdit(Thing, &'static str, Input),
     /// Sets some keys of a thing that is being dragged. Such requests in consecutive frames are one step of undo.
     Drag(Thing, NewValues),
     Remove(Thing),
@@ -168,7 +168,7 @@ impl Question {
             Self::Snapshot(_) => Request::SaveSnapshot(path),
             Self::Key(None, key) => Request::Set(key, Input::Typed(path.to_string_lossy().into_owned())),
             Self::Key(Some(edit), key) => {
-                Request::SetEdit(*edit, key, Input::Typed(path.to_string_lossy().into_owned()))
+                Request::SetEdit(Thing::Edit(*edit), key, Input::Typed(path.to_string_lossy().into_owned()))
             }
             Self::Export(suggested) => Request::Export(with_extension_of(path, suggested)),
             Self::Class(file) => Request::Class(file.answered_with(path)),

@@ -38,7 +38,10 @@ impl Resolution {
     }
 
     pub(crate) fn words(self) -> Option<String> {
-        self.is_plain().then(|| format!("Drawn plainly, at {:.0}% scale, for speed", 100.0 * SCALES[self.level]))
+        self.is_plain().then(|| match SCALES[self.level] {
+            1.0 => "Drawn without costly effects, for speed".to_owned(),
+            scale => format!("Drawn at {:.0}% resolution, for speed", 100.0 * scale),
+        })
     }
 }
 

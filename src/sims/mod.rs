@@ -26,7 +26,7 @@ pub(crate) use challenge::{Challenge, Verdict};
 pub(crate) use chart::{Chart, Charted, Curve, Role};
 pub(crate) use entry::{Entry, StartFn};
 pub(crate) use exercise::{COURSE_FOLDER, Exercise, ExerciseFiles, assignments};
-pub(crate) use handling::{Body, Drag, Figure, Grip, NewValues, Thing};
+pub(crate) use handling::{Body, Drag, Figure, Grip, NewValues, REMOVED, Thing, replacement};
 pub(crate) use measure::{Fact, Measure, Readout, Scale};
 pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, exercises, is_result_file, walkthrough_of};
 pub(crate) use scenes::{PLAIN_SCENE, built_in_scene, built_in_scenes, hide_labels};
@@ -200,6 +200,11 @@ pub(crate) trait Drawing {
     /// Draws a picture without changing the state.
     fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()>;
 
+    /// Whether a picture shows something that was read back from an earlier picture, so that one alone would lack it.
+    fn draws_from_read_back(&self) -> bool {
+        false
+    }
+
     fn legend(&self) -> Option<Legend> {
         None
     }
@@ -285,6 +290,12 @@ pub(crate) trait Editing {
         Ball::of(edit).map(|ball| ball.dragged(drag)).unwrap_or_default()
     }
 
+    /// The things that come with the world, such as the houses of generated land. Each is given as the edit that would
+    /// take its place, which has the keys [`handling::REPLACES`] and [`REMOVED`].
+    fn presets(&self) -> &[Edit] {
+        &[]
+    }
+
     /// The thing that the scene's own keys place in the world, if the pointer can move it.
     fn body(&self) -> Option<Body> {
         None
@@ -344,6 +355,10 @@ impl dyn Simulation {
 
     pub(crate) fn body(&self) -> Option<Body> {
         self.editing()?.body()
+    }
+
+    pub(crate) fn presets(&self) -> &[Edit] {
+        self.editing().map_or(&[], Editing::presets)
     }
 
     pub(crate) fn probe(&mut self, ray: Option<Ray>) -> Result<()> {

@@ -9,6 +9,7 @@ use super::side_panel::selected;
 use super::state::PanelContext;
 use super::widgets::{self, floating};
 use super::{challenge, fonts, messages, readout, theme, transport};
+use crate::render::scripts::ordered;
 use crate::scene::Param;
 use crate::session::Request;
 
@@ -38,6 +39,16 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect, panes: Opt
     if cx.state.stopwatch.reading(now).is_some() {
         floating("stopwatch", Align2::CENTER_BOTTOM, picture)
             .show(ui.ctx(), |ui| theme::floating_card(ui).show(ui, |ui| cx.state.stopwatch.show(ui, now, unit)));
+    }
+    if cx.session.open.pacer.is_skipping_start_up && !cx.session.is_filming() {
+        floating("start-up", Align2::RIGHT_BOTTOM, picture).interactable(false).show(ui.ctx(), |ui| {
+            theme::floating_card(ui).show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    widgets::icon(ui, Icon::FastForward, 18.0, theme::accent(ui));
+                    ui.add(egui::Label::new("Hurrying through the start-up").extend());
+                })
+            })
+        });
     }
     if let Some(loading) = &cx.session.loading {
         let progress = |ui: &mut Ui| {
@@ -124,7 +135,7 @@ fn name_pane(ui: &Ui, cx: &mut PanelContext<'_>, pane: usize, over: Rect) -> Rec
             theme::floating_card(ui).inner_margin(vec2(theme::PADDING, theme::TIGHT)).show(ui, |ui| {
                 ui.set_max_width((over.width() - 50.0).max(60.0));
                 ui.horizontal_wrapped(|ui| {
-                    ui.label(fonts::bold_text(lines.join(";  "), fonts::LARGE).color(colour));
+                    ui.label(fonts::bold_text(ordered(&lines.join(";  ")), fonts::LARGE).color(colour));
                     let offers = !is_controlled && !cx.state.is_presenting;
                     let swap = offers && ui.button(format!("Control the {name}")).clicked();
                     cx.requests.extend(swap.then_some(Request::ControlTheOther));

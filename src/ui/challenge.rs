@@ -49,6 +49,10 @@ pub(super) fn show_card(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             ui.label(fonts::bold_text(words, fonts::FIGURE).color(colour));
             ui.label(&challenge.reason);
         }
+        if challenge.verdict == Verdict::Lost {
+            let hint = "What you built stays for the next try. Click a wall with Look to move it or change its height.";
+            ui.label(RichText::new(hint).small().weak());
+        }
     });
 }
 

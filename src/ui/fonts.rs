@@ -5,12 +5,13 @@
 
 use std::sync::Arc;
 
-use egui::epaint::text::{FontProvider, VariationCoords};
+use egui::epaint::text::VariationCoords;
 use egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak, RichText};
 use lucide_icons::{Icon, LUCIDE_FONT_BYTES};
 
 use crate::platform::dialogs::Desktop;
 use crate::platform::system_fonts;
+use crate::render::scripts::system_font;
 
 /// For captions, scales and the labels under icons.
 pub(super) const SMALL: f32 = 12.0;
@@ -48,18 +49,9 @@ pub(super) fn borrow_from(desktop: &Desktop, context: &egui::Context) {
     let mark = |data: &mut egui::util::IdTypeMap| {
         std::mem::replace(data.get_temp_mut_or_default::<bool>(egui::Id::unique("system fonts")), true)
     };
-    if desktop.window.is_some()
-        && !context.data_mut(mark)
-        && let Some(fonts) = of_the_system(desktop)
-    {
-        context.add_font_provider(fonts);
+    if desktop.window.is_some() && !context.data_mut(mark) && system_fonts().is_some() {
+        context.add_font_provider(Arc::new(system_font));
     }
-}
-
-pub(super) fn of_the_system(desktop: &Desktop) -> Option<Arc<dyn FontProvider>> {
-    desktop.window.as_ref()?;
-    let fonts: Arc<dyn FontProvider> = system_fonts()?;
-    Some(fonts)
 }
 
 pub(super) fn regular(size: f32) -> FontId {

@@ -72,15 +72,21 @@ pub(super) struct Gallery {
     pub(super) cards: Vec<Card>,
     shelf: Shelf,
     search: String,
+    /// Whether the search field is to take the keyboard, so that the user can just type.
+    pub(super) wants_keyboard: bool,
 }
 
 impl Gallery {
     pub(super) fn new() -> Result<Self> {
+        let mut pictures = std::collections::HashSet::new();
         let lesson = |(name, _): (&'static str, _)| {
             let lesson = Lesson::open(name.as_ref())?;
             let (facts, Lesson { title, about, steps, .. }) = (Some(lesson.facts()), lesson);
             let last = &steps[steps.len() - 1];
-            let pictured = last.origin.clone().unwrap_or_default().display().to_string();
+            // A lesson shows the last of its scenes that no other lesson shows.
+            let scene_of = |step: &lesson::Step| step.origin.clone().unwrap_or_default().display().to_string();
+            let unused = steps.iter().rev().map(scene_of).find(|scene| pictures.insert(scene.clone()));
+            let pictured = unused.unwrap_or_else(|| scene_of(last));
             Ok(Card { name, title, about, simulation: last.scenes[0].simulation(), facts, pictured, texture: None })
         };
         let scene = |(name, scene): (&'static str, Scene)| {
@@ -90,13 +96,25 @@ impl Gallery {
             Ok(Card { name, title, about, simulation, facts: None, pictured, texture: None })
         };
         let cards = lesson::built_in().map(lesson).chain(sims::built_in_scenes()?.into_iter().map(scene));
-        Ok(Self { is_open: false, cards: cards.collect::<Result<_>>()?, shelf: Shelf::All, search: String::new() })
+        Ok(Self {
+            is_open: false,
+            cards: cards.collect::<Result<_>>()?,
+            shelf: Shelf::All,
+            search: String::new(),
+            wants_keyboard: false,
+        })
     }
 
     pub(super) fn open_at(&mut self, shelf: Shelf) {
         self.is_open = true;
         self.shelf = shelf;
         self.search.clear();
+    }
+
+    /// The first card that has the search's words in its title, or else anywhere.
+    fn best_match(&self) -> Option<&'static str> {
+        let found = self.cards.iter().filter(|card| !self.search.is_empty() && card.is_found(self.shelf, &self.search));
+        found.min_by_key(|card| !widgets::is_found(&self.search, &[&card.title])).map(|card| card.name)
     }
 
     pub(super) fn has_lessons_on(&self, simulation: &str) -> bool {
@@ -127,10 +145,11 @@ pub(super) fn show(context: &egui::Context, gallery: &mut Gallery, desktop: &Des
             }
             is_closed
         };
-        let (_, is_closed) = Sides::new().height(36.0).show(ui, |ui| show_filters(ui, gallery), leave);
+        let (is_entered, is_closed) = Sides::new().height(36.0).show(ui, |ui| show_filters(ui, gallery), leave);
         ui.add_space(theme::TIGHT);
         let list = ScrollArea::vertical().auto_shrink(false).id_salt((gallery.shelf, &gallery.search));
         let chosen = list.show(ui, |ui| show_cards(ui, gallery)).inner;
+        let chosen = chosen.or_else(|| is_entered.then(|| gallery.best_match()).flatten());
         let request = request.or(chosen.map(|name| Request::Open(name.into())));
         gallery.is_open &= !is_closed && request.is_none();
         requests.extend(request);
@@ -138,11 +157,17 @@ pub(super) fn show(context: &egui::Context, gallery: &mut Gallery, desktop: &Des
     gallery.is_open &= !modal.should_close();
 }
 
-fn show_filters(ui: &mut Ui, gallery: &mut Gallery) {
+/// Returns whether Enter was pressed in the search field.
+fn show_filters(ui: &mut Ui, gallery: &mut Gallery) -> bool {
     let width = theme::width(ui);
     let search_width = if width == Width::Wide { 280.0 } else { 200.0 };
+    let field = widgets::search_field(ui, &mut gallery.search, "Search the gallery", search_width);
+    if gallery.wants_keyboard {
+        gallery.wants_keyboard = !field.has_focus();
+        field.request_focus();
+    }
     // A search looks through everything.
-    if widgets::search_field(ui, &mut gallery.search, "Search the gallery", search_width).changed() {
+    if field.changed() {
         gallery.shelf = Shelf::All;
     }
     let simulations =
@@ -157,6 +182,7 @@ fn show_filters(ui: &mut Ui, gallery: &mut Gallery) {
             }
         }
     });
+    field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// Returns the name of the card that was chosen.

@@ -23,7 +23,6 @@ const LARGE_SHARE: f32 = 0.06;
 
 #[derive(Default)]
 pub(super) struct Handling {
-    pub(super) is_body_selected: bool,
     /// What a press would take hold of.
     hovered: Option<Thing>,
     held: Option<Held>,
@@ -127,7 +126,9 @@ fn hit_at(pointer: Pos2, pane: &Pane, playback: &Playback, selected: Option<Thin
         Some((thing, area_if_hit(&outline, pointer).or_else(|| area_if_hit(&outline, top?))?))
     };
     let (thing, area) = playback.things().filter_map(hit).max_by(|a, b| b.1.total_cmp(&a.1))?;
-    let can_be_dragged = selected == Some(thing) || area < LARGE_SHARE * pane.place.area();
+    // A whole town must not get in the way of the camera either.
+    let is_scenery = matches!(thing, Thing::Preset(_)) || area >= LARGE_SHARE * pane.place.area();
+    let can_be_dragged = selected == Some(thing) || !is_scenery;
     Some(Hit { thing, grip: Grip::Whole, can_be_dragged })
 }
 

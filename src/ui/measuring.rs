@@ -1,10 +1,10 @@
 //! The ruler and the stopwatch.
 
-use egui::{Align2, Color32, Painter, Rect, RichText, Ui, vec2};
-use glam::{Vec2, Vec3};
+use egui::{RichText, Ui};
+use glam::Vec3;
 
 use super::{fonts, theme, widgets};
-use crate::render::Camera;
+use crate::render::Measurement;
 use crate::words::rounded;
 
 #[derive(Default)]
@@ -19,29 +19,9 @@ impl Ruler {
         self.ends.map(|[[_, from], [_, to]]| from.distance(to).into())
     }
 
-    pub(super) fn paint(&self, painter: &Painter, picture: Rect, camera: &Camera, unit: &str) {
-        let place = |[drawn, _]: [Vec3; 2]| {
-            let point = camera.project(drawn, Vec2::new(picture.width(), picture.height()))?;
-            Some(picture.min + vec2(point.x, point.y))
-        };
-        let (Some([Some(from), Some(to)]), Some(length)) = (self.ends.map(|ends| ends.map(place)), self.length())
-        else {
-            return;
-        };
-        let across = 7.0 * (to - from).normalized().rot90();
-        for stroke in [(5.0, Color32::BLACK), (2.5, Color32::YELLOW)] {
-            for line in [[from, to], [from - across, from + across], [to - across, to + across]] {
-                painter.line_segment(line, stroke);
-            }
-        }
-        let words = painter.layout_no_wrap(
-            format!("{} {unit}", rounded(length)).trim_end().to_owned(),
-            fonts::bold(fonts::LARGE),
-            Color32::YELLOW,
-        );
-        let label = Align2::CENTER_BOTTOM.anchor_size(from.lerp(to, 0.5) - vec2(0.0, 12.0), words.size());
-        painter.rect_filled(label.expand(4.0), 4.0, Color32::from_black_alpha(200));
-        painter.galley(label.min, words, Color32::YELLOW);
+    pub(super) fn measurement(&self, unit: &str) -> Option<Measurement> {
+        let label = format!("{} {unit}", rounded(self.length()?)).trim_end().to_owned();
+        Some(Measurement { ends: self.ends?.map(|[drawn, _]| drawn), label })
     }
 }
 

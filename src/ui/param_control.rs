@@ -9,6 +9,7 @@ use super::{fonts, theme, units, widgets};
 use crate::playback::Playback;
 use crate::scene::{Applies, Choices, Input, Kind, Param, Settings, Value};
 use crate::session::{Question, Request};
+use crate::sims::Thing;
 use crate::words::grouped;
 
 /// The share of a row that its label takes, beside a list or a field.
@@ -22,6 +23,7 @@ const NUMBER_WIDTH: f32 = 60.0;
 pub(super) enum Owner {
     Scene,
     Edit(usize),
+    Preset(usize),
 }
 
 impl Owner {
@@ -29,13 +31,15 @@ impl Owner {
         match self {
             Self::Scene => &playback.scene().settings,
             Self::Edit(index) => &playback.scene().edits[index].settings,
+            Self::Preset(index) => playback.preset(index).map_or(&playback.scene().settings, |edit| &edit.settings),
         }
     }
 
     fn set(self, key: &'static str, input: Input) -> Request {
         match self {
             Self::Scene => Request::Set(key, input),
-            Self::Edit(index) => Request::SetEdit(index, key, input),
+            Self::Edit(index) => Request::SetEdit(Thing::Edit(index), key, input),
+            Self::Preset(index) => Request::SetEdit(Thing::Preset(index), key, input),
         }
     }
 }

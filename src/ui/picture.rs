@@ -81,7 +81,9 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, is_contro
     {
         legend.paint(&painter, place.intersect(free));
     }
-    cx.state.ruler.paint(&painter, place, camera, run.entry.units[0]);
+    if let Some(ruler) = cx.state.ruler.measurement(run.entry.units[0]) {
+        ruler.paint(&painter, place, camera, &pen::font_family());
+    }
 }
 
 /// Outlines what is selected, and what the tool in hand would act on. `place` is the controlled run's pane.

@@ -312,7 +312,7 @@ fn act(action: Action, PanelContext { session, state, .. }: &mut PanelContext<'_
         Action::Save => return Some(Request::Ask(Question::Save(open.name() + ".toml"))),
         Action::ClearDrawing => return Some(Request::Sketch(SketchChange::Clear)),
         Action::Undo if state.pen.is_in_hand() => return Some(Request::Sketch(SketchChange::Undo)),
-        Action::Redo if state.pen.is_in_hand() => {}
+        Action::Redo if state.pen.is_in_hand() => return Some(Request::Sketch(SketchChange::Redo)),
         Action::Undo | Action::Redo => {
             state.handling.let_go();
             return Some(if action == Action::Undo { Request::UndoEdit } else { Request::RedoEdit });

@@ -52,8 +52,8 @@ pub(crate) struct UiState {
     pub(super) pen: Pen,
     pub(super) ruler: Ruler,
     pub(super) stopwatch: Stopwatch,
-    /// The index of the edit whose parameters are shown in the side panel.
-    pub(super) selected_edit: Option<usize>,
+    /// The thing whose parameters are shown in the side panel.
+    selected: Option<Thing>,
     pub(super) handling: Handling,
     /// Where the pointer rests on a picture in this frame.
     pub(super) pointer: Option<Pointer>,
@@ -89,7 +89,7 @@ impl UiState {
             pen: Pen::default(),
             ruler: Ruler::default(),
             stopwatch: Stopwatch::default(),
-            selected_edit: None,
+            selected: None,
             handling: Handling::default(),
             pointer: None,
             tool_ray: None,
@@ -113,7 +113,7 @@ impl UiState {
                 self.deselect();
                 self.explainer.listing = None;
                 self.side_panel.start_again();
-                self.drawer = Drawer::default();
+                self.drawer.start_again();
             }
             Event::Restarted => self.stopwatch = Stopwatch::default(),
             Event::RunsSwapped => self.deselect(),
@@ -125,12 +125,11 @@ impl UiState {
     }
 
     pub(super) fn selected(&self) -> Option<Thing> {
-        self.selected_edit.map(Thing::Edit).or(self.handling.is_body_selected.then_some(Thing::Body))
+        self.selected
     }
 
     pub(super) fn select(&mut self, thing: Option<Thing>) {
-        self.selected_edit = if let Some(Thing::Edit(index)) = thing { Some(index) } else { None };
-        self.handling.is_body_selected = thing == Some(Thing::Body);
+        self.selected = thing;
     }
 
     /// Selects nothing, and gives up any drag.

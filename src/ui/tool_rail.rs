@@ -90,14 +90,14 @@ fn measuring(ui: &mut Ui, cx: &mut PanelContext<'_>, size: Vec2) {
 
 /// The row that stays in sight at the foot of the rail.
 fn history(ui: &mut Ui, cx: &mut PanelContext<'_>, size: Vec2) {
-    let is_possible = if cx.state.pen.is_in_hand() {
-        cx.session.workspace.sketch.can_undo()
+    let (sketch, edits) = (&cx.session.workspace.sketch, &cx.session.open.undo);
+    let (can_undo, can_redo) = if cx.state.pen.is_in_hand() {
+        (sketch.can_undo(), sketch.can_redo())
     } else {
-        cx.session.open.undo.is_possible()
+        (edits.is_possible(), edits.can_redo())
     };
-    let undo = ui.add_enabled(is_possible, |ui: &mut Ui| tile(ui, Icon::Undo2, "Undo", false, size));
+    let undo = ui.add_enabled(can_undo, |ui: &mut Ui| tile(ui, Icon::Undo2, "Undo", false, size));
     undo.performs("Take back the last change to what is placed or built.", Action::Undo, cx);
-    let can_redo = cx.session.open.undo.can_redo() && !cx.state.pen.is_in_hand();
     let redo = ui.add_enabled(can_redo, |ui: &mut Ui| tile(ui, Icon::Redo2, "Redo", false, size));
     redo.performs("Make the change again that Undo took back.", Action::Redo, cx);
 }

@@ -10,6 +10,7 @@ use super::state::PanelContext;
 use super::theme::{self, Width};
 use super::widgets::{self, RowEnd};
 use super::{capture_bar, fonts, icons, menus};
+use crate::render::scripts::ordered;
 use crate::session::Request;
 use crate::sims::REGISTRY;
 
@@ -21,7 +22,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         ui.add_enabled_ui(is_free, |ui| {
             let label = if width == Width::Wide { "Scenes and lessons" } else { "Scenes" };
             let gallery = IconButton::new(Icon::LayoutGrid, label).shows_label(width > Width::Narrow).framed();
-            ui.add(gallery).accessible_name("Scenes and lessons").performs("Choose what to show.", Action::Gallery, cx);
+            let gallery = ui.add(gallery).accessible_name("Scenes and lessons");
+            // The shortcut leaves the keyboard alone, so that the same key closes the gallery again.
+            cx.state.gallery.wants_keyboard |= gallery.clicked();
+            gallery.performs("Choose what to show.", Action::Gallery, cx);
             buttons::tab_strip(ui, |ui| simulations(ui, cx));
         });
         ui.add_space(theme::TIGHT);
@@ -30,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             ui.set_max_width(end.room_before(ui));
             let size = if width == Width::Wide { fonts::LARGE } else { fonts::BODY };
             let star = if cx.session.workspace.unsaved.has_changes() { " *" } else { "" };
-            ui.add(Label::new(fonts::bold_text(cx.session.open.title() + star, size)).truncate());
+            ui.add(Label::new(fonts::bold_text(ordered(&cx.session.open.title()) + star, size)).truncate());
         });
         end.show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = if width == Width::Narrow { 0.0 } else { 2.0 };

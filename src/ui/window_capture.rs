@@ -2,7 +2,7 @@
 
 use wgpu::TextureUsages;
 
-use super::{App, fonts, pen};
+use super::{App, pen};
 use crate::Result;
 use crate::capture::PictureReadback;
 use crate::error::bad_input;
@@ -21,11 +21,11 @@ impl App {
         view: &wgpu::TextureView,
     ) {
         let size = [view.texture().width(), view.texture().height()];
+        let ruler = self.state.ruler.measurement(self.session.playback().entry.units[0]);
         let captures = &mut self.session.workspace.captures;
+        captures.ruler = ruler;
         (captures.window_size, captures.pointer) = (size, self.state.pen.pointer(context));
-        captures.lettering.get_or_insert_with(|| {
-            Lettering::of(context, fonts::of_the_system(&self.state.desktop), pen::font_family()).into()
-        });
+        captures.lettering.get_or_insert_with(|| Lettering::of(context, pen::font_family()).into());
         let kept = self.window_copy.take().filter(|copy| copy.texture().size() == view.texture().size());
         let copy = self.session.wants_picture_of_window().then(|| kept.map_or_else(|| self.blank(size, renderer), Ok));
         renderer.draw(&self.session.gpu, context, output, view, copy.as_ref().and_then(|copy| copy.as_ref().ok()));

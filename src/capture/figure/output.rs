@@ -3,6 +3,7 @@
 use egui::{Align, Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Vec2, pos2};
 
 use super::layout::Part;
+use crate::render::scripts::ordered;
 use crate::render::svg::fit_for_xml;
 
 /// The lengths of a dash and of the gap after it, in widths of their line.
@@ -25,7 +26,7 @@ pub(super) fn paint(painter: &Painter, parts: Vec<Part>) {
             }
             Part::Dot { centre, radius, colour } => _ = painter.circle_filled(centre, radius, colour),
             Part::Text { text, at, align, size, colour } => {
-                painter.text(at, Align2([align, Align::Center]), text, FontId::proportional(size), colour);
+                painter.text(at, Align2([align, Align::Center]), ordered(&text), FontId::proportional(size), colour);
             }
         }
     }

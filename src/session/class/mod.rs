@@ -216,7 +216,14 @@ impl Session {
     fn revise_lesson(&mut self, revision: Revision) -> Result<()> {
         let (is_trying, renumbers) = (self.is_trying_lesson(), revision.renumbers());
         let writer = self.workspace.class.writer.get_or_insert_with(|| Writer::new(Lesson::default()));
+        let takes_the_scene = matches!(revision, Revision::AddStep | Revision::TakeScene(_));
         writer.revise(revision, &self.open)?;
+        if let Some(tool) = self.open.passing_tool.filter(|_| takes_the_scene) {
+            self.workspace.messages.warn(&bad_input!(
+                "The step starts from the beginning, without what you did with {}. To start from this moment, save a snapshot from the File menu, open it, and add that",
+                tool.label
+            ));
+        }
         match &mut self.open.lesson {
             Some(_) if is_trying && renumbers => self.open.leave_lesson(),
             Some(run) if is_trying => {

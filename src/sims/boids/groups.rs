@@ -27,13 +27,15 @@ pub(super) fn check_count(params: &Params) -> Result<()> {
 /// The measures, in the order of [`measure`].
 pub(super) fn measures() -> [Measure; 2] {
     [
-        Measure::new("groups", "Groups", Scale::FromZero, "The number of separate groups. A lone boid is a group too."),
+        Measure::new("groups", "Groups", Scale::FromZero, "The number of separate groups. A lone boid is a group too.")
+            .counting(),
         Measure::new(
             "stragglers",
             "Stragglers",
             Scale::FromZero,
             "The number of boids that are alone, or in a group of five or fewer.",
-        ),
+        )
+        .counting(),
     ]
 }
 

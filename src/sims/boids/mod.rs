@@ -30,8 +30,8 @@ use self::state::State;
 use self::uniforms::{Boid, Flock, Habitat, Lure};
 use self::view::View;
 use super::{
-    Drawing, Editing, Entry, Inspecting, Inspection, Measure, Measuring, Moment, Part, Readout, Reporting, Saved,
-    Simulation, Slice, Stepping,
+    Drawing, Editing, Entry, Inspecting, Inspection, Measure, Measuring, Moment, Part, PointValues, Readout, Reporting,
+    Saved, Simulation, Slice, Stepping,
 };
 use crate::Result;
 use crate::error::bad_input;
@@ -380,6 +380,21 @@ impl Drawing for Boids {
     fn draw(&mut self, commands: &mut Commands<'_>, viewport: &mut Viewport, moment: Moment) -> Result<()> {
         let (view, flock) = self.view()?;
         view.draw(commands, viewport, flock, moment)
+    }
+
+    fn draws_from_read_back(&self) -> bool {
+        self.setup.params.rides || self.view.as_ref().is_some_and(View::is_following)
+    }
+
+    fn under(&self, ray: &Ray) -> Option<[Vec3; 2]> {
+        let drawn = self.view.as_ref().map_or(*ray, |view| view.as_drawn(*ray));
+        Some([ray.at(ray.focus), drawn.at(drawn.focus)])
+    }
+
+    fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
+        let drawn = self.view.as_ref().map_or(*ray, |view| view.as_drawn(*ray));
+        let values = PointValues::of_place(&drawn, &self.bounds());
+        Ok(values.map(|values| if drawn == *ray { values } else { PointValues { point: ray.at(ray.focus), ..values } }))
     }
 
     fn legend(&self) -> Option<Legend> {

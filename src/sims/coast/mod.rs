@@ -352,6 +352,10 @@ impl Editing for Coast {
         self.world.figure(edit, camera)
     }
 
+    fn presets(&self) -> &[Edit] {
+        self.world.presets()
+    }
+
     fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
         self.world.dragged(edit, drag)
     }

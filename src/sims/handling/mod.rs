@@ -6,7 +6,7 @@ pub(super) mod line;
 use glam::Vec3;
 
 use crate::render::Ray;
-use crate::scene::Value;
+use crate::scene::{Edit, Value};
 
 /// New values for some keys of an edit or of a scene.
 pub(crate) type NewValues = Vec<(&'static str, Value)>;
@@ -24,6 +24,19 @@ pub(crate) enum Thing {
     Edit(usize),
     /// The simulation's [`Body`].
     Body,
+    /// The one of `Editing::presets` with this index. Changing it adds an edit that takes its place.
+    Preset(usize),
+}
+
+/// The key by which an edit says which preset it takes the place of.
+pub(crate) const REPLACES: &str = "replaces";
+/// The switch of an edit that takes a preset away, and puts nothing in its place.
+pub(crate) const REMOVED: &str = "removed";
+
+/// The index of the edit that has taken the place of a preset, if one has.
+pub(crate) fn replacement(preset: &Edit, edits: &[Edit]) -> Option<usize> {
+    let number = |edit: &Edit| edit.settings.get(REPLACES).ok().map(|(_, number)| number.clone());
+    edits.iter().position(|edit| edit.kind == preset.kind && number(edit) == number(preset))
 }
 
 /// A thing that the scene's own keys describe, such as the wing in a tunnel. The methods of `Editing` are given it as

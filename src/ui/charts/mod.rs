@@ -41,11 +41,19 @@ pub(super) struct Drawer {
     share: f32,
     /// Whether the picture ends above it, and so is smaller.
     is_docked: bool,
+    /// Counts the scenes, so that no chart inherits a marker, a zoom or a hidden curve from an earlier scene.
+    scene_number: u32,
 }
 
 impl Default for Drawer {
     fn default() -> Self {
-        Self { position: Position::Waiting, share: USUAL_SHARE, is_docked: false }
+        Self { position: Position::Waiting, share: USUAL_SHARE, is_docked: false, scene_number: 0 }
+    }
+}
+
+impl Drawer {
+    pub(super) fn start_again(&mut self) {
+        *self = Self { scene_number: self.scene_number + 1, ..Self::default() };
     }
 }
 
@@ -93,19 +101,23 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect) -> Room {
             ui.painter().hline(shown.x_range(), shown.top() + 0.5, theme::edge(ui));
             resize_by_dragging(ui, drawer, shown, picture);
             let whole = Rect::from_min_size(shown.min, vec2(shown.width(), height));
-            show_charts(&mut ui.new_child(UiBuilder::new().max_rect(whole.shrink2(vec2(theme::PADDING, 6.0)))), charts);
+            show_charts(
+                &mut ui.new_child(UiBuilder::new().max_rect(whole.shrink2(vec2(theme::PADDING, 6.0)))),
+                charts,
+                drawer.scene_number,
+            );
         });
     }
     room
 }
 
-fn show_charts(ui: &mut Ui, charts: Vec<Chart>) {
+fn show_charts(ui: &mut Ui, charts: Vec<Chart>, scene_number: u32) {
     let spacing = ui.spacing().item_spacing;
     ui.spacing_mut().item_spacing.x = 2.0 * theme::GAP;
     ui.columns(charts.len(), |columns| {
         for (ui, chart) in columns.iter_mut().zip(charts) {
             ui.spacing_mut().item_spacing = spacing;
-            ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| plot::show(ui, chart));
+            ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| plot::show(ui, chart, scene_number));
         }
     });
 }

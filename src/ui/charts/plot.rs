@@ -9,16 +9,18 @@ use lucide_icons::Icon;
 
 use super::data::{Axis, ChartData, Trace};
 use crate::capture::{self, Figure};
+use crate::render::scripts::ordered;
 use crate::sims::{Chart, Curve, Role};
 use crate::ui::buttons::{self, IconButton};
 use crate::ui::{fonts, theme, units};
 
 const AXIS_LABEL_HEIGHT: f32 = 14.0;
 
-pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
+pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart, scene_number: u32) {
+    let id = egui::Id::unique(("chart", scene_number, &title, axes));
     ui.spacing_mut().item_spacing.y = 2.0;
     let menu_button = heading(ui, &title, &note);
-    let curves = ui.horizontal_wrapped(|ui| legend(ui, &title, axes[1], curves)).inner;
+    let curves = ui.horizontal_wrapped(|ui| legend(ui, id, axes[1], curves)).inner;
     let roles: Vec<Role> = curves.iter().map(|curve| curve.role).collect();
     let trace = |Curve { label, role, points }| Trace {
         label,
@@ -30,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
 
     let [lowest, highest] = data.extent(1).unwrap_or_default();
     let floor = lowest - 0.08 * (highest - lowest);
-    let mut plot = styled(ui, Plot::new((&title, axes))).height((ui.available_height() - AXIS_LABEL_HEIGHT).max(1.0));
+    let mut plot = styled(ui, Plot::new(id)).height((ui.available_height() - AXIS_LABEL_HEIGHT).max(1.0));
     if lowest == highest {
         plot = plot.include_y(lowest - 0.01).include_y(lowest + 0.01);
     }
@@ -49,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
     let (under, weak) = (egui::pos2(frame.center().x, ui.max_rect().bottom() + 2.0), ui.visuals().weak_text_color());
     ui.painter().text(under, Align2::CENTER_BOTTOM, axes[0], fonts::regular(fonts::SMALL), weak);
 
-    read_under_pointer(ui, &data, response, &shown.transform);
+    read_under_pointer(ui, id, &data, response, &shown.transform);
     let figure = || {
         let curve =
             |(trace, &role): (&Trace, _)| Curve { label: trace.label.clone(), role, points: trace.points.clone() };
@@ -62,8 +64,14 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart) {
 
 /// Gives the values under the pointer. A click sets a marker, from which the interval to the pointer is then given too,
 /// and a click on the marker removes it.
-fn read_under_pointer(ui: &Ui, data: &ChartData, response: &egui::Response, transform: &PlotTransform) {
-    let (id, frame) = (response.id.with("marker"), *transform.frame());
+fn read_under_pointer(
+    ui: &Ui,
+    chart: egui::Id,
+    data: &ChartData,
+    response: &egui::Response,
+    transform: &PlotTransform,
+) {
+    let (id, frame) = (chart.with("marker"), *transform.frame());
     let to_screen = |[x, y]: [f64; 2]| transform.position_from_point(&PlotPoint::new(x, y));
     let mut marker: Option<f64> = ui.data(|data| data.get_temp(id)).flatten();
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
@@ -92,7 +100,7 @@ fn read_under_pointer(ui: &Ui, data: &ChartData, response: &egui::Response, tran
 /// Returns the button of the chart's menu.
 fn heading(ui: &mut Ui, title: &str, note: &str) -> egui::Response {
     let words = |ui: &mut Ui| {
-        ui.label(fonts::bold_text(title, fonts::BODY));
+        ui.label(fonts::bold_text(ordered(title), fonts::BODY));
         ui.label(fonts::bold_text(note, fonts::BODY).color(theme::accent(ui)));
     };
     let name = format!("Export {title}");
@@ -109,14 +117,14 @@ fn heading(ui: &mut Ui, title: &str, note: &str) -> egui::Response {
 }
 
 /// Names the upright axis and each curve. A click on a name hides its curve. Returns the curves that are shown.
-fn legend(ui: &mut Ui, title: &str, axis: &str, mut curves: Vec<Curve>) -> Vec<Curve> {
+fn legend(ui: &mut Ui, chart: egui::Id, axis: &str, mut curves: Vec<Curve>) -> Vec<Curve> {
     ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
     if !axis.is_empty() {
         ui.add(Label::new(RichText::new(axis).small().weak()).extend());
         ui.add_space(theme::GAP);
     }
     curves.retain(|curve| {
-        let id = egui::Id::unique(("hidden curve", title, &curve.label));
+        let id = chart.with(("hidden curve", &curve.label));
         let is_shown = !ui.data(|data| data.get_temp(id)).unwrap_or(false);
         if !curve.label.is_empty() && legend_entry(ui, curve, is_shown).clicked() {
             ui.data_mut(|data| data.insert_temp(id, is_shown));
@@ -127,7 +135,7 @@ fn legend(ui: &mut Ui, title: &str, axis: &str, mut curves: Vec<Curve>) -> Vec<C
 }
 
 fn legend_entry(ui: &mut Ui, curve: &Curve, is_shown: bool) -> egui::Response {
-    let words = ui.painter().layout_no_wrap(curve.label.clone(), fonts::regular(fonts::SMALL), Color32::PLACEHOLDER);
+    let words = ui.painter().layout_no_wrap(ordered(&curve.label), fonts::regular(fonts::SMALL), Color32::PLACEHOLDER);
     let (place, response) = ui.allocate_exact_size(vec2(words.size().x + 32.0, 20.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(accesskit::Role::CheckBox, true, is_shown, &curve.label));
     let strength = if is_shown { 1.0 } else { 0.35 };

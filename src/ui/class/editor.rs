@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 
 use super::{ask_for, fields, pages, pending, step_form};
 use crate::lesson::{Level, Step};
+use crate::render::scripts::ordered;
 use crate::session::Request;
 use crate::session::class::{ClassFile, ClassRequest, Cover, Revision, Which, Writer};
 use crate::ui::buttons::{self, IconButton};
@@ -190,7 +191,7 @@ fn step_heading(ui: &mut Ui, index: usize, step: &Step, is_unfolded: bool) -> bo
         (words.unwrap_or_default(), fonts::bold(fonts::BODY), ink, 4.0),
         (&scene, fonts::regular(fonts::SMALL), weak, 23.0),
     ] {
-        let mut job = egui::text::LayoutJob::simple_singleline(text.replace('\n', " "), font, colour);
+        let mut job = egui::text::LayoutJob::simple_singleline(ordered(&text.replace('\n', " ")), font, colour);
         job.wrap = egui::text::TextWrapping::truncate_at_width(place.width() - 68.0);
         painter.galley(place.min + vec2(39.0, top), painter.layout_job(job), colour);
     }

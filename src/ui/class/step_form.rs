@@ -1,6 +1,6 @@
 //! The fields of one step of the lesson that is being written.
 
-use egui::{ComboBox, DragValue, Key, RichText, TextEdit, Ui};
+use egui::{ComboBox, DragValue, Key, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::fields;
@@ -76,8 +76,8 @@ fn choices(ui: &mut Ui, step: &mut Step) {
             if mark.on_hover_text("Mark this as the right choice.").clicked() {
                 step.correct = (!is_right).then_some(index);
             }
-            let field = TextEdit::singleline(text).id(field_id(index)).hint_text("A choice");
-            let field = fields::bare(ui, field, ui.available_width() - BUTTON_ROOM);
+            let field = fields::Field { text, hint: "A choice", is_paragraph: false };
+            let field = fields::bare(ui, field_id(index), field, ui.available_width() - BUTTON_ROOM);
             let field = field.accessible_name(format!("Choice {name}"));
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             wants_another |= is_entered && index + 1 == count && !text.is_empty();

@@ -50,7 +50,7 @@ fn narrow_tile(ui: &mut Ui, icon: Icon, label: &str, is_selected: bool, size: Ve
 
 /// The bar has the three tools too, since the rail is out of sight in full screen.
 pub(super) fn show_bar(ui: &Ui, cx: &mut PanelContext<'_>, over: Rect) {
-    let (sketch, has_room) = (&cx.session.workspace.sketch, over.width() > 620.0);
+    let (sketch, has_room) = (&cx.session.workspace.sketch, over.width() > 660.0);
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         if cx.state.is_presenting {
@@ -73,6 +73,8 @@ pub(super) fn show_bar(ui: &Ui, cx: &mut PanelContext<'_>, over: Rect) {
         if undo.hint("Undo the last mark.", Action::Undo).clicked() {
             cx.requests.push(Request::Sketch(SketchChange::Undo));
         }
+        let redo = ui.add_enabled(sketch.can_redo(), IconButton::icon_only(Icon::Redo2, "Redo the mark"));
+        redo.performs("Bring back the mark that was undone.", Action::Redo, cx);
         let clear = IconButton::new(Icon::Eraser, "Clear").shows_label(has_room);
         let clear = ui.add_enabled(!sketch.annotations.is_empty(), clear).accessible_name("Clear the drawing");
         clear.performs("Wipe all the marks off the picture.", Action::ClearDrawing, cx);

@@ -28,15 +28,24 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             if playback.scene().edits.is_empty() {
                 ui.label(RichText::new("What you place with a tool is listed here too.").small().weak());
             }
-            for thing in playback.things() {
-                let (is_selected, title) = (cx.state.selected() == Some(thing), selected::title(playback, thing));
-                let row = Button::selectable(is_selected, &title).right_text("");
-                if ui.add(row.min_size(vec2(ui.available_width(), 0.0))).accessible_name(title).clicked() {
-                    cx.state.select((!is_selected).then_some(thing));
-                }
+            let (houses, placed): (Vec<_>, Vec<_>) =
+                playback.things().partition(|thing| matches!(thing, Thing::Preset(_)));
+            rows(ui, cx, placed);
+            if !houses.is_empty() {
+                ui.collapsing("The land's own houses", |ui| rows(ui, cx, houses));
             }
         })
     });
+}
+
+fn rows(ui: &mut Ui, cx: &mut PanelContext<'_>, things: Vec<Thing>) {
+    for thing in things {
+        let (is_selected, title) = (cx.state.selected() == Some(thing), selected::title(cx.session.playback(), thing));
+        let row = Button::selectable(is_selected, &title).right_text("");
+        if ui.add(row.min_size(vec2(ui.available_width(), 0.0))).accessible_name(title).clicked() {
+            cx.state.select((!is_selected).then_some(thing));
+        }
+    }
 }
 
 fn templates(ui: &mut Ui, cx: &mut PanelContext<'_>) {

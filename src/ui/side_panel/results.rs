@@ -25,7 +25,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let mut measures = playback.simulation().measures();
     measures
         .retain(|measure| measure.charted.is_none() && (measure.scale != Scale::Unplotted || is_pointed_at(measure)));
-    measures.sort_by_key(|measure| !is_pointed_at(measure));
+    // A count, such as that of flooded houses, says more to a class than a total of volume or energy.
+    measures.sort_by_key(|measure| (!is_pointed_at(measure), !measure.is_count));
     if !measures.is_empty() {
         widgets::section(ui, Some(Icon::Gauge), "Results", true, |ui| {
             for measure in &measures {
@@ -82,6 +83,7 @@ fn show_row(ui: &mut Ui, session: &Session, measure: &Measure, is_pointed_at: bo
         let (size, colour) =
             if is_single { (fonts::FIGURE, words.visuals().strong_text_color()) } else { (fonts::LARGE, trace.colour) };
         let latest = match trace.points.last() {
+            Some(&[_, value]) if measure.is_count => crate::words::grouped(value as u64),
             Some(&[_, value]) if measure.scale == Scale::ZeroToOne => format!("{value:.2}"),
             Some(&[_, value]) if value.is_finite() => units::figure(value),
             _ => "–".to_owned(),

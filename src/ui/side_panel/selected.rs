@@ -35,7 +35,11 @@ impl<'a> Selection<'a> {
 
 /// Such as "2. Wall".
 pub(super) fn title(playback: &Playback, thing: Thing) -> String {
-    let Thing::Edit(index) = thing else { return "The body".to_owned() };
+    let index = match thing {
+        Thing::Edit(index) => index,
+        Thing::Preset(index) => return format!("House {}", index + 1),
+        Thing::Body => return "The body".to_owned(),
+    };
     let edit = &playback.scene().edits[index];
     let kind = playback.simulation().edit_title(edit).map_or_else(|| units::in_words(edit.kind), str::to_owned);
     format!("{}. {kind}", index + 1)
@@ -80,7 +84,11 @@ fn show_thing(ui: &mut Ui, cx: &mut PanelContext<'_>, thing: Thing) {
     let is_drawn = params.iter().any(|(_, value)| matches!(value, Value::Points(_)));
     let (folded, first): (Vec<_>, Vec<_>) =
         params.into_iter().partition(|(_, value)| is_drawn && matches!(value, Value::Points(_) | Value::Unset));
-    let owner = if let Thing::Edit(index) = thing { Owner::Edit(index) } else { Owner::Scene };
+    let owner = match thing {
+        Thing::Edit(index) => Owner::Edit(index),
+        Thing::Preset(index) => Owner::Preset(index),
+        Thing::Body => Owner::Scene,
+    };
     let mut show_controls = |ui: &mut Ui, params: &[(&'static Param, &Value)]| {
         cx.requests.extend(params.iter().flat_map(|(param, _)| param_control::show(ui, playback, owner, param)));
     };

@@ -163,4 +163,14 @@ fn a_click_on_a_chart_sets_a_marker_from_which_an_interval_is_read() {
     window.frames(30);
     window.drag(PointerButton::Primary, early, early);
     assert_eq!(read(&mut window, late, ["", " s from the marker"]), None);
+
+    window.frames(30);
+    window.drag(PointerButton::Primary, early, early);
+    let saved = window.home.path().join("gauged.toml");
+    window.request(Request::Save(saved.clone()));
+    window.request(Request::Open(saved));
+    window.frames(12);
+    let middle = window.place_of("Chart of Gauges").center();
+    assert!(read(&mut window, middle, ["Time ", " s"]).is_some());
+    assert_eq!(read(&mut window, middle, ["", " s from the marker"]), None, "another scene has no marker");
 }

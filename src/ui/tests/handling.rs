@@ -278,3 +278,28 @@ fn the_dam_keeps_its_size_menu_when_it_is_saved_and_opened_again() {
     assert_eq!(window.session().playback().scene().sizes().count(), 4);
     assert!(window.harness.query_by_role_and_label(Role::ComboBox, "Size").is_some());
 }
+
+#[test]
+fn a_house_of_generated_land_is_selected_moved_and_removed() {
+    let mut window = Window::paused("dam", "terrain.resolution=48");
+    let count = |window: &Window| {
+        window.session().playback().simulation().facts().into_iter().find(|(key, _)| *key == "buildings").unwrap().1
+    };
+    let (houses, picture) = (window.session().playback().simulation().presets().len(), window.pane().place);
+    let off_centre = |&house: &Thing| window.extent_of(house).center().distance(picture.center()) as u32;
+    let house = (0..houses).map(Thing::Preset).min_by_key(off_centre).unwrap();
+    let place = window.extent_of(house).center();
+    window.drag(PointerButton::Primary, place, place);
+    assert!(window.state().selected() == Some(house) && window.edits().is_empty());
+
+    window.drag_slowly(place, vec2(30.0, 0.0));
+    assert!(window.extent_of(house).center().x > place.x + 15.0 && count(&window) == houses);
+    window.type_in("Height", "9");
+    let heights: Vec<_> =
+        window.edits().iter().map(|edit| edit.settings.get("height").unwrap().1.to_string()).collect();
+    assert_eq!(heights, ["9"]);
+    window.click("Remove");
+    assert!(window.figure(house).is_none() && count(&window) == houses - 1);
+    (0..3).for_each(|_| window.chord(Modifiers::COMMAND, Key::Z));
+    assert!(window.edits().is_empty() && count(&window) == houses);
+}

@@ -55,11 +55,18 @@ fn lines_arrows_and_text_are_drawn_undone_and_cleared_and_the_scene_is_left_alon
 
     window.click("Undo the last mark");
     assert_eq!(window.marks().len(), 2);
+    window.click("Redo the mark");
+    assert!(matches!(window.marks()[..], [_, _, Ink::Text(_, text)] if text == "Crest"));
+    window.click("Undo the last mark");
     window.click("Clear the drawing");
+    assert!(!window.session().workspace.sketch.can_redo());
     assert!(window.marks().is_empty());
     window.harness.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     window.frames(2);
     assert_eq!(window.marks().len(), 2, "clearing can be undone");
+    window.click("Redo");
+    assert!(window.marks().is_empty());
+    window.click("Undo");
 
     window.click("Done");
     window.drag(PointerButton::Primary, MIDDLE, aside);

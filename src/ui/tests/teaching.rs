@@ -227,7 +227,7 @@ fn every_control_of_every_simulation_and_of_the_lab_has_a_name_and_is_reached_by
         let templates = window.session().playback().simulation().templates().unwrap();
         if let Some((_, edit)) = templates.into_iter().next() {
             window.request(Request::AddEdit(edit));
-            window.harness.state_mut().state.selected_edit = Some(0);
+            window.harness.state_mut().state.select(Some(crate::sims::Thing::Edit(0)));
         }
         window.click("Build and place");
         window.click("GPU time of each pass");

@@ -101,3 +101,15 @@ fn a_ride_chooses_a_boid_and_looks_the_way_that_it_flies() {
     boids.probe(None).unwrap();
     assert_eq!(draw(&mut boids, &mut viewport), None, "the user can get off");
 }
+
+#[test]
+fn one_screenshot_of_a_ride_has_the_arrows_and_its_ruler_measures_round_the_rider() {
+    let gpu = gpu();
+    let mut playback = crate::Playback::new(&gpu, scene("view.ride=true count=401 half_width=10")).unwrap();
+    crate::capture::screenshot(&gpu, &mut playback, &mut viewport(&gpu), 0.0).unwrap();
+    assert!(playback.simulation().marks().iter().any(|mark| mark.label == "Cohesion"));
+
+    let [drawn, measured] = playback.simulation().under(&CAMERA.ray(0.5 * SIZE, SIZE)).unwrap();
+    let rider = playback.inspection().unwrap().unwrap().centre;
+    assert!(drawn.abs_diff_eq(CAMERA.centre, 1e-3) && measured.abs_diff_eq(rider, 1e-3), "{measured} {rider}");
+}

@@ -135,7 +135,7 @@ impl View {
         Ok(self)
     }
 
-    fn is_following(&self) -> bool {
+    pub(super) fn is_following(&self) -> bool {
         self.inspector.is_following(&self.params)
     }
 

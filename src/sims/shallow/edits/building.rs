@@ -4,20 +4,23 @@ use glam::{DVec2, UVec2};
 
 use super::COORDINATES;
 use crate::Result;
-use crate::scene::{EditKind, Param, params};
-use crate::sims::shallow::terrain::grid::Grid;
+use crate::scene::{Edit, EditKind, Param, Value, params};
+use crate::sims::handling::{REMOVED, REPLACES};
+use crate::sims::shallow::terrain::grid::{Grid, tidy};
 
 /// The default depth at which a building counts as flooded, in metres. It is about the height of two doorsteps.
 pub(crate) const FLOOD_DEPTH: f64 = 0.3;
 /// The default depth of a building's foundations, in metres.
 pub(crate) const FOUNDATIONS: f64 = 1.0;
+/// The range of each of a building's sizes, in metres.
+const SIZES: std::ops::RangeInclusive<f64> = 1e-6..=1e5;
 
 fn coordinate(key: &'static str) -> Param {
     Param::number(key, 0.0, COORDINATES).help("The middle of the building, in the terrain's coordinates.")
 }
 
 fn length(key: &'static str, default: f64) -> Param {
-    Param::number(key, default, 1e-6..=1e5).unit("m")
+    Param::number(key, default, SIZES).unit("m")
 }
 
 params! {
@@ -31,6 +34,28 @@ params! {
             .help("It counts as flooded once the water beside it has been this deep."),
         foundations: f32 = length("foundations", FOUNDATIONS).label("Foundations")
             .help("On a coast, it also counts as flooded when waves have dug this deep beside it."),
+        replaces: Option<u32> = Param::whole(REPLACES, None, 1..=1_000_000).shown(|_| false)
+            .help("The number of the generated land's own house that this one takes the place of."),
+        is_removed: bool = Param::switch(REMOVED, false).label("Removed").shown(|settings| Building::read(settings).is_removed)
+            .help("Leaves this building out, and so only takes away the house that it replaces."),
+    }
+}
+
+impl Building {
+    /// The edit that takes the place of this house of generated land, which has this number.
+    pub(crate) fn as_preset(&self, number: u32) -> Result<Edit> {
+        let number_key = |(key, metres): (_, f64)| (key, Value::Number(metres));
+        let sizes = [
+            ("length", self.length),
+            ("width", self.width),
+            ("height", self.height.into()),
+            ("flood_depth", self.flood_depth.into()),
+            ("foundations", self.foundations.into()),
+        ];
+        let sizes = sizes.map(|(key, size)| (key, tidy(size, 0.01 * size).clamp(*SIZES.start(), *SIZES.end())));
+        let place = [("x", self.x), ("y", self.y)].map(|(key, along)| (key, tidy(along, 1e-3 * self.width)));
+        let keys = place.into_iter().chain(sizes).map(number_key);
+        BUILDING.with(keys.chain([(REPLACES, Value::Whole(number))]))
     }
 }
 

@@ -159,10 +159,18 @@ impl EditedTerrain {
 
     fn place_buildings(&self, edits: &[Edit], bed: &[f32]) -> Result<Vec<PlacedBuilding>> {
         let place = |keys: Building| PlacedBuilding::new(keys, &self.grid, bed);
-        let of_scene = (1..).zip(BUILDING.among(edits).map(Building::read)).map(|(number, keys)| {
+        let placed: Vec<Building> = BUILDING.among(edits).map(Building::read).collect();
+        let kept =
+            (1..).zip(self.town.iter()).filter(|&(number, _)| placed.iter().all(|keys| keys.replaces != Some(number)));
+        let of_scene = (1..).zip(placed.iter().cloned()).filter(|(_, keys)| !keys.is_removed).map(|(number, keys)| {
             place(keys).map_err(|error| error.at(format_args!("[[{}]] number {number}", BUILDING.name)))
         });
-        self.town.iter().cloned().map(place).chain(of_scene).collect()
+        kept.map(|(_, keys)| place(keys.clone())).chain(of_scene).collect()
+    }
+
+    /// Does the work of `Editing::presets`.
+    pub(crate) fn presets(&self) -> Result<Vec<Edit>> {
+        (1..).zip(self.town.iter()).map(|(number, house)| house.as_preset(number)).collect()
     }
 
     /// What a shape has done to the bed, if it is one of [`Self::shapes`].

@@ -42,7 +42,9 @@ impl Footprint {
                 Form::Line => Self::Line(ThickLine { path, radius: 0.5 * shape.width? }),
             }
         } else if edit.kind == BUILDING.name {
-            let Building { x, y, length, width, .. } = Building::read(&edit.settings);
+            let Building { x, y, length, width, is_removed: false, .. } = Building::read(&edit.settings) else {
+                return None;
+            };
             Self::Rectangle([-0.5, 0.5].map(|side| grid.metres([x, y]) + side * DVec2::new(length, width)))
         } else if edit.kind == FAULT.name {
             open(Fault::read(&edit.settings).corners(grid)[..2].to_vec())

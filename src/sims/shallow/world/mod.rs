@@ -70,6 +70,8 @@ pub(crate) struct World {
     pub(crate) solver: Solver,
     pub(crate) instruments: Instruments,
     buildings: Buildings,
+    /// The houses of generated land, as things that can be selected.
+    presets: Vec<Edit>,
     referee: Option<Referee>,
     pub(crate) start_volume: f64,
     pub(crate) totals: Totals,
@@ -118,6 +120,7 @@ impl World {
             landscape: None,
             surface_reader: None,
             pointer_reader: None,
+            presets: edited.presets()?,
             referee: Referee::new(scene, &edited)?,
             shore,
             look,

@@ -112,6 +112,10 @@ impl Editing for World {
         if is_fixed { None } else { self.tool_context().figure(edit) }
     }
 
+    fn presets(&self) -> &[Edit] {
+        if self.referee.is_some() { &[] } else { &self.presets }
+    }
+
     fn dragged(&self, edit: &Edit, drag: &Drag) -> NewValues {
         self.tool_context().dragged(edit, drag).unwrap_or_default()
     }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const CLICKABLE: [Role; 4] = [Role::Button, Role::CheckBox, Role::ComboBox, Role::RadioButton];
+pub(super) const CLICKABLE: [Role; 4] = [Role::Button, Role::CheckBox, Role::ComboBox, Role::RadioButton];
 
 impl Monkey {
     /// The places of the enabled controls that have one of these roles, brought into sight or not.

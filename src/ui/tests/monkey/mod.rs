@@ -4,12 +4,14 @@
 
 mod controls;
 mod leaks;
+mod lessons;
 mod picture;
 
 use std::time::Instant;
 
 use super::*;
 use crate::gpu::testing::{Dice, setting};
+use crate::session::class::ClassRequest;
 use crate::session::{Message, MessageKind, Share, WorkshopRequest};
 
 const KEYS: [Key; 27] = [
@@ -81,7 +83,11 @@ impl Monkey {
         let cancel = self.session().workspace.sweeps.job().map(|_| Request::CancelSweep);
         let in_workshop = [WorkshopRequest::SwitchOff, WorkshopRequest::LeaveExercise, WorkshopRequest::Show(false)];
         self.window.harness.state_mut().requests.extend(in_workshop.map(Request::Workshop));
-        let requests = [Request::Record(crate::session::Cue::Stop), Request::ShowLab(false)];
+        let requests = [
+            Request::Record(crate::session::Cue::Stop),
+            Request::ShowLab(false),
+            Request::Class(ClassRequest::DismissPage),
+        ];
         self.window.harness.state_mut().requests.extend(cancel.into_iter().chain(requests));
         self.window.request(Request::SetDrawing(true));
         while self.session().has_jobs() || self.session().workspace.workshop.work.activity().is_some() {
@@ -129,7 +135,7 @@ impl Monkey {
     }
 
     fn act(&mut self) -> Option<String> {
-        match self.dice.below(47) {
+        match self.dice.below(50) {
             0..=3 => self.switch(),
             4..=14 => self.click_some(),
             15..=21 => self.slide(),
@@ -140,6 +146,7 @@ impl Monkey {
             40..=42 => self.read_a_chart(),
             44 | 45 => self.draw(),
             46 => self.edit_a_kernel(),
+            47..=49 => self.write_a_lesson(),
             43 => self.touch_an_edge(),
             32 => {
                 self.window.press(Key::M);

@@ -104,7 +104,7 @@ pub(crate) fn buildings(land: Land, extent: [f64; 2], seed: u32) -> Vec<Building
             ((stretch * middle.as_dvec2()).into(), (2.0 * stretch * half.as_dvec2()).into());
         let [height, flood_depth, foundations] =
             [f64::from(roof - ground), FLOOD_DEPTH, FOUNDATIONS].map(|metres| (scale * metres) as f32);
-        Building { x, y, length, width, height, flood_depth, foundations }
+        Building { x, y, length, width, height, flood_depth, foundations, replaces: None, is_removed: false }
     };
     land.houses(Noise(seed)).into_iter().map(building).collect()
 }
