@@ -189,7 +189,7 @@ fn hands_are_counted_and_a_students_answers_and_results_go_into_a_report() {
 fn the_gallery_gives_a_lessons_level_and_length_and_finds_it_by_them() {
     let mut window = Window::open("count=5");
     window.click("Scenes and lessons");
-    window.type_in("Search the gallery", "beginner");
+    window.search_the_gallery("beginner");
     let card = window.harness.get_by_role_and_label(Role::Button, "Three rules make a flock");
     assert!(card.accesskit_node().description().unwrap().starts_with("Beginner · 20 min · 5 steps"));
     assert!(!window.shows("Numerical diffusion"));
@@ -204,15 +204,4 @@ fn a_step_says_that_it_does_not_repeat_what_a_passing_tool_did() {
     window.drag(PointerButton::Primary, MIDDLE, MIDDLE + vec2(20.0, 0.0));
     window.add_step("Scared.");
     assert!(window.await_message().contains("without what you did with Scare"));
-}
-
-#[test]
-fn typing_in_the_gallery_searches_it_and_enter_opens_the_best_match() {
-    let mut window = Window::open("count=20 search=naive");
-    window.click("Scenes and lessons");
-    window.harness.event(Event::Text("three rules".into()));
-    window.frames(1);
-    window.press(Key::Enter);
-    window.frames(2);
-    assert_eq!(window.session().open.name(), "three-rules");
 }

@@ -204,15 +204,25 @@ impl Window {
         self.frames(3);
     }
 
-    fn type_in(&mut self, label: &str, text: &str) {
+    /// Replaces the text of a field, and leaves the keyboard there.
+    fn retype(&mut self, label: &str, text: &str) {
         let is_field = |role| [Role::TextInput, Role::MultilineTextInput, Role::SpinButton].contains(&role);
         self.harness.get_all_by_label(label).find(|node| is_field(node.accesskit_node().role())).expect(label).focus();
         self.frames(1);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.into()));
         self.frames(1);
+    }
+
+    fn type_in(&mut self, label: &str, text: &str) {
+        self.retype(label, text);
         self.press(Key::Enter);
         self.frames(1);
+    }
+
+    fn search_the_gallery(&mut self, words: &str) {
+        self.retype("Search the gallery", words);
+        self.frames(2);
     }
 
     fn edits(&self) -> &[Edit] {

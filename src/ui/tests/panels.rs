@@ -16,9 +16,9 @@ fn one_click_switches_the_simulation_and_a_second_lists_its_scenes() {
 fn the_gallery_is_searched_by_any_of_its_words() {
     let mut window = Window::open("count=5");
     window.press(Key::G);
-    window.type_in("Search the gallery", "STARLINGS roost");
+    window.search_the_gallery("STARLINGS roost");
     assert!(window.shows("Murmuration") && !window.shows("Two slits"));
-    window.type_in("Search the gallery", "zebra");
+    window.search_the_gallery("zebra");
     assert!(window.shows("No scene or lesson has those words"));
     window.click("Tunnel");
     assert!(window.shows("The Reynolds number") && window.shows("Porous rock") && !window.shows("Murmuration"));
@@ -120,4 +120,15 @@ fn the_bars_fit_a_small_laptop_with_large_text_too() {
             assert!(screen.contains_rect(window.place_of(label)), "{label} at {size}");
         }
     }
+}
+
+#[test]
+fn typing_in_the_gallery_searches_it_and_enter_opens_the_best_match() {
+    let mut window = Window::open("count=20 search=naive");
+    window.click("Scenes and lessons");
+    window.harness.event(Event::Text("three rules".into()));
+    window.frames(1);
+    window.press(Key::Enter);
+    window.frames(2);
+    assert_eq!(window.session().open.name(), "three-rules");
 }

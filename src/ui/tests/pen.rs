@@ -143,3 +143,19 @@ fn captures_of_any_size_have_the_marks_and_a_video_can_have_the_pointer_and_the_
     let offline = window.last_frame("stoker 2");
     assert_eq!([[0.5, 0.33], [0.99, 0.99]].map(|at| pixel_at(&offline, at)), [RED, paper]);
 }
+
+#[test]
+fn a_screenshot_without_the_controls_has_the_ruler() {
+    let mut window = Window::open("count=5 search=naive");
+    window.is_painted = true;
+    window.click("Pause");
+    window.click("Ruler");
+    let centre = window.place_of("Picture").center();
+    window.drag(PointerButton::Primary, centre - vec2(80.0, 0.0), centre + vec2(80.0, 0.0));
+    window.press(Key::P);
+    window.await_message();
+    let picture = window.saved_picture("classic.png");
+    let is_yellow = |[red, green, blue, _]: &&[u8; 4]| *red > 240 && *green > 240 && *blue < 20;
+    let row = picture.pixels.chunks(picture.size[0] as usize).map(|row| row.iter().filter(is_yellow).count()).max();
+    assert!((75..90).contains(&row.unwrap()), "160 points are 80 pixels, and not {row:?}");
+}
