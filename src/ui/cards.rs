@@ -40,8 +40,9 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect, panes: Opt
         floating("stopwatch", Align2::CENTER_BOTTOM, picture)
             .show(ui.ctx(), |ui| theme::floating_card(ui).show(ui, |ui| cx.state.stopwatch.show(ui, now, unit)));
     }
+    let above_the_drawers_tab = picture.with_max_y(picture.bottom() - 30.0);
     if cx.session.open.pacer.is_skipping_start_up && !cx.session.is_filming() {
-        floating("start-up", Align2::RIGHT_BOTTOM, picture).interactable(false).show(ui.ctx(), |ui| {
+        floating("start-up", Align2::RIGHT_BOTTOM, above_the_drawers_tab).interactable(false).show(ui.ctx(), |ui| {
             theme::floating_card(ui).show(ui, |ui| {
                 ui.horizontal(|ui| {
                     widgets::icon(ui, Icon::FastForward, 18.0, theme::accent(ui));
@@ -58,8 +59,7 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect, panes: Opt
         floating("loading", Align2::CENTER_CENTER, picture)
             .show(ui.ctx(), |ui| theme::floating_card(ui).show(ui, progress));
     }
-    // A message lies above the tab of the charts' drawer.
-    messages::show(ui, cx.session, cx.requests, picture.with_max_y(picture.bottom() - 30.0));
+    messages::show(ui, cx.session, cx.requests, above_the_drawers_tab);
 }
 
 /// What full screen keeps of the panels.

@@ -3,6 +3,7 @@
 use egui::{RichText, Ui};
 
 use super::theme;
+use crate::render::scripts::ordered;
 use crate::session::{Change, Draft, Request, Session};
 
 /// Such as "Edits to Dam break, 5 minutes ago".
@@ -18,7 +19,7 @@ fn describe(draft: &Draft) -> String {
         Some((length, unit)) if seconds < 2 * length => format!("1 {unit} ago"),
         Some((length, unit)) => format!("{} {unit}s ago", seconds / length),
     };
-    format!("{kind} \"{}\", {age}", draft.heading.title)
+    format!("{kind} \"{}\", {age}", ordered(&draft.heading.title))
 }
 
 pub(super) fn show_offers(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {

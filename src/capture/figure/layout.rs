@@ -1,6 +1,7 @@
 //! Places the parts of a chart, as plain shapes that both SVG and egui can draw.
 
 use egui::{Align, Color32, Pos2, Rect, pos2, vec2};
+use unicode_width::UnicodeWidthStr;
 
 use super::Figure;
 use crate::sims::{Curve, Role};
@@ -152,7 +153,7 @@ pub(super) fn lay_out(figure: &Figure, place: Rect, em: f32, paper: Color32) -> 
 
 impl Layout {
     fn width_of(&self, text: &str) -> f32 {
-        CHARACTER_WIDTH * self.em * text.chars().count() as f32
+        CHARACTER_WIDTH * self.em * text.width() as f32
     }
 
     fn text(&mut self, text: String, at: Pos2, align: Align) {

@@ -15,6 +15,7 @@ use super::buttons::IconButton;
 use super::side_panel::Tab;
 use super::state::PanelContext;
 use super::{fonts, lesson_strip, theme, widgets};
+use crate::render::scripts::ordered;
 use crate::session::class::{ClassFile, ClassRequest, Which};
 use crate::session::{Question, Request};
 
@@ -108,7 +109,7 @@ fn show_drafts(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
     ScrollArea::vertical().show(ui, |ui| {
         for draft in drafts {
-            if ui.button(&draft.heading.title).clicked() {
+            if ui.button(ordered(&draft.heading.title)).clicked() {
                 cx.requests.push(Request::Class(ClassRequest::Restore(draft.path)));
             }
         }
@@ -119,7 +120,7 @@ fn show_offer(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some(draft) = &cx.session.workspace.class.offer else { return };
     theme::card(ui).stroke((1.0, theme::accent(ui))).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.small(format!("Not saved: the lesson \"{}\".", draft.heading.title));
+        ui.small(format!("Not saved: the lesson \"{}\".", ordered(&draft.heading.title)));
         ui.horizontal(|ui| {
             if ui.button("Go on writing").clicked() {
                 cx.requests.push(Request::Class(ClassRequest::Restore(draft.path.clone())));
