@@ -10,6 +10,8 @@ use crate::Result;
 use crate::bench::KernelRecord;
 use crate::error::bad_input;
 use crate::gpu::{Gpu, GpuOptions, ShaderLibrary, shader_folder};
+use crate::playback::Playback;
+use crate::sims::keys_that_run;
 use crate::words::rounded;
 use crate::workshop::{self, ChangeCheck, Progress, Race};
 
@@ -65,6 +67,7 @@ fn time(options: &Options, scene: &Path, gpu: &GpuOptions) -> Result<()> {
     edited.restore(&running.snapshot()?)?;
     edited.finish()?;
     say(format_args!("The changes took effect in {} s on {}.\n", rounded(began.elapsed().as_secs_f64()), gpu.name()))?;
+    warn_of_idle_files(&edited);
     let start = edited.snapshot()?;
     drop((running, edited));
 
@@ -76,6 +79,15 @@ fn time(options: &Options, scene: &Path, gpu: &GpuOptions) -> Result<()> {
         result.markdown(),
         record.map(|record| record.markdown()).unwrap_or_default().trim_end()
     ))
+}
+
+/// Warns of each changed file that the timed steps do not run, since both versions would then time the same kernels.
+fn warn_of_idle_files(run: &Playback) {
+    let (running, simulation) = (workshop::files_of_a_step(run), run.scene().simulation());
+    for path in run.gpu().shaders.edited().keys().filter(|path| !running.contains(*path)) {
+        let keys = keys_that_run(simulation, path).map(|keys| format!(". Try --set {}", keys.replace(' ', " --set ")));
+        tell(format_args!("warning: a step of this scene does not run {path}{}", keys.unwrap_or_default()));
+    }
 }
 
 /// Does all the pieces of some work, under a progress bar.

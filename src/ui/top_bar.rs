@@ -16,12 +16,19 @@ use crate::sims::REGISTRY;
 
 pub(super) const HEIGHT: f32 = 48.0;
 
+/// In a window narrower than this, in points, only the simulations' tabs keep their labels.
+const LABELLED_BUTTONS: f32 = 1040.0;
+
+fn has_room_for_labels(ui: &Ui) -> bool {
+    ui.ctx().content_rect().width() >= LABELLED_BUTTONS
+}
+
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (is_free, width) = (!cx.session.is_filming(), theme::width(ui));
     ui.horizontal_centered(|ui| {
         ui.add_enabled_ui(is_free, |ui| {
             let label = if width == Width::Wide { "Scenes and lessons" } else { "Scenes" };
-            let gallery = IconButton::new(Icon::LayoutGrid, label).shows_label(width > Width::Narrow).framed();
+            let gallery = IconButton::new(Icon::LayoutGrid, label).shows_label(has_room_for_labels(ui)).framed();
             let gallery = ui.add(gallery).accessible_name("Scenes and lessons");
             // The shortcut leaves the keyboard alone, so that the same key closes the gallery again.
             cx.state.gallery.wants_keyboard |= gallery.clicked();
@@ -71,9 +78,9 @@ fn studies(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let explainer = IconButton::new(Icon::Cpu, "How it works").shows_label(width == Width::Wide);
     let help = "How it works: the rule, the GPU's passes and their code.";
     ui.add(explainer.selected(cx.state.explainer.is_open)).performs(help, Action::Explainer, cx);
-    let lab = IconButton::new(Icon::FlaskConical, "Lab").shows_label(width > Width::Narrow);
+    let lab = IconButton::new(Icon::FlaskConical, "Lab").shows_label(has_room_for_labels(ui));
     ui.add(lab).performs("Time the simulation over any settings, and chart it.", Action::Lab, cx);
-    let kernels = IconButton::new(Icon::CodeXml, "Kernels").shows_label(width == Width::Wide);
+    let kernels = IconButton::new(Icon::CodeXml, "Kernels").shows_label(has_room_for_labels(ui));
     let help = "Kernels: edit the GPU's code, see that it is right, and time it.";
     ui.add(kernels.selected(cx.session.workspace.workshop.is_open)).performs(help, Action::Workshop, cx);
 }

@@ -7,7 +7,7 @@
 //! | `verdict` | Checking the edits against the CPU twins |
 //! | `differences` | Finding the boids or cells that the edits change |
 //! | `race` | Timing the edits against the original |
-//! | `course` | Judging the answer to an exercise |
+//! | `course` | Running one exercise on its own |
 //!
 //! All of this waits for the GPU or the compiler. A command calls it directly, and the window calls it on a worker.
 
@@ -24,7 +24,7 @@ pub(crate) use course::{library_for, number_of};
 pub(crate) use differences::Differences;
 pub(crate) use folder::{KernelFolder, copy_shaders, editable_shaders};
 pub(crate) use race::{Race, RaceResult, Standing};
-pub(crate) use reload::start_with_edits;
+pub(crate) use reload::{files_of_a_step, start_with_edits};
 pub(crate) use verdict::{ChangeCheck, Verdict};
 
 use crate::Result;

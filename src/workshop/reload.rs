@@ -1,6 +1,7 @@
 //! Starting a scene with edited kernels. The new run is tried out before it takes over, so that the last good kernels go
 //! on running if anything is wrong with it.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -44,6 +45,12 @@ pub(crate) fn start_with_edits(gpu: &Gpu, scene: &Scene) -> Result<Playback> {
         while run.take_step_times().is_some() {}
         run.restore(&start).map(|()| run)
     })
+}
+
+/// The paths of the files that go into the kernels of a step. There are none until a step has been timed.
+pub(crate) fn files_of_a_step(run: &Playback) -> BTreeSet<String> {
+    let files = run.kernels().iter().flat_map(|(_, kernel)| kernel.0.files(&run.gpu().shaders).unwrap_or_default());
+    files.map(|(path, _)| path).collect()
 }
 
 /// Works for two slices, and returns the time of the second. A driver may still be compiling during the first.

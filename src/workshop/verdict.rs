@@ -10,7 +10,7 @@ use crate::sims::twin::Comparison;
 use crate::words::grouped;
 use crate::{Error, Result};
 
-/// The most quantities that a verdict lists. The first ones are nearest to the cause.
+/// The most quantities that a verdict lists.
 const MOST_LISTED: usize = 2;
 
 #[derive(Clone, Debug)]
@@ -78,7 +78,9 @@ impl Verdict {
         match self {
             Self::Agrees(cases) => vec![format!("The GPU and the CPU twin give the same result in all {cases} cases.")],
             Self::Differs(case, differing) => {
-                let listed = differing.iter().take(MOST_LISTED).map(difference_in_words);
+                // A wrong pass makes the later ones differ too, so only the first is named.
+                let of_first_pass = differing.iter().filter(|comparison| comparison.pass == differing[0].pass);
+                let listed = of_first_pass.take(MOST_LISTED).map(difference_in_words);
                 listed.chain([format!("The case was: {case}.")]).collect()
             }
             Self::Stopped(error) => vec![format!("{error}.")],

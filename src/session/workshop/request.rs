@@ -34,7 +34,11 @@ impl Session {
                 workshop.folder.set_text(&file, text);
                 workshop.has_untried_text = true;
             }
-            WorkshopRequest::Run => workshop.switch_on()?,
+            WorkshopRequest::Run => {
+                // Any message about the last kernels, such as that they blew up, no longer holds.
+                workspace.messages.dismiss();
+                workshop.switch_on()?;
+            }
             WorkshopRequest::SwitchOff => workshop.switch_off(super::Power::Off),
             WorkshopRequest::RestoreOriginal(file) => {
                 let backup = workshop.folder.restore_original(&file)?;

@@ -28,7 +28,7 @@ const SHOWN: (&str, &str) = ("classic", "count=400 half_width=32 view.size=1.9 c
 const TIMED_NAIVELY: (&str, [&str; 3]) = ("classic", ["count=60000", "count=10000", "count=2000"]);
 /// These have about six neighbours for each boid.
 const TIMED_IN_A_GRID: (&str, [&str; 3]) =
-    ("classic", ["count=1000000 half_width=220", "count=200000 half_width=130", "count=20000 half_width=60"]);
+    ("classic", ["count=1000000 half_width=220", "count=200000 half_width=130", "count=8000 half_width=44"]);
 
 pub(crate) static EXERCISES: [Exercise; 6] = [
     Exercise {

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::*;
+use crate::bench::{Method, Plan};
 use crate::gpu::testing::count_waits;
 use crate::gpu::{built_in_shader, shader_folder};
-use crate::session::{Power, Problem, Workshop, WorkshopRequest};
+use crate::session::{Power, Problem, SweepOrder, Workshop, WorkshopRequest};
 use crate::sims::exercises;
 use crate::workshop::Verdict;
 
@@ -194,4 +195,30 @@ fn edits_in_the_users_folder_run_only_once_the_workshop_is_opened() {
     assert!(window.workshop().problem.is_none() && window.workshop().power == Power::Unused);
     window.press(Key::K);
     assert!(matches!(&window.workshop().problem, Some(Problem::DoesNotCompile(error)) if error.place.line == 1));
+    // The error must not go unseen while the panel is closed.
+    window.click("Close the workshop");
+    window.harness.get_by_label("rules.wgsl:1 does not compile");
+}
+
+#[test]
+fn where_no_other_thread_may_use_the_device_the_frames_do_the_work_and_the_lab_records_it() {
+    let mut gpu = own_gpu(true);
+    gpu.info = wgpu::AdapterInfo { backend: wgpu::Backend::Gl, ..(*gpu.info).clone() }.into();
+    let mut window = Window::on(gpu, "classic", FLOCK);
+    shader_folder::write(window.workshop().folder.path(), RULES, &flipped_rules()).unwrap();
+    window.press(Key::K);
+    window.frames(6);
+    assert!(window.workshop().work.activity().is_none() && window.workshop().work.differences().is_some());
+
+    let method = Method { warm_up: 0, steps: 1, repeats: 1, render: None, budget: None, fit: false };
+    let plan = Plan::new(window.session().playback().scene().clone(), Vec::new(), method);
+    window.request(Request::StartSweep(Box::new(SweepOrder { plan, name: "edited".into() })));
+    while window.session().has_jobs() {
+        window.frames(1);
+    }
+    let results = window.home.path().join("Shoal/edited");
+    let json: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(results.join("results.json")).unwrap()).unwrap();
+    assert_eq!((&json["kernels"]["changed"], &json["kernels"]["check"]), (&[RULES].into(), &"failed".into()));
+    assert!(std::fs::read_to_string(results.join("chart.svg")).unwrap().contains("edited kernels that FAILED"));
 }

@@ -10,7 +10,7 @@ use crate::session::Request;
 use crate::sims::{COURSE_FOLDER, assignments, keys_that_run, main_shader, simulations_using};
 use crate::ui::state::PanelContext;
 use crate::ui::theme;
-use crate::workshop::editable_shaders;
+use crate::workshop::{editable_shaders, files_of_a_step};
 
 /// The files of the kernels in a step of the scene.
 #[derive(Default)]
@@ -25,9 +25,7 @@ impl RunningFiles {
     pub(super) fn follow(&mut self, run: &Playback) {
         let simulation = run.scene().simulation();
         if (self.simulation, &self.kernels[..]) != (simulation, run.kernels()) {
-            let files =
-                run.kernels().iter().flat_map(|(_, kernel)| kernel.0.files(&run.gpu().shaders).unwrap_or_default());
-            *self = Self { simulation, kernels: run.kernels().to_vec(), files: files.map(|(path, _)| path).collect() };
+            *self = Self { simulation, kernels: run.kernels().to_vec(), files: files_of_a_step(run) };
         }
     }
 }
@@ -71,12 +69,9 @@ pub(super) fn show_chooser(ui: &mut Ui, cx: &mut PanelContext<'_>) -> String {
 pub(super) fn offer_to_run(ui: &mut Ui, cx: &mut PanelContext<'_>, file: &str) {
     let (scene, running) = (cx.session.playback().scene(), &cx.state.workshop.running_files.files);
     let Some(keys) = keys_that_run(scene.simulation(), file) else { return };
-    let is_other = |(key, value): &(&str, &str)| {
-        scene.settings.get(key).is_ok_and(|(param, own)| {
-            let mut wanted = scene.settings.clone();
-            wanted.take_input(param.key, (*value).into()).is_ok()
-                && wanted.get(key).is_ok_and(|(_, wanted)| wanted != own)
-        })
+    let is_other = |&(key, value): &(&str, &str)| {
+        let mut settings = scene.settings.clone();
+        settings.take_input(key, value.into()).is_ok() && settings != scene.settings
     };
     if running.is_empty() || running.contains(file) || cx.session.loading.is_some() {
         return;

@@ -21,10 +21,15 @@ pub(in crate::ui) fn paint_marks(painter: &Painter, workshop: &Workshop, picture
     }
 }
 
-/// Nobody should take the picture for that of Shoal's own model when it is not.
+/// Nobody should take the picture for that of Shoal's own model when it is not, or think that an edit is running when it is
+/// not. The open workshop says both itself.
 pub(in crate::ui) fn show_label(ui: &Ui, workshop: &Workshop, picture: Rect) {
-    let Some(sign) = Sign::of_check(ui, workshop).filter(|_| !workshop.is_open) else { return };
-    let sign = Sign { headline: format!("Edited kernels: {}", sign.headline.to_lowercase()), ..sign };
+    let of_check = || {
+        let sign = Sign::of_check(ui, workshop)?;
+        Some(Sign { headline: format!("Edited kernels: {}", sign.headline.to_lowercase()), ..sign })
+    };
+    let sign = workshop.problem.as_ref().map(|problem| Sign::of_problem(ui, problem)).or_else(of_check);
+    let Some(sign) = sign.filter(|_| !workshop.is_open) else { return };
     widgets::floating("edited kernels", Align2::RIGHT_BOTTOM, picture).interactable(false).show(ui.ctx(), |ui| {
         let card = theme::floating_card(ui).inner_margin(vec2(theme::PADDING, theme::TIGHT));
         card.show(ui, |ui| ui.horizontal(|ui| sign.show(ui)))

@@ -38,6 +38,16 @@ impl Sign {
         Some(Self::new(icon, colour, verdict.headline()))
     }
 
+    pub(super) fn of_problem(ui: &Ui, problem: &Problem) -> Self {
+        let headline = match problem {
+            Problem::DoesNotCompile(CompileError { place, .. }) => {
+                format!("{}:{} does not compile", place.file.rsplit('/').next().unwrap_or_default(), place.line)
+            }
+            Problem::Other(_) => "Your edited kernels are not running".to_owned(),
+        };
+        Self::new(Icon::TriangleAlert, theme::warning(ui), headline)
+    }
+
     pub(super) fn show(&self, ui: &mut Ui) {
         widgets::icon(ui, self.icon, 18.0, self.colour);
         ui.label(fonts::bold_text(&self.headline, fonts::BODY));
@@ -65,11 +75,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, file: &str) {
     files::offer_to_run(ui, cx, file);
     let busy = |headline| Sign::new(Icon::Hourglass, ui.visuals().weak_text_color(), headline);
     match (&workshop.problem, workshop.work.activity()) {
-        (Some(Problem::DoesNotCompile(error)), _) => show_compile_error(ui, cx, error),
-        (Some(Problem::Other(cause)), _) => {
-            let sign = Sign::new(Icon::TriangleAlert, theme::warning(ui), "Your changes are not running");
-            sign.card(ui, |_| (), |ui| _ = ui.label(format!("{cause}. The last good kernels are still running.")));
-        }
+        (Some(problem), _) => show_problem(ui, cx, problem),
         (None, Some(Activity::Compiling)) => busy("Compiling").card(ui, |_| (), |_| ()),
         (None, Some(Activity::Checking(done))) => {
             busy("Running, and checking against the reference").card(ui, |_| (), bar(done))
@@ -81,7 +87,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, file: &str) {
 
 fn bar(fraction: f32) -> impl FnOnce(&mut Ui) {
     move |ui| {
-        _ = ui.add(ProgressBar::new(fraction).desired_height(6.0).fill(theme::accent(ui))).accessible_name("Progress")
+        ui.visuals_mut().extreme_bg_color = theme::edge(ui).color;
+        ui.add(ProgressBar::new(fraction).desired_height(6.0).fill(theme::accent(ui))).accessible_name("Progress");
     }
 }
 
@@ -102,15 +109,17 @@ pub(super) fn show_if_switched_off(ui: &mut Ui, cx: &mut PanelContext<'_>) -> bo
     true
 }
 
-fn show_compile_error(ui: &mut Ui, cx: &mut PanelContext<'_>, error: &CompileError) {
-    let name = error.place.file.rsplit('/').next().unwrap_or_default();
-    let sign =
-        Sign::new(Icon::TriangleAlert, theme::warning(ui), format!("{name}:{} does not compile", error.place.line));
+fn show_problem(ui: &mut Ui, cx: &mut PanelContext<'_>, problem: &Problem) {
+    let (message, error) = match problem {
+        Problem::DoesNotCompile(error) => (RichText::new(&error.message).monospace(), Some(error)),
+        Problem::Other(cause) => (RichText::new(format!("{cause}.")), None),
+    };
     let body = |ui: &mut Ui| {
-        ui.add(egui::Label::new(RichText::new(&error.message).monospace()).selectable(true));
+        ui.add(egui::Label::new(message).selectable(true));
         ui.weak("The last good kernels are still running.");
     };
-    if sign.card(ui, |ui| ui.button("Go to the line").clicked(), body) {
+    let go_to_line = |ui: &mut Ui| error.filter(|_| ui.button("Go to the line").clicked());
+    if let Some(error) = Sign::of_problem(ui, problem).card(ui, go_to_line, body) {
         cx.state.workshop.go_to(error);
     }
 }
