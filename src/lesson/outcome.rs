@@ -30,6 +30,10 @@ pub(crate) enum Take {
     Mean,
     Peak,
     PeakTime,
+    /// When the value last passed through a crest.
+    CrestTime,
+    /// When the value had first risen half of the way from its start to its peak.
+    RiseTime,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -49,6 +53,14 @@ pub(crate) struct Finding {
     /// The finding in words, such as "Polarization: 0.93".
     pub(crate) words: String,
     pub(crate) is_as_expected: bool,
+}
+
+/// The time of the last crest, from the parabola through the three samples around it.
+fn last_crest(history: &[[f64; 2]]) -> Option<f64> {
+    let &[[t0, before], [t1, top], [t2, after]] =
+        history.array_windows().rfind(|[a, b, c]| a[1] < b[1] && b[1] >= c[1])?;
+    let (rise, fall) = ((top - before) / (t1 - t0), (top - after) / (t2 - t1));
+    Some(t0.midpoint(t1) + 0.5 * (t2 - t0) * rise / (rise + fall))
 }
 
 impl Expect {
@@ -83,6 +95,10 @@ impl Expect {
             Take::Mean => Some(late.iter().sum::<f64>() / late.len() as f64),
             Take::Peak => peak().map(|[_, value]| value),
             Take::PeakTime => peak().map(|[time, _]| time),
+            Take::CrestTime => last_crest(&history),
+            Take::RiseTime => peak().and_then(|[_, top]| {
+                history.iter().find(|[_, value]| *value >= history[0][1].midpoint(top)).map(|[time, _]| *time)
+            }),
         };
         Ok((measures.swap_remove(column), value.unwrap_or(f64::NAN)))
     }
@@ -94,6 +110,8 @@ impl Expect {
             Take::Mean => (", mean", measure.unit),
             Take::Peak => (", peak", measure.unit),
             Take::PeakTime => (", time of the peak", runs[0].entry.units[1]),
+            Take::CrestTime => (", time of the last crest", runs[0].entry.units[1]),
+            Take::RiseTime => (", time at half its peak", runs[0].entry.units[1]),
         };
         let amount = |value: f64| format!("{} {unit}", rounded(value)).trim_end().to_owned();
         let both = format!("{} on the left, {} on the right", amount(left), amount(right));

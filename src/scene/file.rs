@@ -176,11 +176,11 @@ impl Reader<'_> {
         let mut chosen = Vec::new();
         self.leaves(key, node, &mut |key, leaf| {
             let param = settings.get(key)?.0;
-            if let Some(head) = settings.head_of_alternatives(param.key) {
-                if chosen.contains(&head) {
+            if let Some((head, alternative)) = settings.alternative_of(param.key) {
+                if chosen.iter().any(|&(earlier_head, earlier)| earlier_head == head && earlier != alternative) {
                     return Err(bad_input!("{head} can be only one thing. Keep one of its keys"));
                 }
-                chosen.push(head);
+                chosen.push((head, alternative));
             }
             let written = &self.text[leaf.span()];
             let typed = self.typed(leaf).or_else(|| {

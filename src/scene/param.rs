@@ -13,6 +13,8 @@ pub(crate) struct Param {
     pub(crate) key: &'static str,
     pub(crate) kind: Kind,
     pub(crate) default: Value,
+    /// For a key in a table that is unset as a whole: the value that it takes once any key of that table is set.
+    pub(crate) default_once_chosen: Value,
     pub(crate) label: &'static str,
     /// The help text, which is one sentence.
     pub(crate) help: &'static str,
@@ -69,6 +71,7 @@ impl Param {
             key,
             kind,
             default,
+            default_once_chosen: Value::Unset,
             label: key,
             help: "",
             unit: "",
@@ -168,6 +171,11 @@ impl Param {
 
     pub(crate) fn shown(self, shown: fn(&Settings) -> bool) -> Self {
         Self { shown, ..self }
+    }
+
+    /// Leaves the key unset until its table is chosen in place of a word. Its default applies from then on.
+    pub(crate) fn unset_until_chosen(self) -> Self {
+        Self { default_once_chosen: self.default.clone(), default: Value::Unset, ..self }
     }
 
     pub(crate) fn twinned(self, word: &'static str, other_key: &'static str) -> Self {

@@ -26,7 +26,7 @@ impl Settings {
     fn position(&self, key: &str) -> Result<usize> {
         self.0.iter().position(|(param, _)| param.key.eq_ignore_ascii_case(key)).ok_or_else(|| {
             let keys = || self.0.iter().map(|(param, _)| param.key);
-            let inside: Vec<&str> = keys().filter(|full| full.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))).collect();
+            let inside: Vec<&str> = keys().filter(|full| is_inside(full, key)).collect();
             let misplaced = key.rsplit_once('.').and_then(|(_, last)| keys().find(|top| *top == last));
             if !inside.is_empty() {
                 bad_input!("{key} is a table. Set one of its keys: {}", inside.join(", "))
@@ -68,25 +68,38 @@ impl Settings {
 
     /// Stores a checked value, and resets the keys that are alternatives to its key.
     fn store(&mut self, index: usize, value: Value) {
-        if let Some(head) = self.head_of_alternatives(self.0[index].0.key) {
-            let alternatives =
-                self.0.iter_mut().filter(|(other, _)| other.key == head || parent(other.key) == Some(head));
-            alternatives.for_each(|(other, value)| *value = other.default.clone());
-        }
+        let key = self.0[index].0.key;
+        let Some((head, chosen)) = self.alternative_of(key) else {
+            self.0[index].1 = value;
+            return;
+        };
+        let is_set = value != Value::Unset;
         self.0[index].1 = value;
+        for (other, value) in self.0.iter_mut().filter(|(other, _)| other.key == head || is_inside(other.key, head)) {
+            if chosen != head && is_inside(other.key, chosen) {
+                if is_set && *value == Value::Unset {
+                    *value = other.default_once_chosen.clone();
+                }
+            } else if other.key != key {
+                *value = other.default.clone();
+            }
+        }
     }
 
-    /// A key that has keys inside it takes either a word or one of those, as in `west = "open"`
-    /// and `west = { level = 2 }`. This finds the outer key of such a family.
-    pub(super) fn head_of_alternatives(&self, key: &str) -> Option<&'static str> {
+    /// A key that has keys inside it takes either a word, or one of those keys, or one table of them. Examples are
+    /// `west = "open"`, `west = { level = 2 }` and `west = { waves = { height = 1, period = 8 } }`. For a key of such a
+    /// family, this gives the outer key and the alternative that the key belongs to.
+    pub(super) fn alternative_of(&self, key: &'static str) -> Option<(&'static str, &'static str)> {
         let keys = || self.0.iter().map(|(param, _)| param.key);
-        keys()
-            .find(|&head| (head == key || parent(key) == Some(head)) && keys().any(|inner| parent(inner) == Some(head)))
+        let head =
+            keys().find(|&head| is_inside(key, head) || (head == key && keys().any(|inner| is_inside(inner, head))))?;
+        let end = key.match_indices('.').map(|(at, _)| at).find(|&at| at > head.len());
+        Some((head, &key[..end.unwrap_or(key.len())]))
     }
 
     /// The inner keys that can be set in place of this key's word, with their values.
     pub(crate) fn alternatives<'a>(&'a self, key: &'a str) -> impl Iterator<Item = (&'static Param, &'a Value)> {
-        self.iter().filter(move |(inner, _)| parent(inner.key) == Some(key))
+        self.iter().filter(move |(inner, _)| is_inside(inner.key, key))
     }
 
     pub(super) fn reset(&mut self, key: &str) -> Result<()> {
@@ -141,8 +154,8 @@ impl Settings {
     }
 }
 
-fn parent(key: &str) -> Option<&str> {
-    Some(key.rsplit_once('.')?.0)
+fn is_inside(key: &str, table: &str) -> bool {
+    key.strip_prefix(table).is_some_and(|rest| rest.starts_with('.'))
 }
 
 impl PartialEq for Settings {

@@ -51,8 +51,8 @@ pub(crate) fn is_result_file(simulation: &str, name: &str) -> bool {
     let is_section = || stem.strip_prefix("section_").is_some_and(|number| number.parse::<u32>().is_ok());
     match (simulation, ending) {
         ("boids", "npy") => is_among("position velocity"),
-        ("water", "npy") => is_among(WATER_FIELDS),
-        ("water", "tif") => is_among("depth max_depth arrival_time"),
+        ("water", "npy") => is_among(WATER_FIELDS) || is_among("wave_height mean_current_x mean_current_y"),
+        ("water", "tif") => is_among("depth max_depth arrival_time wave_height"),
         ("water", "csv") => stem == "flume" || is_section(),
         ("coast", "npy") => is_among(WATER_FIELDS) || is_among(COAST_FIELDS),
         ("coast", "tif") => is_among("bed bed_change max_depth"),

@@ -51,6 +51,7 @@ pub(super) fn of_tool(tool: &Tool) -> (Icon, Group) {
         "pour" => (Icon::CloudRain, Group::Water),
         "drain" => (Icon::WavesArrowDown, Group::Water),
         "waves" => (Icon::Waves, Group::Water),
+        "boat" => (Icon::Sailboat, Group::Water),
         "spring" => (Icon::Droplets, Group::Water),
         "outlet" => (Icon::ArrowDownToDot, Group::Water),
 

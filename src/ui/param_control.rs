@@ -82,7 +82,9 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'stat
     // The id is the control's own, so a drag goes on when a control above it comes or goes.
     let id = ui.scope_id().with((owner, param.key));
     let mut requests: Vec<Request> = ui.scope_builder(UiBuilder::new().scope_id(id), control).inner;
-    for (inner, _) in settings.alternatives(param.key).filter(|(_, value)| **value != Value::Unset) {
+    // An inner key that has a group is shown under that heading instead.
+    let is_shown_here = |(inner, value): &(&Param, &Value)| **value != Value::Unset && inner.group.is_none();
+    for (inner, _) in settings.alternatives(param.key).filter(is_shown_here) {
         requests.extend(show(ui, playback, owner, inner));
     }
     requests
@@ -112,7 +114,11 @@ fn choice(
     word: &'static str,
 ) -> (Response, Vec<Request>) {
     let settings = owner.settings(playback);
-    let zero = |inner: &Param| if matches!(inner.kind, Kind::Triple(_)) { "0, 0, 0" } else { "0" };
+    let zero = |inner: &Param| match inner.kind {
+        Kind::Triple(_) => "0, 0, 0",
+        Kind::Choice(choices) => choices[0].name,
+        _ => "0",
+    };
     let mut options: Vec<((&'static str, &'static str), String)> = match &param.kind {
         _ if param.key == "quality" => {
             playback.scene().sizes().map(|(quality, summary)| ((param.key, quality.name()), summary)).collect()
@@ -122,8 +128,11 @@ fn choice(
         }
         _ => Vec::new(),
     };
-    options
-        .extend(settings.alternatives(param.key).map(|(inner, _)| ((inner.key, zero(inner)), units::label_of(inner))));
+    // A table of keys has a heading of its own, and its first key stands for all of it.
+    let mut inner_keys: Vec<&'static Param> = settings.alternatives(param.key).map(|(inner, _)| inner).collect();
+    inner_keys.dedup_by(|later, first| first.group.is_some() && later.group == first.group);
+    let label = |inner: &Param| inner.group.map_or_else(|| units::label_of(inner), str::to_owned);
+    options.extend(inner_keys.into_iter().map(|inner| ((inner.key, zero(inner)), label(inner))));
     let replacement = settings.alternatives(param.key).find(|(_, value)| **value != Value::Unset);
     let chosen = replacement.map_or((param.key, word), |(inner, _)| (inner.key, zero(inner)));
     let shown = options.iter().find(|(option, _)| *option == chosen).map_or(word, |(_, label)| label);

@@ -3,10 +3,14 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and threads")]
 
+mod linear_waves;
 mod puddles;
 mod small_signals;
+mod steep_waves;
 #[path = "../validation/mod.rs"]
 mod validation;
+mod wave_flumes;
+mod wave_robustness;
 
 use npyz::WriterBuilder;
 use shoal::{Error, Playback, Scene};
@@ -59,6 +63,21 @@ fn total_depth(water: &Playback) -> f64 {
 
 fn relative_error(found: &[f64], exact: &[f64]) -> f64 {
     found.iter().zip(exact).map(|(found, exact)| (found - exact).abs()).sum::<f64>() / exact.iter().sum::<f64>()
+}
+
+/// The root-mean-square difference, over the root-mean-square of the reference.
+fn relative_rms_error(found: &[f64], reference: &[f64]) -> f64 {
+    let squared_error: f64 = found.iter().zip(reference).map(|(found, reference)| (found - reference).powi(2)).sum();
+    (squared_error / reference.iter().map(|value| value * value).sum::<f64>()).sqrt()
+}
+
+fn greatest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(f64::NEG_INFINITY, f64::max)
+}
+
+/// The height of the surface in each cell, or of the bed where it is dry.
+fn levels(water: &Playback) -> Vec<f64> {
+    field(water, "bed").iter().zip(field(water, "depth")).map(|(bed, depth)| bed + depth).collect()
 }
 
 /// Plots the surface along a flume beside the exact one, and returns the error of depth.
@@ -205,7 +224,9 @@ fn too_long_a_step_blows_up_and_says_why() {
 fn rows(name: &str) -> Vec<Vec<f64>> {
     let text = String::from_utf8_lossy(&std::fs::read(data(name)).unwrap()).into_owned();
     text.lines()
-        .filter_map(|line| line.split_whitespace().map(|word| word.parse().ok()).collect::<Option<Vec<f64>>>())
+        .filter_map(|line| {
+            line.replace(',', " ").split_whitespace().map(|word| word.parse().ok()).collect::<Option<Vec<f64>>>()
+        })
         .filter(|row| !row.is_empty())
         .collect()
 }
@@ -316,10 +337,20 @@ fn a_solitary_wave_runs_up_a_beach_as_far_as_theory_says() {
 #[test]
 #[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
 fn the_monai_tsunami_peaks_as_it_did_in_the_laboratory() {
+    compare_monai("monai", "");
+}
+
+#[test]
+#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
+fn the_monai_tsunami_does_so_with_dispersion_too() {
+    compare_monai("dispersive_monai", "dispersion = true");
+}
+
+fn compare_monai(name: &str, more_keys: &str) {
     let [bed, wave] = ["Bathymetry", "input"].map(|name| data(&format!("water/monai/Benchmark_2_{name}.txt")));
     let gauges = [1.196, 1.696, 2.196].map(|y| format!("[[gauge]]\nx = 4.521\ny = {y}\n")).concat();
     let keys = format!(
-        "manning = 0.01\nterrain = {{ file = {bed:?}, positive = 'down' }}\ninitial.level = 0\nboundary.west.wave = {wave:?}\n{gauges}"
+        "{more_keys}\nmanning = 0.01\nterrain = {{ file = {bed:?}, positive = 'down' }}\ninitial.level = 0\nboundary.west.wave = {wave:?}\n{gauges}"
     );
     let mut tank = start(&keys, 1, &[]);
     let mut records = [const { Vec::new() }; 3];
@@ -335,13 +366,13 @@ fn the_monai_tsunami_peaks_as_it_did_in_the_laboratory() {
     for (gauge, (record, (level, time))) in (1..).zip(records.into_iter().zip(laboratory)) {
         let computed = record.into_iter().step_by(2).map(|(time, level)| (time, 100.0 * level)).collect();
         plot(
-            &format!("monai_gauge_{gauge}"),
+            &format!("{name}_gauge_{gauge}"),
             ["Time (s)", "Level (cm)"],
             &[("Shoal", Style::Computed, computed), ("Measured peak", Style::Published, vec![(time, 100.0 * level)])],
         );
     }
     for (gauge, ((level, time), (measured, when))) in (1..).zip(peaks.into_iter().zip(laboratory)) {
-        assert_under(&format!("Monai gauge {gauge}, peak of {level:.5} m"), (level / measured - 1.0f64).abs(), 0.05);
-        assert_under(&format!("Monai gauge {gauge}, at {time} s"), (time - when).abs(), 0.3);
+        assert_under(&format!("{name}, gauge {gauge}, peak of {level:.5} m"), (level / measured - 1.0f64).abs(), 0.05);
+        assert_under(&format!("{name}, gauge {gauge}, at {time} s"), (time - when).abs(), 0.3);
     }
 }

@@ -1,6 +1,7 @@
 // Gives the landscape's view the coast's waves and sand. `sims/shallow/view/calm.wgsl` documents these functions.
 
 #include "sims/shallow/view/fields.wgsl"
+#include "sims/shallow/waves/boat.wgsl"
 #include "sims/coast/settings.wgsl"
 
 const HAS_SHORE = true;
@@ -17,6 +18,18 @@ fn waves_in(index: u32) -> vec4f {
     // Where all the waves break, they lose about their whole energy in one period.
     let breaking = saturate(own.loss * now.period / max(own.energy, 1e-9));
     return vec4(height_of(own.energy), heading(own.angle, now.onshore), breaking);
+}
+
+fn mean_current_in(index: u32) -> vec2f {
+    return velocity_at(index);
+}
+
+fn left_foam_in(index: u32) -> f32 {
+    return -1.0;
+}
+
+fn boat_afloat() -> Boat {
+    return Boat();
 }
 
 fn crowding_in(index: u32) -> f32 {

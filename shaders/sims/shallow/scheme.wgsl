@@ -20,6 +20,7 @@
 #include "sims/shallow/water.wgsl"
 #include "sims/shallow/ledger.wgsl"
 #include "sims/shallow/limiter.wgsl"
+#include "sims/shallow/smooth.wgsl"
 #include "sims/shallow/boundary.wgsl"
 #include $coupling
 
@@ -201,6 +202,11 @@ fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32) -> Flux
 // The flux through the face between two cells, with the boundary condition applied. `spot` is the later cell's
 // position.
 fn flux_at(spot: Spot, left: Face, right: Face, earlier: Cell, later: Cell) -> Flux {
+    return flux_with_smoothness(spot, left, right, earlier, later, vec2(false));
+}
+
+// The same, for a kernel that has `smooth_faces`. `are_smooth` says whether the earlier and the later cell have them.
+fn flux_with_smoothness(spot: Spot, left: Face, right: Face, earlier: Cell, later: Cell, are_smooth: vec2<bool>) -> Flux {
     let at_start = is_at(spot, 0u);
     let at_side = at_start || is_at(spot, domain.size[spot.axis]);
     let side = 2u * spot.axis + u32(!at_start);
@@ -216,6 +222,9 @@ fn flux_at(spot: Spot, left: Face, right: Face, earlier: Cell, later: Cell) -> F
         surface_step = 0.0;
     }
     var flux = central_upwind(spot.axis, low, high, surface_step);
+    if select(all(are_smooth), select(are_smooth.x, are_smooth.y, at_start), at_side) {
+        flux = mix(centred_flux(low, high, surface_step), flux, SMOOTH_UPWINDING);
+    }
     if at_side {
         flux.x = mass_through(side, spot.moment, flux.x);
     }

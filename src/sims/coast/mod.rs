@@ -266,7 +266,7 @@ impl Reporting for Coast {
     }
 
     fn charts(&self) -> Vec<Chart> {
-        self.section_charts()
+        [self.section_charts(), self.world.instruments.spectra()].concat()
     }
 
     fn fields(&self) -> Result<Vec<(&'static str, Array)>> {

@@ -63,11 +63,14 @@ pub(super) fn method(params: &Params, shoreline: &Shoreline, tides: &Tides) -> R
         kernel: KernelChoice::Tiled,
         block: Some(flow.block_size.as_deref().map_or(Ok(TILE.min(shoreline.grid)), block)?),
         courant: flow.courant,
+        is_dispersive: false,
         gravity: flow.gravity,
         // The solver applies no friction, because the coast applies its own after each step.
         manning: 0.0,
         rain: 0.0,
         sides,
+        zone_width: None,
+        hull: Default::default(),
         coupling: Some(Coupling { time_scale: params.time_scale() }),
     })
 }

@@ -77,6 +77,7 @@ pub(crate) fn cases() -> Vec<Case> {
         Pair::new(gpu, &basin(uvec2(257, 257)), single_cells.clone(), false)
     }));
     cases.push(Case::new("springs and edits", compare_springs_and_edits));
+    cases.extend(super::wave_check::cases());
     cases
 }
 
@@ -117,10 +118,13 @@ pub(super) fn method(kernel: Kernel, sides: [Side; 4]) -> Method {
         kernel: if kernel == Kernel::Tiled { KernelChoice::Tiled } else { KernelChoice::Marching },
         block: None,
         courant: scheme.safe_courant(),
+        is_dispersive: false,
         gravity: 9.81,
         manning: 0.03,
         rain: 0.0,
         sides,
+        zone_width: None,
+        hull: Default::default(),
         coupling: None,
     }
 }

@@ -26,4 +26,5 @@ pub(super) mod terrain;
 mod tests;
 pub(super) mod tools;
 pub(super) mod view;
+mod wave_check;
 pub(super) mod world;

@@ -212,7 +212,8 @@ mod tests {
             let crest = 160..160 + usize::from(case == Case::Steady);
             start.splice(160..160, crest.clone().map(|_| [10.0, 0.2, 0.0]));
             let scene = Scene::parse(&format!("simulation = 'water'\n{keys}"), ".".as_ref()).unwrap();
-            let method = method::read(&Params::read(&scene.settings), [1.0; 2], None, &mut Vec::new()).unwrap();
+            let method =
+                method::read(&Params::read(&scene.settings), &scene.settings, [1.0; 2], None, &mut Vec::new()).unwrap();
             let mut found =
                 Solution::new(case, &start, &method).unwrap().unwrap().depths(&start, &method, time).unwrap();
             found.drain(crest);

@@ -1,16 +1,19 @@
 //! Shallow water on real or made terrain: floods, tides and tsunamis.
 
 mod exact;
+mod first_waves;
 mod method;
 mod params;
 mod report;
 mod start;
 #[cfg(test)]
 mod tests;
+mod wave_keys;
+mod wave_notices;
 
 use std::path::Path;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use self::exact::{Case, Solution};
 use self::params::Params;
@@ -44,7 +47,14 @@ const DENSITY: f64 = 1000.0;
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema {
         simulation: "water",
-        params: &[Params::declared, Ground::declared, ViewParams::declared, Brush::declared, ChallengeKeys::declared],
+        params: &[
+            Params::declared,
+            wave_keys::declared,
+            Ground::declared,
+            ViewParams::declared,
+            Brush::declared,
+            ChallengeKeys::declared,
+        ],
         edits: &[SHAPE, BUILDING, FAULT, GAUGE, SECTION],
     },
     title: "Shallow water",
@@ -87,7 +97,11 @@ impl Water {
         let (basin, flume) = (&plan.basin, flume(&params, &plan.edited.grid));
         let stations = flume.as_ref().map(|flume| report::stations(flume, &basin.bed, |cell| basin.depth[cell]));
         let exact = stations.map_or(Ok(None), |stations| Solution::new(params.exact, &stations, &method))?;
-        let world = World::start(gpu, scene, plan, (method, params.arrival_depth), (Shore::CALM, flume))?;
+        let mut world = World::start(gpu, scene, plan, (method, params.arrival_depth), (Shore::CALM, flume))?;
+        if let Some(start) = params.boat_start {
+            let place = world.edited.grid.locate(start, "boat.start")?.as_vec2();
+            world.solver.launch(Some([place, Vec2::from_angle(params.boat_heading.to_radians())]))?;
+        }
         Ok(Self { first_gravity: params.gravity, params, world, exact, series_notices: notices })
     }
 }
@@ -97,7 +111,8 @@ impl Simulation for Water {
         let params = Params::read(&scene.settings);
         let mut notices = self.series_notices.clone();
         let earlier = Some((&self.params, &self.world.solver.method));
-        let method = method::read(&params, self.world.edited.grid.extent().into(), earlier, &mut notices)?;
+        let method =
+            method::read(&params, &scene.settings, self.world.edited.grid.extent().into(), earlier, &mut notices)?;
         self.world.apply(scene, method, flume(&params, &self.world.edited.grid))?;
         self.params = params;
         self.series_notices = notices;
@@ -131,8 +146,9 @@ impl Simulation for Water {
     }
 
     fn diagnosis(&self) -> String {
-        let Method { scheme, courant, .. } = self.world.solver.method;
+        let Method { scheme, courant, is_dispersive, .. } = self.world.solver.method;
         let cure = match scheme {
+            _ if is_dispersive => "Lower it, or turn dispersion off, which is not meant for torrents".to_owned(),
             _ if courant > scheme.safe_courant() => format!("Lower it to {}", scheme.safe_courant()),
             Scheme::Hancock => "Lower it, or set scheme = kp07".to_owned(),
             _ => "Lower it, or choose an integrator with more stages".to_owned(),
@@ -210,7 +226,7 @@ impl Reporting for Water {
     }
 
     fn charts(&self) -> Vec<Chart> {
-        self.section_charts()
+        [self.section_charts(), self.world.instruments.spectra()].concat()
     }
 
     fn fields(&self) -> Result<Vec<(&'static str, Array)>> {

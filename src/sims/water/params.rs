@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::exact::Case;
 use crate::scene::{NumberOrFile, Param, choices, params};
+use crate::sims::shallow::edits::COORDINATES;
 use crate::sims::shallow::solver::method::KernelChoice;
 use crate::sims::shallow::terrain::params::{HEIGHTS, LAND};
 
@@ -33,17 +34,19 @@ choices! {
         Open = ("open", "Open"),
         Periodic = ("periodic", "Periodic"),
         Sea = ("sea", "Sea"),
+        Absorb = ("absorb", "Absorbs waves"),
     }
 }
 
 const WATER: &str = "Water";
+const BOAT: &str = "Boat";
 const METHOD: &str = "Numerical method";
 
 fn side(key: &'static str, label: &'static str, opposite: &'static str) -> Param {
     Param::choice(key, PlainSide::Wall)
         .twinned("periodic", opposite)
         .control("Boundaries", label)
-        .help("What this side does, unless it has a level, a discharge or a wave.")
+        .help("What this side does, unless it has a level, a discharge, a wave or waves.")
 }
 
 fn level(key: &'static str) -> Param {
@@ -66,6 +69,11 @@ fn wave(key: &'static str) -> Param {
     )
 }
 
+fn solitary(key: &'static str, label: &'static str) -> Param {
+    let help = "Starts with a solitary wave of this height near that side, which travels away from it.";
+    Param::number(key, 0.0, 0.0..=1e3).unit("m").slider(0.0..=0.6).restarts().control(LAND, label).help(help)
+}
+
 params! {
     pub(super) struct Params {
         scheme: SchemeChoice = Param::choice("scheme", SchemeChoice::Auto).rebuilds()
@@ -78,6 +86,8 @@ params! {
             .control(METHOD, "Block shape").help("The cells that one workgroup finishes, such as 32x8; with kernel = auto, setting it chooses tiles for any scheme but hancock."),
         courant: Option<f32> = Param::number("courant", None, 1e-3..=10.0).slider(0.1..=3.0)
             .control(METHOD, "Courant number").help("The share of a cell that a wave may cross in a step: 0.9 for hancock and 0.45 for the others if unset. Above 1 the run may blow up."),
+        dispersion: bool = Param::switch("dispersion", false).rebuilds()
+            .control(WATER, "Dispersion").help("Short waves travel more slowly than long ones, as real waves do. It takes kp07, and about nine times as long as plain water."),
         gravity: f32 = Param::number("gravity", 9.81, 1e-3..=1e3).unit("m/s2").slider(1.0..=25.0)
             .control(WATER, "Gravity").help("The acceleration of free fall."),
         manning: f32 = Param::number("manning", 0.0, 0.0..=10.0).unit("s/m^(1/3)").slider(0.0..=0.15)
@@ -97,6 +107,21 @@ params! {
             .help("A .npy grid of starting depth times eastward velocity."),
         discharge_y: Option<PathBuf> = Param::file("initial.discharge_y").restarts()
             .help("A .npy grid of starting depth times northward velocity."),
+        stone: Option<[f64; 3]> = Param::triple("initial.stone", None, COORDINATES).restarts()
+            .help("Starts with the splash of a stone: its x and y, and its radius in metres."),
+        solitary_west: f64 = solitary("initial.solitary_west", "Solitary wave in the west"),
+        solitary_east: f64 = solitary("initial.solitary_east", "Solitary wave in the east"),
+
+        boat_start: Option<[f64; 2]> = Param::pair("boat.start", COORDINATES).restarts()
+            .help("Starts with a boat at this place. The Boat tool also launches one."),
+        boat_heading: f32 = Param::number("boat.heading", 0.0, -360.0..=360.0).unit("degrees").restarts()
+            .help("The way that this boat first points, anticlockwise from east."),
+        boat_speed: Option<f32> = Param::number("boat.speed", None, 0.0..=1e3).unit("m/s").log_slider(0.3..=15.0)
+            .control(BOAT, "Boat's speed").help("How fast the boat sails; if unset, its wake's waves are a little longer than it is."),
+        boat_length: Option<f32> = Param::number("boat.length", None, 1e-3..=1e6).unit("m").log_slider(0.3..=30.0)
+            .control(BOAT, "Boat's length").help("The boat's length, which is two and a half times its width; it suits the grid if unset."),
+        boat_draught: Option<f32> = Param::number("boat.draught", None, 0.0..=1e3).unit("m").log_slider(0.01..=2.0)
+            .control(BOAT, "Boat's draught").help("How deep the boat lies in the water; a twentieth of its length if unset."),
 
         west: PlainSide = side("boundary.west", "West", "boundary.east"),
         west_level: Option<NumberOrFile> = level("boundary.west.level"),
@@ -114,6 +139,8 @@ params! {
         north_level: Option<NumberOrFile> = level("boundary.north.level"),
         north_discharge: Option<NumberOrFile> = discharge("boundary.north.discharge"),
         north_wave: Option<NumberOrFile> = wave("boundary.north.wave"),
+        zone_width: Option<f64> = Param::number("boundary.zone_width", None, 1e-3..=1e7).unit("m")
+            .control("Boundaries", "Width of wave zones").help("How far in from a side its waves are made or absorbed; one wavelength if unset, or 1.5 for an irregular sea."),
     }
 }
 

@@ -61,7 +61,7 @@ impl Water {
     }
 
     pub(super) fn write_files(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
-        self.world.write_maps(fields, &["depth", "max_depth", "arrival_time"], folder)?;
+        self.world.write_maps(fields, &["depth", "max_depth", "arrival_time", "wave_height"], folder)?;
         let (time, latest) = &self.world.instruments.latest;
         for (number, (section, readings)) in latest.iter().enumerate() {
             let exact = self.exact_depths(*time).filter(|_| number == 0);
@@ -94,8 +94,9 @@ impl Water {
             )),
             _ => None,
         });
-        let has_idle_integrator =
-            self.params.scheme == SchemeChoice::Hancock && self.params.integrator != IntegratorChoice::Auto;
+        let has_idle_integrator = self.params.scheme == SchemeChoice::Hancock
+            && !self.params.dispersion
+            && self.params.integrator != IntegratorChoice::Auto;
         let idle_integrator =
             has_idle_integrator.then(|| "The Hancock scheme has one stage, so integrator is not used.".to_owned());
         let has_other_gravity = self.params.gravity != self.first_gravity;
@@ -110,6 +111,8 @@ impl Water {
             .chain(self.series_notices.iter().cloned())
             .chain(heights_for_levels)
             .chain(idle_integrator)
+            .chain(super::method::replaced_keys(&self.params))
+            .chain(super::wave_notices::of(&self.world.solver))
             .chain(inexact)
             .collect()
     }

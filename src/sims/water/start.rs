@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{DVec2, UVec2};
 
-use super::method;
 use super::params::Params;
+use super::{first_waves, method};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::npy;
@@ -39,12 +39,14 @@ impl InitialWater {
         let (mut terrain, mut basin) = basin(gpu, &params, &Ground::read(&scene.settings))?;
         let extent = (basin.size.as_dvec2() * basin.cell.as_dvec2()).into();
         let mut notices = Vec::new();
-        let method = method::read(&params, extent, None, &mut notices)?;
+        let method = method::read(&params, &scene.settings, extent, None, &mut notices)?;
         if params.level.is_none() && params.depth.is_none() {
             let notice = let_the_sea_in(&terrain, &method.sides, &mut basin.depth);
             terrain.notices.extend(notice);
         }
-        Ok(Self { plan: Plan::new(terrain, basin, scene, params.level)?, params, method, notices })
+        let mut plan = Plan::new(terrain, basin, scene, params.level)?;
+        first_waves::add(&params, &plan.edited.grid, &mut plan.basin)?;
+        Ok(Self { plan, params, method, notices })
     }
 }
 
@@ -156,11 +158,12 @@ fn depths_on(terrain: &Terrain, given: &Grid<'_>, unrounded_bed: &[f64]) -> Resu
     Ok(depths)
 }
 
-/// Fills to 0 m every cell that the sea can reach, from the sides that are a sea and from any sea that has no data. A
+/// Fills to 0 m every cell that the sea can reach, from the sides that are a sea or have waves, and from any sea that has no data. A
 /// hollow that the sea cannot reach stays dry. Returns a warning if this floods any ground that the terrain has heights
 /// for.
 fn let_the_sea_in(terrain: &Terrain, sides: &[Side; 4], depths: &mut [f64]) -> Option<String> {
-    let open = side_cells(terrain.size.into()).into_iter().zip(sides).filter(|(_, side)| matches!(side, Side::Tide(_)));
+    let is_sea = |side: &Side| matches!(side, Side::Tide(_)) || side.has_zone();
+    let open = side_cells(terrain.size.into()).into_iter().zip(sides).filter(|(_, side)| is_sea(side));
     let sources = open.flat_map(|(cells, _)| cells).chain(terrain.cells_in(Gap::Sea));
     let sea =
         terrain.reached_from(sources, |cell| terrain.heights[cell] < 0.0 && terrain.gap(cell) != Some(Gap::Outside));

@@ -8,6 +8,8 @@
 //
 // Twin: `step` in `src/sims/shallow/solver/reference/mod.rs`.
 
+#include $faces
+
 const HALO = 4u;
 
 // One stage's sliding window: the last row that it was given and the row before, with that earlier row's north face.
@@ -15,15 +17,24 @@ struct Column {
     last: Pending,
     before: Pending,
     before_north: Face,
+    before_is_smooth: bool,
 }
 
 var<private> first_stage: Column;
 var<private> second_stage: Column;
 
+struct Reconstruction {
+    faces: Faces,
+    is_smooth: bool,
+}
+
 // Reconstructs a cell's two faces. Always calling `among_steps` is faster here than branching on `feels_steps`.
-fn faces_between(spot: Spot, before: Cell, cell: Cell, after: Cell) -> Faces {
+fn reconstruct(spot: Spot, before: Cell, cell: Cell, after: Cell, may_be_smooth: bool) -> Reconstruction {
     let rises = rises_around(spot, before, cell, after);
-    return faces_of(cell, among_steps(limited_slopes(rises), cell, rises));
+    if may_be_smooth && is_smooth(spot.axis, cell, rises) {
+        return Reconstruction(smooth_faces(cell, rises), true);
+    }
+    return Reconstruction(faces_of(cell, among_steps(limited_slopes(rises), cell, rises)), false);
 }
 
 // What a cell gains through its west and east faces. Every thread must call this. Exchanging three rows at once would
@@ -34,10 +45,13 @@ fn across_row(stage: u32, lane: u32, place: vec2i, cell: Cell, near_side: bool) 
     share_cell(lane, cell);
     workgroupBarrier();
     let west_cell = shared_cell(beside.x);
-    let faces = faces_between(spot, west_cell, cell, shared_cell(beside.y));
+    let own = reconstruct(spot, west_cell, cell, shared_cell(beside.y), is_calm(2u * stage));
+    let faces = own.faces;
     shared_faces[lane] = faces.high;
+    share_smoothness(lane, own.is_smooth);
     workgroupBarrier();
-    let west_flux = flux_at(spot, shared_faces[beside.x], faces.low, west_cell, cell);
+    let are_smooth = vec2(smoothness_of(beside.x), own.is_smooth);
+    let west_flux = flux_with_smoothness(spot, shared_faces[beside.x], faces.low, west_cell, cell, are_smooth);
     shared_fluxes[lane] = west_flux;
     workgroupBarrier();
     let east_flux = shared_fluxes[beside.y];
@@ -57,12 +71,14 @@ fn march(column: ptr<private, Column>, stage: u32, lane: u32, place: vec2i, ente
     let sum = entering.sum + pace.x * across_row(stage, lane, place, cell, near_side);
 
     let spot = Spot(Y, place.y - 1, stage, near_side);
-    let faces = faces_between(spot, turned(before.cell), turned(last.cell), turned(cell));
-    let flux = flux_at(spot, (*column).before_north, faces.low, before.cell, last.cell);
+    let own = reconstruct(spot, turned(before.cell), turned(last.cell), turned(cell), is_calm(2u * stage + 1u));
+    let faces = own.faces;
+    let are_smooth = vec2((*column).before_is_smooth, own.is_smooth);
+    let flux = flux_with_smoothness(spot, (*column).before_north, faces.low, before.cell, last.cell, are_smooth);
     if near_side {
         note_column_crossing(place - vec2(0, 1), flux.x, 0.5);
     }
-    *column = Column(Pending(cell, sum), Pending(last.cell, last.sum + pace.y * gain(flux, faces).xzy), faces.high);
+    *column = Column(Pending(cell, sum), Pending(last.cell, last.sum + pace.y * gain(flux, faces).xzy), faces.high, own.is_smooth);
 
     let whole = before.sum - pace.y * loss(flux).xzy;
     return Pending(before.cell, vec3(whole.x, whole.yz * kept_by_friction(before.cell, place - vec2(0, 2), near_side)));
@@ -71,6 +87,7 @@ fn march(column: ptr<private, Column>, stage: u32, lane: u32, place: vec2i, ente
 // Runs both stages for one row. It takes the cell at `place`, and stores the finished cell four rows south.
 fn take_row(lane: u32, place: vec2i, near_side: bool) {
     let arrived = receive(place, near_side);
+    take_mark(place);
     let done = unfinished(place.y - i32(HALO), near_side);
     let start = water_at(done.index);
     let stepped = march(&first_stage, 0u, lane, place, arrived, near_side);
@@ -83,6 +100,7 @@ fn take_row(lane: u32, place: vec2i, near_side: bool) {
 fn walk_north(lane: u32, x: i32, south: i32, north: i32, near_side: bool) {
     // The first stage has no valid output for the second until it has filled its window from the halo.
     for (var y = south - i32(HALO); y < south; y++) {
+        take_mark(vec2(x, y));
         march(&first_stage, 0u, lane, vec2(x, y), receive(vec2(x, y), near_side), near_side);
     }
     // Taking two rows per iteration saves moves between registers. Where the boundary code is included, one row is

@@ -3,7 +3,9 @@
 // in it. `cast_one_ray` casts one ray per pixel, and `cast_four_rays` antialiases with up to four.
 
 #include "gpu/thread.wgsl"
+#include "sims/shallow/view/clear_water.wgsl"
 #include "sims/shallow/view/houses.wgsl"
+#include "sims/shallow/view/hull.wgsl"
 #include "sims/shallow/view/tiles.wgsl"
 #include "sims/shallow/view/water.wgsl"
 
@@ -14,6 +16,9 @@
 const THREADS = TILE * TILE;
 // A ray's light is clamped to this, because one very bright ray would spoil the antialiasing.
 const BRIGHTEST = vec3(1.6);
+// These mirror `look.shows_computed_waves`, and whether a boat is afloat. They leave out code that is not needed.
+override IS_CLEAR: bool = false;
+override HAS_BOAT: bool = false;
 // Whether a pixel of smooth water uses one ray instead of four. Only tests turn this off, to compare the pictures.
 override SPARES_RAYS: bool = true;
 // Water needs only one ray where the square root of its light differs from its neighbours' by less than this.
@@ -60,8 +65,12 @@ fn surface_light(point: vec3f, direction: vec3f, hit: Hit, house: HouseHit, dist
     if !hit.is_water || beyond_sheet(lit.w) == 0.0 {
         return land_light(point, lit, footprint);
     }
+    if IS_CLEAR {
+        let shore = ground_light(point, vec4(lit.xy, 1.0, lit.w), footprint);
+        return mix(shore, clear_water_light(point, direction, shore, lit, footprint), beyond_sheet(lit.w));
+    }
     // The ray is refracted at the surface, and then meets a bed that is assumed to be level.
-    let bent = refract(direction, normal_of(surveyed(slopes, point.xy).zw), 0.75);
+    let bent = refract(direction, normal_of(surveyed(slopes, point.xy).zw), INTO_WATER);
     let below = point + bent * (max(lit.w, 0.0) * look.deep * look.stretch.z / max(-bent.z, 0.5));
     let bed = ground_light(below, vec4(lit.xy, max(lit.z, smoothstep(0.0, 0.01, lit.w) * beyond_sheet(lit.w)), lit.w), footprint);
     return mix(bed, water_light(point, direction, bed, lit, footprint), beyond_sheet(lit.w));
@@ -94,6 +103,12 @@ fn sight_through(pixel: vec2f) -> Sight {
         }
         let hit = trace(entry, direction, leaves - enters);
         let house = trace_houses(entry, direction, hit.distance);
+        if HAS_BOAT {
+            let hull = trace_boat(entry, direction, house.distance);
+            if hull.distance < NEVER {
+                return Sight(vec4(min(boat_light(entry + hull.distance * direction, hull), BRIGHTEST), 1.0), false);
+            }
+        }
         if house.distance < NEVER {
             let point = entry + house.distance * direction;
             let haze = 0.07 * smoothstep(-0.3, 0.8, (enters + house.distance - camera.distance) / look.span);

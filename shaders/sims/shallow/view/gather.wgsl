@@ -108,7 +108,11 @@ fn gather(thread: Thread) {
     var motion = vec3(0.0);
     if depth > look.film {
         let current = velocity_at(index);
-        motion = vec3(current / max(look.fast, 0.5 * length(current)), foam_at(node, depth, length(current)));
+        var froth = left_foam_in(index);
+        if froth < 0.0 {
+            froth = foam_at(node, depth, length(current));
+        }
+        motion = vec3(current / max(look.fast, 0.5 * length(current)), froth);
         if HAS_SHORE {
             level += crest_lift(index, (vec2f(cell_of(node)) + 0.5) * domain.cell * look.stretch.xy);
         }

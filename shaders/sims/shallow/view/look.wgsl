@@ -52,6 +52,8 @@ struct Look {
     covered_cells: u32,
     // The depth (m) of the sheet of rain that runs off every slope, which is drawn as wet ground. It is 0 without rain.
     sheet: f32,
+    // Whether the landscape shows only the waves that the solver has computed, with no added ripples.
+    shows_computed_waves: u32,
     palette: array<vec4f, 32>,
 }
 

@@ -14,9 +14,10 @@ const FROUDE = 4u;
 const VORTICITY = 5u;
 const MAX_DEPTH = 6u;
 const ARRIVAL = 7u;
-const WAVES = 8u;
-const SUSPENDED = 9u;
-const BED_CHANGE = 10u;
+const CURRENT = 8u;
+const WAVES = 9u;
+const SUSPENDED = 10u;
+const BED_CHANGE = 11u;
 
 // A neighbour's velocity. A dry neighbour gets the wet cell's velocity `own`, so that a bank does not show as
 // vorticity.
@@ -48,9 +49,13 @@ fn reading(cell: vec2i) -> vec3f {
     } else if look.show == ARRIVAL {
         value = peaks[domain.cells + index];
         wet = value >= 0.0;
-    } else if HAS_SHORE && look.show >= WAVES {
+    } else if look.show == CURRENT {
+        value = length(mean_current_in(index));
+    } else if look.show == WAVES {
+        value = waves_in(index).x;
+    } else if HAS_SHORE && look.show > WAVES {
         let sand = sand_in(index);
-        value = select(select(sand.y, sand.z, look.show == SUSPENDED), waves_in(index).x, look.show == WAVES);
+        value = select(sand.y, sand.z, look.show == SUSPENDED);
         // Sand moves on the dry dune too, and not on bare rock.
         wet = select(wet, (wet && sand.x > 0.0) || abs(sand.y) > 0.01 * look.range.y, look.show == BED_CHANGE);
     }
@@ -98,6 +103,9 @@ fn pixels_to_arrow(place: vec2f, cell_size: vec2f) -> f32 {
     if HAS_SHORE && look.show == WAVES {
         current = waves_in(index).yz * waves_in(index).x / max(look.range.y, 1e-6);
     }
+    if look.show == CURRENT {
+        current = mean_current_in(index) / max(look.range.y, 1e-6);
+    }
     let share = length(current);
     if state[index].x <= look.film || share < 0.01 || any(middle > look.extent) {
         return 1e9;
@@ -106,6 +114,18 @@ fn pixels_to_arrow(place: vec2f, cell_size: vec2f) -> f32 {
     let point = vec2(dot(place - middle, way), abs(dot(place - middle, vec2(-way.y, way.x))));
     let tip = vec2(0.42 * spacing * sqrt(min(share, 1.0)), 0.0);
     return min(distance_to_stroke(point, -tip, tip), distance_to_stroke(point, tip, tip.x * vec2(0.35, 0.4))) / footprint;
+}
+
+// Draws the boat, if there is one, as a pointed white hull with a dark outline.
+fn with_boat(light: vec3f, place: vec2f, footprint: f32) -> vec3f {
+    let own = boat_afloat();
+    if own.length == 0.0 {
+        return light;
+    }
+    let within = aboard(own, place / look.stretch.xy - own.place);
+    let outside = max(abs(within.y) + 0.85 * (max(within.x, 0.0) * within.x - 1.0), 2.5 * (-0.85 - within.x));
+    let pixels = outside * 0.5 * BEAM * own.length / footprint;
+    return mix(mix(light, vec3(0.01), saturate(1.5 - pixels)), vec3(1.2), saturate(-pixels));
 }
 
 fn map_light(pixel: vec2f, place: vec2f, footprint: f32) -> vec3f {
@@ -146,7 +166,7 @@ fn map_light(pixel: vec2f, place: vec2f, footprint: f32) -> vec3f {
         let pixels = pixels_to_arrow(place, cell_size) - camera.size.y / 1400.0;
         light = mix(mix(light, vec3(0.01), 0.75 * saturate(1.7 - pixels)), vec3(1.5), saturate(0.5 - pixels));
     }
-    return light;
+    return with_boat(light, place, footprint);
 }
 
 fn behind_splats(pixel: vec2f, far: vec3f) -> vec3f {

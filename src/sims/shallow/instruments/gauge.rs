@@ -6,13 +6,15 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Reading;
+use super::spectrum::Record;
 use crate::Result;
 use crate::formats::series;
 use crate::platform::Disk;
 use crate::scene::{Choices, EditKind, Param, choices, params};
 use crate::sims::shallow::edits::COORDINATES;
 use crate::sims::shallow::terrain::grid::{Grid, tidy};
-use crate::sims::{Charted, Measure, Scale};
+use crate::sims::{Chart, Charted, Curve, Measure, Role, Scale};
+use crate::words::rounded;
 
 /// Names that a gauge may have, although other results have them too. The gauge's results are then written as
 /// `gauge_NAME`.
@@ -24,7 +26,7 @@ choices! {
         Depth = ("depth", "Depth"),
         Speed = ("speed", "Speed"),
         Bed = ("bed", "Bed level"),
-        WaveHeight = ("wave_height", "Wave height (on a coast)"),
+        WaveHeight = ("wave_height", "Wave height"),
     }
 }
 
@@ -38,6 +40,8 @@ params! {
         x: f64 = coordinate("x"),
         y: f64 = coordinate("y"),
         records: Quantity = Param::choice("records", Quantity::Level).label("Records").help("What it measures and plots."),
+        spectrum: bool = Param::switch("spectrum", false).label("Show its spectrum")
+            .help("Also plots how its latest readings are spread over frequencies."),
         measured: Option<PathBuf> = Param::file("measured").label("Measured series")
             .help("A file of times and values that were measured here, to plot beside it."),
         measured_column: Option<u32> = Param::whole("measured_column", None, 1..=10_000).label("Its column")
@@ -60,6 +64,8 @@ pub(crate) struct PlacedGauge {
     measured: Arc<[[f64; 2]]>,
     /// The latest value and the greatest so far, once there has been a measurement.
     pub(super) now_and_peak: Option<[f64; 2]>,
+    /// The latest readings, if it shows a spectrum.
+    record: Record,
 }
 
 impl PlacedGauge {
@@ -78,7 +84,8 @@ impl PlacedGauge {
         let place = grid.locate([keys.x, keys.y], &format!("gauge \"{name}\""))?;
         let same = earlier.iter().find(|other| other.place == place && other.keys.records == keys.records);
         let now_and_peak = same.and_then(|other| other.now_and_peak);
-        Ok(Self { keys, name, place, colour: crate::render::distinct_colour(number), measured, now_and_peak })
+        let record = same.map(|other| other.record.clone()).filter(|_| keys.spectrum).unwrap_or_default();
+        Ok(Self { keys, name, place, colour: crate::render::distinct_colour(number), measured, now_and_peak, record })
     }
 
     pub(crate) fn measure(&self) -> Measure {
@@ -119,9 +126,31 @@ impl PlacedGauge {
         format!("{}: {} {now}, peak {peak}", self.name, self.keys.records.name().replace('_', " "))
     }
 
-    /// Returns the gauge's value in a reading, and remembers it for the pin.
-    pub(super) fn record(&mut self, reading: Reading) -> f64 {
+    /// Adds the gauge's spectrum to the chart that has its units, or else to a new one.
+    pub(super) fn chart_spectrum(&self, charts: &mut Vec<Chart>) {
+        let is_speed = self.keys.records == Quantity::Speed;
+        let axes =
+            ["Frequency (Hz)", if is_speed { "Spectral density (m²/s²/Hz)" } else { "Spectral density (m²/Hz)" }];
+        if charts.iter().all(|chart| chart.axes != axes) {
+            let title = if is_speed { "Spectrum of the speed" } else { "Spectrum" }.to_owned();
+            charts.push(Chart { title, axes, curves: Vec::new(), note: String::new() });
+        }
+        let chart = charts.iter_mut().find(|chart| chart.axes == axes);
+        let (Some(chart), Some(spectrum)) = (chart, self.record.spectrum()) else { return };
+        let brief = |number: f64| rounded(tidy(number, 0.01 * number));
+        let mut label = format!("{}: peak period {} s", self.name, brief(spectrum.peak_frequency.recip()));
+        if matches!(self.keys.records, Quantity::Level | Quantity::Depth) {
+            label += &format!(", significant height {} m", brief(4.0 * spectrum.variance.sqrt()));
+        }
+        chart.curves.push(Curve { label, role: Role::Computed(self.colour), points: spectrum.density.clone() });
+    }
+
+    /// Returns the gauge's value in a reading, and remembers it for the pin and the spectrum.
+    pub(super) fn record(&mut self, reading: Reading, time: f64) -> f64 {
         let value = self.value(reading);
+        if self.keys.spectrum {
+            self.record.add(time, value);
+        }
         self.now_and_peak = Some([value, self.now_and_peak.map_or(value, |[_, peak]| peak.max(value))]);
         value
     }

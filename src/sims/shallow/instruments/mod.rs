@@ -4,6 +4,7 @@ pub(crate) mod budget;
 mod gauge;
 mod pointer;
 mod section;
+mod spectrum;
 mod surface;
 
 use self::gauge::Quantity;
@@ -18,7 +19,7 @@ use crate::error::bad_input;
 use crate::gpu::{Bindings, Commands, Gpu, ReadbackRing, Source, shader_struct};
 use crate::primitives::{Clock, GpuClock};
 use crate::scene::Edit;
-use crate::sims::Readout;
+use crate::sims::{Chart, Readout};
 
 /// Names that `series.csv` and `summary.json` use for other things.
 const TAKEN: [&str; 8] = ["format", "simulation", "steps", "time", "adapter", "cell_size", "volume", "energy"];
@@ -105,12 +106,6 @@ impl Instruments {
             let is_free = |name: &String| gauges.iter().all(|other| other.name != *name);
             let name = keys.name.clone().or_else(|| (number + 1..).map(|number| format!("g{number}")).find(is_free));
             let gauge = PlacedGauge::new(keys, name.unwrap_or_default(), number, grid, earlier)?;
-            if gauge.keys.records == Quantity::WaveHeight && shore == Shore::CALM {
-                return Err(bad_input!(
-                    "only a coast has a wave height. Let gauge \"{}\" record the level",
-                    gauge.name
-                ));
-            }
             let is_taken = TAKEN.iter().chain(shore.measures).any(|taken| *taken == gauge.name);
             if is_taken || gauges.iter().any(|other| other.name == gauge.name) {
                 return Err(bad_input!("the name \"{}\" is taken. Give the gauge another", gauge.name));
@@ -143,9 +138,24 @@ impl Instruments {
         self.cells.readings()
     }
 
-    /// Each gauge's value.
-    pub(crate) fn values(&mut self, numbers: &[f32]) -> Vec<f64> {
-        self.gauges.iter_mut().zip(as_readings(numbers)).map(|(gauge, reading)| gauge.record(reading)).collect()
+    pub(crate) fn records_wave_height(&self) -> bool {
+        self.gauges.iter().any(|gauge| gauge.keys.records == Quantity::WaveHeight)
+    }
+
+    pub(crate) fn has_spectrum(&self) -> bool {
+        self.gauges.iter().any(|gauge| gauge.keys.spectrum)
+    }
+
+    /// The charts of the gauges that show a spectrum.
+    pub(crate) fn spectra(&self) -> Vec<Chart> {
+        let mut charts = Vec::new();
+        self.gauges.iter().filter(|gauge| gauge.keys.spectrum).for_each(|gauge| gauge.chart_spectrum(&mut charts));
+        charts
+    }
+
+    /// Each gauge's value in the readings of this time.
+    pub(crate) fn values(&mut self, numbers: &[f32], time: f64) -> Vec<f64> {
+        self.gauges.iter_mut().zip(as_readings(numbers)).map(|(gauge, reading)| gauge.record(reading, time)).collect()
     }
 
     /// What each gauge's pin shows, for a snapshot.

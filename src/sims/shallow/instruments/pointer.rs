@@ -68,7 +68,8 @@ impl PointerReader {
             values.push(value("depth", depth, "m"));
             values.push(value("speed", reading.speed.into(), "m/s"));
             values.push(value("level", bed + depth, "m"));
-            values.extend(is_coast.then(|| value("wave height", reading.wave_height.into(), "m")));
+            let has_waves = is_coast || f64::from(reading.wave_height) > 0.5 * resolution;
+            values.extend(has_waves.then(|| value("wave height", reading.wave_height.into(), "m")));
         } else {
             values.push(value("dry, height", bed, "m"));
         }

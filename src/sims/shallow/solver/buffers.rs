@@ -1,6 +1,8 @@
 //! The solver's buffers on the GPU, and the names by which its kernels bind them.
 
+use super::dispersion::DispersionBuffers;
 use super::method::Method;
+use super::zones::ZoneBuffers;
 use crate::Result;
 use crate::gpu::{Bindings, Dispatch, Gpu, Source};
 use crate::primitives::GpuClock;
@@ -17,12 +19,18 @@ pub(super) struct Buffers {
     pub(super) states: [wgpu::Buffer; 2],
     pub(super) peaks: wgpu::Buffer,
     pub(super) exchange: wgpu::Buffer,
+    pub(super) zones: ZoneBuffers,
+    pub(super) boat: wgpu::Buffer,
+    pub(super) dispersion: Option<DispersionBuffers>,
+    pub(super) averages: Option<wgpu::Buffer>,
+    /// A few zeros, which the view reads in place of the foam and the averages of a run that has none.
+    pub(super) nothing: wgpu::Buffer,
 }
 
 impl Buffers {
     /// Binds every buffer, with the water taken from `states[parity]`.
     pub(super) fn bind(&self, parity: usize) -> Bindings<'_> {
-        Bindings::default()
+        let bindings = Bindings::default()
             .with("domain", &self.domain)
             .with("flow", &self.flow)
             .with("datum", &self.datum)
@@ -32,7 +40,13 @@ impl Buffers {
             .with("ground", &self.ground)
             .with("peaks", &self.peaks)
             .with("exchange", &self.exchange)
-            .with("state", &self.states[parity])
+            .with("boat", &self.boat)
+            .with("averages", self.averages.as_ref().unwrap_or(&self.nothing))
+            .with("state", &self.states[parity]);
+        match &self.dispersion {
+            Some(dispersion) => dispersion.bind(bindings, parity),
+            None => bindings.with("foam", &self.nothing),
+        }
     }
 
     /// The dispatch that finds a step's length.

@@ -30,6 +30,9 @@ pub(crate) struct BedOutline {
 pub(crate) struct Outline {
     pub(crate) bed: BedOutline,
     pub(super) still_level: [f64; 4],
+    /// The mean depth of the wet cells at each side, and of all wet cells. Each is 0 if there are none.
+    pub(crate) depth_at_side: [f64; 4],
+    pub(super) mean_depth: f64,
     /// The greatest height of the bed or the water.
     pub(crate) highest: f32,
     pub(super) fastest: f32,
@@ -122,11 +125,19 @@ impl Basin {
         })
     }
 
+    fn mean_wet_depth(&self, cells: impl Iterator<Item = usize>) -> f64 {
+        let wet = cells.map(|cell| self.depth[cell]).filter(|&depth| depth > 0.0);
+        let (sum, count) = wet.fold((0.0, 0.0), |(sum, count), depth| (sum + depth, count + 1.0));
+        sum / f64::max(count, 1.0)
+    }
+
     pub(crate) fn outline(&self) -> Outline {
         let discharges = self.discharge.iter().zip(self.depth.iter().cycle());
         Outline {
             bed: BedOutline::of(&self.bed, self.size, self.cell),
             still_level: self.still_levels(),
+            depth_at_side: side_cells(self.size).map(|side| self.mean_wet_depth(side)),
+            mean_depth: self.mean_wet_depth(0..self.bed.len()),
             highest: (0..self.bed.len()).map(|cell| self.level(cell) as f32).fold(f32::NEG_INFINITY, f32::max),
             fastest: largest(discharges.map(|(discharge, depth)| discharge.abs() / depth.max(1e-5) as f32)),
         }

@@ -2,6 +2,8 @@
 
 use glam::UVec2;
 
+use super::boat::Hull;
+use super::waves::{Medium, Waves};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::series;
@@ -70,6 +72,10 @@ pub(crate) enum Side {
     Wave(Series),
     /// The level of a sea that absorbs every outgoing wave.
     Tide(Series),
+    /// A wall, behind a zone that absorbs waves.
+    Absorb,
+    /// A wall, behind a zone that makes waves and absorbs those that return.
+    Waves(Waves),
 }
 
 impl Side {
@@ -77,7 +83,7 @@ impl Side {
     pub(crate) fn parts(&self) -> (u32, &[[f64; 2]]) {
         const UNDRIVEN: &[[f64; 2]] = &[[0.0; 2]];
         match self {
-            Self::Wall => (0, UNDRIVEN),
+            Self::Wall | Self::Absorb | Self::Waves(_) => (0, UNDRIVEN),
             Self::Open => (1, UNDRIVEN),
             Self::Periodic => (2, UNDRIVEN),
             Self::Uniform => (3, UNDRIVEN),
@@ -86,6 +92,19 @@ impl Side {
             Self::Wave(series) => (6, series),
             Self::Tide(series) => (7, series),
         }
+    }
+
+    pub(crate) fn has_zone(&self) -> bool {
+        matches!(self, Self::Absorb | Self::Waves(_))
+    }
+
+    /// Whether no water crosses the side itself. A zone in front of it may still add or remove some.
+    pub(crate) fn is_wall(&self) -> bool {
+        *self == Self::Wall || self.has_zone()
+    }
+
+    pub(crate) fn waves(&self) -> Option<Waves> {
+        if let Self::Waves(waves) = self { Some(*waves) } else { None }
     }
 }
 
@@ -98,18 +117,28 @@ pub(crate) struct Method {
     /// The width and height of the cells that one workgroup updates. With `None` the kernel chooses.
     pub(crate) block: Option<UVec2>,
     pub(crate) courant: f32,
+    /// Whether short waves travel more slowly than long ones. This needs the marching kernel of KP07.
+    pub(crate) is_dispersive: bool,
     pub(crate) gravity: f32,
     pub(crate) manning: f32,
     /// The rate of rain, in metres per second.
     pub(crate) rain: f32,
     /// The boundary conditions on the west, east, south and north sides.
     pub(crate) sides: [Side; 4],
+    /// The width in metres of the sides' zones. With `None` it follows the length of the waves.
+    pub(crate) zone_width: Option<f64>,
+    pub(crate) hull: Hull,
     /// This is set for water that another model drives. It cannot be added or removed during a run, but its time scale
     /// may change.
     pub(crate) coupling: Option<Coupling>,
 }
 
 impl Method {
+    /// How waves travel on still water of this depth.
+    pub(crate) fn medium(&self, depth: f64) -> Medium {
+        Medium { gravity: self.gravity.into(), depth, is_dispersive: self.is_dispersive }
+    }
+
     /// The height from which the GPU measures a side's levels. It is zero for coupled water, because the other model
     /// reads the same levels.
     pub(crate) fn datum(&self, side: usize) -> f32 {

@@ -1,6 +1,9 @@
 //! The water's state on the GPU, and everything that changes it.
 
+pub(crate) mod averages;
+pub(crate) mod boat;
 mod buffers;
+pub(crate) mod dispersion;
 pub(crate) mod domain;
 pub(crate) mod initial;
 pub(crate) mod ledger;
@@ -9,16 +12,23 @@ pub(crate) mod passes;
 pub(crate) mod reference;
 mod traffic;
 pub(crate) mod uniforms;
+pub(crate) mod waves;
+mod zones;
 
 use wgpu::BufferUsages as Usage;
 
+use self::averages::{Averages, Averaging};
+use self::boat::{Boat, Sailing};
 use self::buffers::Buffers;
+use self::dispersion::{DispersionBuffers, Pressures, starting_pressures};
 use self::domain::{Domain, WATER_VALUES, Water};
 use self::initial::{Basin, BedOutline, Outline};
 use self::ledger::{POURERS, Tally, Totals};
 use self::method::{Method, Side};
 use self::passes::Passes;
 use self::uniforms::{Flow, Inflow, Step, Touch};
+use self::waves::Zone;
+use self::zones::ZoneBuffers;
 use crate::Result;
 use crate::gpu::{Bindings, Commands, Dispatch, Gpu, Source};
 use crate::primitives::{GpuClock, Reduce};
@@ -54,6 +64,10 @@ pub(crate) struct Solver {
     /// Removes the water that enters cells outside the model, if there are any. There is one dispatch for each parity.
     spill: Option<[Dispatch; 2]>,
     passes: Passes,
+    /// The zones that make and absorb waves at the west, east, south and north sides.
+    pub(crate) zones: [Option<Zone>; 4],
+    sailing: Option<Sailing>,
+    averaging: Option<Averaging>,
     /// The fraction of the cells that were wet at the start.
     wet_share: f32,
     sums: Reduce,
@@ -66,6 +80,8 @@ struct Springs {
     strongest: f32,
     /// The sum of the speeds at which the springs raise their cells. Drains are left out.
     total: f32,
+    /// The longest period of those that swing.
+    longest_period: Option<f64>,
 }
 
 impl Solver {
@@ -91,7 +107,15 @@ impl Solver {
             states: [gpu.storage_from(&label, &basin.state())?, gpu.storage::<Water>(&label, domain.cells)?],
             peaks: gpu.storage_from(&label, &peaks)?,
             exchange: gpu.storage::<[f32; 2]>(&label, method.coupling.map_or(0, |_| exchanged))?,
+            zones: ZoneBuffers::new(gpu)?,
+            boat: gpu.storage::<Boat>("the boat", 1)?,
+            dispersion: method.is_dispersive.then(|| DispersionBuffers::new(gpu, &domain)).transpose()?,
+            averages: None,
+            nothing: gpu.storage::<Averages>("an empty field", 1)?,
         };
+        if let Some(dispersion) = buffers.dispersion.as_ref().filter(|_| outline.fastest > 0.0) {
+            gpu.upload(&dispersion.pressures[0], &starting_pressures(basin, method.gravity))?;
+        }
         let clock = GpuClock::new(gpu)?;
         let wet_share = basin.depth.iter().filter(|&&depth| depth > 0.0).count() as f32 / domain.cells as f32;
         let mut solver = Self {
@@ -108,6 +132,9 @@ impl Solver {
             current: 0,
             springs: None,
             spill: None,
+            zones: Default::default(),
+            sailing: None,
+            averaging: None,
         };
         solver.prime()?;
         Ok(solver)
@@ -119,10 +146,16 @@ impl Solver {
             return Ok(());
         }
         let serves = Passes::serve(&self.method, &method);
-        if !serves || method.sides != self.method.sides {
+        let same_series = method.sides.iter().zip(&self.method.sides).all(|(new, old)| new.parts() == old.parts());
+        if !serves || !same_series {
             let begin = self.buffers.begin(&self.gpu, &method, &self.clock)?;
             if !serves {
-                self.passes = Passes::new(&self.gpu, &self.domain, &method, &self.buffers, self.wet_share)?;
+                let kept = self.buffers.dispersion.clone();
+                let dispersion = || kept.map_or_else(|| DispersionBuffers::new(&self.gpu, &self.domain), Ok);
+                let dispersion = method.is_dispersive.then(dispersion).transpose()?;
+                let buffers = Buffers { dispersion, ..self.buffers.clone() };
+                self.passes = Passes::new(&self.gpu, &self.domain, &method, &buffers, self.wet_share)?;
+                self.buffers = buffers;
             }
             self.begin = begin;
         }
@@ -150,7 +183,9 @@ impl Solver {
             })?;
             let strongest = inflows.iter().map(|inflow| inflow.steady + inflow.swing.abs()).fold(0.0, f32::max);
             let total = inflows.iter().map(|inflow| inflow.steady.max(0.0)).sum();
-            springs = Some(Springs { pour, strongest, total });
+            let swinging = inflows.iter().filter(|inflow| inflow.swing != 0.0 && inflow.frequency > 0.0);
+            let longest_period = swinging.map(|inflow| f64::from(inflow.frequency).recip()).reduce(f64::max);
+            springs = Some(Springs { pour, strongest, total, longest_period });
         }
         self.springs = springs;
         self.prime()
@@ -185,6 +220,10 @@ impl Solver {
         for some in touches.chunks(TOUCHES_AT_ONCE) {
             let (list, listed) = (gpu.storage_from("an edit", some)?, gpu.uniform("its size", &(some.len() as u32))?);
             let bindings = self.bindings().with("touches", &list).with("listed", &listed);
+            if self.method.is_dispersive {
+                let forget = Source::new("sims/shallow/waves/forget.wgsl");
+                commands.launch((&forget, "forget"), "edit", &bindings, some.len() as u32)?;
+            }
             commands.run(&kernel.bind(gpu, "edit", &bindings)?.threads(POURERS));
         }
         commands.submit();
@@ -213,6 +252,10 @@ impl Solver {
 
     /// Writes the settings to the GPU, and finds the signal speeds that decide the next step's length.
     fn prime(&mut self) -> Result<()> {
+        self.zones = waves::zones(&self.method, &self.domain, self.outline.depth_at_side);
+        self.buffers.zones.write(&self.gpu, &self.zones, self.outline.still_level, &self.domain);
+        self.write_helm();
+        self.write_averaging_time();
         let (gpu, method, outline) = (&self.gpu, &self.method, &self.outline);
         self.domain.gravity = method.gravity;
         let datum = std::array::from_fn(|side| method.datum(side));
@@ -244,7 +287,7 @@ impl Solver {
                     fastest = fastest.max((method.gravity * most.abs()).cbrt());
                     flow.filling += most.max(0.0) / (self.domain.size.as_vec2() * self.domain.cell)[index / 2];
                 }
-                Side::Wall | Side::Open | Side::Periodic | Side::Uniform => {}
+                Side::Wall | Side::Open | Side::Periodic | Side::Uniform | Side::Absorb | Side::Waves(_) => {}
             }
         }
         flow.speed_limit = BLOWN_UP * (fastest + (method.gravity * (highest - outline.bed.lowest + 1.0)).sqrt());
@@ -279,10 +322,14 @@ impl Solver {
         if let Some(springs) = &self.springs {
             commands.run(&springs.pour[self.current]);
         }
+        self.sailing.iter().flat_map(|sailing| sailing.passes(self.current)).for_each(|pass| commands.run(pass));
         commands.run_all(stages);
         self.current ^= usize::from(self.passes.swaps);
         if let Some(spill) = &self.spill {
             commands.run(&spill[self.current]);
+        }
+        if let Some(averaging) = &self.averaging {
+            commands.run(&averaging.update[self.current]);
         }
         Slice { work: self.passes.operations_per_cell * u64::from(self.domain.cells), is_last: true }
     }
@@ -314,7 +361,20 @@ impl Solver {
         // Its `Step` also ends before the field `pace`, which every step works out afresh.
         let step = Part::whole("step", &buffers.step).or_zero_after(FORMAT_1_STEP_BYTES);
         let bed = Part::whole("bed", &buffers.ground).first(plane);
-        named.into_iter().map(|(name, buffer)| Part::whole(name, buffer)).chain([step, water, bed]).collect()
+        let mut parts: Vec<Part<'_>> = named.into_iter().map(|(name, buffer)| Part::whole(name, buffer)).collect();
+        parts.extend([step, water, bed]);
+        parts.extend(buffers.dispersion.iter().flat_map(|dispersion| dispersion.parts(self.current)));
+        parts.extend(
+            self.zones.iter().any(Option::is_some).then(|| Part::whole("wave periods", &buffers.zones.periods)),
+        );
+        parts.extend(self.sailing.as_ref().map(|_| Part::whole("boat", &buffers.boat).first(boat::STATE_BYTES as u64)));
+        parts.extend(buffers.averages.as_ref().map(|averages| Part::optional("averages", averages)));
+        parts
+    }
+
+    /// The mean depth of the water at the start. If there was none, it is the width of a cell.
+    fn usual_depth(&self) -> f64 {
+        if self.outline.mean_depth > 0.0 { self.outline.mean_depth } else { self.domain.cell.x.into() }
     }
 
     pub(crate) fn workgroups(&self) -> u32 {
@@ -353,6 +413,15 @@ impl Solver {
         let cells = self.gpu.read::<Water>(self.state(), self.domain.cells)?;
         let water = (0..WATER_VALUES).flat_map(|plane| cells.iter().map(move |water| water[plane])).collect();
         Ok([planes(&self.buffers.ground, 1)?, water, planes(&self.buffers.peaks, 2)?])
+    }
+
+    /// Waits for the pressures and the breaking marks. Water that is not dispersive has none.
+    pub(crate) fn read_pressures(&self) -> Result<(Vec<Pressures>, Vec<f32>)> {
+        let Some(DispersionBuffers { pressures, marks, .. }) = &self.buffers.dispersion else {
+            return Ok(Default::default());
+        };
+        let cells = self.domain.cells;
+        Ok((self.gpu.read(&pressures[self.current], cells)?, self.gpu.read(&marks[self.current], cells)?))
     }
 }
 

@@ -3,8 +3,10 @@
 use glam::{UVec2, uvec2};
 
 use super::buffers::Buffers;
+use super::dispersion::{self, foam_pass, pressure_pass};
 use super::domain::{Domain, Water};
 use super::method::{Integrator, KernelChoice, Method, Scheme, Side};
+use super::zones::axes_with_zones;
 use crate::Result;
 use crate::error::bad_input;
 use crate::gpu::{Commands, Dispatch, Gpu, Source, Strips};
@@ -32,12 +34,28 @@ pub(super) struct Passes {
 impl Passes {
     /// Whether the passes that were made for one method can also run the other.
     pub(super) fn serve(one: &Method, other: &Method) -> bool {
-        let plan = |method: &Method| (method.scheme, method.integrator, method.kernel, method.block, is_closed(method));
+        let plan = |method: &Method| {
+            let sides = (is_closed(method), axes_with_zones(method));
+            (method.scheme, method.integrator, method.kernel, method.block, method.is_dispersive, sides)
+        };
         plan(one) == plan(other)
     }
 
     /// `wet_share` is the fraction of the cells that were wet at the start.
     pub(super) fn new(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers, wet_share: f32) -> Result<Self> {
+        let mut passes = Self::of_flow(gpu, domain, method, buffers, wet_share)?;
+        for (parity, stages) in passes.stages.iter_mut().enumerate() {
+            stages.extend(buffers.zones.passes(
+                gpu,
+                domain,
+                method,
+                buffers.bind(parity ^ usize::from(passes.swaps)),
+            )?);
+        }
+        Ok(passes)
+    }
+
+    fn of_flow(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers, wet_share: f32) -> Result<Self> {
         let strip = || {
             let wet_share = if method.rain > 0.0 { 1.0 } else { wet_share };
             method.block.unwrap_or_else(|| strip_shape(gpu, domain, method.scheme, wet_share))
@@ -96,21 +114,31 @@ impl Passes {
         // A second path slows kp07 down, and a software driver is slow to compile it.
         let has_one_path =
             method.scheme != Scheme::Hancock || (gpu.tuning().runs_both_branches && method.block.is_none());
+        let faces = match method.is_dispersive {
+            true => "sims/shallow/march/smoothed.wgsl",
+            false => "sims/shallow/march/limited.wgsl",
+        };
         let source = Self::source("sims/shallow/marching.wgsl", domain, method, block)
             .variant("march", march)
+            .variant("faces", faces)
             .set("ONE_PATH", has_one_path);
         let kernel = gpu.kernel(&source, "step_strip")?;
         let asleep_from = gpu.storage::<u32>("the strips", blocks(domain, block))?;
         let step = |parity: usize| -> Result<Vec<Dispatch>> {
             let bindings =
                 buffers.bind(parity).with("next", &buffers.states[1 - parity]).with("asleep_from", &asleep_from);
-            Ok(vec![kernel.bind(gpu, "flow", &bindings)?.groups(blocks(domain, block))])
+            let flow = |bindings| Ok(kernel.bind(gpu, "flow", bindings)?.groups(blocks(domain, block)));
+            let Some(dispersion) = &buffers.dispersion else { return Ok(vec![flow(&bindings)?]) };
+            let hydrostatic = bindings.clone().with("next", &dispersion.stepped);
+            let foam = foam_pass(gpu, domain, &buffers.bind(1 - parity));
+            [flow(&hydrostatic), pressure_pass(gpu, domain, block, &bindings), foam].into_iter().collect()
         };
         Ok(Self {
             stages: [step(0)?, step(1)?],
             swaps: true,
             workgroups: blocks(domain, block),
-            operations_per_cell,
+            operations_per_cell: operations_per_cell
+                + u64::from(method.is_dispersive) * dispersion::OPERATIONS_PER_CELL,
             asleep_from: Some(asleep_from),
             block,
         })
@@ -188,5 +216,5 @@ fn blocks(domain: &Domain, block: UVec2) -> u32 {
 }
 
 fn is_closed(method: &Method) -> bool {
-    method.sides.iter().all(|side| matches!(side, Side::Wall | Side::Periodic))
+    method.sides.iter().all(|side| side.is_wall() || *side == Side::Periodic)
 }

@@ -14,6 +14,7 @@ use super::challenge::Site;
 use super::edits::{BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, near_path};
 use super::instruments::{GAUGE, SECTION};
 use super::solver::uniforms::Touch;
+use super::solver::waves::Medium;
 use super::terrain::grid::{Grid, tidy};
 use crate::Result;
 use crate::render::{Mark, Ray};
@@ -58,7 +59,7 @@ macro_rules! toolbox {
 
 /// The number keys choose tools by their place in these lists, so a new tool goes at the end.
 pub(crate) const TOOLS: &[Tool] =
-    toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section House);
+    toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section House Boat);
 /// The coast has Sand and Seawall in place of Raise and Wall, and has no tool to drain its sea.
 pub(crate) const COAST_TOOLS: &[Tool] =
     toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Waves Spring Quake House);
@@ -75,6 +76,7 @@ tools! {
     Break, "break", "Break", true, "Click or drag over a wall or a dam to cut it down to the ground beside it.";
     Roughen, "roughen", "Roughen", true, "Drag to plant mangroves or woods, which slow the water.";
     Waves, "waves", "Waves", true, "Click the water for rings of waves, or drag a line for straight ones.";
+    Boat, "boat", "Boat", true, "Hold the button down on the water, and a boat sails after the pointer. Its wake needs Dispersion.";
     Spring, "spring", "Spring", false, "Click to place a spring that keeps flowing.";
     Outlet, "outlet", "Outlet", false, "Click to place a drain that stays open.";
     Quake, "quake", "Quake", true, "Drag along a fault, and let go: the ground to the right of the drag heaves up.";
@@ -99,7 +101,7 @@ impl Action {
     /// The width of what it acts on, in radii of the brush.
     fn width(self) -> f64 {
         match self {
-            Self::Gauge | Self::Section | Self::Quake => 0.5,
+            Self::Gauge | Self::Section | Self::Quake | Self::Boat => 0.5,
             Self::Wall => 0.6,
             Self::House => 0.7,
             Self::Seawall | Self::Groyne => 1.0,
@@ -130,6 +132,7 @@ impl Brush {
         let Some(action) = Action::with_id(id) else { return false };
         let follows_the_ground = matches!(action, Action::Wall | Action::Seawall);
         match key {
+            _ if action == Action::Boat => false,
             "brush.wall_height" => follows_the_ground,
             "brush.size" => !(action.builds_a_wall() && site.is_some_and(|site| site.wall_width.is_some())),
             _ if follows_the_ground => self.wall_height.is_none(),
@@ -195,6 +198,11 @@ impl ToolState {
             stroke.placed = Some(edit);
         }
         Ok(if stroke.action == Action::Stone { stroke.splash(context) } else { Vec::new() })
+    }
+
+    /// The place that the pointer is leading a boat to.
+    pub(crate) fn boat_goal(&self) -> Option<DVec2> {
+        self.stroke.as_ref().filter(|stroke| stroke.action == Action::Boat).map(|stroke| stroke.ends()[1])
     }
 
     /// The cubic metres per second that are being poured, and the cells that they go to.
@@ -297,16 +305,10 @@ impl Stroke {
         2.0 * self.reach * (context.gravity * (0.25 * self.height).powi(3)).sqrt()
     }
 
-    /// The splash of a stone: a hollow with a raised rim, which together add no water.
     fn splash(&self, context: &ToolContext<'_>) -> Vec<Touch> {
-        let (radius, height) = (1.5 * self.reach, (1.5 * self.height).min(0.6 * self.strength * self.depth(context)));
-        let touch = |(cell, middle): (usize, DVec2)| {
-            let squared = middle.distance_squared(self.path[0]) / (radius * radius);
-            // In a flume the rim is two banks and not a ring, so it must be higher.
-            let rim = if context.edited.grid.size.y == 1 { 2.0 } else { 1.0 };
-            Touch { added: (height * (rim * squared - 1.0) * (-squared).exp()) as f32, ..context.edited.touch(cell) }
-        };
-        context.edited.grid.within(self.path[0] - 3.5 * radius, self.path[0] + 3.5 * radius).map(touch).collect()
+        let hollow = (1.5 * self.height).min(0.6 * self.strength * self.depth(context));
+        let touch = |(cell, rise): (usize, f64)| Touch { added: rise as f32, ..context.edited.touch(cell) };
+        splash(&context.edited.grid, self.path[0], 1.5 * self.reach, hollow).map(touch).collect()
     }
 
     /// The width in metres of a line that is this many radii of the brush wide, unless a challenge says otherwise.
@@ -340,7 +342,7 @@ impl Stroke {
         let soft = ("soft", Value::Switch(true));
         let reaches = self.action.width();
         Some(match self.action {
-            Action::Stone | Action::Pour | Action::Drain | Action::Quake => return Ok(None),
+            Action::Stone | Action::Pour | Action::Drain | Action::Quake | Action::Boat => return Ok(None),
             Action::Section if length < self.reach => return Ok(None),
             Action::Raise | Action::Sand => line(&self.path, reaches, &[("raise", amount(self.height)), soft]),
             Action::Dig => line(&self.path, reaches, &[("raise", amount(-0.7 * self.height)), soft]),
@@ -358,8 +360,10 @@ impl Stroke {
             Action::Roughen => line(&self.path, reaches, &[("manning", amount((WOODLAND * self.strength).min(1.0)))]),
             Action::Waves => {
                 let (depth, wavelength) = (self.depth(context), (8.0 * self.reach).max(16.0 * grid.cell.x));
-                let (celerity, amplitude) =
-                    ((context.gravity * depth).sqrt(), (0.1 * self.strength * depth).min(0.4 * self.height));
+                let medium = Medium { gravity: context.gravity, depth, is_dispersive: context.is_dispersive };
+                // A short wave feels only the water near the surface, and is as steep as it can be at a lower height.
+                let celerity = medium.celerity(wavelength);
+                let amplitude = (0.1 * self.strength * celerity * celerity / context.gravity).min(0.4 * self.height);
                 // A line sends a wave each way. A point is treated as a line of half a wavelength.
                 let inflow = 2.0 * celerity * amplitude * length.max(0.5 * wavelength).min(grid.extent().max_element());
                 let path = &ends[..if length < self.reach { 1 } else { 2 }];
@@ -390,6 +394,17 @@ impl Stroke {
             2.0 * (0.25 * self.strength * context.deep).min(self.height),
         )
     }
+}
+
+/// How far the splash of a stone lifts the water in each cell. It is a hollow with a raised rim, which together add no
+/// water.
+pub(crate) fn splash(grid: &Grid, middle: DVec2, radius: f64, hollow: f64) -> impl Iterator<Item = (usize, f64)> {
+    // In a flume the rim is two banks and not a ring, so it must be higher.
+    let rim = if grid.size.y == 1 { 2.0 } else { 1.0 };
+    grid.within(middle - 3.5 * radius, middle + 3.5 * radius).map(move |(cell, place)| {
+        let squared = place.distance_squared(middle) / (radius * radius);
+        (cell, hollow * (rim * squared - 1.0) * (-squared).exp())
+    })
 }
 
 /// A gauge at a place that has these coordinates. On dry land it records the depth, since the level there would

@@ -33,6 +33,7 @@ pub(crate) struct ToolContext<'a> {
     /// A depth that counts as deep.
     pub(crate) deep: f64,
     pub(crate) gravity: f64,
+    pub(crate) is_dispersive: bool,
     pub(crate) surf: Surf,
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, UVec4, Vec2, Vec3};
 
+use super::params::SurfaceLook;
 use super::scale::{Scale, round_up};
 use super::survey::Layout;
 use super::{Domain, Frame, Relief, ViewParams};
@@ -45,7 +46,8 @@ shader_struct! {
         town_high: Vec3,
         covered_cells: u32,
         sheet: f32,
-        _padding: [u32; 3],
+        shows_computed_waves: u32,
+        _padding: [u32; 2],
         palette: [[f32; 4]; 32],
     }
 }
@@ -70,6 +72,11 @@ impl Look {
             fast,
             film: (1e-3 * deep).clamp(2e-5, 0.02),
             sheet: relief.sheet(domain),
+            shows_computed_waves: match params.surface {
+                SurfaceLook::Auto => relief.waves.are_computed,
+                chosen => chosen == SurfaceLook::Computed && relief.surf.is_none(),
+            }
+            .into(),
             swell: relief.sea_level().map_or(0.0, |_| relief.swell()),
             drift: DRIFT * span,
             phase: (time / relief.surf.map_or(1.0, |surf| surf.time_scale) * f64::from(fast / (DRIFT * span))).fract()
@@ -80,7 +87,7 @@ impl Look {
                 0.0
             },
             show: params.show as u32,
-            arrows: params.has_arrows().into(),
+            arrows: params.has_arrows(relief.surf.is_some()).into(),
             rays: 1,
             crest_phase: relief.surf.map_or(0.0, |surf| (time * surf.crest_rate).fract() as f32),
             palette: scale.map(|scale| scale.palette.stops()).unwrap_or_default(),

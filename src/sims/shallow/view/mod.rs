@@ -5,6 +5,7 @@
 //! While the camera is still, the landscape casts again only the tiles in which something has changed.
 
 mod canvas;
+mod caustics;
 mod frame;
 mod image;
 mod look;
@@ -19,6 +20,7 @@ use glam::UVec2;
 use wgpu::{AddressMode, BindingResource};
 
 use self::canvas::{Canvas, TILE, Viewpoint};
+use self::caustics::Caustics;
 pub(crate) use self::frame::{Frame, bounds};
 use self::image::{SMOOTH, image};
 use self::look::Look;
@@ -50,6 +52,7 @@ pub(crate) struct Landscape {
     tiled: wgpu::Sampler,
     survey: Option<Survey>,
     canvas: Option<Canvas>,
+    caustics: Option<Caustics>,
     /// The source of the kernels that cast rays.
     cast: Source,
     /// The legend of the last picture.
@@ -72,6 +75,7 @@ impl Landscape {
             tiled: gpu.linear_sampler(AddressMode::Repeat),
             survey: None,
             canvas: None,
+            caustics: None,
             cast: Source::new("sims/shallow/view/cast.wgsl").variant("shore", shore.shader),
             legend: None,
         })
@@ -94,7 +98,9 @@ impl Landscape {
         let look = Look::new(domain, relief, params, layout, time).with_buildings(buildings);
         self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
         match params.show {
-            Show::Landscape => self.draw_landscape(commands, viewport, water, buildings, layout, look),
+            Show::Landscape => {
+                self.draw_landscape(commands, viewport, water, (buildings, relief.waves.has_boat), layout, look)
+            }
             _ => self.draw_map(commands, viewport, water, params, &look),
         }
     }
@@ -123,7 +129,7 @@ impl Landscape {
         commands: &mut Commands<'_>,
         viewport: &mut Viewport,
         water: Bindings<'_>,
-        buildings: &Buildings,
+        (buildings, has_boat): (&Buildings, bool),
         layout: Layout,
         look: Look,
     ) -> Result<()> {
@@ -137,22 +143,30 @@ impl Landscape {
             _ => Canvas::new(gpu, size)?,
         };
         let (survey, canvas) = (self.survey.insert(survey), self.canvas.insert(canvas));
+        let is_clear = look.shows_computed_waves != 0;
+        let caustics = Caustics::of_size(gpu, Caustics::size_for(gpu, layout, is_clear), self.caustics.take())?;
+        let caustics = self.caustics.insert(caustics);
 
         let is_fine = gpu.tuning().supersamples_landscape && !viewport.is_plain;
         let (rays, entry) = if is_fine { (4, "cast_four_rays") } else { (1, "cast_one_ray") };
         let viewpoint = Viewpoint::new(viewport.camera, Look { rays, ..look }, buildings.fingerprint);
-        let look = Look { rays, keeps_tiles: canvas.begin(commands, viewpoint).into(), ..look };
+        // A boat may pass in front of land that has not changed.
+        let look = Look { rays, keeps_tiles: (canvas.begin(commands, viewpoint) && !has_boat).into(), ..look };
         gpu.write(&self.look, &look);
         viewport.begin_without_layers();
         buildings.assess(commands, water.clone())?;
         let bindings = canvas
-            .bind(survey.bind(viewport.bind(buildings.bind(water))))
+            .bind(caustics.bind(survey.bind(viewport.bind(buildings.bind(water)))))
             .with("look", &self.look)
             .texture("grain", &self.grain)
             .resource("clamped", BindingResource::Sampler(&self.clamped))
             .resource("tiled", BindingResource::Sampler(&self.tiled));
         survey.take(commands, &bindings, buildings)?;
-        let cast = gpu.kernel(&self.cast.clone().set("HAS_HOUSES", buildings.count > 0), entry)?;
+        if is_clear {
+            caustics.trace(commands, &bindings)?;
+        }
+        let cast = self.cast.clone().set("HAS_HOUSES", buildings.count > 0).set("HAS_BOAT", has_boat);
+        let cast = gpu.kernel(&cast.set("IS_CLEAR", is_clear), entry)?;
         let tiles = canvas.tiles();
         // A poster cast all at once could take a weak card so long that Windows resets it.
         let band = (gpu.submission_work / (OPERATIONS_PER_RAY * u64::from(rays * TILE * TILE))).max(1) as u32;
@@ -164,7 +178,9 @@ impl Landscape {
             commands.run(&cast.bind(gpu, "landscape", &bindings)?.groups(band.min(tiles - first_tile)));
         }
         viewport.develop(commands, Source::new("sims/shallow/view/soften.wgsl"), bindings)?;
-        canvas.finish(viewpoint);
+        if !has_boat {
+            canvas.finish(viewpoint);
+        }
         Ok(())
     }
 

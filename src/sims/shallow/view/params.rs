@@ -15,19 +15,28 @@ choices! {
         Vorticity = ("vorticity", "Vorticity"),
         MaxDepth = ("max_depth", "Greatest depth"),
         Arrival = ("arrival", "Arrival time"),
-        Waves = ("waves", "Wave height and direction"),
+        Current = ("current", "Mean current"),
+        Waves = ("waves", "Wave height"),
         Suspended = ("suspended", "Suspended sand"),
         BedChange = ("bed_change", "Erosion and deposit"),
     }
 }
 
+choices! {
+    pub(crate) enum SurfaceLook {
+        Auto = ("auto", "To suit the water"),
+        Computed = ("computed", "Computed waves only"),
+        Rippled = ("rippled", "With added ripples"),
+    }
+}
+
 impl Show {
     /// The number of choices that plain water has. The later choices are only for a coast.
-    pub(super) const OF_WATER: usize = Self::Waves as usize;
+    pub(super) const OF_WATER: usize = Self::Suspended as usize;
 
     /// Whether this is a map on which the flow's arrows and tracers are drawn.
     fn is_of_flow(self) -> bool {
-        !matches!(self, Self::Landscape | Self::Waves | Self::BedChange)
+        !matches!(self, Self::Landscape | Self::Current | Self::Waves | Self::BedChange)
     }
 
     /// The key's declaration with every choice, including the coast's.
@@ -61,6 +70,8 @@ params! {
         exaggeration: f32 = Param::number("view.exaggeration", 1.0, 0.01..=10_000.0).unit("times").log_slider(0.5..=50.0)
             .shown(|settings| !is_map(settings))
             .control(LOOK, "Stretch heights").help("Heights are drawn this many times too tall; the flow is not changed."),
+        surface: SurfaceLook = Param::choice("view.surface", SurfaceLook::Auto).shown(|settings| !is_map(settings))
+            .control(LOOK, "Surface").help("Clear water with only the computed waves and their caustics, or water with added ripples; auto takes the first if there is dispersion, a boat or a side that makes waves."),
         fixed_range: bool = Param::switch("view.fixed_range", false).shown(is_map)
             .control(LOOK, "Fix the range").help("The colours span the values that you give, so that two runs can be compared."),
         low: f32 = Param::number("view.low", 0.0, -1e9..=1e9).slider(-10.0..=10.0).shown(has_fixed_range)
@@ -82,8 +93,8 @@ impl ViewParams {
         self.tracers && self.show.is_of_flow()
     }
 
-    /// A map of waves always has arrows for the waves' direction.
-    pub(super) fn has_arrows(&self) -> bool {
-        self.show == Show::Waves || (self.arrows && self.show.is_of_flow())
+    /// A map of the mean current always has arrows, and so does a map of a coast's waves, for their direction.
+    pub(super) fn has_arrows(&self, is_coast: bool) -> bool {
+        self.show == Show::Current || (self.show == Show::Waves && is_coast) || (self.arrows && self.show.is_of_flow())
     }
 }

@@ -3,6 +3,7 @@
 //! They come from how a run starts, so colours keep their meaning while it goes on. A range grows
 //! only when the water outgrows it, as rain or a spring may.
 
+use crate::sims::shallow::solver::Solver;
 use crate::sims::shallow::solver::initial::BedOutline;
 use crate::sims::shallow::solver::ledger::Totals;
 
@@ -30,6 +31,17 @@ pub(crate) struct Relief {
     /// The heaviest rain that has been set since the start, in metres a second.
     pub(super) heaviest_rain: f32,
     pub(crate) surf: Option<Surf>,
+    pub(super) waves: SolverWaves,
+}
+
+/// What now makes waves in the solver.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct SolverWaves {
+    /// Whether the water has dispersion, a boat or a side that makes waves.
+    pub(super) are_computed: bool,
+    pub(super) has_boat: bool,
+    /// The height of the highest waves that a side or the boat makes, or 0.
+    height: f32,
 }
 
 /// The sea off a coast, as it is now set.
@@ -77,6 +89,16 @@ impl Relief {
         self.heaviest_rain = self.heaviest_rain.max(rain);
     }
 
+    pub(crate) fn note_waves(&mut self, solver: &Solver) {
+        let made = solver.zones.iter().flatten().filter_map(|zone| Some(zone.waves.as_ref()?.height as f32));
+        let height = made.chain(solver.boat().map(|boat| 0.5 * boat.draught)).reduce(f32::max);
+        self.waves = SolverWaves {
+            are_computed: solver.method.is_dispersive || height.is_some(),
+            has_boat: solver.boat().is_some(),
+            height: height.unwrap_or(0.0),
+        };
+    }
+
     /// The depth of the sheet of rain that runs off every slope. It is 0 if no rain has fallen.
     pub(super) fn sheet(&self, domain: &Domain) -> f32 {
         (SHEET_SECONDS * self.heaviest_rain).min(0.025 * self.deep(domain))
@@ -112,6 +134,9 @@ impl Relief {
     pub(super) fn swell(&self) -> f32 {
         if let Some(surf) = self.surf {
             return 0.5 * surf.height();
+        }
+        if self.waves.height > 0.0 {
+            return 0.6 * self.waves.height;
         }
         let spread = self.surface[1] - self.surface[0];
         if spread > 1e-3 * self.deepest { 0.25 * spread } else { 0.2 * self.deepest }
@@ -153,6 +178,8 @@ impl Scale {
         let [depths, speeds] = [(deep, relief.seen_depth), (fast, relief.seen_speed)]
             .map(|(expected, seen)| up_to(relief.map_top(expected, seen)));
         let waves = relief.surf.unwrap_or_default().height();
+        let wave_heights = relief.surf.map_or(2.5 * relief.swell(), Surf::height);
+        let currents = if relief.surf.is_some() { fast } else { 0.2 * (domain.gravity * relief.swell()).sqrt() };
         let (title, palette, range) = match (params.show, relief.sea_level()) {
             (Show::Landscape, _) => return None,
             (Show::Depth, _) => ("Depth (m)", Palette::Depth, depths),
@@ -172,7 +199,8 @@ impl Scale {
             (Show::Vorticity, _) => {
                 ("Vorticity, anticlockwise (1/s)", Palette::Diverging, about(0.0, 25.0 * fast / length))
             }
-            (Show::Waves, _) => ("Wave height, root-mean-square (m)", Palette::Amount, up_to(waves)),
+            (Show::Current, _) => ("Mean current (m/s)", Palette::Amount, up_to(currents)),
+            (Show::Waves, _) => ("Wave height, root-mean-square (m)", Palette::Amount, up_to(wave_heights)),
             (Show::Suspended, _) => ("Suspended sand (kg/m³)", Palette::Amount, up_to(waves * waves)),
             (Show::BedChange, _) => ("Erosion (-) and deposit (+) (m)", Palette::Diverging, about(0.0, waves)),
             (Show::Arrival, _) => (

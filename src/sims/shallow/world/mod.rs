@@ -4,6 +4,7 @@ mod pointing;
 mod saved;
 #[cfg(test)]
 mod tests;
+mod waves;
 
 use std::path::Path;
 
@@ -105,7 +106,7 @@ impl World {
         let level = |cell: usize| if basin.depth[cell] > 0.0 { basin.level(cell) as f32 } else { f32::NEG_INFINITY };
         let levels: Vec<f32> = (0..basin.bed.len()).map(level).collect();
         let volume = edited.grid.cell.element_product() * basin.depth.iter().sum::<f64>();
-        Ok(Self {
+        let mut world = Self {
             gpu: gpu.clone(),
             brush: Brush::read(&scene.settings),
             edits: scene.edits.clone(),
@@ -129,7 +130,9 @@ impl World {
             levels,
             solver,
             instruments,
-        })
+        };
+        world.average_if_needed()?;
+        Ok(world)
     }
 
     /// Adopts a scene's edits and view settings. Returns whether the edits had changed.
@@ -164,6 +167,7 @@ impl World {
         }
         self.look = look;
         self.brush = Brush::read(&scene.settings);
+        self.average_if_needed()?;
         Ok(is_edited)
     }
 
@@ -192,6 +196,7 @@ impl World {
             is_map: self.look.show != Show::Landscape,
             deep: self.relief.deep(domain).into(),
             gravity: domain.gravity.into(),
+            is_dispersive: self.solver.method.is_dispersive,
             surf: self.relief.surf.unwrap_or_default(),
         }
     }
@@ -229,7 +234,8 @@ impl World {
     }
 
     pub(crate) fn steps_between_readings(&self) -> Option<u64> {
-        self.referee.as_ref().map(|_| STEPS_BETWEEN_READINGS)
+        let for_challenge = self.referee.as_ref().map(|_| STEPS_BETWEEN_READINGS);
+        for_challenge.into_iter().chain(self.steps_between_wave_readings()).min()
     }
 
     pub(crate) fn readouts(&self) -> [Readout<'_>; 3] {
@@ -249,7 +255,7 @@ impl World {
         self.relief.note(&self.totals);
         let flooded = (self.buildings.count > 0).then_some(self.buildings.flooded.into());
         (
-            flooded.into_iter().chain(self.instruments.values(cells)).collect(),
+            flooded.into_iter().chain(self.instruments.values(cells, time)).collect(),
             self.instruments.note_sections(cells, time),
         )
     }
@@ -267,7 +273,7 @@ impl World {
         let names = ["bed", "depth", "discharge_x", "discharge_y", "max_depth", "arrival_time"];
         let value = |name: &str, value: f32| if name == "arrival_time" && value < 0.0 { -1.0 } else { value };
         let field = |(name, plane): (_, &[f32])| (name, self.field(plane.iter().map(|&raw| value(name, raw))));
-        Ok(names.into_iter().zip(planes).map(field).collect())
+        Ok(names.into_iter().zip(planes).map(field).chain(self.wave_fields()?).collect())
     }
 
     /// The height of the surface, or of the bed where it is dry.
@@ -313,6 +319,7 @@ impl World {
             None => water,
         };
         self.relief.note_rain(self.solver.method.rain);
+        self.relief.note_waves(&self.solver);
         let (domain, relief) = (&self.solver.domain, &self.relief);
         self.landscape.insert(landscape).draw(
             commands,
@@ -335,6 +342,11 @@ impl World {
         let context = ToolContext { surface: None, ..self.tool_context() };
         let placed = if self.look.labels { context.marks(&self.instruments) } else { Vec::new() };
         let houses = if context.is_map { context.footprints(&self.buildings.is_flooded) } else { Vec::new() };
-        houses.into_iter().chain(placed).chain(self.tool_state.mark(&context)).collect()
+        houses
+            .into_iter()
+            .chain(self.zone_marks(&context))
+            .chain(placed)
+            .chain(self.tool_state.mark(&context))
+            .collect()
     }
 }

@@ -1,6 +1,6 @@
 //! What the pointer finds in a world, and what it does there.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 use super::World;
 use crate::Result;
@@ -64,6 +64,12 @@ impl World {
         let context = self.tool_context();
         let (splash, pouring) = (tool_state.act(tool, &context, &self.brush, edits)?, tool_state.pouring(&context));
         self.tool_state = tool_state;
+        let goal = self.tool_state.boat_goal().map(|goal| goal.as_vec2());
+        if let Some(goal) = goal.filter(|_| self.solver.boat().is_none()) {
+            let to_middle = 0.5 * self.edited.grid.extent().as_vec2() - goal;
+            self.solver.launch(Some([goal, to_middle.normalize_or(Vec2::X)]))?;
+        }
+        self.solver.steer(goal);
         if !splash.is_empty() {
             self.solver.touch(&splash, self.solver.bed())?;
         }

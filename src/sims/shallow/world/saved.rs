@@ -28,6 +28,7 @@ impl World {
             "still_levels": self.solver.still_levels(),
             "cell_size": self.terrain.cell,
             "outside_cells": self.edited.outside.len(),
+            "has_boat": self.solver.boat().is_some(),
             "gauge_pins": self.instruments.pins(),
             "challenge": self.referee.as_ref().map(|referee| &referee.record),
         });
@@ -44,6 +45,7 @@ impl World {
         }
         self.solver.set_inflows(&self.edited.inflows(None))?;
         self.solver.rest_at(saved.note("still_levels")?)?;
+        self.solver.launch(saved.note("has_boat").unwrap_or(false).then_some([Vec2::ZERO, Vec2::X]))?;
         self.instruments.forget();
         // An earlier release saved no pins, so their peaks then start afresh.
         self.instruments.restore_pins(&saved.note::<Vec<_>>("gauge_pins").unwrap_or_default());

@@ -1,7 +1,13 @@
 //! The plain f64 twin of the solver: one line of cells at a time, with nothing shared or skipped.
 
+mod boat;
 mod hancock;
+mod pressure;
+mod smooth;
+mod zones;
 
+use self::pressure::Vertical;
+use super::dispersion::starting_pressures;
 use super::initial::{Basin, Outline};
 use super::method::{Integrator, Method, Scheme, Side, value_at};
 
@@ -51,6 +57,8 @@ pub(crate) struct Twin {
     outline: Outline,
     method: Method,
     pub(crate) water: Vec<Water>,
+    /// Only dispersive water uses these.
+    pub(crate) vertical: Vec<Vertical>,
     /// The inputs of coupled water: a force on each cell, and a surge for each face on each side of the grid.
     pub(crate) forces: Vec<[f64; 2]>,
     pub(crate) surges: [Vec<f64>; 4],
@@ -99,6 +107,10 @@ impl Twin {
             bed: basin.bed.iter().map(|&bed| bed.into()).collect(),
             manning: vec![method.manning.into(); cells],
             outline: basin.outline(),
+            vertical: starting_pressures(basin, method.gravity)
+                .into_iter()
+                .map(|[w, ..]| Vertical { w: glam::DVec2::splat(w.into()), ..Vertical::default() })
+                .collect(),
             method,
             water: (0..cells)
                 .map(|cell| [basin.depth[cell], basin.discharge[cell].into(), basin.discharge[cells + cell].into()])
@@ -240,7 +252,17 @@ impl Twin {
             (three[1], Friction { linear: 1.0 + drag * u.hypot(v), square: 0.0 })
         };
         let (middles, frictions): (Vec<Point>, Vec<Friction>) = padded.windows(3).zip(manning).map(middle).unzip();
-        let face = |three: &[Point], middle: &Point, direction: f64| {
+        let is_smooth = |k: usize| {
+            let cell = if axis == 0 { line * count + k } else { k * self.size[0] + line };
+            self.method.is_dispersive
+                && self.vertical[cell].mark == 0.0
+                && smooth::is_smooth(&padded[k..], self.cell[axis])
+        };
+        let face = |k: usize, direction: f64| {
+            let (three, middle) = (&padded[k..k + 3], &middles[k]);
+            if is_smooth(k) {
+                return smooth::face(three, direction);
+            }
             let reach = if self.method.scheme.has_slopes() { 0.5 * direction } else { 0.0 };
             let at = |value: fn(&Point) -> f64| {
                 value(middle) + reach * minmod(value(&three[0]), value(&three[1]), value(&three[2]))
@@ -248,16 +270,17 @@ impl Twin {
             let surface = middle.h + middle.z + reach * surface_slope(three);
             Point { h: at(|p| p.h), u: at(|p| p.u), v: at(|p| p.v), z: surface - at(|p| p.h) }
         };
-        let (lows, highs): (Vec<Point>, Vec<Point>) = padded
-            .windows(3)
-            .zip(&middles)
-            .map(|(three, middle)| (face(three, middle, -1.0), face(three, middle, 1.0)))
-            .unzip();
+        let (lows, highs): (Vec<Point>, Vec<Point>) = (0..count).map(|k| (face(k, -1.0), face(k, 1.0))).unzip();
         let lefts = std::iter::once(outside(0, lows[0], highs[count - 1])).chain(highs.iter().copied());
         let rights = lows.iter().copied().chain([outside(1, highs[count - 1], lows[0])]);
         let faces: Vec<[Point; 2]> = lefts.zip(rights).map(Into::into).collect();
-        let mut fluxes: Vec<[Water; 2]> =
-            faces.iter().map(|&[left, right]| self.flux(left, right, 0.5 * self.cell[axis] / dt)).collect();
+        let flux_at = |at: usize| {
+            let cells =
+                if periodic { [(at + count - 1) % count, at % count] } else { [at.max(1) - 1, at.min(count - 1)] };
+            let upwinding = if cells.into_iter().all(is_smooth) { smooth::UPWINDING } else { 1.0 };
+            self.flux(faces[at], 0.5 * self.cell[axis] / dt, upwinding)
+        };
+        let mut fluxes: Vec<[Water; 2]> = (0..=count).map(flux_at).collect();
         for (at, flux) in fluxes.iter_mut().enumerate().filter(|_| is_hancock) {
             let cells = [at, at + 1].map(|k| (periodic || (1..=count).contains(&k)).then_some(padded[k]));
             hancock::bound(flux, cells, faces[at], self.cell[axis] / dt);
@@ -278,7 +301,7 @@ impl Twin {
         }
         let rates = |k: usize| {
             let pushed = -g * 0.5 * (lows[k].h + highs[k].h) * (highs[k].z - lows[k].z);
-            let slope = [0.0, pushed + push_of_pit(&padded[k..], g), 0.0];
+            let slope = [0.0, pushed + if is_smooth(k) { 0.0 } else { push_of_pit(&padded[k..], g) }, 0.0];
             let (low, high) = (fluxes[k][1], fluxes[k + 1][0]);
             let mut gained = [0, 1, 2].map(|part| low[part] - high[part] + slope[part]);
             if uniform.clone().any(|(&(cell, ..), _)| cell == k) {
@@ -290,8 +313,9 @@ impl Twin {
         (0..count).map(rates).collect()
     }
 
-    /// The flux through a face, as the cells on its left and on its right feel it.
-    fn flux(&self, left: Point, right: Point, spreading: f64) -> [Water; 2] {
+    /// The flux through a face, as the cells on its left and on its right feel it. `upwinding` is the share of
+    /// the usual numerical diffusion that it has.
+    fn flux(&self, [left, right]: [Point; 2], spreading: f64, upwinding: f64) -> [Water; 2] {
         let g = self.g();
         let sill = left.z.max(right.z).min(left.h + left.z).min(right.h + right.z);
         let [l, r] = [left, right].map(|point| Point { h: (point.h + point.z - sill).min(point.h).max(0.0), ..point });
@@ -306,7 +330,8 @@ impl Twin {
         let mut central = [0, 1, 2].map(|k| {
             let weighted = forward * physical(l)[k] - backward * physical(r)[k]
                 + forward * backward * (conserved(r)[k] - conserved(l)[k]);
-            if forward == backward { 0.0 } else { weighted / (forward - backward) }
+            let upwind = if forward == backward { 0.0 } else { weighted / (forward - backward) };
+            upwinding * upwind + (1.0 - upwinding) * physical(l)[k].midpoint(physical(r)[k])
         });
         if self.method.coupling.is_some() {
             central[2] = central[0] * if central[0] > 0.0 { l.v } else { r.v };
@@ -327,7 +352,7 @@ impl Twin {
         let celerity_at = |level: f64| (g * (level - inner.z).max(0.0)).sqrt();
         let (speed, celerity) = (inward * inner.u, (g * inner.h).sqrt());
         let (h, speed, v) = match self.method.sides[side] {
-            Side::Wall => (inner.h, -speed, inner.v),
+            Side::Wall | Side::Absorb | Side::Waves(_) => (inner.h, -speed, inner.v),
             Side::Discharge(_) if value > 0.0 => {
                 let h = inner.h.max((value * value / g).cbrt());
                 (h, value / h, 0.0)

@@ -11,6 +11,8 @@ use crate::formats::png::Picture;
 use crate::gpu::testing::{Mirrored, portable_gpu};
 use crate::render::Camera;
 use crate::scene::{Choices, Settings};
+use crate::sims::shallow::solver::averages::Averages;
+use crate::sims::shallow::solver::boat::Boat;
 
 const SIZE: [u32; 2] = [243, 161];
 
@@ -26,7 +28,7 @@ struct Basin {
     gpu: Gpu,
     domain: Domain,
     relief: Relief,
-    buffers: [wgpu::Buffer; 4],
+    buffers: [wgpu::Buffer; 6],
     landscape: Landscape,
 }
 
@@ -44,6 +46,8 @@ impl Basin {
             gpu.storage_from("ground", &plane(1000.0, 1002.5)),
             gpu.storage_from("state", &water),
             gpu.storage_from("peaks", &[plane(3.0, 0.0), plane(5.0, -1.0)].concat()),
+            gpu.storage_from("averages", &[Averages { twice: [2.0, 0.3, 0.4, 0.02], ..Averages::default() }]),
+            gpu.storage::<Boat>("no boat and no foam", 1),
         ];
         let relief =
             Relief { lowest: 1000.0, highest: 1002.5, deepest: 2.0, surface: [1002.0; 2], ..Relief::default() };
@@ -66,9 +70,10 @@ impl Basin {
     }
 
     fn draw(&mut self, viewport: &mut Viewport, params: &ViewParams) -> Picture {
-        let [domain, ground, state, peaks] = &self.buffers;
+        let [domain, ground, state, peaks, averages, zeros] = &self.buffers;
         let water =
             Bindings::default().with("domain", domain).with("ground", ground).with("state", state).with("peaks", peaks);
+        let water = water.with("averages", averages).with("boat", zeros).with("foam", zeros);
         let mut commands = Commands::new(&self.gpu);
         let none = Buildings::of(&self.gpu, &[], &[], Shore::CALM).unwrap();
         self.landscape.draw(&mut commands, viewport, water, &none, &self.domain, &self.relief, params, 10.0).unwrap();
@@ -112,7 +117,7 @@ fn structs_match_their_shaders() {
 
 #[test]
 fn every_map_gives_water_the_colour_that_its_legend_does_and_leaves_land_grey() {
-    let values = [2.0, 1002.0, 3.0, 3.0 / (9.81f32 * 2.0).sqrt(), 0.0, 3.0, 5.0];
+    let values = [2.0, 1002.0, 3.0, 3.0 / (9.81f32 * 2.0).sqrt(), 0.0, 3.0, 5.0, 0.25, 0.4];
     for mut basin in awkward_basins() {
         for (show, value) in Show::CHOICES[1..Show::OF_WATER].iter().zip(values) {
             for range in ["", "fixed_range=on low=-1 high=7"] {

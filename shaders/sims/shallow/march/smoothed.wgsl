@@ -1,0 +1,31 @@
+// The variant of `kp07.wgsl` for dispersive water. A cell in which no wave is breaking may go without the slope
+// limiter: see `smooth.wgsl`.
+
+// The breaking marks of `waves/pressure.wgsl`. The buffer is writable for the same reason as `state`.
+@group(0) @binding(10) var<storage, read_write> marks: array<f32>;
+
+var<workgroup> shared_smoothness: array<u32, THREADS>;
+
+var<private> coming_mark: f32;
+// Bit k is set if the cell k rows south of the latest one has no mark.
+var<private> calm_rows: u32;
+
+// Moves on to the cell at `place`, whose mark the last call began to load. The first row of a strip gets a wrong mark,
+// but its faces are never used.
+fn take_mark(place: vec2i) {
+    calm_rows = (calm_rows << 1u) | u32(coming_mark == 0.0);
+    coming_mark = marks[origin_at(own_column, inside(Y, place.y + 1)).index];
+}
+
+fn is_calm(rows_back: u32) -> bool {
+    return (calm_rows & (1u << rows_back)) != 0u;
+}
+
+// A barrier must come between this and `smoothness_of`.
+fn share_smoothness(lane: u32, is_smooth: bool) {
+    shared_smoothness[lane] = u32(is_smooth);
+}
+
+fn smoothness_of(lane: u32) -> bool {
+    return shared_smoothness[lane] != 0u;
+}
