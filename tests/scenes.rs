@@ -98,6 +98,26 @@ fn a_side_is_one_thing_and_setting_another_replaces_it() {
     assert!(water("west = { level = 1, discharge = 2 }").unwrap_err().to_string().contains("only one thing"));
 }
 
+#[test]
+fn a_sides_waves_are_one_table_whose_keys_change_one_at_a_time() {
+    let water = |keys: &str| parse(&format!("simulation = 'water'\n[boundary]\n{keys}"));
+    let mut scene = water("west = { level = 2 }").unwrap();
+    scene.set("boundary.west.waves.height", "0.04").unwrap();
+    scene.set("boundary.west.waves.period", "2").unwrap();
+    let written = scene.to_toml();
+    assert_eq!(written, water("west = { waves = { period = 2.0, height = 0.04 } }").unwrap().to_toml());
+    assert_eq!(parse(&written).unwrap().to_toml(), written);
+    scene.set("boundary.west", "absorb").unwrap();
+    assert_eq!(scene.to_toml(), water("west = 'absorb'").unwrap().to_toml());
+    for (keys, expected) in [
+        ("west = { level = 1, waves = { height = 2 } }", "only one thing"),
+        ("west = { waves = 0.04 }", "boundary.west.waves.height"),
+        ("west = { waves = { hieght = 1 } }", "boundary.west.waves.height"),
+    ] {
+        assert!(water(keys).unwrap_err().to_string().contains(expected), "{keys}");
+    }
+}
+
 /// Never change these files: every release must read them the same way.
 #[test]
 fn scenes_of_format_1_open_whole() {

@@ -27,32 +27,40 @@ fn speeds_and_losses(keys: &str, wavenumber: f64, cells: usize, froude: f64) -> 
         length / cells as f64
     );
     let mut water = start(&keys, cells, &[("initial.depth", &depth), ("initial.discharge_x", &discharge)]);
-    // The pressures take a little of the first period to settle.
-    water.advance_to(period).unwrap();
     let mut modes = Vec::new();
-    while water.time() < 3.0 * period {
+    while water.time() < 4.5 * period {
         water.advance(STEPS_PER_SAMPLE).unwrap();
-        let terms = field(&water, "depth")
-            .into_iter()
-            .zip(&places)
-            .map(|(depth, x)| Complex64::from_polar(depth - 1.0, -wavenumber * x));
-        modes.push(terms.sum::<Complex64>());
+        let depths = field(&water, "depth").into_iter().zip(&places);
+        let mode: Complex64 = depths.map(|(depth, x)| Complex64::from_polar(depth - 1.0, -wavenumber * x)).sum();
+        modes.push((water.time(), mode));
     }
-    let interval = (water.time() - period) / modes.len() as f64;
-    // Prony's method: two waves obey z[n + 2] = a z[n + 1] + b z[n], and the roots of that recurrence describe them.
-    let product = |one: usize, other: usize| modes.windows(3).map(|z| z[one].conj() * z[other]).sum::<Complex64>();
-    let determinant = product(1, 1) * product(0, 0) - product(1, 0) * product(0, 1);
-    let a = (product(1, 2) * product(0, 0) - product(1, 0) * product(0, 2)) / determinant;
-    let b = (product(1, 1) * product(0, 2) - product(0, 1) * product(1, 2)) / determinant;
-    [1.0, -1.0].map(|sign| {
-        let rate = (0.5 * (a + sign * (a * a + 4.0 * b).sqrt())).ln() / interval;
-        [(rate.im + wavenumber * current).abs() / frequency(wavenumber), 1.0 - (rate.re * period).exp()]
+    [1.0, -1.0].map(|way| {
+        // The wave's amplitude and phase against Airy's wave, over two periods that are weighted with a Hann window. The
+        // first half period is left for the pressures to settle.
+        let [early, late] = [0.5, 2.5].map(|first| {
+            let weight = |time: f64| (0.5 * PI * (time / period - first).clamp(0.0, 2.0)).sin().powi(2);
+            let turning = way * frequency(wavenumber) + wavenumber * current;
+            modes
+                .iter()
+                .map(|&(time, mode)| mode * Complex64::from_polar(weight(time), turning * time))
+                .sum::<Complex64>()
+        });
+        let change = late / early;
+        [1.0 - way * change.arg() / (2.0 * TAU), 1.0 - change.norm().sqrt()]
     })
 }
 
 #[test]
-fn waves_travel_at_airys_speed() {
-    let wavenumbers = [0.25, 1.0, 2.0, 3.0, 6.0, 10.0, 15.0];
+fn a_wave_in_deep_water_travels_at_airys_speed_and_keeps_its_height() {
+    let [[speed, loss], _] = speeds_and_losses("dispersion = true", 3.0, CELLS_PER_WAVE, 0.0);
+    assert_under("error of speed at kh = 3", (speed - 1.0).abs(), 0.02);
+    assert_under("height lost in a period there", loss.abs(), 0.01);
+}
+
+#[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
+fn waves_of_every_length_travel_at_airys_speed() {
+    let wavenumbers = [0.25, 0.5, 1.0, 2.0, 3.0, 4.5, 6.0, 8.0, 10.0, 12.5, 15.0];
     let speeds =
         wavenumbers.map(|wavenumber| speeds_and_losses("dispersion = true", wavenumber, CELLS_PER_WAVE, 0.0)[0][0]);
     let airy = |wavenumber: f64| (wavenumber.tanh() / wavenumber).sqrt();
@@ -72,6 +80,7 @@ fn waves_travel_at_airys_speed() {
 }
 
 #[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
 fn a_wave_of_twenty_cells_keeps_its_height() {
     let losses = [10, 20, 40].map(|cells| speeds_and_losses("dispersion = true", 1.0, cells, 0.0)[0][1]);
     println!("height lost in a period on 10, 20 and 40 cells: {losses:.5?}");
@@ -80,6 +89,7 @@ fn a_wave_of_twenty_cells_keeps_its_height() {
 }
 
 #[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
 fn no_wave_grows_in_a_current() {
     for (wavenumber, froude) in
         [0.5, 2.0, 8.0].into_iter().flat_map(|wavenumber| [(wavenumber, 0.3), (wavenumber, 0.8)])

@@ -218,4 +218,6 @@ fn rust_structs_match_their_shaders() {
     }
     Inflow::assert_matches(&Source::new("sims/shallow/pour.wgsl"));
     Touch::assert_matches(&Source::new("sims/shallow/touch.wgsl"));
+    super::solver::boat::Boat::assert_matches(&Source::new("sims/shallow/waves/boat.wgsl"));
+    super::solver::averages::Averages::assert_matches(&Source::new("sims/shallow/waves/averages.wgsl"));
 }

@@ -15,12 +15,11 @@ use super::solver::uniforms::{Inflow, Touch};
 use super::solver::waves::{Spectrum, Waves};
 use crate::Result;
 use crate::gpu::Gpu;
+use crate::primitives::Clock;
 use crate::sims::twin::{Case, Comparison, Twinned};
 
-/// The error allowed in depths and discharges of about 1, after a few steps.
+/// The error allowed in depths, discharges and pressures of about 1, after a few steps.
 const TOLERANCE: f64 = 2e-5;
-/// The pressures are about ten times the vertical velocities, and these come from differences of the discharges.
-const PRESSURE_TOLERANCE: f64 = 2e-4;
 
 pub(super) fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
@@ -40,6 +39,7 @@ pub(super) fn cases() -> Vec<Case> {
         pair.solver.launch(Some([vec2(0.3, 2.0), Vec2::from_angle(0.4)]))?;
         Ok(pair)
     }));
+    cases.push(Case::new("foam", compare_foam));
     cases.push(Case::new("an edit in dispersive water", compare_edit));
     cases.push(Case::new("the averages of a swinging level", compare_averages));
     cases
@@ -51,7 +51,7 @@ fn flowing(what: &str, size: UVec2, method: Method) -> Case {
     Case::twinned(name, &[STEPS], move |gpu| WavePair::new(gpu, &choppy(size), method.clone()))
 }
 
-pub(super) fn dispersive(sides: [Side; 4]) -> Method {
+fn dispersive(sides: [Side; 4]) -> Method {
     Method { is_dispersive: true, ..method(Kernel::Marching, sides) }
 }
 
@@ -63,7 +63,7 @@ fn makers() -> [Side; 4] {
 }
 
 /// Short waves over an uneven bed, with an island, a cliff, and two currents that meet hard enough to break.
-pub(super) fn choppy(size: UVec2) -> Basin {
+fn choppy(size: UVec2) -> Basin {
     let places = || (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x as f32, y as f32)));
     let height = |(x, y): (f32, f32)| {
         let island = 1.3 * (-0.08 * ((x - 27.0).powi(2) + (y - 12.0).powi(2))).exp();
@@ -82,15 +82,15 @@ pub(super) fn choppy(size: UVec2) -> Basin {
 }
 
 /// The solver and its twin, which takes the solver's steps and follows its boat.
-pub(super) struct WavePair {
+struct WavePair {
     gpu: Gpu,
     solver: Solver,
-    pub(super) twin: Twin,
+    twin: Twin,
     start: Totals,
 }
 
 impl WavePair {
-    pub(super) fn new(gpu: &Gpu, basin: &Basin, method: Method) -> Result<Self> {
+    fn new(gpu: &Gpu, basin: &Basin, method: Method) -> Result<Self> {
         let solver = Solver::new(gpu, basin, method.clone(), 0.01)?;
         Ok(Self { gpu: gpu.clone(), start: totals(gpu, &solver)?, solver, twin: Twin::new(basin, method) })
     }
@@ -115,8 +115,7 @@ impl Twinned for WavePair {
     fn compare_after(&mut self, steps: u32) -> Result<Vec<Comparison>> {
         (1..steps).try_for_each(|_| self.step())?;
         // The last step is cut short, and one that takes no time follows it.
-        let natural_step =
-            f64::from(self.gpu.read::<crate::primitives::Clock>(&self.solver.clock.buffer, 1)?[0].natural_step);
+        let natural_step = f64::from(self.gpu.read::<Clock>(&self.solver.clock.buffer, 1)?[0].natural_step);
         self.solver.clock.stop_at(&self.gpu, self.twin.time + 0.6 * natural_step);
         self.step()?;
         take_steps(&self.gpu, &mut self.solver, 1)?;
@@ -140,7 +139,7 @@ impl Twinned for WavePair {
         Ok(vec![
             Comparison::new(pass, "depth", TOLERANCE, errors_in(0)),
             Comparison::new(pass, "discharge", TOLERANCE, errors_in(1).chain(errors_in(2))),
-            Comparison::new("pressure", "pressures", PRESSURE_TOLERANCE, pressure_errors),
+            Comparison::new("pressure", "pressures", TOLERANCE, pressure_errors),
             Comparison::new("pressure", "breaking marks", TOLERANCE, mark_errors),
             compare_budget(&self.start, &totals(&self.gpu, &self.solver)?),
         ])
@@ -161,6 +160,16 @@ fn compare_edit(gpu: &Gpu) -> Result<Vec<Comparison>> {
     let errors =
         found.as_flattened().iter().zip(expected.as_flattened()).map(|(found, expected)| f64::from(found - expected));
     Ok(vec![Comparison::new("edit", "pressures", 0.0, errors)])
+}
+
+/// Two currents meet hard enough to break. After one step there is foam between them, and none far from them.
+fn compare_foam(gpu: &Gpu) -> Result<Vec<Comparison>> {
+    let mut solver = Solver::new(gpu, &choppy(SIZES[1]), dispersive(walls()), 0.01)?;
+    take_steps(gpu, &mut solver, 1)?;
+    let part = solver.parts().into_iter().find(|part| part.name == "foam");
+    let foam = part.map_or(Ok(vec![f32::NAN; 67]), |part| gpu.read::<f32>(part.buffer, 67))?;
+    let errors = std::iter::once(foam[9] - 1.0).chain(foam[30..].iter().copied());
+    Ok(vec![Comparison::new("foam", "amount of foam", 1e-6, errors.map(f64::from))])
 }
 
 /// Springs raise and lower a whole periodic channel together, under a steady discharge.

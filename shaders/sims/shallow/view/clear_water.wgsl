@@ -2,7 +2,6 @@
 // seen by the clouds that they reflect, by how they bend the view of the bed, and by the caustics that they cast on it.
 
 #include "gpu/random.wgsl"
-#include "sims/shallow/view/sunbeam.wgsl"
 #include "sims/shallow/view/water.wgsl"
 
 @group(0) @binding(21) var caustics: texture_2d<f32>;
@@ -62,7 +61,7 @@ fn cloudy_sky(direction: vec3f) -> vec3f {
 // `shore` is the light from the ground at the point, as if there were no water.
 fn clear_water_light(point: vec3f, direction: vec3f, shore: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     let slope = surveyed(slopes, point.xy).zw;
-    let normal = normal_of(slope);
+    let normal = normal_of(SLOPE_GAIN * slope / (1.0 + 1.5 * length(slope)));
     let depth = max(lit.w, 0.0) * look.deep * look.stretch.z;
     let edge = smoothstep(0.0, 0.05, lit.w);
 
@@ -72,7 +71,7 @@ fn clear_water_light(point: vec3f, direction: vec3f, shore: vec3f, lit: vec4f, f
     let drop = 0.5 * (depth + max(surveyed(lighting, point.xy + depth * way.xy).w, 0.0) * look.deep * look.stretch.z);
     let bed = mix(shore, bed_light(point + drop * way, drop, lit, footprint), edge);
     // A pond is clear to its deepest point, and a sea is not.
-    let murk = mix(0.55, 2.2, smoothstep(0.4, 5.0, look.deep));
+    let murk = mix(1.25, 2.4, smoothstep(0.4, 5.0, look.deep));
     let daylight = daylight_on(normal, vec2(0.25 + 0.75 * lit.x, 1.0));
     let crest = select(0.0, clamp(point.z / (look.stretch.z * look.swell), -1.0, 1.5), look.swell > 0.0);
     let body = (CLEAR_BODY + vec3(0.0, 0.022, 0.015) * crest) * daylight;

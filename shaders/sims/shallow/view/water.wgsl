@@ -1,6 +1,7 @@
 // The colour of water: the bed seen through it, the sky and sun seen in it, and foam.
 
 #include "render/camera.wgsl"
+#include "sims/shallow/view/sunbeam.wgsl"
 #include "sims/shallow/view/surf.wgsl"
 
 // The absorption of red, green and blue light, as optical depths over a path of length `look.deep`.
@@ -9,8 +10,6 @@ const DEEP_WATER = vec3(0.004, 0.052, 0.115);
 const SHALLOW_WATER = vec3(0.012, 0.17, 0.20);
 const STREAM = vec3(0.02, 0.16, 0.36);
 const SILT = vec3(0.17, 0.18, 0.11);
-// Slopes reflect as if they were this much steeper, or long waves could not be seen.
-const SLOPE_GAIN = 2.2;
 
 // Noise that the flow carries along. Two copies are cross-faded, and each is reset while only the other is visible.
 fn carried_grain(place: vec2f, current: vec2f, times: f32) -> vec4f {

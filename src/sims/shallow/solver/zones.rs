@@ -110,3 +110,15 @@ impl ZoneBuffers {
         Ok(passes)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::testing::Mirrored;
+
+    #[test]
+    fn structs_match_their_shader() {
+        Zone::assert_matches(&Source::new("sims/shallow/waves/zones.wgsl"));
+        Component::assert_matches(&Source::new("sims/shallow/waves/zones.wgsl"));
+    }
+}

@@ -8,9 +8,9 @@ use crate::Result;
 use crate::gpu::{Bindings, Commands, Gpu, Source};
 
 pub(super) struct Caustics {
-    size: UVec2,
+    pub(super) size: UVec2,
     /// The light that has landed on each texel, in fixed point.
-    landed: wgpu::Buffer,
+    pub(super) landed: wgpu::Buffer,
     /// The sunlight on the bed, as a multiple of what still water lets through.
     brightness: wgpu::TextureView,
 }

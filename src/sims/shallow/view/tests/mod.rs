@@ -175,3 +175,39 @@ fn arrows_stay_on_the_water_and_contours_count_the_height() {
         dry_row(&plain).iter().zip(dry_row(&contours)).map(|(plain, lined)| *plain != lined).collect();
     assert_eq!(marked.windows(2).filter(|pair| pair == &[false, true]).count(), 12, "one line for each 0.2 m");
 }
+
+#[test]
+fn caustics_are_even_under_still_water_and_follow_snells_law_under_waves() {
+    const COLUMNS: usize = 151;
+    let (gpu, size, depth) = (portable_gpu(), uvec2(COLUMNS as u32, 31), 2.0);
+    let mut basin = Basin::flooded_corner(&gpu, size, 0.1 * size.as_vec2());
+    gpu.upload(&basin.buffers[1], &vec![1000f32; size.element_product() as usize]).unwrap();
+    let params = params("surface=computed");
+    for amplitude in [0.0, 0.12] {
+        let wavenumber = std::f32::consts::TAU / 4.0;
+        let elevation = |x: f32| amplitude * (wavenumber * x).cos();
+        let cell = |index: u32| [depth + elevation(0.1 * (index % size.x) as f32 + 0.05), 0.0, 0.0, 0.0];
+        gpu.upload(&basin.buffers[2], &(0..size.element_product()).map(cell).collect::<Vec<_>>()).unwrap();
+        basin.draw(&mut basin.viewport(&params, [16, 16]), &params);
+
+        let sideways = |slope: f32| {
+            let bent = Vec3::new(0.74, 0.34, -0.5803).refract(Vec3::new(-2.2 * slope, 0.0, 1.0).normalize(), 0.75);
+            bent.x / -bent.z
+        };
+        let mut expected = [0.0; COLUMNS];
+        for x in (0..100 * COLUMNS).map(|ray| 0.001 * (ray as f32 + 0.5)) {
+            let slope = -amplitude * wavenumber * (wavenumber * x).sin();
+            let lands = x + (depth + elevation(x)) * (sideways(slope) - sideways(0.0));
+            expected[((10.0 * lands) as usize).min(COLUMNS - 1)] += 0.01;
+        }
+        let caustics = basin.landscape.caustics.as_ref().unwrap();
+        let fineness = (caustics.size.x / size.x) as usize;
+        let landed = gpu.read::<u32>(&caustics.landed, caustics.size.element_product()).unwrap();
+        let row = landed.chunks(caustics.size.x as usize).nth(15 * fineness).unwrap();
+        for (column, texels) in row.chunks(fineness).enumerate().take(COLUMNS - 15).skip(15) {
+            let found = texels.iter().sum::<u32>() as f32 / (4.0 * 4096.0 * fineness as f32);
+            assert!((found / expected[column] - 1.0f32).abs() < 0.06, "{found} for {} at {column}", expected[column]);
+        }
+        assert_eq!(expected.iter().skip(15).take(100).any(|&light| light > 1.5), amplitude > 0.0);
+    }
+}
