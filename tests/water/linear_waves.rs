@@ -202,21 +202,24 @@ fn a_crater_spreads_into_the_rings_of_linear_theory() {
         let term = |k: &f64| (-(0.5 * k * radius).powi(2)).exp() * bessel(k * r) * (frequency(*k) * time).cos() * k;
         -0.01 * 0.5 * radius * radius * 0.04 * centres(1000, 40.0).iter().map(term).sum::<f64>()
     };
-    for (name, slope, limit) in [("axis", 0.0, 0.25), ("diagonal", 1.0, 0.25), ("line between them", 0.4142, 0.16)] {
-        let cells = (0..side).map(|column| (column, (slope * column as f64).round() as usize));
-        let (distances, found): (Vec<f64>, Vec<f64>) = cells
-            .map(|(column, row)| (distance(column, row), depth[row * side + column] - 1.0))
-            .filter(|(r, _)| *r < 7.0)
-            .unzip();
-        let theory: Vec<f64> = distances.iter().map(|&r| exact(r)).collect();
-        let curve = |values: &[f64]| distances.iter().zip(values).map(|(&r, value)| (r, 1e3 * value)).collect();
-        if name == "axis" {
-            let curves =
-                [("Shoal", Style::Computed, curve(&found)), ("Linear theory", Style::Reference, curve(&theory))];
-            plot("rings_from_a_crater", ["Distance (m)", "Level (mm)"], &curves);
-        }
-        assert_under(&format!("crater, along the {name}"), relative_rms_error(&found, &theory), limit);
-    }
+    let [axis, diagonal] = [0, 1].map(|slope| {
+        let points =
+            (0..side).map(|column| (distance(column, slope * column), depth[column * (slope * side + 1)] - 1.0));
+        points.filter(|point| point.0 < 7.0).collect::<Vec<_>>()
+    });
+    let error_from = |line: &[(f64, f64)], reference: &dyn Fn(f64) -> f64| {
+        let (found, reference): (Vec<f64>, Vec<f64>) = line.iter().map(|&(r, level)| (level, reference(r))).unzip();
+        relative_rms_error(&found, &reference)
+    };
+    let in_millimetres = |level: &dyn Fn(f64) -> f64| axis.iter().map(|&(r, _)| (r, 1e3 * level(r))).collect();
+    let curves = [
+        ("Shoal", Style::Computed, in_millimetres(&|r| between(&axis, r))),
+        ("Linear theory", Style::Reference, in_millimetres(&exact)),
+    ];
+    plot("rings_from_a_crater", ["Distance (m)", "Level (mm)"], &curves);
+    assert_under("crater, error along an axis", error_from(&axis, &exact), 0.25);
+    assert_under("crater, error along the diagonal", error_from(&diagonal, &exact), 0.25);
+    assert_under("crater, difference between those two", error_from(&diagonal, &|r| between(&axis, r)), 0.16);
 }
 
 #[test]

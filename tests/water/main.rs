@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and threads")]
 
 mod linear_waves;
+mod monai;
 mod puddles;
 mod small_signals;
 mod steep_waves;
@@ -69,6 +70,13 @@ fn relative_error(found: &[f64], exact: &[f64]) -> f64 {
 fn relative_rms_error(found: &[f64], reference: &[f64]) -> f64 {
     let squared_error: f64 = found.iter().zip(reference).map(|(found, reference)| (found - reference).powi(2)).sum();
     (squared_error / reference.iter().map(|value| value * value).sum::<f64>()).sqrt()
+}
+
+/// The value of a curve between its points, whose first coordinates increase.
+fn between(curve: &[(f64, f64)], at: f64) -> f64 {
+    let next = curve.partition_point(|point| point.0 < at).clamp(1, curve.len() - 1);
+    let [(x0, y0), (x1, y1)] = [curve[next - 1], curve[next]];
+    y0 + (y1 - y0) * (at - x0) / (x1 - x0)
 }
 
 fn greatest(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -332,47 +340,4 @@ fn a_solitary_wave_runs_up_a_beach_as_far_as_theory_says() {
     let reached = field(&beach, "max_depth").into_iter().zip(bed).filter(|(depth, _)| *depth > 1e-4);
     let run_up = reached.map(|(_, bed)| bed).fold(0.0, f64::max);
     assert_under(&format!("solitary wave, run-up of {run_up:.4} against 0.086"), (run_up / 0.086 - 1.0).abs(), 0.08);
-}
-
-#[test]
-#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
-fn the_monai_tsunami_peaks_as_it_did_in_the_laboratory() {
-    compare_monai("monai", "");
-}
-
-#[test]
-#[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
-fn the_monai_tsunami_does_so_with_dispersion_too() {
-    compare_monai("dispersive_monai", "dispersion = true");
-}
-
-fn compare_monai(name: &str, more_keys: &str) {
-    let [bed, wave] = ["Bathymetry", "input"].map(|name| data(&format!("water/monai/Benchmark_2_{name}.txt")));
-    let gauges = [1.196, 1.696, 2.196].map(|y| format!("[[gauge]]\nx = 4.521\ny = {y}\n")).concat();
-    let keys = format!(
-        "{more_keys}\nmanning = 0.01\nterrain = {{ file = {bed:?}, positive = 'down' }}\ninitial.level = 0\nboundary.west.wave = {wave:?}\n{gauges}"
-    );
-    let mut tank = start(&keys, 1, &[]);
-    let mut records = [const { Vec::new() }; 3];
-    for time in (1400..2250).step_by(2).map(|hundredths| f64::from(hundredths) / 100.0) {
-        tank.advance_to(time).unwrap();
-        let levels = tank.measurements().unwrap().into_iter().filter(|(key, _)| key.starts_with('g'));
-        records.iter_mut().zip(levels).for_each(|(record, (_, level))| record.push((time, level)));
-    }
-    let peaks = records.each_ref().map(|record| {
-        record.iter().map(|&(time, level)| (level, time)).fold((0.0, 0.0), |a, b| if b.0 > a.0 { b } else { a })
-    });
-    let laboratory = [(0.03694, 18.35), (0.03895, 17.0), (0.04535, 16.85)];
-    for (gauge, (record, (level, time))) in (1..).zip(records.into_iter().zip(laboratory)) {
-        let computed = record.into_iter().step_by(2).map(|(time, level)| (time, 100.0 * level)).collect();
-        plot(
-            &format!("{name}_gauge_{gauge}"),
-            ["Time (s)", "Level (cm)"],
-            &[("Shoal", Style::Computed, computed), ("Measured peak", Style::Published, vec![(time, 100.0 * level)])],
-        );
-    }
-    for (gauge, ((level, time), (measured, when))) in (1..).zip(peaks.into_iter().zip(laboratory)) {
-        assert_under(&format!("{name}, gauge {gauge}, peak of {level:.5} m"), (level / measured - 1.0f64).abs(), 0.05);
-        assert_under(&format!("{name}, gauge {gauge}, at {time} s"), (time - when).abs(), 0.3);
-    }
 }

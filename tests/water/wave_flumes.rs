@@ -2,13 +2,6 @@
 
 use super::*;
 
-/// The value of a curve between its points, whose first coordinates increase.
-fn between(curve: &[(f64, f64)], at: f64) -> f64 {
-    let next = curve.partition_point(|point| point.0 < at).clamp(1, curve.len() - 1);
-    let [(x0, y0), (x1, y1)] = [curve[next - 1], curve[next]];
-    y0 + (y1 - y0) * (at - x0) / (x1 - x0)
-}
-
 fn still_depths(bed: &[f64]) -> Vec<f64> {
     bed.iter().map(|bed| (-bed).max(0.0)).collect()
 }
@@ -81,8 +74,8 @@ fn a_solitary_wave_breaks_and_runs_up_as_it_did_for_synolakis() {
     let surface: Vec<f64> =
         offshore.iter().map(|x| depth * height / (wavenumber * (x - crest)).cosh().powi(2)).collect();
     let depths: Vec<f64> = surface.iter().zip(&bed).map(|(surface, bed)| (surface - bed).max(0.0)).collect();
-    let discharge: Vec<f64> =
-        surface.iter().zip(&depths).map(|(surface, h)| -surface * (G / depth).sqrt() * h).collect();
+    // A wave that keeps its shape has a discharge of its elevation times its speed.
+    let discharge: Vec<f64> = surface.iter().map(|surface| -surface * (G * depth * (1.0 + height)).sqrt()).collect();
     let keys = format!("dispersion = true\nmanning = 0.01\nterrain.cell_size = {}", 0.1 * depth);
     let mut beach =
         start(&keys, cells, &[("terrain.file", &bed), ("initial.depth", &depths), ("initial.discharge_x", &discharge)]);

@@ -140,7 +140,7 @@ params! {
         north_discharge: Option<NumberOrFile> = discharge("boundary.north.discharge"),
         north_wave: Option<NumberOrFile> = wave("boundary.north.wave"),
         zone_width: Option<f64> = Param::number("boundary.zone_width", None, 1e-3..=1e7).unit("m")
-            .control("Boundaries", "Width of wave zones").help("How far in from a side its waves are made or absorbed; one wavelength if unset, or 1.5 for an irregular sea."),
+            .control("Boundaries", "Width of wave zones").help("How far in from a side its waves are made or absorbed; one wavelength if unset, or up to 1.5 for slanting or irregular waves."),
     }
 }
 

@@ -159,7 +159,7 @@ fn depths_on(terrain: &Terrain, given: &Grid<'_>, unrounded_bed: &[f64]) -> Resu
 }
 
 /// Fills to 0 m every cell that the sea can reach, from the sides that are a sea or have waves, and from any sea that has no data. A
-/// hollow that the sea cannot reach stays dry. Returns a warning if this floods any ground that the terrain has heights
+/// hollow that the sea cannot reach stays dry. Returns a warning if this floods any dry ground that the terrain has heights
 /// for.
 fn let_the_sea_in(terrain: &Terrain, sides: &[Side; 4], depths: &mut [f64]) -> Option<String> {
     let is_sea = |side: &Side| matches!(side, Side::Tide(_)) || side.has_zone();
@@ -167,13 +167,14 @@ fn let_the_sea_in(terrain: &Terrain, sides: &[Side; 4], depths: &mut [f64]) -> O
     let sources = open.flat_map(|(cells, _)| cells).chain(terrain.cells_in(Gap::Sea));
     let sea =
         terrain.reached_from(sources, |cell| terrain.heights[cell] < 0.0 && terrain.gap(cell) != Some(Gap::Outside));
+    let flooded: Vec<usize> =
+        sea.iter().copied().filter(|&cell| terrain.gap(cell).is_none() && depths[cell] == 0.0).collect();
     sea.iter().for_each(|&cell| depths[cell] = depths[cell].max(-f64::from(terrain.heights[cell])));
 
-    let known = sea.iter().filter(|&&cell| terrain.gap(cell).is_none());
-    let lowest = known.clone().map(|&cell| terrain.heights[cell]).reduce(f32::min)?;
+    let lowest = flooded.iter().map(|&cell| terrain.heights[cell]).reduce(f32::min)?;
     Some(format!(
         "Ground below 0 m that the sea can reach is taken as sea, and starts under water: {} of the {} cells. If it is dry land, such as a polder, set initial.level = {}.",
-        known.count(),
+        flooded.len(),
         depths.len(),
         lowest.ceil() - 1.0
     ))

@@ -6,7 +6,6 @@ use crate::sims::shallow::solver::Solver;
 use crate::sims::shallow::solver::method::SIDE_NAMES;
 use crate::sims::shallow::solver::waves::{Waves, Zone};
 use crate::sims::shallow::terrain::grid::tidy;
-use crate::words::rounded;
 
 /// A wave of this many cells keeps its height, and one of fewer than `FEWEST_CELLS` does not.
 const ENOUGH_CELLS: f64 = 20.0;
@@ -83,5 +82,5 @@ fn too_coarse(solver: &Solver, waves: &str, wavelength: f64, other_cure: &str) -
 
 /// A number with two or three significant digits.
 fn brief(number: f64) -> String {
-    rounded(tidy(number, 0.05 * number.max(1e-12)))
+    tidy(number, 0.05 * number.max(1e-12)).to_string()
 }

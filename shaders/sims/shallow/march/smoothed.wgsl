@@ -2,7 +2,7 @@
 // limiter: see `smooth.wgsl`.
 
 // The breaking marks of `waves/pressure.wgsl`. The buffer is writable for the same reason as `state`.
-@group(0) @binding(10) var<storage, read_write> marks: array<f32>;
+@group(0) @binding(11) var<storage, read_write> marks: array<f32>;
 
 var<workgroup> shared_smoothness: array<u32, THREADS>;
 

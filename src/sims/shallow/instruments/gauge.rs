@@ -14,7 +14,6 @@ use crate::scene::{Choices, EditKind, Param, choices, params};
 use crate::sims::shallow::edits::COORDINATES;
 use crate::sims::shallow::terrain::grid::{Grid, tidy};
 use crate::sims::{Chart, Charted, Curve, Measure, Role, Scale};
-use crate::words::rounded;
 
 /// Names that a gauge may have, although other results have them too. The gauge's results are then written as
 /// `gauge_NAME`.
@@ -137,7 +136,7 @@ impl PlacedGauge {
         }
         let chart = charts.iter_mut().find(|chart| chart.axes == axes);
         let (Some(chart), Some(spectrum)) = (chart, self.record.spectrum()) else { return };
-        let brief = |number: f64| rounded(tidy(number, 0.01 * number));
+        let brief = |number: f64| tidy(number, 0.01 * number);
         let mut label = format!("{}: peak period {} s", self.name, brief(spectrum.peak_frequency.recip()));
         if matches!(self.keys.records, Quantity::Level | Quantity::Depth) {
             label += &format!(", significant height {} m", brief(4.0 * spectrum.variance.sqrt()));

@@ -126,13 +126,18 @@ pub(crate) fn zones(method: &Method, domain: &Domain, depths: [f64; 4]) -> [Opti
         made_at(side).map(|waves| waves.period.unwrap_or_else(suitable))
     };
     let longest_period = (0..4).filter_map(period_at).reduce(f64::max);
-    let has_spectrum = (0..4).filter_map(made_at).any(|waves| waves.spectrum == Spectrum::Jonswap);
+    // A spectrum has longer waves than its peak, and a slanting wave is longer when it is measured across a zone.
+    let wavelengths_for = |waves: Waves| match waves.spectrum {
+        Spectrum::Regular => waves.direction.to_radians().cos().max(2.0 / 3.0).recip(),
+        Spectrum::Jonswap => 1.5,
+    };
+    let wavelengths = (0..4).filter_map(made_at).map(wavelengths_for).fold(1.0, f64::max);
     std::array::from_fn(|side| {
         let (axis, medium) = (side / 2, medium(side));
         let usual_width = method.zone_width.unwrap_or(USUAL_ZONE * extent[axis]);
         let period = period_at(side).or(longest_period).unwrap_or_else(|| medium.period(usual_width));
         let wavelength = medium.wavelength(period);
-        let metres = method.zone_width.unwrap_or(wavelength * if has_spectrum { 1.5 } else { 1.0 });
+        let metres = method.zone_width.unwrap_or(wavelength * wavelengths);
         let widest = (WIDEST_ZONE * f64::from(domain.size[axis])).floor();
         let width = (metres / cell[axis]).ceil().min(widest) as u32;
         // Waves must repeat across a periodic grid, and a flume has no room for any angle.

@@ -195,18 +195,24 @@ fn caustics_are_even_under_still_water_and_follow_snells_law_under_waves() {
             bent.x / -bent.z
         };
         let mut expected = [0.0; COLUMNS];
-        for x in (0..100 * COLUMNS).map(|ray| 0.001 * (ray as f32 + 0.5)) {
+        for x in (0..1000 * COLUMNS).map(|ray| 0.0001 * (ray as f32 + 0.5)) {
             let slope = -amplitude * wavenumber * (wavenumber * x).sin();
             let lands = x + (depth + elevation(x)) * (sideways(slope) - sideways(0.0));
-            expected[((10.0 * lands) as usize).min(COLUMNS - 1)] += 0.01;
+            expected[((10.0 * lands) as usize).min(COLUMNS - 1)] += 0.001;
         }
         let caustics = basin.landscape.caustics.as_ref().unwrap();
         let fineness = (caustics.size.x / size.x) as usize;
         let landed = gpu.read::<u32>(&caustics.landed, caustics.size.element_product()).unwrap();
         let row = landed.chunks(caustics.size.x as usize).nth(15 * fineness).unwrap();
-        for (column, texels) in row.chunks(fineness).enumerate().take(COLUMNS - 15).skip(15) {
-            let found = texels.iter().sum::<u32>() as f32 / (4.0 * 4096.0 * fineness as f32);
-            assert!((found / expected[column] - 1.0f32).abs() < 0.06, "{found} for {} at {column}", expected[column]);
+        // Four rays leave a pattern in single texels, which `collect` blurs. So the light is compared after that blur.
+        let found: Vec<f32> = row
+            .chunks(fineness)
+            .map(|texels| texels.iter().sum::<u32>() as f32 / (4 * 4096 * fineness) as f32)
+            .collect();
+        for column in 15..COLUMNS - 15 {
+            let [found, expected] =
+                [&found[..], &expected[..]].map(|light| light[column - 1] + 2.0 * light[column] + light[column + 1]);
+            assert!((found / expected - 1.0f32).abs() < 0.06, "{found} for {expected} at {column}");
         }
         assert_eq!(expected.iter().skip(15).take(100).any(|&light| light > 1.5), amplitude > 0.0);
     }
