@@ -89,7 +89,8 @@ fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
 
     var sand = 0.0;
     if look.swell > 0.0 {
-        let beach = min(0.05 * look.deep, 3.0) * (1.0 + 0.5 * broad.w + 0.4 * fine.w);
+        // Computed waves wash a beach as high as they run up.
+        let beach = max(min(0.05 * look.deep, 3.0), 2.4 * look.swell * f32(look.shows_computed_waves) * f32(look.span > 100.0)) * (1.0 + 0.5 * broad.w + 0.4 * fine.w);
         sand = 1.0 - smoothstep(0.8, 1.2, metres / beach);
     }
     colour = mix(colour, mix(MUD, SAND, 0.6 * saturate(12.0 * lit.w)), 0.75 * lit.z);

@@ -397,13 +397,15 @@ impl Stroke {
 }
 
 /// How far the splash of a stone lifts the water in each cell. It is a hollow with a raised rim, which together add no
-/// water.
+/// water. If the grid can carry it, a second hollow of half the size lies within the first, and makes the shorter rings.
 pub(crate) fn splash(grid: &Grid, middle: DVec2, radius: f64, hollow: f64) -> impl Iterator<Item = (usize, f64)> {
     // In a flume the rim is two banks and not a ring, so it must be higher.
     let rim = if grid.size.y == 1 { 2.0 } else { 1.0 };
+    let inner_share = if radius > 7.0 * grid.cell.x { 0.35 } else { 0.0 };
+    let shape = move |squared: f64| (rim * squared - 1.0) * (-squared).exp();
     grid.within(middle - 3.5 * radius, middle + 3.5 * radius).map(move |(cell, place)| {
         let squared = place.distance_squared(middle) / (radius * radius);
-        (cell, hollow * (rim * squared - 1.0) * (-squared).exp())
+        (cell, hollow * ((1.0 - inner_share) * shape(squared) + inner_share * shape(4.0 * squared)))
     })
 }
 

@@ -183,7 +183,7 @@ fn caustics_are_even_under_still_water_and_follow_snells_law_under_waves() {
     let mut basin = Basin::flooded_corner(&gpu, size, 0.1 * size.as_vec2());
     gpu.upload(&basin.buffers[1], &vec![1000f32; size.element_product() as usize]).unwrap();
     let params = params("surface=computed");
-    for amplitude in [0.0, 0.12] {
+    for amplitude in [0.0, 0.06] {
         let wavenumber = std::f32::consts::TAU / 4.0;
         let elevation = |x: f32| amplitude * (wavenumber * x).cos();
         let cell = |index: u32| [depth + elevation(0.1 * (index % size.x) as f32 + 0.05), 0.0, 0.0, 0.0];
@@ -191,7 +191,9 @@ fn caustics_are_even_under_still_water_and_follow_snells_law_under_waves() {
         basin.draw(&mut basin.viewport(&params, [16, 16]), &params);
 
         let sideways = |slope: f32| {
-            let bent = Vec3::new(0.74, 0.34, -0.5803).refract(Vec3::new(-2.2 * slope, 0.0, 1.0).normalize(), 0.75);
+            // The slope is steepened as `optical_normal` does.
+            let normal = Vec3::new(-4.4 * slope / (1.0 + 0.6 * 4.4 * slope.abs()), 0.0, 1.0).normalize();
+            let bent = Vec3::new(0.74, 0.34, -0.5803).refract(normal, 0.75);
             bent.x / -bent.z
         };
         let mut expected = [0.0; COLUMNS];
