@@ -22,21 +22,22 @@ const WORKLOADS: [table::Workload; 3] = [
     ("kp07, mostly dry", 0.17, 300, "scheme=kp07 kernel=marching initial.depth=dry.npy"),
 ];
 
-/// It sets no key. Its target is in simulated seconds a second.
-const PACE: table::Workload = ("default pace", 450.0, 300, "");
+/// Their targets are in simulated seconds a second. The first sets no key.
+const PACES: [table::Workload; 2] =
+    [("default pace", 450.0, 300, ""), ("dispersive pace", 30.0, 300, "dispersion=true")];
 
 fn time(folder: &Path, workload: &table::Workload) -> table::Times {
     table::time(SCENE, folder, workload, RUNS)
 }
 
 /// Prints how fast simulated time passes over the steps that are timed.
-fn print_pace(folder: &Path) -> Result<(), Box<dyn Error>> {
-    let (name, target, steps, keys) = PACE;
+fn print_pace(folder: &Path, workload: &table::Workload) -> Result<(), Box<dyn Error>> {
+    let (name, target, steps, keys) = *workload;
     let seconds_after = |steps: u32| -> Result<f64, Box<dyn Error>> {
         let summary = table::shoal("run", SCENE, folder, steps, keys).output()?.stdout;
         Ok(serde_json::from_slice::<serde_json::Value>(&summary)?["time"].as_f64().ok_or("the run gave no time")?)
     };
-    let Some([milliseconds, ..]) = time(folder, &PACE)? else {
+    let Some([milliseconds, ..]) = time(folder, workload)? else {
         println!("{name:<22}did not run");
         return Ok(());
     };
@@ -63,5 +64,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         "simulation = 'water'\nmanning = 0.03\nterrain = { file = 'bed.npy', cell_size = 2.0 }\ninitial.depth = 'wet.npy'",
     )?;
     table::print_timed_by(&WORKLOADS, |workload| time(folder.path(), workload))?;
-    if table::is_wanted(PACE.0) { print_pace(folder.path()) } else { Ok(()) }
+    PACES.iter().filter(|pace| table::is_wanted(pace.0)).try_for_each(|pace| print_pace(folder.path(), pace))
 }

@@ -206,7 +206,9 @@ fn a_lost_device_is_an_error_to_a_program_and_never_a_panic() {
 
 #[test]
 fn a_moment_taken_while_pouring_beside_a_wave_maker_can_be_gone_back_to() {
-    let mut tank = open("slits", "terrain.resolution=96");
+    let keys = "initial.level = 0.3\nterrain.resolution = 48\nshape = [{ from = [2, 0], to = [9, 50], inflow = 0.2, period = 9 }]";
+    let scene = Scene::parse(&format!("simulation = 'water'\n{keys}"), ".".as_ref()).unwrap();
+    let mut tank = Playback::new(&crate::gpu::testing::gpu(), scene).unwrap();
     let ray = tank.opening_camera().ray(glam::Vec2::splat(50.0), glam::Vec2::splat(100.0));
     tank.simulation.use_tool(Some(("pour", ray)), &mut Vec::new()).unwrap();
     tank.advance(3).unwrap();

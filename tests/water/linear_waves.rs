@@ -74,6 +74,9 @@ fn waves_of_every_length_travel_at_airys_speed() {
         ),
     ];
     plot("phase_speed", ["Wave number times depth", "Speed / sqrt(g h)"], &curves);
+    let too_short =
+        [20.0, 30.0].map(|wavenumber| speeds_and_losses("dispersion = true", wavenumber, CELLS_PER_WAVE, 0.0)[0][0]);
+    println!("speeds at kh = 20 and 30, which are beyond the model's range: {too_short:.4?} of Airy's");
     for (wavenumber, speed) in wavenumbers.iter().zip(speeds) {
         assert_under(&format!("speed at kh = {wavenumber}, {speed:.4} of Airy's"), (speed - 1.0).abs(), 0.02);
     }

@@ -14,8 +14,14 @@ use crate::ui::{theme, units};
 
 /// The room for the button that ends a row.
 const BUTTON_ROOM: f32 = 36.0;
-const TAKES: [(Take, &str); 4] =
-    [(Take::Last, "At the end"), (Take::Mean, "Mean"), (Take::Peak, "Peak"), (Take::PeakTime, "Peak's time")];
+const TAKES: [(Take, &str); 6] = [
+    (Take::Last, "At the end"),
+    (Take::Mean, "Mean"),
+    (Take::Peak, "Peak"),
+    (Take::PeakTime, "Peak's time"),
+    (Take::CrestTime, "Last crest's time"),
+    (Take::RiseTime, "Time at half the peak"),
+];
 
 /// The first field takes the keyboard if the step `is_new`.
 pub(super) fn show(ui: &mut Ui, session: &Session, step: &mut Step, is_new: bool) {

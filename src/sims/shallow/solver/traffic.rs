@@ -6,6 +6,7 @@ use std::mem::offset_of;
 use glam::{UVec2, uvec2};
 
 use super::Solver;
+use super::dispersion::Pressures;
 use super::domain::Water;
 use super::method::{Integrator, Scheme, Side};
 use super::uniforms::Step;
@@ -15,6 +16,8 @@ const WATER: u64 = size_of::<Water>() as u64;
 const BED: u64 = 4;
 /// The greatest depth and the arrival time, which the end of a step reads. It seldom writes them.
 const PEAKS: u64 = 8;
+/// A cell's breaking mark, in dispersive water.
+const MARK: u64 = 4;
 /// A force from the coast, or the fluxes that are left for it.
 const EXCHANGED: u64 = 8;
 
@@ -50,7 +53,7 @@ impl Solver {
         let (size, block) = (self.domain.size, self.passes.block);
         let strips = (size + block - 1) / block;
         let is_poured_on = self.springs.as_ref().is_some_and(|springs| springs.strongest > 0.0);
-        let lets_water_in = self.method.sides.each_ref().map(|side| !matches!(side, Side::Wall | Side::Open));
+        let lets_water_in = self.method.sides.each_ref().map(|side| !side.is_wall() && *side != Side::Open);
         let is_at_inlet = move |strip: UVec2| {
             let at_side = [strip.x == 0, strip.x + 2 >= strips.x, strip.y == 0, strip.y + 2 >= strips.y];
             at_side.into_iter().zip(lets_water_in).any(|(is_at_side, lets_in)| is_at_side && lets_in)
@@ -58,14 +61,19 @@ impl Solver {
         let launch = offset_of!(Step, launch) as u64;
         let readouts =
             vec![(&self.buffers.step, launch..launch + 4), (asleep_from, 0..4 * u64::from(strips.element_product()))];
-        Traffic::read_back("flow", readouts, move |words| {
+        let marks = if self.method.is_dispersive { MARK } else { 0 };
+        let mut traffic = Traffic::read_back("flow", readouts, move |words| {
             let next_launch = words[0].wrapping_add(1);
             let cells = (0..).zip(&words[1..]).filter_map(|(index, &asleep_from)| {
                 let strip = uvec2(index % strips.x, index / strips.x);
                 let is_awake = is_poured_on || is_at_inlet(strip) || asleep_from == 0 || next_launch < asleep_from;
                 is_awake.then(|| u64::from(block.min(size - strip * block).element_product()))
             });
-            cells.sum::<u64>() * (2 * WATER + BED + PEAKS)
-        })
+            cells.sum::<u64>() * (2 * WATER + BED + PEAKS + marks)
+        });
+        if self.method.is_dispersive {
+            traffic.add("pressure", self.domain.cells, 3 * WATER + BED + 2 * (size_of::<Pressures>() as u64 + MARK));
+        }
+        traffic
     }
 }

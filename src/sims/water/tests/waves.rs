@@ -1,6 +1,8 @@
 //! Dispersion, wave makers and the boat in a running scene: switching, editing, saving, and what the user is told.
 
 use super::*;
+use crate::gpu::testing::{Dice, setting};
+use crate::scene::Param;
 
 /// A sea 2 m deep, on the grid of [`SHORE`].
 const SEA: &str = "terrain = { extent = [48, 24], resolution = 48 }\ninitial.level = 2";
@@ -104,4 +106,48 @@ fn waves_that_cannot_be_made_as_asked_get_a_message_with_the_cure() {
     let resolution = advice.split("terrain.resolution = ").nth(1).and_then(|rest| rest.split(',').next()).unwrap();
     coarse.set("terrain.resolution", resolution).unwrap();
     assert_eq!(coarse.notices(), [""; 0]);
+}
+
+/// Moves a slider of the water, its waves or its boat to anywhere in its range. Returns what was done.
+fn slide(water: &mut Playback, dice: &mut Dice) -> String {
+    let settings = &water.scene().settings;
+    let is_physical = |param: &&Param| param.group.is_some_and(|group| ["Wa", "Bo", "To"].contains(&&group[..2]));
+    let params = settings.iter().map(|(param, _)| param).filter(is_physical).filter(|param| (param.shown)(settings));
+    let sliders: Vec<_> = params.filter_map(|param| Some((param.key, param.slider.clone()?))).collect();
+    let ((key, slider), share) = (dice.pick(&sliders), dice.below(101) as f64 / 100.0);
+    let (low, high) = slider.range.into_inner();
+    let value = if slider.logarithmic { low * (high / low).powf(share) } else { low + (high - low) * share };
+    water.set(key, &value.to_string()).unwrap();
+    format!("{key} = {value}")
+}
+
+/// Drags any tool across the picture. Returns what was done.
+fn drag(water: &mut Playback, dice: &mut Dice) -> String {
+    let (tool, camera) = (dice.pick(water.entry.tools).id, water.opening_camera());
+    let pixels = [(); 2].map(|()| vec2(20.0 + dice.below(60) as f32, 30.0 + dice.below(50) as f32));
+    for pixel in pixels {
+        act(water, Some((tool, camera.ray(pixel, Vec2::splat(100.0)))));
+        water.advance(10).unwrap();
+    }
+    act(water, None);
+    format!("{tool} along {pixels:?}")
+}
+
+#[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
+fn no_tool_or_slider_blows_dispersive_water_up() {
+    let (gpu, mut failures) = (portable_gpu(), Vec::new());
+    let names = ["pond", "tank", "surf", "harbour", "solitons", "bore", "boat", "slits", "dam", "tsunami"];
+    for seed in 0..setting("SHOAL_ROUGH_PLAYS", names.len() as u64) {
+        let (mut dice, name) = (Dice::new(seed), names[seed as usize % names.len()]);
+        let mut scene = Scene::open(name).unwrap();
+        scene.set("dispersion", "true").unwrap();
+        let (mut water, mut done) = (Playback::new(&gpu, scene).unwrap(), Vec::new());
+        let played = (0..25).try_for_each(|_| {
+            done.push(if dice.below(3) == 0 { slide(&mut water, &mut dice) } else { drag(&mut water, &mut dice) });
+            water.advance(100).and_then(|()| water.measurements()).map(drop)
+        });
+        failures.extend(played.err().map(|error| format!("{name}, seed {seed}, after {done:?}: {error}")));
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
 }
