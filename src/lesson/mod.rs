@@ -26,8 +26,16 @@ pub(crate) const MOST_CHOICES: usize = 6;
 
 static LESSONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/lessons");
 /// The built-in lessons, in the order that a course might take them.
-const BUILT_IN: [&str; 7] =
-    ["three-rules", "starlings", "grid-search", "wave-speed", "numerical-diffusion", "reynolds", "beach-defence"];
+const BUILT_IN: [&str; 8] = [
+    "three-rules",
+    "starlings",
+    "grid-search",
+    "wave-speed",
+    "deep-water",
+    "numerical-diffusion",
+    "reynolds",
+    "beach-defence",
+];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lesson {

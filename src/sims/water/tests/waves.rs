@@ -123,7 +123,7 @@ fn slide(water: &mut Playback, dice: &mut Dice) -> String {
 
 /// Drags any tool across the picture. Returns what was done.
 fn drag(water: &mut Playback, dice: &mut Dice) -> String {
-    let (tool, camera) = (dice.pick(water.entry.tools).id, water.opening_camera());
+    let (tool, camera) = (water.entry.tools[dice.below(water.entry.tools.len())].id, water.opening_camera());
     let pixels = [(); 2].map(|()| vec2(20.0 + dice.below(60) as f32, 30.0 + dice.below(50) as f32));
     for pixel in pixels {
         act(water, Some((tool, camera.ray(pixel, Vec2::splat(100.0)))));
