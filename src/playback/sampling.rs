@@ -84,7 +84,7 @@ impl Playback {
                 self.next_reading = self.next_reading.map(|_| (self.steps() / gap + 1) * gap);
             }
             let common = self.scene.common();
-            let gap = u64::from(common.series_steps);
+            let gap = common.series_steps.map_or(self.simulation.steps_per_sample(), u64::from);
             let next = common
                 .series_interval
                 .and_then(|interval| self.timeline.next_multiple(interval))

@@ -29,8 +29,8 @@ params! {
             .help("Simulated time in a second of the window's clock, at normal speed."),
         series_interval: Option<f64> = Param::number("series_interval", None, 1e-9..=1e12).unit("time")
             .help("Simulated time between measurements, in the plots and in series.csv; series_steps decides if unset."),
-        series_steps: u32 = Param::whole("series_steps", 10, 1..=1_000_000).unit("steps")
-            .help("The steps between measurements. Where steps adapt their length, as in water, series_interval can only thin these out."),
+        series_steps: Option<u32> = Param::whole("series_steps", None, 1..=1_000_000).unit("steps")
+            .help("The steps between measurements: ten if unset, or fewer where water makes short waves. Where steps adapt their length, as in water, series_interval can only thin these out."),
         poster: Option<f64> = Param::number("poster", None, 0.0..=1e12).unit("time")
             .help("When `shoal gallery` takes the scene's picture; at its duration if unset."),
         snapshot: Option<PathBuf> = Param::file("snapshot").restarts()

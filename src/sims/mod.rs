@@ -46,6 +46,8 @@ use crate::primitives::GpuClock;
 use crate::render::{Bounds, Camera, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene};
 
+const USUAL_STEPS_PER_SAMPLE: u64 = 10;
+
 /// A simulation with its state on the GPU. It never owns the clock: `Playback` does.
 ///
 /// Every simulation also implements [`Measuring`], [`Reporting`] and [`Drawing`]. [`Editing`] and [`Inspecting`] are
@@ -132,6 +134,11 @@ pub(crate) trait Measuring {
     /// Whether a later measurement may find that the run has converged.
     fn may_converge(&self) -> bool {
         false
+    }
+
+    /// The steps from one sample of the series to the next, unless the scene says otherwise.
+    fn steps_per_sample(&self) -> u64 {
+        USUAL_STEPS_PER_SAMPLE
     }
 
     /// The most steps that may pass between two measurements, if some measure is worked out from earlier readings.

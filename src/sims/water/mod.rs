@@ -199,6 +199,11 @@ impl Measuring for Water {
         self.world.readouts().into()
     }
 
+    fn steps_per_sample(&self) -> u64 {
+        let has_maker = self.world.solver.method.sides.iter().any(|side| side.waves().is_some());
+        if has_maker { self.world.steps_that_resolve_waves() } else { super::USUAL_STEPS_PER_SAMPLE }
+    }
+
     fn steps_between_readings(&self) -> Option<u64> {
         self.world.steps_between_readings()
     }

@@ -235,7 +235,7 @@ impl World {
 
     pub(crate) fn steps_between_readings(&self) -> Option<u64> {
         let for_challenge = self.referee.as_ref().map(|_| STEPS_BETWEEN_READINGS);
-        for_challenge.into_iter().chain(self.steps_between_wave_readings()).min()
+        for_challenge.into_iter().chain(self.instruments.has_spectrum().then(|| self.steps_that_resolve_waves())).min()
     }
 
     pub(crate) fn readouts(&self) -> [Readout<'_>; 3] {

@@ -22,10 +22,9 @@ impl World {
         self.solver.set_averaging(is_needed && self.shore == Shore::CALM)
     }
 
-    /// A spectrum needs about ten readings in the period of the shortest wave that the grid carries.
-    pub(super) fn steps_between_wave_readings(&self) -> Option<u64> {
-        let steps = if self.solver.method.scheme == Scheme::Hancock { 2 } else { 8 };
-        self.instruments.has_spectrum().then_some(steps)
+    /// The steps between readings that give about ten in the period of the shortest wave that the grid carries.
+    pub(crate) fn steps_that_resolve_waves(&self) -> u64 {
+        if self.solver.method.scheme == Scheme::Hancock { 2 } else { 8 }
     }
 
     /// Waits for the wave height and the mean current, if they are being averaged.
