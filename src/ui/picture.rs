@@ -70,7 +70,7 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, is_contro
         .map_or(cx.session.playback(), |other| &other.playback);
     painter.image(cx.pictures[usize::from(!is_controlled)], place, WHOLE, Color32::WHITE);
     run.simulation().marks().iter().for_each(|mark| mark.paint(&painter, place, camera));
-    if is_controlled {
+    if is_controlled && !cx.state.workshop.hides_marks {
         workshop::paint_marks(&painter, &cx.session.workspace.workshop, place, camera);
     }
     // Two runs share a legend that is the same for both.

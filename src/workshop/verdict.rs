@@ -7,7 +7,7 @@ use crate::bench::{CheckResult, KernelRecord};
 use crate::check::{Check, Report, error_in_words};
 use crate::gpu::{Gpu, ShaderLibrary, built_in_shader};
 use crate::sims::twin::Comparison;
-use crate::words::grouped;
+use crate::words::{distinct, grouped};
 use crate::{Error, Result};
 
 /// The most quantities that a verdict lists.
@@ -79,8 +79,10 @@ impl Verdict {
             Self::Agrees(cases) => vec![format!("The GPU and the CPU twin give the same result in all {cases} cases.")],
             Self::Differs(case, differing) => {
                 // A wrong pass makes the later ones differ too, so only the first is named.
-                let of_first_pass = differing.iter().filter(|comparison| comparison.pass == differing[0].pass);
-                let listed = of_first_pass.take(MOST_LISTED).map(difference_in_words);
+                let of_first_pass = || differing.iter().filter(|comparison| comparison.pass == differing[0].pass);
+                let quantities = distinct(of_first_pass().map(|comparison| comparison.quantity));
+                let earliest = |quantity| of_first_pass().find(|comparison| comparison.quantity == quantity);
+                let listed = quantities.into_iter().take(MOST_LISTED).filter_map(earliest).map(difference_in_words);
                 listed.chain([format!("The case was: {case}.")]).collect()
             }
             Self::Stopped(error) => vec![format!("{error}.")],

@@ -41,7 +41,8 @@ pub(super) fn show_chooser(ui: &mut Ui, cx: &mut PanelContext<'_>) -> String {
         !is_of_simulation(file) && !folder.is_changed(file) && !cx.session.workspace.workshop.has_untried_text
     });
     let first = || changed().find(|file| is_of_simulation(file)).unwrap_or(main_shader(simulation)).to_owned();
-    let mut file = panel.file.get_or_insert_with(first).clone();
+    let shown = panel.file.clone().unwrap_or_else(first);
+    let mut file = shown.clone();
 
     let name = |ui: &Ui, file: &str| match folder.is_changed(file) {
         true => RichText::new(format!("{file}  (changed)")).color(theme::accent(ui)),
@@ -61,7 +62,10 @@ pub(super) fn show_chooser(ui: &mut Ui, cx: &mut PanelContext<'_>) -> String {
         }
     });
     list.response.accessible_name("File to edit");
-    panel.file = Some(file.clone());
+    // Until the user chooses a file or works in one, the editor follows what another program changes.
+    if file != shown || ui.memory(|memory| memory.has_focus(super::editor::id_of(&file))) {
+        panel.file = Some(file.clone());
+    }
     file
 }
 

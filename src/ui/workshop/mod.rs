@@ -25,6 +25,8 @@ use crate::session::{Power, Problem, Request, WorkshopRequest};
 /// The share of the window that each panel starts with, and the most that it starts with in points.
 const EDITOR_WIDTH: (f32, f32) = (0.55, 1000.0);
 const RESULTS_HEIGHT: (f32, f32) = (0.42, 280.0);
+/// Each panel leaves at least this many points of the window, or else half of it.
+const ROOM_LEFT: f32 = 380.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -46,6 +48,8 @@ pub(super) struct WorkshopPanel {
     /// The line at which to put the cursor in the exercise that is being opened.
     blank_line: Option<usize>,
     shows_hint: bool,
+    /// Whether the rings round what differs are left out of the picture.
+    pub(super) hides_marks: bool,
 }
 
 fn ask(cx: &mut PanelContext<'_>, request: WorkshopRequest) {
@@ -57,7 +61,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (room, is_free) = (ui.available_size(), !cx.session.is_filming());
     let sized = |panel: Panel, room: f32, (share, most): (f32, f32)| {
         let panel = panel.resizable(true).frame(theme::panel(ui, egui::Vec2::splat(theme::GAP)));
-        panel.default_size((share * room).min(most)).size_range(0.6 * (share * room).min(most)..=0.8 * room)
+        let (usual, largest) = ((share * room).min(most), (room - ROOM_LEFT).max(0.5 * room));
+        panel.default_size(usual.min(largest)).size_range((0.6 * usual).min(largest)..=largest)
     };
     let editor = sized(Panel::right("workshop"), room.x, EDITOR_WIDTH);
     let results = sized(Panel::bottom("workshop's results"), room.y, RESULTS_HEIGHT);

@@ -1,5 +1,7 @@
 //! What the workshop shows over the picture: rings round what differs, and a label while edited kernels run.
 
+use std::collections::HashSet;
+
 use egui::{Align2, Color32, Painter, Rect, Ui, vec2};
 
 use super::status::Sign;
@@ -13,11 +15,15 @@ const RING_COLOUR: Color32 = Color32::WHITE;
 
 pub(in crate::ui) fn paint_marks(painter: &Painter, workshop: &Workshop, picture: Rect, camera: &Camera) {
     let size = glam::vec2(picture.width(), picture.height());
-    let centres = || workshop.work.marks.iter().filter_map(|&point| camera.project(point, size));
     let radius = (picture.height() / RADII_PER_PICTURE).max(4.0);
-    // A dark edge keeps a ring visible on any background.
-    for stroke in [(2.6, Color32::from_black_alpha(110)), (1.1, RING_COLOUR)] {
-        centres().for_each(|centre| _ = painter.circle_stroke(picture.min + vec2(centre.x, centre.y), radius, stroke));
+    // Rings that lay on top of each other would hide the picture, so each square of a grid gets only one.
+    let mut squares = HashSet::new();
+    let centres = workshop.work.marks.iter().filter_map(|&point| camera.project(point, size));
+    for centre in centres.filter(|centre| squares.insert((*centre / (2.5 * radius)).floor().as_ivec2())) {
+        // A dark edge keeps a ring visible on any background.
+        for stroke in [(2.6, Color32::from_black_alpha(110)), (1.1, RING_COLOUR)] {
+            painter.circle_stroke(picture.min + vec2(centre.x, centre.y), radius, stroke);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::ui::buttons::IconButton;
 use crate::ui::state::PanelContext;
 use crate::ui::{fonts, theme, widgets};
 use crate::words::grouped;
-use crate::workshop::Verdict;
+use crate::workshop::{Differences, Verdict};
 
 /// How a state of the edits is shown.
 pub(super) struct Sign {
@@ -147,11 +147,11 @@ fn show_verdict(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         } else {
             verdict.details().into_iter().for_each(|sentence| _ = ui.label(sentence));
         }
-        if let Some(sentence) = marks_in_words(cx, workshop) {
-            ui.weak(sentence);
+        if let Some(differences) = workshop.work.differences() {
+            show_differences(ui, cx, differences);
         }
         if matches!(verdict, Verdict::Differs(..)) && workshop.exercise.is_none() {
-            ui.weak("If you meant to change the model, that is fine. Its results will be labelled as differing.");
+            ui.weak("You may change the model on purpose. Its results carry this label.");
         }
     };
     if let Some(next) = sign.card(ui, go_on, body) {
@@ -162,14 +162,17 @@ fn show_verdict(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
 }
 
-fn marks_in_words(cx: &PanelContext<'_>, workshop: &Workshop) -> Option<String> {
-    let (differences, items) = (workshop.work.differences()?, cx.session.playback().simulation().items_name());
-    let [differing, compared, marked] =
-        [differences.differing, differences.compared, differences.marked.len()].map(|count| grouped(count as u64));
-    let found = format!("In this scene, one step gave another result for {differing} of {compared} {items}.");
-    Some(match differences.differing {
-        0 => format!("In this scene none of the {items} differed, so nothing is marked."),
-        all if all == differences.marked.len() => format!("{found} They have rings in the picture."),
-        _ => format!("{found} {marked} of them have rings in the picture."),
-    })
+/// Says how much of the scene differs, and lets the user hide the rings that mark it.
+fn show_differences(ui: &mut Ui, cx: &mut PanelContext<'_>, differences: &Differences) {
+    let items = cx.session.playback().simulation().items_name();
+    if differences.differing == 0 {
+        ui.weak(format!("In this scene none of the {items} differed, so nothing is marked."));
+        return;
+    }
+    let [differing, compared] = [differences.differing, differences.compared].map(|count| grouped(count as u64));
+    let mut is_shown = !cx.state.workshop.hides_marks;
+    let label = format!("Mark what differs in this scene: {differing} of {compared} {items}");
+    ui.checkbox(&mut is_shown, label)
+        .on_hover_text("Rings show where one step gave another result than Shoal's own kernels.");
+    cx.state.workshop.hides_marks = !is_shown;
 }
