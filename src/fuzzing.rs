@@ -1,6 +1,7 @@
 //! Every kind of file, damaged at random and opened as the program would open it. Each must give a result or
 //! a message, and promptly.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -9,16 +10,20 @@ use crate::bench::Results;
 use crate::bench::chart::{Chart, Look};
 use crate::formats::npy::Array;
 use crate::formats::png::Picture;
-use crate::formats::terrain::Terrain;
+use crate::formats::terrain::{self, Options, Terrain};
 use crate::formats::{snapshot, stl};
 use crate::gpu::Gpu;
 use crate::gpu::testing::{Dice, gpu, setting};
 use crate::lesson::Lesson;
+use crate::platform::Disk;
 use crate::playback::{Loaded, Playback};
 use crate::{Result, Scene};
 
 const EXTREMES: [&str; 16] =
     ["0", "-1", "1", "2", "0.5", "1e-30", "1e30", "-1e308", "nan", "inf", "65536", "4294967296", "1,5", "", "x", "[]"];
+
+/// A part of the valley that most of the downloads hold.
+const DOWNLOAD_CROP: [[f64; 2]; 2] = [[500_130.0, 5_099_770.0], [500_250.0, 5_099_900.0]];
 
 /// A file to damage, and the file that is then opened.
 struct Sample {
@@ -33,6 +38,54 @@ fn encoded(encode: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) 
     bytes
 }
 
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)).unwrap()
+}
+
+/// Terrains that are only read, and not run, so that many rounds are cheap. Their names start with `download`.
+fn downloads() -> Vec<Sample> {
+    let stored = [
+        ("download-4.nc", "gebco.nc"),
+        ("download-classic.nc", "etopo3.nc"),
+        ("download-packed.nc", "packed.nc"),
+        ("download-flat.nc", "gmt_flat.nc"),
+        ("download-zstd.tif", "planar_zstd.tif"),
+        ("download-alpha.tif", "alpha.tif"),
+        ("download-sparse.tif", "sparse.tif"),
+        ("download.zip", "quarters.zip"),
+        ("download-6.grd", "surfer6.grd"),
+        ("download-7.grd", "surfer7.grd"),
+    ];
+    let srtm: Vec<u8> = (0..49i16).flat_map(i16::to_be_bytes).collect();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut gzip, &srtm).unwrap();
+    let (path, options) = (Path::new("a").to_owned(), Options { crop: Some(DOWNLOAD_CROP), ..Options::default() });
+    let files = BTreeMap::from([(path.clone(), fixture("terrain/surfer.grd"))]);
+    let excerpt = terrain::excerpts(&files, &[path], &options, 0).unwrap().into_values().next().unwrap();
+    let points: String =
+        (0..20).map(|point| format!("{}.{point} {}.3 {point}\n", point * point % 23, point * 7 % 19)).collect();
+    let made = [
+        ("download-N46E010.hgt", srtm),
+        ("download-N46E011.hgt.gz", gzip.finish().unwrap()),
+        ("download-excerpt", excerpt),
+        ("download.xyz", points.into()),
+        ("download.txt", b"1 2 3 4 5 6 7 8\n2 3 4 5 6 7 8 9\n3 4 5 6 7 8 9 1\n".into()),
+        ("download.grd", b"DSAA\n3 2\n0 2\n0 1\n1 6\n1 2 3\n4 5 6\n".into()),
+        (
+            "download.asc",
+            b"north: 2\nsouth: 0\neast: 3\nwest: 0\nrows: 2\ncols: 3\nmultiplier: 2\n1 * 3\n4 5 6\n".into(),
+        ),
+    ];
+    let stored = stored.map(|(name, file)| (name, fixture(&format!("terrain/{file}"))));
+    stored.into_iter().chain(made).map(|(name, bytes)| Sample { name, bytes, opened: name }).collect()
+}
+
+/// Reads a terrain both cropped and whole. One of the two is enough.
+fn read_download(path: &Path) -> Result<()> {
+    let read = |crop| terrain::read_files(&Disk, &[path.to_owned()], &Options { crop, ..Options::default() });
+    read(Some(DOWNLOAD_CROP)).or(read(None)).map(drop)
+}
+
 fn samples() -> Vec<Sample> {
     let heights: Vec<f32> = (0..24u8).map(|cell| f32::from(cell % 7) - 2.0).collect();
     let array = |shape: &[usize]| encoded(|out| Array { shape: shape.to_vec(), values: heights.clone() }.encode(out));
@@ -40,14 +93,13 @@ fn samples() -> Vec<Sample> {
     let picture = Picture { size: [6, 4], pixels: (0..24).map(|cell| [10 * cell; 4]).collect() };
     let corners = [glam::Vec3::ZERO, glam::Vec3::X, glam::Vec3::Y, glam::Vec3::Z];
     let mesh = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]].map(|face| face.map(|corner| corners[corner]));
-    let fixture =
-        |name| std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)).unwrap();
 
     let alone = [
         ("bed.npy", array(&[4, 6])),
         ("rock.npy", array(&[2, 3, 4])),
         ("bed.tif", encoded(|out| terrain.encode_geotiff(&heights, out))),
         ("bed.png", encoded(|out| picture.encode(out))),
+        ("scan_4x3x2.raw", (0..24u16).flat_map(|cell| (cell % 3 * 900).to_le_bytes()).collect()),
         ("rock_4x3x2.raw", (0..24).map(|cell| cell % 3).collect()),
         (
             "bed.asc",
@@ -78,7 +130,9 @@ fn samples() -> Vec<Sample> {
         (name, scene.to_toml().into_bytes())
     });
     let (binary, ascii) = (stl::tests::binary(&mesh), stl::tests::ascii(&mesh));
-    let named: [(_, &[u8], _); 17] = [
+    let named: [(_, &[u8], _); 19] = [
+        ("mesh.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1/1 2/2 4/3\nf 1 4 3\nf -3 -2 -1\n", "obj.toml"),
+        ("obj.toml", b"simulation = 'lattice'\nsize = [12, 8, 8]\ngeometry.file = 'mesh.obj'", "obj.toml"),
         ("mesh.stl", &binary, "mesh.toml"),
         ("mesh.toml", b"simulation = 'lattice'\nsize = [12, 8, 8]\ngeometry = { file = 'mesh.stl', scale = 0.5, angle = 10 }", "mesh.toml"),
         ("text.stl", ascii.as_bytes(), "text.toml"),
@@ -138,6 +192,8 @@ fn open(gpu: &Gpu, path: &Path) -> Result<()> {
     let name = path.file_name().unwrap().to_str().unwrap();
     if name.starts_with("lesson") {
         Lesson::open(path).map(drop)
+    } else if name.starts_with("download") {
+        read_download(path)
     } else if name.starts_with("results") {
         Chart::new(&[&Results::read(path)?], &Look::default()).write(&path.with_extension("svg"))
     } else if name.starts_with("record") {
@@ -150,8 +206,8 @@ fn open(gpu: &Gpu, path: &Path) -> Result<()> {
     }
 }
 
-fn fuzz(seed: u64, mut goes_on: impl FnMut(u32) -> bool) {
-    let (folder, samples, mut dice) = (tempfile::tempdir().unwrap(), samples(), Dice::new(seed));
+fn fuzz(samples: &[Sample], seed: u64, mut goes_on: impl FnMut(u32) -> bool) {
+    let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::new(seed));
     // So that a size which damage has made large is refused, rather than built.
     let gpu = gpu().with_largest_binding(12 << 20);
     let write = |sample: &Sample, bytes: &[u8]| std::fs::write(folder.path().join(sample.name), bytes).unwrap();
@@ -160,7 +216,7 @@ fn fuzz(seed: u64, mut goes_on: impl FnMut(u32) -> bool) {
 
     let (mut opened, mut faults) = ([0; 2], Vec::new());
     for round in (0..).take_while(|&round| goes_on(round)) {
-        for sample in &samples {
+        for sample in samples {
             let (bytes, began) = (damaged(sample, &mut dice), Instant::now());
             write(sample, &bytes);
             let outcome = catch_unwind(AssertUnwindSafe(|| open(&gpu, &folder.path().join(sample.opened))));
@@ -188,12 +244,18 @@ fn fuzz(seed: u64, mut goes_on: impl FnMut(u32) -> bool) {
 
 #[test]
 fn damaged_files_of_every_kind_give_a_result_or_a_message() {
-    fuzz(1, |round| round < 12);
+    fuzz(&samples(), 1, |round| round < 12);
+}
+
+#[test]
+fn damaged_downloads_give_a_terrain_or_a_message() {
+    fuzz(&downloads(), 1, |round| u64::from(round) < setting("SHOAL_ROUNDS", 40));
 }
 
 #[test]
 #[ignore = "takes SHOAL_MINUTES minutes: scripts/test --slow"]
 fn damaged_files_for_minutes() {
     let began = Instant::now();
-    fuzz(setting("SHOAL_SEED", 2), |_| began.elapsed().as_secs() < 60 * setting("SHOAL_MINUTES", 2));
+    let samples: Vec<Sample> = samples().into_iter().chain(downloads()).collect();
+    fuzz(&samples, setting("SHOAL_SEED", 2), |_| began.elapsed().as_secs() < 60 * setting("SHOAL_MINUTES", 2));
 }

@@ -57,7 +57,7 @@ impl Labels {
             (Some(name), ..) => name.to_owned(),
             (_, Some(Value::Switch(is_on)), _) => if is_on { "On" } else { "Off" }.to_owned(),
             (_, Some(Value::Extent(sides)), _) => extent(sides),
-            (_, Some(Value::File(path)), _) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            (_, Some(files @ (Value::File(_) | Value::Files(_))), _) => files.file_names(),
             (_, _, Some(Kind::Choice(choices))) => {
                 choices.iter().find(|choice| choice.name == value).map_or(value, |choice| choice.label).to_owned()
             }

@@ -2,12 +2,16 @@
 //!
 //! Nothing here touches the GPU or the disk. A reader that has to open files is given the [`Files`] to open them from.
 
+mod archive;
+mod block;
 pub(crate) mod coast;
 mod dates;
 pub(crate) mod foreign;
 pub(crate) mod npy;
+pub(crate) mod obj;
 pub(crate) mod png;
 pub(crate) mod quantity;
+pub(crate) mod raw;
 pub(crate) mod series;
 pub(crate) mod snapshot;
 pub(crate) mod stl;
@@ -51,7 +55,12 @@ mod tests {
     /// Clippy keeps `std::fs` out of this folder. This keeps out the platform's own ways to the disk.
     #[test]
     fn no_reader_reaches_the_disk_by_itself() {
-        let allowed = ["platform::Files;", "platform::files::{Files, START};", "platform::files::has_ending;"];
+        let allowed = [
+            "platform::Files;",
+            "platform::files::{Files, Stream};",
+            "platform::files::{Files, START};",
+            "platform::files::has_ending;",
+        ];
         let mut paths = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src/formats")];
         while let Some(path) = paths.pop() {
             if path.is_dir() {

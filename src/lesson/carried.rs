@@ -22,11 +22,19 @@ use crate::scene::{Packing, Scene};
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_TEXT: u64 = 56 << 20;
 
+/// What one scene reads.
+#[derive(PartialEq)]
+struct Contents {
+    files: BTreeMap<String, PathBuf>,
+    /// What travels in place of a large terrain that is cropped.
+    excerpts: BTreeMap<PathBuf, Vec<u8>>,
+}
+
 /// The files of the scenes that have been packed so far.
 #[derive(Default)]
 pub(super) struct Luggage {
     /// The files of a scene go in a numbered folder. Scenes that read the same files share one.
-    folders: Vec<BTreeMap<String, PathBuf>>,
+    folders: Vec<Contents>,
     table: BTreeMap<String, String>,
     bytes: u64,
 }
@@ -42,32 +50,36 @@ impl Luggage {
                 lost.display()
             ));
         }
-        let wanted = Packing::of(&scene).files;
+        let wanted = Contents { files: Packing::of(&scene).files, excerpts: scene.terrain_excerpts()? };
         let known = self.folders.iter().position(|folder| *folder == wanted);
         let packing = Packing::under(&format!("{}/", 1 + known.unwrap_or(self.folders.len())), &scene);
-        if known.is_none() && !wanted.is_empty() {
+        if known.is_none() && !wanted.files.is_empty() {
+            for (name, path) in packing.files {
+                self.add(name, &path, wanted.excerpts.get(&path).map(Vec::as_slice))?;
+            }
             self.folders.push(wanted);
-            packing.files.into_iter().try_for_each(|(name, path)| self.add(name, &path))?;
         }
         Ok(packing.scene)
     }
 
-    fn add(&mut self, name: String, path: &Path) -> Result<()> {
+    fn add(&mut self, name: String, path: &Path, excerpt: Option<&[u8]>) -> Result<()> {
+        let length = excerpt.map_or_else(|| files::length(path), |bytes| bytes.len() as u64);
         let too_large = || {
             bad_input!(
                 "{} has {}, and is too large to travel in the lesson, whose files can have {} together, or {} once compressed. Crop or coarsen it",
                 path.display(),
-                HumanBytes(files::length(path)),
+                HumanBytes(length),
                 HumanBytes(MOST_BYTES),
                 HumanBytes(MOST_TEXT / 4 * 3)
             )
         };
-        self.bytes += files::length(path);
+        self.bytes += length;
         if self.bytes > MOST_BYTES {
             return Err(too_large());
         }
         let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
-        let compressed = gzip.write_all(&files::read(path)?).and_then(|()| gzip.finish());
+        let bytes = excerpt.map_or_else(|| files::read(path), |bytes| Ok(bytes.to_vec()))?;
+        let compressed = gzip.write_all(&bytes).and_then(|()| gzip.finish());
         self.table.insert(name, BASE64_STANDARD.encode(compressed.map_err(|cause| failure!("{cause}"))?));
         if self.table.values().map(|text| text.len() as u64).sum::<u64>() > MOST_TEXT {
             Err(too_large())

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::formats::terrain;
 use crate::gpu::testing::{gpu, seeded};
 
 /// Those that take seconds without a GPU.
@@ -145,6 +146,28 @@ fn terrains_and_snapshots_travel_in_the_file_once_each_and_leave_no_path_behind(
     let steps = Lesson::parse(&text, Path::new(".")).unwrap().steps;
     let volumes: Vec<String> = steps.iter().map(|step| step.play(&gpu()).unwrap().remove(0).words).collect();
     assert_eq!(volumes, ["800", "1,600", "800", "2,400"].map(|volume| format!("Volume: {volume} m³")));
+}
+
+#[test]
+fn only_the_cropped_parts_of_a_large_terrain_travel() {
+    let home = tempfile::tempdir().unwrap();
+    let heights: Vec<u8> = (0..1801i16).flat_map(|row| row.to_be_bytes().repeat(1801)).collect();
+    files::write(&home.path().join("N00E000.hgt"), |out| out.write_all(&heights)).unwrap();
+    let cropped = |north: f64| {
+        let crop = format!("[[0, {north}], [0.001, {north}]]");
+        Scene::parse(&format!("simulation = 'water'\nterrain = {{ file = 'N00E000.hgt', crop = {crop} }}"), home.path())
+            .unwrap()
+    };
+    let text = lesson_of([cropped(0.5), cropped(0.25), cropped(0.5)]).to_portable_toml().unwrap();
+    drop(home);
+    assert_eq!(text.parse::<toml::Table>().unwrap()["files"].as_table().unwrap().len(), 2);
+    for (step, north) in Lesson::parse(&text, Path::new(".")).unwrap().steps.iter().zip([0.5, 0.25, 0.5]) {
+        let paths: Vec<_> = step.scenes[0].files().map(Path::to_owned).collect();
+        assert!(files::length(&paths[0]) < 1000);
+        let options = terrain::Options { crop: Some([[0.0, north], [0.001, north]]), ..terrain::Options::default() };
+        let heights = terrain::read_files(&crate::platform::Disk, &paths, &options).unwrap().heights;
+        assert_eq!(heights, [1800.0 * (1.0 - north as f32); 2]);
+    }
 }
 
 #[test]

@@ -25,14 +25,14 @@ fn cannot_read(path: &Path, cause: &io::Error) -> Error {
 }
 
 /// An open file.
-pub(crate) trait Stream: Read + Seek {}
+pub(crate) trait Stream: Read + Seek + Send {}
 
-impl<T: Read + Seek> Stream for T {}
+impl<T: Read + Seek + Send> Stream for T {}
 
 /// A place to read files from. The readers in `formats` are given one of these, so they never touch the disk
 /// themselves, even when one file names another.
 pub(crate) trait Files {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Stream + '_>>;
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Stream>>;
 
     /// The file's length in bytes, or zero if that is unknown.
     fn length(&self, path: &Path) -> u64;
@@ -88,7 +88,7 @@ fn read_within(files: &(impl Files + ?Sized), path: &Path, most: u64, cure: &str
 pub(crate) struct Disk;
 
 impl Files for Disk {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Stream + '_>> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Stream>> {
         Ok(Box::new(File::open(path)?))
     }
 
@@ -111,14 +111,14 @@ impl Files for Disk {
     }
 }
 
-/// Files that are held in memory, by path.
-impl Files for BTreeMap<PathBuf, Vec<u8>> {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Stream + '_>> {
-        Ok(Box::new(io::Cursor::new(self.get(path).ok_or(io::ErrorKind::NotFound)?)))
+/// Files that are held in memory, by path. Opening one clones its bytes, so a large one belongs in an `Arc`.
+impl<Bytes: AsRef<[u8]> + Clone + Send + 'static> Files for BTreeMap<PathBuf, Bytes> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Stream>> {
+        Ok(Box::new(io::Cursor::new(self.get(path).ok_or(io::ErrorKind::NotFound)?.clone())))
     }
 
     fn length(&self, path: &Path) -> u64 {
-        self.get(path).map_or(0, |bytes| bytes.len() as u64)
+        self.get(path).map_or(0, |bytes| bytes.as_ref().len() as u64)
     }
 
     fn is_file(&self, path: &Path) -> bool {

@@ -70,7 +70,7 @@ impl Playback {
                 }
                 (_, Value::Unset) => "not set".to_owned(),
                 (_, Value::Switch(on)) => if *on { "on" } else { "off" }.to_owned(),
-                (_, Value::File(path)) => path.file_name().unwrap_or_default().display().to_string(),
+                (_, Value::File(_) | Value::Files(_)) => value.file_names(),
                 (_, Value::Number(number)) => format!("{} {unit}", *number as f32),
                 (_, Value::Whole(whole)) => format!("{} {unit}", crate::words::grouped(*whole)),
                 _ => format!("{value} {unit}"),

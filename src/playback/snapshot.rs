@@ -171,7 +171,8 @@ impl Playback {
     }
 
     /// Writes the whole state to a file. [`Scene::open`] reads it as a scene that goes on from here.
-    /// It carries a copy of each file that the scene names, such as a terrain.
+    /// It carries a copy of each file that the scene names, such as a terrain. Of a large terrain that is cropped, it
+    /// carries only that part.
     pub fn save_snapshot(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.save_snapshot_as(path.as_ref(), self.scene.clone())
     }
@@ -184,7 +185,9 @@ impl Playback {
         self.simulation.pin(&mut scene)?;
         let state = self.simulation.state();
         let packing = Packing::of(&scene);
-        let files = packing.files.iter().map(|(name, path)| (format!("{FILE_PART}{name}"), files::length(path)));
+        let excerpts = scene.terrain_excerpts()?;
+        let length = |path: &Path| excerpts.get(path).map_or_else(|| files::length(path), |bytes| bytes.len() as u64);
+        let files = packing.files.iter().map(|(name, path)| (format!("{FILE_PART}{name}"), length(path)));
         let known = |sample: &Sample| (sample.time, sample.values.iter().map(|&value| Some(value)).collect());
         let heading = Heading {
             scene: scene.to_toml_at(path),
@@ -200,7 +203,8 @@ impl Playback {
             Some(part) => Ok(part.to_stored(self.gpu.read(part.buffer, part.bytes as u32)?)),
             None => {
                 let path = paths[number - state.parts.len()];
-                let unchanged = Some(files::read(path)?).filter(|bytes| bytes.len() as u64 == heading.parts[number].1);
+                let bytes = excerpts.get(path).cloned().map_or_else(|| files::read(path), Ok)?;
+                let unchanged = Some(bytes).filter(|bytes| bytes.len() as u64 == heading.parts[number].1);
                 unchanged.ok_or_else(|| bad_input!("{} changed while it was being copied", path.display()))
             }
         };

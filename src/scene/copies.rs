@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Applies, Scene, Value};
+use super::{Applies, Scene};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats;
@@ -46,10 +46,12 @@ impl Copies {
         self
     }
 
-    /// A notice for each original that still exists but now differs from its copy.
+    /// A notice for each original that still exists but now differs from its copy. An excerpt of a large terrain
+    /// cannot be compared with it.
     pub(crate) fn notices(&self) -> Vec<String> {
         let has_changed = |(original, copy): &(&PathBuf, &PathBuf)| {
             files::is_file(original)
+                && !files::read_start(copy).is_ok_and(|start| formats::terrain::is_excerpt(&start))
                 && (files::length(original) != files::length(copy) || files::read(original) != files::read(copy))
         };
         let notice = |(original, _): (&PathBuf, _)| {
@@ -129,7 +131,7 @@ impl Scene {
         let mut scene = self.clone();
         if self.common().snapshot.is_some() {
             for (param, value) in self.settings.iter() {
-                if matches!(value, Value::File(_)) && param.applies == Applies::Restart && param.key != "snapshot" {
+                if !value.files().is_empty() && param.applies == Applies::Restart && param.key != "snapshot" {
                     scene.settings.reset(param.key)?;
                 }
             }

@@ -100,10 +100,7 @@ impl Scene {
     /// Every file that its keys and its edits name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let all_settings = self.edits.iter().map(|edit| &edit.settings).chain([&self.settings]);
-        all_settings.flat_map(Settings::iter).filter_map(|(_, value)| match value {
-            super::Value::File(path) => Some(path.as_path()),
-            _ => None,
-        })
+        all_settings.flat_map(Settings::iter).flat_map(|(_, value)| value.files()).map(|path| path.as_path())
     }
 
     /// The scene as a file, with every key resolved.
@@ -184,7 +181,7 @@ impl Reader<'_> {
             }
             let written = &self.text[leaf.span()];
             let typed = self.typed(leaf).or_else(|| {
-                matches!(param.kind, Kind::Pair(_) | Kind::Triple(_) | Kind::Extent(_) | Kind::Points(_))
+                matches!(param.kind, Kind::Pair(_) | Kind::Triple(_) | Kind::Extent(_) | Kind::Points(_) | Kind::Files)
                     .then(|| written.to_owned())
             });
             settings.set(key, &typed.ok_or_else(|| param.refusal(written))?, self.folder)

@@ -48,6 +48,8 @@ pub(crate) enum Kind {
     Choice(&'static [Choice]),
     Text,
     File,
+    /// One file, or a list of them.
+    Files,
 }
 
 #[derive(Clone, Debug)]
@@ -133,6 +135,10 @@ impl Param {
 
     pub(crate) fn file(key: &'static str) -> Self {
         Self::new(key, Kind::File, Value::Unset)
+    }
+
+    pub(crate) fn files(key: &'static str) -> Self {
+        Self::new(key, Kind::Files, Value::Unset)
     }
 
     pub(crate) fn help(self, help: &'static str) -> Self {
@@ -238,6 +244,7 @@ impl Param {
             Kind::Choice(choices) => choices.iter().map(|choice| choice.name).collect::<Vec<_>>().join(" | "),
             Kind::Text => "text".into(),
             Kind::File => "a file name".into(),
+            Kind::Files => "a file name, or a list of them".into(),
         }
     }
 
@@ -246,7 +253,8 @@ impl Param {
         let word = typed.trim().trim_matches(['"', '\'']);
         let number = || word.replace('_', "").parse::<f64>().ok();
         // The path is made absolute, so that a scene that is written to another folder still finds the file.
-        let file = || std::path::absolute(crate::platform::files::named_from(folder, word)).ok().map(Value::File);
+        let path = |name: &str| std::path::absolute(crate::platform::files::named_from(folder, name)).ok();
+        let file = || path(word).map(Value::File);
         let value = match &self.kind {
             Kind::Text if !typed.is_empty() => Some(Value::Text(typed.to_owned())),
             _ if word.is_empty() => Some(Value::Unset).filter(|unset| *unset == self.default),
@@ -290,7 +298,14 @@ impl Param {
                 .iter()
                 .find(|choice| choice.name.eq_ignore_ascii_case(word))
                 .map(|choice| Value::Choice(choice.name)),
-            Kind::File => file(),
+            Kind::Files if word.starts_with('[') && word.ends_with(']') => {
+                let paths =
+                    names(word).and_then(|names| names.iter().map(|name| path(name)).collect::<Option<Vec<_>>>());
+                paths.and_then(
+                    |mut paths| if paths.len() > 1 { Some(Value::Files(paths)) } else { paths.pop().map(Value::File) },
+                )
+            }
+            Kind::File | Kind::Files => file(),
         };
         value.ok_or_else(|| self.refusal(word))
     }
@@ -300,7 +315,10 @@ impl Param {
         let all_within = |numbers: &[f64], range: &RangeInclusive<f64>| numbers.iter().all(|n| range.contains(n));
         let is_accepted = match (&self.kind, value) {
             (_, Value::Unset) => self.default == Value::Unset,
-            (Kind::Switch, Value::Switch(_)) | (Kind::File | Kind::NumberOrFile(_), Value::File(_)) => true,
+            (Kind::Switch, Value::Switch(_)) | (Kind::File | Kind::Files | Kind::NumberOrFile(_), Value::File(_)) => {
+                true
+            }
+            (Kind::Files, Value::Files(paths)) => paths.len() > 1,
             (Kind::Text, Value::Text(text)) => !text.is_empty(),
             (Kind::Whole(range), Value::Whole(whole)) => range.contains(whole),
             (Kind::Number(range) | Kind::NumberOrFile(range), Value::Number(number)) => range.contains(number),
@@ -321,6 +339,18 @@ impl Param {
         let hint = if numeric && typed.contains(',') { ", written with a decimal point and no commas" } else { "" };
         bad_input!("{} cannot be \"{typed}\". It takes {}{hint}", self.key, self.accepts())
     }
+}
+
+/// Parses a list of names in brackets. A shell takes the quotes off them, so they need none.
+fn names(list: &str) -> Option<Vec<String>> {
+    let names: Vec<String> = match list.parse::<toml::Value>() {
+        Ok(list) => list.try_into().ok()?,
+        Err(_) => {
+            let names = list[1..list.len() - 1].split(',');
+            names.map(|name| name.trim().trim_matches(['"', '\'']).to_owned()).collect()
+        }
+    };
+    names.iter().all(|name| !name.is_empty()).then_some(names)
 }
 
 /// Parses `N` numbers separated by commas, with or without brackets.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Choices, Scene, Size, Value};
+use super::{Choices, Scene, Size};
 use crate::Result;
 use crate::platform::files;
 
@@ -32,9 +32,7 @@ impl Scene {
             text += &format!("\n[sizes.{}]\n", size.quality.name());
             for (key, typed) in &size.keys {
                 let mut value = self.settings.get(key)?.0.parse(typed, Path::new("."))?;
-                if let Value::File(path) = &mut value {
-                    rename(path);
-                }
+                value.files_mut().iter_mut().for_each(rename);
                 // Dotted keys keep their order. That matters because the window describes a size by its first key.
                 text.extend(value.to_toml().map(|value| format!("{key} = {value}\n")));
             }
@@ -122,6 +120,19 @@ mod tests {
             opened.set("quality", quality).unwrap();
             assert_eq!(opened.settings.get("count").unwrap().1.to_string(), count);
         }
+    }
+
+    #[test]
+    fn a_list_of_files_is_saved_and_can_be_typed_without_quotes() {
+        let mut scene =
+            Scene::parse("simulation = 'water'\nterrain.file = ['a, b.tif', \"it's.tif\"]", Path::new(".")).unwrap();
+        assert_eq!(scene.settings.get("terrain.file").unwrap().1.file_names(), "a, b.tif, it's.tif");
+        assert_eq!(Scene::parse(&scene.to_toml(), Path::new("/")).unwrap().to_toml(), scene.to_toml());
+        for (typed, count) in [("[a.tif, b.tif]", 2), ("['a.tif']", 1), ("[1] copy.tif", 1), ("", 0)] {
+            scene.set("terrain.file", typed).unwrap();
+            assert_eq!(saved_and_opened(&scene).files().count(), count, "{typed}");
+        }
+        assert!(["[]", "[1, 2]", "[a,,b]"].iter().all(|typed| scene.set("terrain.file", typed).is_err()));
     }
 
     #[test]

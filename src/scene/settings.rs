@@ -109,7 +109,7 @@ impl Settings {
     }
 
     pub(super) fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.0.iter_mut().filter_map(|(_, value)| if let Value::File(path) = value { Some(path) } else { None })
+        self.0.iter_mut().flat_map(|(_, value)| value.files_mut())
     }
 
     pub(super) fn name_files_from(&mut self, folder: &Path) {

@@ -18,6 +18,8 @@ pub(crate) enum Value {
     Choice(&'static str),
     Text(String),
     File(PathBuf),
+    /// Two files or more.
+    Files(Vec<PathBuf>),
 }
 
 /// What a user has given for a key. It has not been checked yet.
@@ -51,11 +53,37 @@ impl Value {
             Self::Triple(triple) => triple.to_vec().into(),
             Self::Extent(sides) => sides.to_vec().into(),
             Self::Points(points) => points.iter().map(|point| point.to_vec()).collect::<Vec<_>>().into(),
+            Self::Files(paths) => {
+                paths.iter().filter_map(|path| Self::File(path.clone()).to_toml()).collect::<Vec<_>>().into()
+            }
             // A relative path is written with slashes, which every system accepts. An absolute path is of no use on
             // another system, so it stays as it is.
             Self::File(path) if path.is_relative() => self.to_string().replace(std::path::MAIN_SEPARATOR, "/").into(),
             Self::Choice(_) | Self::Text(_) | Self::File(_) => self.to_string().into(),
         })
+    }
+
+    /// The files that the value names.
+    pub(crate) fn files(&self) -> &[PathBuf] {
+        match self {
+            Self::File(path) => std::slice::from_ref(path),
+            Self::Files(paths) => paths,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn files_mut(&mut self) -> &mut [PathBuf] {
+        match self {
+            Self::File(path) => std::slice::from_mut(path),
+            Self::Files(paths) => paths,
+            _ => &mut [],
+        }
+    }
+
+    /// The names of its files without their folders.
+    pub(crate) fn file_names(&self) -> String {
+        let names = self.files().iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+        names.collect::<Vec<_>>().join(", ")
     }
 
     pub(crate) fn as_number(&self) -> Option<f64> {
@@ -88,6 +116,7 @@ impl fmt::Display for Value {
             Self::Choice(name) => name.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::File(path) => path.display().fmt(f),
+            Self::Files(_) => self.to_toml().map_or(Ok(()), |list| list.fmt(f)),
         }
     }
 }
@@ -119,6 +148,7 @@ from_value! {
     Vec<[f64; 2]>: Value::Points(points) => points.clone(),
     String: Value::Text(text) => text.clone(),
     PathBuf: Value::File(path) => path.clone(),
+    Vec<PathBuf>: value @ (Value::File(_) | Value::Files(_)) => value.files().to_vec(),
 }
 
 /// A constant, or a file that holds a series.

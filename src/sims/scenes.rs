@@ -77,7 +77,8 @@ impl Scene {
         if let Some(scene) = REGISTRY.iter().rev().find_map(|entry| (entry.opens)(path, &start)) {
             return scene;
         }
-        let wanted = "a scene, a snapshot, a GeoTIFF, a PNG, an STL mesh, a .npy array or a .raw volume";
+        let wanted =
+            "a scene, a snapshot, a GeoTIFF, a NetCDF file, a PNG, an STL or OBJ mesh, a .npy array or a .raw volume";
         formats::foreign::refuse_unless_text(path, &start, wanted).map_err(|error| error.at(path.display()))?;
         // A pipe can be read only once.
         let text =

@@ -168,7 +168,7 @@ fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value, unit: 
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(held)).unwrap_or_else(|| shown.to_owned());
     let mut requests = Vec::new();
     let response = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if matches!(param.kind, Kind::File | Kind::NumberOrFile(_))
+        if matches!(param.kind, Kind::File | Kind::Files | Kind::NumberOrFile(_))
             && ui.button("File…").on_hover_text("Choose a file for it.").clicked()
         {
             requests.push(Request::Ask(Question::Key(

@@ -2,9 +2,10 @@
 //!
 //! GeoClaw writes the same with each value before its keyword.
 
-use super::{Placement, Raster, checked_size, flip_rows, lines};
+use super::{Placement, Raster, checked_size, flip_rows};
 use crate::Result;
 use crate::error::bad_input;
+use crate::formats::lines;
 use crate::formats::table::number;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +18,7 @@ enum Key {
     NoData,
 }
 
-const LINES_TO_EXAMINE: usize = 200;
+pub(super) const LINES_TO_EXAMINE: usize = 200;
 
 impl Key {
     fn named(word: &str) -> Option<Self> {
@@ -77,7 +78,7 @@ fn words(line: &str, commas_separate: bool) -> impl Iterator<Item = &str> {
         .filter(|word| word.contains(|c| c != ','))
 }
 
-fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     lines(text).filter(|(_, line)| !line.starts_with("# ") && words(line, true).next().is_some())
 }
 
@@ -131,15 +132,17 @@ pub(super) fn decode(text: &str) -> Result<Raster> {
         ));
     }
     let size = checked_size(counts)?;
-    let mut values = read_values(body, size, no_data.map(|value| value as f32))?;
+    let mut values = read_values(body, size, no_data.map(|value| value as f32), &[])?;
     flip_rows(&mut values, size[0]);
     Ok(Raster { size, values, placement: Some(Placement { origin, step }), ..Raster::default() })
 }
 
-fn read_values<'a>(
+/// The values in the order of the file. Those that equal `no_data`, and the words in `blanks`, become NaN.
+pub(super) fn read_values<'a>(
     body: impl Iterator<Item = (usize, &'a str)> + Clone,
     [nx, ny]: [u32; 2],
     no_data: Option<f32>,
+    blanks: &[&str],
 ) -> Result<Vec<f32>> {
     let cells = nx as usize * ny as usize;
     // A comma is taken as a decimal comma unless it stands where a decimal comma could not. A wrong guess is noticed,
@@ -147,7 +150,7 @@ fn read_values<'a>(
     let commas_separate = body.clone().take(LINES_TO_EXAMINE).flat_map(|(_, line)| words(line, false)).any(|word| {
         word.split_once(',').is_some_and(|(_, after)| after.is_empty() || after.contains(',') || word.contains('.'))
     });
-    let mut values = Vec::with_capacity(cells);
+    let mut values = Vec::new();
     let mut last_line = None;
     // A row of the grid need not be one line of the file. If rows are lines, an error points to the first line with
     // another length.
@@ -155,7 +158,8 @@ fn read_values<'a>(
     for (line, text) in body {
         let before = values.len();
         for word in words(text, commas_separate) {
-            let value = number(word).filter(|value| !value.is_infinite()).ok_or_else(|| {
+            let value = if blanks.contains(&word) { Some(f64::NAN) } else { number(word) };
+            let value = value.filter(|value| !value.is_infinite()).ok_or_else(|| {
                 bad_input!("line {line}: \"{word}\" is not a number. Correct it, or write the no-data value there")
             })? as f32;
             values.push(if Some(value) == no_data { f32::NAN } else { value });

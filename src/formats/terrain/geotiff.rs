@@ -1,32 +1,41 @@
 //! GeoTIFF: reading a terrain, and writing maps that cover the same ground.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, BufReader, Cursor, Write};
+use std::path::Path;
 
 use tiff::decoder::ifd::Value;
 use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, colortype};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
+use super::heights::Scaling;
 use super::projection::ascii;
 use super::sidecars::Sidecars;
-use super::{Placement, Projection, Raster, Terrain, checked_size, flip_rows};
+use super::tile::Tile;
+use super::{Placement, Projection, Raster, Terrain, flip_rows};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::quantity::metres_in;
-use crate::formats::tiff::{Reader, open, read_mask, read_page, size, stack_size, unreadable};
+use crate::formats::tiff::{Mask, Page, Reader, stack_size, unreadable};
+use crate::platform::Files;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
-pub(super) fn decode(bytes: &[u8], sidecars: &Sidecars) -> Result<Raster> {
-    let mut reader = open(bytes)?;
-    let size = checked_size(size(&mut reader)?.map(u64::from))?;
+pub(super) fn open(files: &dyn Files, path: &Path, sidecars: &Sidecars) -> Result<Tile> {
+    let mut reader = crate::formats::tiff::open(files, path)?;
+    let page = Page::of(&mut reader, files.length(path))?;
+    let size = page.size;
     let mut projection = read_projection(&mut reader).map_err(unreadable)?;
     let transform = read_transform(&mut reader)?;
     let metadata = text(&mut reader, GDAL_METADATA).map_err(unreadable)?;
-    let mut values = read_values(&mut reader, bytes, size, sidecars)?;
+    // The no-data value is written as decimal text, so it matches a float32 cell only after it is rounded in the same
+    // way.
+    let no_data =
+        text(&mut reader, Tag::GdalNodata).map_err(unreadable)?.trim().parse().ok().map(|value: f64| value as f32);
+    let mut masks = [Mask::within(files, path, size)?, sidecars.mask(size)?];
 
     let mut notices = Vec::new();
-    match stack_size(Cursor::new(bytes))? {
+    match stack_size(BufReader::new(files.open(path).map_err(|cause| unreadable(cause.into()))?))? {
         [.., 1] => {}
         [.., slices] if projection.keys.is_empty() => {
             return Err(bad_input!(
@@ -36,11 +45,10 @@ pub(super) fn decode(bytes: &[u8], sidecars: &Sidecars) -> Result<Raster> {
         [.., grids] => notices.push(format!("The file holds {grids} grids, and the first is used.")),
     }
     let band_number = |role| band_property(&metadata, role)?.parse::<f64>().ok();
-    let (scale, offset) = (band_number("scale").unwrap_or(1.0), band_number("offset").unwrap_or(0.0));
-    if (scale, offset) != (1.0, 0.0) {
-        super::heights::mark_gaps(&mut values);
-        values.iter_mut().for_each(|value| *value = (f64::from(*value) * scale + offset) as f32);
-        notices.push(format!("As the file directs, a height is its value times {scale}, plus {offset}."));
+    let scaling = Scaling { scale: band_number("scale").unwrap_or(1.0), offset: band_number("offset").unwrap_or(0.0) };
+    notices.extend(scaling.notice());
+    if page.bands() > 1 {
+        notices.push(format!("The file has {} bands, and the first is taken as the height.", page.bands()));
     }
     let mut system = projection.take_system();
     system.height_unit = band_property(&metadata, "unittype").and_then(metres_in).or(system.height_unit);
@@ -50,11 +58,21 @@ pub(super) fn decode(bytes: &[u8], sidecars: &Sidecars) -> Result<Raster> {
         origin: [0, 1].map(|axis| axes[axis].at(-inset).min(axes[axis].at(f64::from(size[axis]) - inset))),
         step: axes.map(|axis| axis.step.abs()),
     });
-    let mut raster = Raster { size, values, placement, system, projection, notices };
-    // A TIFF without coordinates is a picture, with north at the top.
-    raster.mirror(transform.map_or([false, true], |axes| axes.map(|axis| axis.step < 0.0)));
-    sidecars.place(&mut raster)?;
-    Ok(raster)
+    let mut raster = Raster { size, placement, system, projection, notices, ..Raster::default() };
+    let reversed = match transform {
+        Some(axes) => axes.map(|axis| axis.step < 0.0),
+        None => sidecars.place(&mut raster)?,
+    };
+    Ok(Tile::in_file(raster, reversed, move |block| {
+        // A sparse file leaves out the tiles that have no data or, if it has no such value, those that are all zero.
+        let mut values = page.read(reader.inner(), block, no_data.unwrap_or(0.0))?;
+        values.iter_mut().filter(|value| Some(**value) == no_data).for_each(|value| *value = f32::NAN);
+        for mask in masks.iter_mut().flatten() {
+            mask.apply(block, &mut values)?;
+        }
+        scaling.apply(&mut values);
+        Ok(values)
+    }))
 }
 
 fn numbers(reader: &mut Reader, tag: Tag) -> TiffResult<Vec<f64>> {
@@ -108,22 +126,11 @@ fn read_transform(reader: &mut Reader) -> Result<Option<[Axis; 2]>> {
     }
 }
 
-/// The cells from the file's top, with NaN for those that hold its no-data value or that a mask hides.
-fn read_values(reader: &mut Reader, bytes: &[u8], size: [u32; 2], sidecars: &Sidecars) -> Result<Vec<f32>> {
-    // The no-data value is written as decimal text, so it matches a float32 cell only after it is rounded in the same
-    // way.
-    let no_data = text(reader, Tag::GdalNodata).map_err(unreadable)?.trim().parse().ok().map(|value: f64| value as f32);
-    let mut values = read_page(reader, bytes.len())?;
-    values.iter_mut().filter(|value| Some(**value) == no_data).for_each(|value| *value = f32::NAN);
-    for mask in [read_mask(bytes, size)?, sidecars.mask(size)?].into_iter().flatten() {
-        values.iter_mut().zip(mask).filter(|(_, shown)| *shown == 0.0).for_each(|(value, _)| *value = f32::NAN);
-    }
-    Ok(values)
-}
-
-/// A value from GDAL's list of `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
+/// A value of the first band, from GDAL's list of `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
 fn band_property<'a>(metadata: &'a str, role: &str) -> Option<&'a str> {
-    let (_, item) = metadata.split_once(&format!("role=\"{role}\""))?;
+    let is_of_first_band = |item: &&str| item.contains("sample=\"0\"") || !item.contains("sample=");
+    let item =
+        metadata.split("<Item").filter(is_of_first_band).find(|item| item.contains(&format!("role=\"{role}\"")))?;
     item.split(['>', '<']).nth(1).map(str::trim)
 }
 

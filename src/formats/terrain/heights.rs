@@ -20,6 +20,37 @@ pub(super) fn mark_gaps(values: &mut [f32]) {
     }
 }
 
+/// Whether more values lie above zero than below it.
+pub(super) fn are_mostly_positive(values: &[f32]) -> bool {
+    values.iter().filter(|&&value| value > 0.0).count() > values.iter().filter(|&&value| value < 0.0).count()
+}
+
+/// How a file packs its heights: each is its stored value times `scale`, plus `offset`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Scaling {
+    pub(super) scale: f64,
+    pub(super) offset: f64,
+}
+
+impl Scaling {
+    const NONE: Self = Self { scale: 1.0, offset: 0.0 };
+
+    /// Marks the gaps in stored values, and unpacks the rest.
+    pub(super) fn apply(self, values: &mut [f32]) {
+        mark_gaps(values);
+        if self != Self::NONE {
+            values.iter_mut().for_each(|value| *value = (f64::from(*value) * self.scale + self.offset) as f32);
+            mark_gaps(values);
+        }
+    }
+
+    pub(super) fn notice(self) -> Option<String> {
+        let Self { scale, offset } = self;
+        (self != Self::NONE)
+            .then(|| format!("As the file directs, a height is its value times {scale}, plus {offset}."))
+    }
+}
+
 /// Applies the unit and the direction that the scene gives, or else those that the file states.
 pub(super) fn convert(raster: &mut Raster, options: &Options) {
     let Raster { system, notices, values, .. } = raster;

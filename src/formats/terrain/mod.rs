@@ -1,38 +1,54 @@
-//! Terrain files. The reader of each format returns a [`Raster`]. Units, the sign of heights and gaps in the data are
-//! then handled here, in the same way for every format.
+//! Terrain files. The reader of each format returns a [`Raster`]. Joining and cropping, units, the sign of heights
+//! and gaps in the data are then handled here, in the same way for every format.
 
 mod array;
+#[cfg(test)]
+mod download_tests;
 mod esri;
+mod excerpt;
 mod gaps;
 mod geotiff;
+mod grass;
 mod heights;
 mod map_scale;
+mod matrix;
+mod mosaic;
+mod netcdf;
+mod open;
 mod picture;
 mod projection;
 mod resample;
+mod scattered;
 mod sidecars;
+mod srtm;
 #[cfg(test)]
 mod stated_tests;
+mod surfer;
 mod system;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod units;
 mod wkt;
 mod xyz;
 
-use std::path::Path;
+use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::excerpt::{excerpts, is_excerpt};
 pub(crate) use self::gaps::Gap;
+use self::mosaic::Mosaic;
+pub(crate) use self::open::is_terrain;
 pub(crate) use self::projection::Projection;
 pub(crate) use self::resample::resample;
-use self::sidecars::Sidecars;
 pub(crate) use self::sidecars::{has_world_file, sidecar_files};
 use self::system::System;
+use self::tile::Tile;
 pub(crate) use self::units::Unit;
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::{foreign, lines, npy, png, text, tiff};
-use crate::platform::files::{Files, START};
+use crate::platform::Files;
 
 /// Heights on a regular grid.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,109 +85,79 @@ pub(crate) struct Options {
     pub(crate) height_range: Option<[f64; 2]>,
     /// Whether the values are depths.
     pub(crate) positive_down: Option<bool>,
+    /// Two opposite corners of the part to read, in the file's coordinates.
+    pub(crate) crop: Option<[[f64; 2]; 2]>,
 }
 
 /// A grid as its file gives it.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Raster {
     size: [u32; 2],
     /// Row 0 is in the south. NaN where the file has no data.
+    #[serde(skip)]
     values: Vec<f32>,
     placement: Option<Placement>,
     /// What the file states of its coordinates and its values.
     system: System,
     projection: Projection,
+    /// The guess that stands in for a stated unit, if it was made from more than this grid's cells.
+    looks_like_degrees: Option<bool>,
+    /// Whether the cells were made from scattered points, for which the user may choose their size.
+    uses_cell_size: bool,
     notices: Vec<String>,
 }
 
 /// Where a grid lies, in its file's coordinates.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Placement {
     origin: [f64; 2],
     step: [f64; 2],
 }
 
-impl Raster {
-    /// Turns the grid over from west to east, from south to north, or both.
-    fn mirror(&mut self, [along_x, along_y]: [bool; 2]) {
-        if along_x {
-            self.values.chunks_exact_mut(self.size[0] as usize).for_each(<[f32]>::reverse);
-        }
-        if along_y {
-            flip_rows(&mut self.values, self.size[0]);
-        }
-    }
-}
-
 /// The most cells in a terrain. Their heights take one GiB.
 const MOST_CELLS: u64 = 1 << 28;
 const DEFAULT_CELL_SIZE: f64 = 1.0;
-/// The bytes of a text file that are examined to tell its format. They are enough to get past titles and comments.
-const BYTES_TO_EXAMINE: usize = 1 << 16;
 const HEIGHT_RANGE_IS_UNUSED: &str = "terrain.height_range is not used, because the file has heights of its own.";
 
-/// Reads a terrain. The size in a large file's header is checked before the rest of the file is read.
-pub(crate) fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Terrain> {
-    if files.length(path) > START {
-        let start = files.read_start(path)?;
-        let claimed = match npy::shape(&start).as_deref() {
-            Some(&[ny, nx]) => Some([nx, ny]),
-            _ if tiff::is_tiff(&start) => files.open(path).ok().and_then(tiff::claimed_size),
-            _ => png::claimed_size(&start).or_else(|| esri::claimed_size(&text(&start))),
-        };
-        claimed.map(checked_size).transpose().map_err(|error| error.at(path.display()))?;
-    }
-    decode(files, path, &files.read(path)?, options).map_err(|error| error.at(path.display()))
-}
-
-/// Reads a terrain in any of the formats, going by its content. The files beside `path` are read with it.
-fn decode(files: &dyn Files, path: &Path, bytes: &[u8], options: &Options) -> Result<Terrain> {
+/// Reads a terrain from one file, or from several that are tiles of it.
+pub(crate) fn read_files(files: &dyn Files, paths: &[PathBuf], options: &Options) -> Result<Terrain> {
     if let Some(size) = options.cell_size.filter(|size| !(size.is_finite() && *size > 0.0)) {
         return Err(bad_input!("terrain.cell_size is {size}. Give a length in metres, above zero"));
     }
-    let mut raster = read(files, path, bytes, options)?;
-    heights::convert(&mut raster, options);
-    let gaps = gaps::fill(raster.size, &mut raster.values, &mut raster.notices)?;
-    Ok(Terrain { gaps, ..units::measure(raster, options)? })
-}
-
-fn read(files: &dyn Files, path: &Path, bytes: &[u8], options: &Options) -> Result<Raster> {
-    let sidecars = Sidecars::beside(files, path);
-    if png::is_png(bytes) {
-        return picture::decode(bytes, options, &sidecars);
+    let mut tiles = Vec::new();
+    for path in paths {
+        tiles.extend(open::tiles(files, path, options)?);
+        check_cells_in_memory(&tiles)?;
     }
-    let mut raster = if tiff::is_tiff(bytes) {
-        geotiff::decode(bytes, &sidecars)?
-    } else if npy::is_npy(bytes) {
-        array::decode(bytes)?
+    let name = match paths {
+        [] => return Err(bad_input!("terrain.file names no file. Give at least one")),
+        [only] => only.display().to_string(),
+        _ => "terrain.file".to_owned(),
+    };
+    let at_name = |error: crate::Error| error.at(&name);
+
+    let (mut raster, corner) = if tiles.len() == 1 && options.crop.is_none() {
+        let mut raster = tiles.remove(0).read_whole()?;
+        heights::convert(&mut raster, options);
+        (raster, None)
     } else {
-        foreign::refuse_unless_text(path, bytes, "a GeoTIFF, an ESRI ASCII grid, x y z text, a PNG or a .npy")?;
-        let text = text(bytes);
-        if esri::is_esri(&text) { esri::decode(&text)? } else { xyz::decode(&text, options)? }
+        let mosaic = Mosaic::plan(&mut tiles, options).map_err(at_name)?;
+        (mosaic.assemble(tiles, options)?, Some(mosaic.placement.origin))
     };
-    sidecars.describe(&mut raster)?;
-    heights::mark_gaps(&mut raster.values);
-    if options.height_range.is_some() {
-        raster.notices.push(HEIGHT_RANGE_IS_UNUSED.into());
-    }
-    Ok(raster)
+    let gaps = gaps::fill(raster.size, &mut raster.values, &mut raster.notices).map_err(at_name)?;
+    let terrain = units::measure(raster, options).map_err(at_name)?;
+    // A crop keeps its place even in a file without coordinates.
+    Ok(Terrain { gaps, origin: corner.unwrap_or(terrain.origin), ..terrain })
 }
 
-/// Whether a file is meant as terrain rather than as a scene, going by its start.
-pub(crate) fn is_terrain(bytes: &[u8]) -> bool {
-    if tiff::is_tiff(bytes) || png::is_png(bytes) || npy::is_npy(bytes) {
-        return true;
+/// Refuses tiles that had to be read whole, once they have more cells together than a terrain may.
+fn check_cells_in_memory(tiles: &[Tile]) -> Result<()> {
+    if tiles.iter().map(|tile| tile.raster.values.len() as u64).sum::<u64>() > MOST_CELLS {
+        return Err(bad_input!(
+            "the tiles have more than {MOST_CELLS} cells together. Give fewer, or convert them to GeoTIFF and set terrain.crop"
+        ));
     }
-    let start = text(&bytes[..bytes.len().min(BYTES_TO_EXAMINE)]);
-    let is_toml = |line: &str| {
-        line.starts_with('[')
-            || line.split_once('=').is_some_and(|(key, value)| {
-                matches!(key.trim(), "format" | "simulation")
-                    || (!key.starts_with('#') && value.trim().starts_with('['))
-            })
-    };
-    !lines(&start).any(|(_, line)| is_toml(line))
-        && (esri::is_esri(&start) || lines(&start).any(|(_, line)| xyz::is_row(line)))
+    Ok(())
 }
 
 impl Terrain {
@@ -198,8 +184,18 @@ fn checked_size([nx, ny]: [u64; 2]) -> Result<[u32; 2]> {
         0 => Err(bad_input!("the grid is {nx} x {ny} cells, so it is empty. Give at least one row and one column")),
         1..=MOST_CELLS => Ok([nx as u32, ny as u32]),
         _ => Err(bad_input!(
-            "the file claims {nx} x {ny} cells, and at most {MOST_CELLS} can be read. If that size is right, crop or coarsen the grid"
+            "the grid has {nx} x {ny} cells, and at most {MOST_CELLS} can be read. Set terrain.crop to a smaller part of a GeoTIFF or a NetCDF file, or crop or coarsen the grid in a GIS"
         )),
+    }
+}
+
+/// Turns a grid over from west to east, from south to north, or both.
+fn mirror(values: &mut [f32], width: u32, [along_x, along_y]: [bool; 2]) {
+    if along_x {
+        values.chunks_exact_mut(width as usize).for_each(<[f32]>::reverse);
+    }
+    if along_y {
+        flip_rows(values, width);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::sidecars::Sidecars;
 use super::units::rough_cell_size;
-use super::{Options, Raster, checked_size, flip_rows};
+use super::{Options, Raster, checked_size, mirror};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::png::Pixels;
@@ -66,8 +66,8 @@ pub(super) fn decode(bytes: &[u8], options: &Options, sidecars: &Sidecars) -> Re
         None => pixels.brightness().collect(),
     };
     let mut raster = Raster { size: pixels.size, values, ..Raster::default() };
-    flip_rows(&mut raster.values, pixels.size[0]);
-    sidecars.place(&mut raster)?;
+    let reversed = sidecars.place(&mut raster)?;
+    mirror(&mut raster.values, pixels.size[0], reversed);
     sidecars.describe(&mut raster)?;
     // A colour code and terrain.height_range both give heights in metres.
     raster.system.height_unit = Some(1.0);

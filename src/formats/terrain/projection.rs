@@ -5,7 +5,7 @@ use super::units::{EQUATORIAL_RADIUS, INVERSE_FLATTENING, Unit};
 use crate::formats::quantity::{FOOT, US_SURVEY_FOOT};
 
 /// A coordinate system, kept as it was read so that maps can be written in it. Empty when there is none.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Projection {
     /// Groups of four: a heading, then (key, tag that holds the value or 0, count, value or offset) for each key.
     pub(super) keys: Vec<u16>,
@@ -82,6 +82,11 @@ impl Projection {
 
     fn get(&self, key: u16) -> Option<u16> {
         self.position(key, 0).map(|at| self.keys[at])
+    }
+
+    /// The EPSG code of the projected system, if it has one.
+    pub(super) fn code(&self) -> Option<u16> {
+        self.get(PROJECTED_SYSTEM).filter(|&code| code != USER_DEFINED)
     }
 
     fn number(&self, key: u16) -> Option<f64> {

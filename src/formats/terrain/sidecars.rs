@@ -8,7 +8,8 @@ use crate::Result;
 use crate::error::bad_input;
 use crate::formats::quantity::metres_in;
 use crate::formats::table::number;
-use crate::formats::{lines, tiff};
+use crate::formats::tiff::Mask;
+use crate::formats::{archive, lines};
 use crate::platform::Files;
 
 /// Those that a terrain has. For `hill.tif` they would be as below.
@@ -26,7 +27,7 @@ pub(super) struct Sidecars<'a> {
 
 /// The files that are read together with a terrain at this path.
 pub(crate) fn sidecar_files(files: &dyn Files, path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let Sidecars { world, prj, auxiliary, mask, .. } = Sidecars::beside(files, path);
+    let Sidecars { world, prj, auxiliary, mask, .. } = Sidecars::beside(files, &archive::without_gz(path));
     [world, prj, auxiliary, mask].into_iter().flatten()
 }
 
@@ -55,28 +56,24 @@ impl<'a> Sidecars<'a> {
         }
     }
 
-    /// Places a PNG or a TIFF that has no coordinates of its own.
-    pub(super) fn place(&self, raster: &mut Raster) -> Result<()> {
-        if raster.placement.is_some() {
-            return Ok(());
-        }
+    /// Places a PNG or a TIFF that has no coordinates of its own. Returns whether its columns start in the east, and
+    /// whether its rows start in the north, as they do in a picture that nothing places.
+    pub(super) fn place(&self, raster: &mut Raster) -> Result<[bool; 2]> {
         let transform = match &self.world {
             Some(path) => Some(world_file(&self.files.read_text(path)?).map_err(|error| error.at(path.display()))?),
             None => self.auxiliary_entry("GeoTransform")?.and_then(|text| {
                 text.split(',').map(|cell| number(cell.trim())).collect::<Option<Vec<_>>>()?.try_into().ok()
             }),
         };
-        let Some([x, dx, x_by_row, y, y_by_column, dy]) = transform else { return Ok(()) };
+        let Some([x, dx, x_by_row, y, y_by_column, dy]) = transform else { return Ok([false, true]) };
         if x_by_row != 0.0 || y_by_column != 0.0 {
             return Err(bad_input!(
                 "the file beside it places it at an angle. Warp it to a grid with north at the top"
             ));
         }
-        // The raster was turned over on the assumption that north is at the top.
-        raster.mirror([dx < 0.0, dy > 0.0]);
         let far = [x + dx * f64::from(raster.size[0]), y + dy * f64::from(raster.size[1])];
         raster.placement = Some(Placement { origin: [x.min(far[0]), y.min(far[1])], step: [dx.abs(), dy.abs()] });
-        Ok(())
+        Ok([dx < 0.0, dy < 0.0])
     }
 
     /// Adds what the terrain's own file leaves unsaid of its coordinates, its heights and its gaps.
@@ -102,10 +99,9 @@ impl<'a> Sidecars<'a> {
         Ok(())
     }
 
-    /// Which cells of a TIFF of this size have data, row by row from its top.
-    pub(super) fn mask(&self, size: [u32; 2]) -> Result<Option<Vec<f32>>> {
-        let read =
-            |path: &PathBuf| tiff::read_mask_file(&self.files.read(path)?, size).map_err(|e| e.at(path.display()));
+    /// Which cells of a TIFF of this size have data.
+    pub(super) fn mask(&self, size: [u32; 2]) -> Result<Option<Mask>> {
+        let read = |path: &PathBuf| Mask::from_file(self.files, path, size).map_err(|error| error.at(path.display()));
         self.mask.as_ref().map(read).transpose()
     }
 

@@ -8,16 +8,20 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::system::System;
-use super::{Options, Terrain, Unit, range, read_file};
+use super::{Options, Terrain, Unit, range, read_files};
 use crate::Result;
 use crate::gpu::testing::seeded;
-use crate::platform::Disk;
+use crate::platform::{Disk, Files};
 
 const VALLEY: [f64; 2] = [200.0, 376.0];
 const VALLEY_IN_FEET: [f64; 2] = [60.96, 114.605];
 const UTM: &str = r#"PROJCS["WGS_1984_UTM_Zone_32N",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],PARAMETER["False_Easting",500000.0],PARAMETER["Central_Meridian",9.0],PARAMETER["Scale_Factor",0.9996],UNIT["Meter",1.0]]"#;
 const DEPTH_IN_FEET: &str =
     r#"VERTCS["MLLW",VDATUM["Mean_Lower_Low_Water"],PARAMETER["Direction",-1.0],UNIT["Foot",0.3048]]"#;
+
+fn read_file(files: &dyn Files, path: &Path, options: &Options) -> Result<Terrain> {
+    read_files(files, &[path.to_owned()], options)
+}
 
 fn fixture_with(name: &str, options: &Options) -> Terrain {
     read_file(&Disk, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/terrain").join(name), options).unwrap()

@@ -15,7 +15,7 @@ pub(super) const WGS_84: u16 = 4326;
 const UTM_NORTH: u16 = 32600;
 
 /// Each part is empty if the file does not state it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) struct System {
     /// The unit of x and y.
     pub(super) unit: Option<Unit>,
@@ -29,7 +29,7 @@ pub(super) struct System {
     pub(super) is_depth: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) enum Name {
     Epsg(u16),
     Wkt(String),

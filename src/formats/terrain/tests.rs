@@ -1,12 +1,12 @@
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use tiff::encoder::{Compression, TiffEncoder, colortype};
 use tiff::tags::Tag;
 
-use super::{Options, Terrain, Unit, is_terrain, range};
+use super::{Options, Terrain, Unit, range};
 use crate::Result;
 use crate::formats::{npy, reference_file, text};
 use crate::gpu::testing::seeded;
@@ -17,7 +17,11 @@ const UTM: [u16; 12] = [1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32633];
 
 /// Reads a file that has no others beside it.
 fn decode(bytes: &[u8], options: &Options) -> Result<Terrain> {
-    super::decode(&BTreeMap::new(), Path::new(""), bytes, options)
+    super::read_files(&BTreeMap::from([(PathBuf::from("grid"), bytes.to_vec())]), &["grid".into()], options)
+}
+
+fn is_terrain(start: &[u8]) -> bool {
+    super::is_terrain(Path::new("grid"), start)
 }
 
 fn open(file: impl AsRef<[u8]>) -> Terrain {
@@ -120,11 +124,11 @@ fn damaged_text_is_reported_with_its_line() {
         (points.replace("30 20 ", "34 20 "), "line 16: (34, 20) is off the grid"),
         (points.replace("30 20 ", "30000 20 "), "on line 16"),
         (format!("{XYZ}505 705 9\n"), "line 7: the cell at (505, 705) already has"),
-        ((0..30).map(|i| format!("{i} {} 1\n", i * 7 % 30)).collect(), "scattered"),
+        ((0..30).map(|i| format!("{i} {} 1\n", i * 7)).collect(), "on one line"),
         (format!("fid elevation easting\n{XYZ}"), "headed fid, elevation, easting"),
         ("0 1\n2 3\n".into(), "three columns"),
-        ("PK\x03\x04".into(), "Unpack"),
-        ("1 2 3 4 5 6 7 8\n2 3 4 5 6 7 8 9\n3 4 5 6 7 8 9 1\n".into(), "a plain matrix of 8 x 3"),
+        ("PK\x03\x04".into(), "archive is damaged"),
+        ("1 2 3 4 5 6 7 8\n".repeat(200), "could be points or the rows of a grid"),
     ] {
         let message = refusal(&file);
         assert!(message.contains(cause), "{file:?}: {message}");

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::error::bad_input;
 
 /// The unit of a file's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Unit {
     /// A length of this many metres.
     Length(f64),
@@ -42,7 +42,16 @@ const TOLERABLE_STRETCH: f64 = 0.05;
 
 /// Gives a raster without gaps its cell size.
 pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
-    let Raster { size, values: heights, placement, system, mut projection, mut notices } = raster;
+    let Raster {
+        size,
+        values: heights,
+        placement,
+        system,
+        mut projection,
+        mut notices,
+        looks_like_degrees,
+        uses_cell_size,
+    } = raster;
     let Some(Placement { origin, step }) = placement else {
         if options.unit.is_some_and(|unit| unit != Unit::METRE) {
             notices.push("terrain.units is not used, because the file has no coordinates.".into());
@@ -55,13 +64,14 @@ pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
         let cell = [options.cell_size.unwrap_or(DEFAULT_CELL_SIZE); 2];
         return Ok(Terrain { notices, ..Terrain::from_heights(size, cell, heights) });
     };
-    if options.cell_size.is_some() {
+    if options.cell_size.is_some() && !uses_cell_size {
         notices.push("terrain.cell_size is not used, because the file has a cell size of its own.".into());
     }
 
-    let extent = Extent { origin, step, span: [0, 1].map(|axis| step[axis] * f64::from(size[axis])) };
+    let extent = Extent::of(Placement { origin, step }, size);
     let unit = options.unit.or(system.unit).unwrap_or_else(|| {
-        let (unit, name, other) = match (extent.looks_like_degrees(&heights), extent.fits_the_globe()) {
+        let looks_like_degrees = looks_like_degrees.unwrap_or_else(|| extent.looks_like_degrees(&heights));
+        let (unit, name, other) = match (looks_like_degrees, extent.fits_the_globe()) {
             (true, _) => (Unit::Degree, "degrees", "metres"),
             (false, true) => (Unit::METRE, "metres", "degrees"),
             (false, false) => (Unit::METRE, "metres", "feet"),
@@ -148,6 +158,11 @@ pub(super) fn rough_cell_size(raster: &Raster, options: &Options) -> f64 {
     }
 }
 
+/// Guesses whether a grid that states no unit is in degrees.
+pub(super) fn looks_like_degrees(placement: Placement, size: [u32; 2], heights: &[f32]) -> bool {
+    Extent::of(placement, size).looks_like_degrees(heights)
+}
+
 struct Extent {
     origin: [f64; 2],
     step: [f64; 2],
@@ -155,13 +170,19 @@ struct Extent {
 }
 
 impl Extent {
+    fn of(Placement { origin, step }: Placement, size: [u32; 2]) -> Self {
+        Self { origin, step, span: [0, 1].map(|axis| step[axis] * f64::from(size[axis])) }
+    }
+
     fn fits_the_globe(&self) -> bool {
         // A cell centred on a pole overhangs it.
         let within = |axis: usize, limit: f64| {
             let limit = limit + 0.51 * self.step[axis];
             self.origin[axis] >= -limit && self.origin[axis] + self.span[axis] <= limit
         };
-        within(0, 360.0) && within(1, 90.0)
+        // Longitudes may go on past 360, as in a global grid that starts at 20 degrees east.
+        let goes_once_round = (0.0..360.0).contains(&self.origin[0]) && self.span[0] <= 360.0 + 1.01 * self.step[0];
+        (within(0, 360.0) || goes_once_round) && within(1, 90.0)
     }
 
     /// Guesses whether the coordinates are degrees. A wave tank's coordinates are also within the range of longitude
@@ -185,7 +206,7 @@ impl Extent {
 }
 
 /// The length of a degree of longitude and of latitude.
-fn metres_in_degree(latitude: f64) -> [f64; 2] {
+pub(super) fn metres_in_degree(latitude: f64) -> [f64; 2] {
     let (sin, cos) = latitude.to_radians().sin_cos();
     let w = (1.0 - ECCENTRICITY_SQUARED * sin * sin).sqrt();
     [cos / w, (1.0 - ECCENTRICITY_SQUARED) / w.powi(3)].map(|radius| (EQUATORIAL_RADIUS * radius).to_radians())

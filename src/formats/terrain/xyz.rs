@@ -1,8 +1,11 @@
-//! Rows of x, y and z, in any order, whose points are the centres of a regular grid's cells.
+//! Rows of x, y and z, in any order, whose points are the centres of a regular grid's cells. Other tables of numbers
+//! are passed on as scattered points or as a plain matrix.
+
+use glam::DVec3;
 
 use super::system::System;
 use super::units::Unit;
-use super::{Options, Placement, Raster, checked_size};
+use super::{Options, Placement, Raster, checked_size, heights, matrix, scattered};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::quantity::{metres_in, numbers_the_rows, words};
@@ -14,7 +17,9 @@ const ROUNDING: f64 = 0.25;
 const MOST_CELLS_A_POINT: u64 = 20;
 /// The fraction of the points that may be typing mistakes.
 const MOST_MISTYPED_SHARE: f64 = 0.05;
-const REGRID: &str = "Correct the line, or interpolate the points to an evenly spaced grid";
+/// With fewer points than this, one mistake can hide the grid, so they are never taken as scattered.
+const FEWEST_SCATTERED: usize = 12;
+const REGRID: &str = "Correct the line, or delete it";
 
 const LONGITUDE: &[&str] = &["lon", "long", "lng", "longitude"];
 const LATITUDE: &[&str] = &["lat", "latitude"];
@@ -25,10 +30,6 @@ const DEPTH: &[&str] = &["depth"];
 /// What a GIS calls the values of a grid that it has turned into points.
 const VALUE: &[&str] = &["value", "band", "grid", "dn"];
 
-/// A table without headings that is this wide is more likely a grid's rows than points with further columns.
-const NARROWEST_MATRIX: usize = 8;
-const MATRIX_CURE: &str = "Put the five lines of an ESRI ASCII header above it (ncols, nrows, xllcorner, yllcorner and cellsize), or save it as .npy";
-
 /// Whether a line starts with a number and holds at least three.
 pub(super) fn is_row(line: &str) -> bool {
     let mut cells = line.split([' ', '\t', ',', ';', '"']).filter(|cell| !cell.is_empty());
@@ -36,7 +37,7 @@ pub(super) fn is_row(line: &str) -> bool {
 }
 
 pub(super) fn decode(text: &str, options: &Options) -> Result<Raster> {
-    let (table, lines) = table::parse_with_lines(text, Nan::IsAGap)?;
+    let (mut table, lines) = table::parse_with_lines(text, Nan::IsAGap)?;
     if table.columns < 3 {
         return Err(bad_input!(
             "line {}: a terrain needs three columns of numbers. Give x, y and z on each line",
@@ -59,34 +60,33 @@ pub(super) fn decode(text: &str, options: &Options) -> Result<Raster> {
             (2, (table.columns > 3).then_some(notice))
         }
     };
-    let gridded = grid(&table, &lines, [x, y, z]);
-    let may_be_matrix = named.is_none() && table.columns > 3;
-    let is_full = gridded.as_ref().is_ok_and(|raster| raster.values.len() <= 2 * lines.len());
-    if may_be_matrix && table.columns >= NARROWEST_MATRIX && !is_full {
-        return Err(bad_input!(
-            "this is a plain matrix of {} x {} numbers with no header, which Shoal cannot open. {MATRIX_CURE}",
-            table.columns,
-            lines.len()
-        ));
+    let mut unit = headings.unit(x).or(headings.unit(y));
+    let may_be_matrix = named.is_none() && table.columns >= matrix::NARROWEST;
+    let may_be_degrees = options.unit.or(unit).is_none_or(|unit| unit == Unit::Degree);
+    if may_be_degrees && !may_be_matrix && join_across_date_line(&mut table, [x, y]) {
+        unit = Some(Unit::Degree);
     }
-    let mut raster = gridded.map_err(|error| {
-        if may_be_matrix {
-            bad_input!("{error}. A plain matrix of heights needs a header. {MATRIX_CURE}")
-        } else {
-            error
+    let gridded = grid(&table, &lines, [x, y, z]);
+    if may_be_matrix && !matches!(&gridded, Ok(Some(raster)) if raster.values.len() <= 2 * lines.len()) {
+        return matrix::decode(&table);
+    }
+    let mut raster = match gridded? {
+        Some(raster) => raster,
+        None => {
+            let rows = || table.values.chunks_exact(table.columns);
+            let mut values: Vec<f32> = rows().map(|row| row[z] as f32).collect();
+            heights::mark_gaps(&mut values);
+            let points = rows().map(|row| DVec3::new(row[x], row[y], row[z])).zip(lines);
+            let known = points.zip(values).filter(|(_, value)| !value.is_nan()).map(|(point, _)| point);
+            scattered::grid(&known.collect::<Vec<_>>(), unit, options)?
         }
-    })?;
-    raster.notices.extend(notice);
-    raster.system = System {
-        unit: headings.unit(x).or(headings.unit(y)),
-        height_unit: metres_in(&headings.0[z]),
-        ..System::default()
     };
+    raster.notices.extend(notice);
+    raster.system = System { unit, height_unit: metres_in(&headings.0[z]), ..System::default() };
     if headings.find(DEPTH) == Some(z) {
         // Charts count depths downwards, but many surveys write them as negative heights.
-        super::heights::mark_gaps(&mut raster.values);
-        let count = |is_counted: fn(f32) -> bool| raster.values.iter().filter(|&&value| is_counted(value)).count();
-        raster.system.is_depth = count(|value| value > 0.0) > count(|value| value < 0.0);
+        heights::mark_gaps(&mut raster.values);
+        raster.system.is_depth = heights::are_mostly_positive(&raster.values);
         if !raster.system.is_depth && options.positive_down.is_none() {
             raster.notices.push(
                 "The column headed depth is mostly negative, so it is read as heights. If that is wrong, set terrain.positive = \"down\"."
@@ -97,8 +97,35 @@ pub(super) fn decode(text: &str, options: &Options) -> Result<Raster> {
     Ok(raster)
 }
 
-/// Puts each point in its cell. `columns` are those of x, y and z, and `lines` has the line of each row.
-fn grid(table: &Table, lines: &[usize], columns: [usize; 3]) -> Result<Raster> {
+/// Makes longitudes that jump by a full circle, at 180 or at 360 degrees, run on without the jump. Says whether there
+/// were any. Such points lie in two groups, which are far apart as numbers and touch on the globe.
+fn join_across_date_line(table: &mut Table, [x, y]: [usize; 2]) -> bool {
+    /// The most degrees between the groups, where they touch.
+    const WIDEST_SEAM: f64 = 5.0;
+    let rows = || table.values.chunks_exact(table.columns);
+    let west = rows().map(|row| row[x]).fold(f64::INFINITY, f64::min);
+    let east = rows().map(|row| row[x]).fold(f64::NEG_INFINITY, f64::max);
+    let seam = west + 360.0 - east;
+    if !(0.0..=WIDEST_SEAM).contains(&seam) || west < -180.0 || east > 360.0 || rows().any(|row| row[y].abs() > 90.0) {
+        return false;
+    }
+    let mut longitudes: Vec<f64> = rows().map(|row| row[x]).collect();
+    longitudes.sort_unstable_by(f64::total_cmp);
+    let mut wide_gaps = longitudes.windows(2).filter(|pair| pair[1] - pair[0] > 2.0 * WIDEST_SEAM);
+    let (Some(&[before_gap, _]), None) = (wide_gaps.next(), wide_gaps.next()) else { return false };
+    for row in table.values.chunks_exact_mut(table.columns) {
+        match (west < 0.0, row[x] <= before_gap) {
+            (true, true) => row[x] += 360.0,
+            (false, false) => row[x] -= 360.0,
+            _ => {}
+        }
+    }
+    true
+}
+
+/// Puts each point in its cell, unless the points are scattered. A few points that do not fit the grid of the others
+/// are mistakes. `columns` are those of x, y and z, and `lines` has the line of each row.
+fn grid(table: &Table, lines: &[usize], columns: [usize; 3]) -> Result<Option<Raster>> {
     let points = || table.values.chunks_exact(table.columns).map(|row| columns.map(|column| row[column])).zip(lines);
     if let Some((_, line)) = points().find(|([x, y, _], _)| x.is_nan() || y.is_nan()) {
         return Err(bad_input!("line {line}: a coordinate is NaN. Correct it, or delete the line"));
@@ -111,7 +138,14 @@ fn grid(table: &Table, lines: &[usize], columns: [usize; 3]) -> Result<Raster> {
     // A single row has square cells.
     let step = axes.map(|axis| axis.step.unwrap_or(any_step));
     let counts = axes.map(|axis| axis.count);
-    if counts[0].saturating_mul(counts[1]) > MOST_CELLS_A_POINT * lines.len() as u64 {
+    let is_sparse = |[nx, ny]: [u64; 2]| nx.saturating_mul(ny) > MOST_CELLS_A_POINT * lines.len() as u64;
+    let may_be_scattered = lines.len() >= FEWEST_SCATTERED;
+    if is_sparse(counts) {
+        if (may_be_scattered && axes.iter().any(|axis| axis.shared.is_none()))
+            || is_sparse(axes.map(|axis| axis.shared.unwrap_or(0)))
+        {
+            return Ok(None);
+        }
         let remoteness = |[x, y, _]: [f64; 3]| (x - axes[0].middle).hypot(y - axes[1].middle);
         let furthest = points().max_by(|a, b| remoteness(a.0).total_cmp(&remoteness(b.0))).map_or(1, |(_, &line)| line);
         return Err(bad_input!(
@@ -122,21 +156,33 @@ fn grid(table: &Table, lines: &[usize], columns: [usize; 3]) -> Result<Raster> {
     let size = checked_size(counts)?;
 
     let mut values = vec![f32::NAN; size[0] as usize * size[1] as usize];
+    let (mut misfits, mut first_misfit) = (0, None);
     for (point @ [x, y, z], line) in points() {
         let [Some(column), Some(row)] = [0, 1].map(|axis| axes[axis].index(point[axis])) else {
             let [dx, dy] = step.map(|step| step as f32);
-            return Err(bad_input!(
-                "line {line}: ({x}, {y}) is off the grid of {dx} by {dy} that the points suggest. {REGRID}"
-            ));
+            misfits += 1;
+            first_misfit.get_or_insert_with(|| {
+                bad_input!("line {line}: ({x}, {y}) is off the grid of {dx} by {dy} that the points suggest. {REGRID}")
+            });
+            continue;
         };
         let value = &mut values[row * size[0] as usize + column];
         if !value.is_nan() && *value != z as f32 {
-            return Err(bad_input!("line {line}: the cell at ({x}, {y}) already has the height {value}. {REGRID}"));
+            misfits += 1;
+            first_misfit.get_or_insert_with(|| {
+                bad_input!("line {line}: the cell at ({x}, {y}) already has the height {value}. {REGRID}")
+            });
         }
         *value = z as f32;
     }
+    if may_be_scattered && f64::from(misfits) > (MOST_MISTYPED_SHARE * lines.len() as f64).max(2.0) {
+        return Ok(None);
+    }
+    if let Some(error) = first_misfit {
+        return Err(error);
+    }
     let origin = [0, 1].map(|axis| axes[axis].first - step[axis] / 2.0);
-    Ok(Raster { size, values, placement: Some(Placement { origin, step }), ..Raster::default() })
+    Ok(Some(Raster { size, values, placement: Some(Placement { origin, step }), ..Raster::default() }))
 }
 
 /// The heading of each column. They are empty if the file has none.
@@ -198,6 +244,8 @@ struct Axis {
     count: u64,
     /// None when there is only one.
     step: Option<f64>,
+    /// The grid lines from the first to the last coordinate that several points share, if nearly all points share one.
+    shared: Option<u64>,
 }
 
 impl Axis {
@@ -211,10 +259,12 @@ impl Axis {
         let [lowest, middle, highest] = [0, 1, 2]
             .map(|half| coordinates.get(half * coordinates.len().saturating_sub(1) / 2).copied().unwrap_or(0.0));
         let Some(step) = spacing(&trusted) else {
-            return Self { first: middle, middle, count: 1, step: None };
+            return Self { first: middle, middle, count: 1, step: None, shared: Some(1) };
         };
         let first = trusted[0] - ((trusted[0] - lowest) / step).round() * step;
-        Self { first, middle, count: (((highest - first) / step).round() as u64).saturating_add(1), step: Some(step) }
+        let lines_over = |length: f64| ((length / step).round() as u64).saturating_add(1);
+        let shared = few_alone.then(|| lines_over(trusted[trusted.len() - 1] - trusted[0]));
+        Self { first, middle, count: lines_over(highest - first), step: Some(step), shared }
     }
 
     fn index(self, coordinate: f64) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! From a scene's keys and files to what the model takes.
 
 use std::f32::consts::TAU;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2, Vec2};
@@ -78,9 +78,12 @@ pub(super) fn built(edited: &EditedTerrain, sand: &[f32]) -> Vec<Vec2> {
 
 /// The terrain at the size that is run, and the sand in each of its cells.
 fn terrain(room: Room<'_>, ground: &Ground, params: &Params) -> Result<(Terrain, Vec<f32>)> {
-    let read = |path: &Path, positive: Positive| match params.grid.points {
-        Some(_) => bare_grid(path, &params.grid, positive),
-        None => Ground { positive, ..ground.clone() }.read_file(path),
+    let read = |paths: &[PathBuf], positive: Positive| match (params.grid.points, paths) {
+        (None, _) => Ground { positive, ..ground.clone() }.read_file(paths),
+        (Some(_), [path]) if ground.crop.is_none() => bare_grid(path, &params.grid, positive),
+        (Some(_), _) => Err(bad_input!(
+            "a grid with terrain.points cannot be cropped or joined. Give one file, and no terrain.crop"
+        )),
     };
     let (terrain, source_size) = match &ground.file {
         Some(path) => read(path, ground.positive).and_then(|source| Ok((source.size, ground.fit(room, source)?))),
@@ -91,7 +94,7 @@ fn terrain(room: Room<'_>, ground: &Ground, params: &Params) -> Result<(Terrain,
         None => vec![ENDLESS_SAND; terrain.heights.len()],
         Some(NumberOrFile::Number(thickness)) => vec![*thickness as f32; terrain.heights.len()],
         Some(NumberOrFile::File(path)) => {
-            let layer = read(path, Positive::Up)?;
+            let layer = read(std::slice::from_ref(path), Positive::Up)?;
             let ([nx, ny], [wanted_x, wanted_y], name) = (layer.size, source_size, path.display());
             if layer.size != source_size {
                 return Err(bad_input!("{name} has {nx} x {ny} cells. Give it the terrain's {wanted_x} x {wanted_y}"));

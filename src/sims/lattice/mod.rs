@@ -71,7 +71,9 @@ pub(super) static ENTRY: Entry = Entry {
                 include_str!("../../../assets/bare-volume.toml"),
             ));
         }
-        let is_mesh = stl::is_stl(bytes, files::length(path)) || files::has_ending(path, "stl");
+        let is_mesh = stl::is_stl(bytes, files::length(path))
+            || files::has_ending(path, "stl")
+            || crate::formats::obj::is_obj(path, bytes);
         is_mesh.then(|| {
             Scene::around_file(&ENTRY.schema, path, "geometry.file", include_str!("../../../assets/bare-mesh.toml"))
         })

@@ -131,15 +131,15 @@ fn has_ending(settings: &Settings, endings: &[&str]) -> bool {
 }
 
 fn is_placed(settings: &Settings) -> bool {
-    !matches!(shapes(settings).body, Body::None | Body::Pack) || has_ending(settings, &["stl"])
+    !matches!(shapes(settings).body, Body::None | Body::Pack) || has_ending(settings, &["stl", "obj"])
 }
 
 fn is_turned(settings: &Settings) -> bool {
-    matches!(shapes(settings).body, Body::Plate | Body::Wing) || has_ending(settings, &["stl"])
+    matches!(shapes(settings).body, Body::Plate | Body::Wing) || has_ending(settings, &["stl", "obj"])
 }
 
 fn is_scan(settings: &Settings) -> bool {
-    shapes(settings).file.is_some() && !has_ending(settings, &["stl"])
+    shapes(settings).file.is_some() && !has_ending(settings, &["stl", "obj"])
 }
 
 fn angle(key: &'static str) -> Param {
@@ -152,7 +152,7 @@ params! {
         body: Body = Param::choice("geometry.body", Body::None)
             .control(SOLIDS, "Body").help("A built-in solid, besides any from a file."),
         file: Option<PathBuf> = Param::file("geometry.file").restarts()
-            .control(SOLIDS, "File").help("An STL mesh, a PNG mask, a TIFF stack, or a .raw or .npy volume with x fastest."),
+            .control(SOLIDS, "File").help("An STL or OBJ mesh, a PNG mask, a TIFF stack, or a .raw or .npy volume with x fastest."),
         scale: f32 = Param::number("geometry.scale", 0.4, 1e-3..=100.0).unit("heights").slider(0.05..=1.0)
             .shown(|settings| is_placed(settings) || shapes(settings).body == Body::Pack)
             .control(SOLIDS, "Body's size").help("A body's diameter, chord or longest side, over the lattice's height."),

@@ -65,7 +65,7 @@ pub(super) static ENTRY: Entry = Entry {
     probe_help: "",
     opens: |path, bytes| {
         let text = include_str!("../../../assets/bare-terrain.toml");
-        terrain::is_terrain(bytes).then(|| Scene::around_file(&ENTRY.schema, path, "terrain.file", text))
+        terrain::is_terrain(path, bytes).then(|| Scene::around_file(&ENTRY.schema, path, "terrain.file", text))
     },
     capacity: |gpu| format!("a grid of up to {0} x {0} cells", largest_grid(gpu).isqrt()),
     load: |gpu, scene| {

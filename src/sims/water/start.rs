@@ -133,8 +133,8 @@ fn basin(gpu: &Gpu, params: &Params, ground: &Ground) -> Result<(Terrain, Basin)
 
 /// The bed that a grid of depths was worked out over. A `.npy` file may hold it more finely than f32 can.
 fn unrounded_heights(source: &Terrain, ground: &Ground) -> Result<Vec<f64>> {
-    match &ground.file {
-        Some(path) if npy::is_npy(&files::read_start(path)?) => {
+    match ground.file.as_deref() {
+        Some([path]) if ground.crop.is_none() && npy::is_npy(&files::read_start(path)?) => {
             let height = if ground.positive == Positive::Down { |depth: f64| -depth } else { f64::from };
             Ok(npy::decode_as(&files::read(path)?, height)?.values)
         }

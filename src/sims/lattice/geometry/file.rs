@@ -9,11 +9,11 @@ use super::{Solids, mesh};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::stl::{self, Triangle};
-use crate::formats::{foreign, npy, png, tiff};
+use crate::formats::{foreign, npy, obj, png, raw, tiff};
 use crate::platform::files::has_ending;
 use crate::platform::{Disk, files};
 use crate::sims::lattice::params::Shapes;
-use crate::words::{extent, grouped};
+use crate::words::extent;
 
 pub(crate) enum Source {
     None,
@@ -33,40 +33,9 @@ pub(crate) fn is_volume(path: &Path, bytes: &[u8]) -> bool {
         || (tiff::is_tiff(bytes) && tiff::is_stack(&Disk, path))
 }
 
-/// The first NXxNYxNZ in a file's name.
-fn size_in_name(path: &Path) -> Option<UVec3> {
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    let mut runs = name.split(|character: char| !character.is_ascii_digit() && character != 'x');
-    runs.find_map(|run| {
-        let sides: Vec<u32> = run.trim_matches('x').split('x').map(|side| side.parse().ok()).collect::<Option<_>>()?;
-        <[u32; 3]>::try_from(sides).ok().map(UVec3::from)
-    })
-}
-
-fn cells_of(size: UVec3) -> u128 {
-    size.to_array().map(u128::from).iter().product()
-}
-
-/// `asked` is the scene's size, if it has one.
-fn raw_size(path: &Path, bytes: usize, asked: Option<UVec3>, default: UVec3) -> Result<UVec3> {
-    let candidates = || asked.into_iter().chain(size_in_name(path)).chain([default]);
-    candidates().find(|&size| cells_of(size) == bytes as u128).ok_or_else(|| {
-        let size = candidates().next().unwrap_or(default);
-        let cure = match [2, 4].into_iter().find(|&width| width * cells_of(size) == bytes as u128) {
-            Some(width) => format!("It seems to have {width} bytes a cell: save it with one, or as .npy"),
-            None => "Set size, or put NXxNYxNZ in its name".to_owned(),
-        };
-        bad_input!(
-            "it has {} bytes, and a volume of {} needs one for each cell. {cure}",
-            grouped(bytes as u64),
-            extent(size.into())
-        )
-    })
-}
-
 /// Sorts the value of each cell into solid or fluid.
 fn sort(size: UVec3, shapes: &Shapes, origin: Origin, value: impl Fn(usize) -> f32) -> (Solids, Vec<String>) {
-    let split = Split::of((0..cells_of(size) as usize).map(&value), origin, shapes);
+    let split = Split::of((0..size.as_u64vec3().element_product() as usize).map(&value), origin, shapes);
     (Solids::from_fn(size, |index| split.is_solid(value(index))), split.notice.into_iter().collect())
 }
 
@@ -130,11 +99,14 @@ impl Source {
             sort(size, shapes, Origin::Scan, |index| values[index])
         } else if has_ending(path, "stl") || (!has_ending(path, "raw") && stl::is_stl(bytes, bytes.len() as u64)) {
             return Ok(Self::Mesh(mesh::normalised(stl::decode(bytes)?)?));
+        } else if !has_ending(path, "raw") && obj::is_obj(path, bytes) {
+            return Ok(Self::Mesh(mesh::normalised(obj::decode(bytes)?)?));
         } else {
-            let size = raw_size(path, bytes.len(), asked, default)
+            let volume = raw::Volume::decode(path, bytes, asked, default)
                 .or_else(|wrong_size| foreign::refuse_known(path, bytes).and(Err(wrong_size)))?;
-            fits(size)?;
-            sort(size, shapes, Origin::Scan, |index| bytes[index].into())
+            fits(volume.size)?;
+            let (solids, notices) = sort(volume.size, shapes, Origin::Scan, |index| volume.value(index));
+            (solids, [volume.notices, notices].concat())
         };
         if let Some(asked) = asked.filter(|&asked| asked != solids.size) {
             notices.push(format!(

@@ -131,7 +131,7 @@ fn raw_npy_and_png_files_put_a_cell_in_the_same_place() {
     }
     assert_eq!(volume(&geometry([8, 6, 5], "", Some(("mask.png", &png))).unwrap()), 20.0);
     assert!(geometry([4, 3, 1], "", Some(("grey.raw", &grey))).unwrap().notices[0].contains("from 10 to 200"));
-    for (size, cure) in [([64; 3], "Set size"), ([3, 2, 1], "2 bytes a cell")] {
+    for (size, cure) in [([64; 3], "Set size"), ([3, 1, 1], "4 bytes a cell")] {
         assert!(
             geometry(size, "", Some(("scan.raw", &raw))).is_err_and(|error| error.to_string().contains(cure)),
             "{cure}"

@@ -22,7 +22,7 @@ fn only_measures(edit: &Edit) -> bool {
 fn key_line(param: &Param, value: &Value) -> String {
     match value {
         // A file's folder changes when the scene moves to another computer.
-        Value::File(path) => format!("{} = {}", param.key, path.file_name().unwrap_or_default().display()),
+        Value::File(_) | Value::Files(_) => format!("{} = {}", param.key, value.file_names()),
         _ => format!("{} = {value}", param.key),
     }
     .replace(['\n', '\r'], " ")

@@ -1,6 +1,7 @@
 //! The terrain's keys, and the terrain that they give at a size that fits.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use glam::{DVec2, UVec2};
 
@@ -11,10 +12,12 @@ use crate::formats::quantity::{FOOT, US_SURVEY_FOOT};
 use crate::formats::terrain::{self, Terrain, Unit};
 use crate::gpu::Gpu;
 use crate::platform::Disk;
-use crate::scene::{Param, Settings, choices, params};
+use crate::scene::{Param, Scene, Settings, choices, params};
 use crate::sims::shallow::edits::Building;
 
 const DEFAULT_RESOLUTION: u32 = 192;
+/// A terrain file of up to this many bytes travels whole, so that whoever gets it can choose another crop.
+const TRAVELS_WHOLE: u64 = 4 << 20;
 pub(crate) const LAND: &str = "Terrain";
 pub(crate) const HEIGHTS: std::ops::RangeInclusive<f64> = -1e5..=1e5;
 
@@ -66,8 +69,10 @@ pub(crate) fn extent(help: &'static str) -> Param {
 
 params! {
     pub(crate) struct Ground {
-        file: Option<PathBuf> = Param::file("terrain.file").restarts()
-            .control(LAND, "Terrain file").help("The bed, one cell a sample: GeoTIFF, ESRI ASCII, gridded XYZ or CSV, PNG or .npy."),
+        file: Option<Vec<PathBuf>> = Param::files("terrain.file").restarts()
+            .control(LAND, "Terrain file").help("The bed, or tiles of it to join: GeoTIFF, NetCDF, SRTM, an ESRI, GRASS or Surfer grid, XYZ or CSV, PNG or .npy, also in a zip or gzip archive."),
+        crop: Option<Vec<[f64; 2]>> = Param::points("terrain.crop", -1e12..=1e12).restarts().shown(has_file)
+            .control(LAND, "Crop").help("Two opposite corners of the part to use, in the file's coordinates."),
         resolution: Option<u32> = Param::whole("terrain.resolution", None, 1..=65_536).unit("cells").restarts()
             .control(LAND, "Cells across").help("Resamples the terrain to this many cells along its longer side."),
         units: Units = Param::choice("terrain.units", Units::Auto).restarts().shown(has_file)
@@ -75,7 +80,7 @@ params! {
         height_units: HeightUnits = Param::choice("terrain.height_units", HeightUnits::Auto).restarts().shown(has_file)
             .control(LAND, "Heights in").help("What the file's heights are in; auto reads the file, or else takes metres."),
         cell_size: Option<f64> = Param::number("terrain.cell_size", None, 1e-6..=1e6).unit("m").restarts()
-            .control(LAND, "Cell size").help("The width of a cell, for a file that has none."),
+            .control(LAND, "Cell size").help("The width of a cell, for a file that has none or for scattered points."),
         height_range: Option<[f64; 2]> = Param::pair("terrain.height_range", HEIGHTS).unit("m").restarts().shown(has_file)
             .control(LAND, "Black and white").help("The heights of a PNG's black and white."),
         positive: Positive = Param::choice("terrain.positive", Positive::Auto).restarts().shown(has_file)
@@ -96,8 +101,28 @@ pub(crate) struct Room<'a> {
     pub(crate) cells: u64,
 }
 
+impl Scene {
+    /// What a snapshot or a lesson carries in place of each large terrain file that the scene crops, by the path from
+    /// which that file is read.
+    pub(crate) fn terrain_excerpts(&self) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+        if self.settings.get("terrain.crop").is_err() {
+            return Ok(BTreeMap::new());
+        }
+        let ground = Ground::read(&self.reading_copies().settings);
+        terrain::excerpts(&Disk, ground.file.as_deref().unwrap_or_default(), &ground.options()?, TRAVELS_WHOLE)
+    }
+}
+
 impl Ground {
-    pub(crate) fn read_file(&self, path: &Path) -> Result<Terrain> {
+    /// Reads a grid from one file, or from several that are tiles of it.
+    pub(crate) fn read_file(&self, paths: &[PathBuf]) -> Result<Terrain> {
+        terrain::read_files(&Disk, paths, &self.options()?)
+    }
+
+    fn options(&self) -> Result<terrain::Options> {
+        let crop = self.crop.as_deref().map(<[[f64; 2]; 2]>::try_from).transpose();
+        let crop =
+            crop.map_err(|_| bad_input!("terrain.crop takes two opposite corners. Write it as [[x, y], [x, y]]"))?;
         let unit = match self.units {
             Units::Auto => None,
             Units::Metres => Some(Unit::METRE),
@@ -113,14 +138,14 @@ impl Ground {
             HeightUnits::Centimetres => Some(0.01),
             HeightUnits::Millimetres => Some(0.001),
         };
-        let options = terrain::Options {
+        Ok(terrain::Options {
+            crop,
             unit,
             height_unit,
             cell_size: self.cell_size,
             height_range: self.height_range,
             positive_down: (self.positive != Positive::Auto).then_some(self.positive == Positive::Down),
-        };
-        terrain::read_file(&Disk, path, &options)
+        })
     }
 
     /// Generates the land, and the depth of the water that comes with it. `extent` is used unless the scene gives one.
