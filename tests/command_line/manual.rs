@@ -32,6 +32,9 @@ fn readers_folder() -> Folder {
     for name in ["survey.tif", "my-valley.tif"] {
         std::fs::copy(folder.path("beach/bed.tif"), folder.path(name)).unwrap();
     }
+    for name in ["N46E010.hgt", "N46E011.hgt"] {
+        std::fs::write(folder.path(name), 500i16.to_be_bytes().repeat(61 * 61)).unwrap();
+    }
     let corners = ["0 0 0", "4 0 0", "0 2 0", "0 0 1"];
     let facet = |three: [usize; 3]| {
         let [a, b, c] = three.map(|corner| corners[corner]);

@@ -175,6 +175,8 @@ fn a_plain_matrix_and_a_grass_grid_start_in_the_north() {
         let grid = read("grid.txt", file.as_bytes(), None).unwrap();
         assert_eq!((grid.size, grid.heights[0], grid.heights[23]), ([8, 3], 20.0, 7.0), "{file}");
     }
+    let without_corner = read("grid.txt", plain.replacen("00", "NaN", 1).as_bytes(), None).unwrap();
+    assert!(without_corner.size == [8, 3] && says(&without_corner, "1 of the 24"));
     let with_a_gap = read("grid.txt", grass.replace("13", "*").as_bytes(), None).unwrap();
     assert!(with_a_gap.is_in_degrees && says(&with_a_gap, "1 of the 24"));
     assert_lies_at(&with_a_gap, [-10.0 - 8.0 / 3600.0, 46.0], 1.0 / 3600.0);

@@ -23,10 +23,14 @@ pub(super) fn decode(table: &Table) -> Result<Raster> {
         let step = labels[1] - labels[0];
         step != 0.0 && labels.windows(2).all(|pair| ((pair[1] - pair[0]) / step - 1.0).abs() < 0.01)
     };
+    let first_column: Vec<f64> = table.values.iter().copied().step_by(columns).skip(1).collect();
+    // The edges of a plane are evenly spaced too, but there the first row continues the slope of the others.
+    let continues_the_slope = || is_even(table.values.iter().copied().skip(1).step_by(columns).take(3).collect());
     let has_labels = rows > 2
         && table.values[0].is_nan()
+        && !continues_the_slope()
         && is_even(table.values[1..columns].to_vec())
-        && is_even(table.values.iter().copied().step_by(columns).skip(1).collect());
+        && is_even(first_column);
     let skipped = usize::from(has_labels);
 
     let size = checked_size([columns, rows].map(|count| (count - skipped) as u64))?;
