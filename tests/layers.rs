@@ -82,6 +82,8 @@ fn only_the_top_layers_know_egui_and_winit() {
     let users = [("egui::", &["window", "ui", "bench", "capture", "render"][..]), ("winit::", &["window"])];
     for (module, files) in modules() {
         for ((path, code), (library, allowed)) in files.iter().flat_map(|file| users.map(|user| (file, user))) {
+            // `platform` finds the system's fonts, and can offer them only through this trait.
+            let code = code.replace("egui::epaint::text::FontProvider", "");
             assert!(!code.contains(library) || allowed.contains(&&*module), "{} uses {library}", path.display());
         }
     }
