@@ -130,7 +130,7 @@ fn samples() -> Vec<Sample> {
         (name, scene.to_toml().into_bytes())
     });
     let (binary, ascii) = (stl::tests::binary(&mesh), stl::tests::ascii(&mesh));
-    let named: [(_, &[u8], _); 19] = [
+    let named: [(_, &[u8], _); 23] = [
         ("mesh.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1/1 2/2 4/3\nf 1 4 3\nf -3 -2 -1\n", "obj.toml"),
         ("obj.toml", b"simulation = 'lattice'\nsize = [12, 8, 8]\ngeometry.file = 'mesh.obj'", "obj.toml"),
         ("mesh.stl", &binary, "mesh.toml"),
@@ -140,6 +140,10 @@ fn samples() -> Vec<Sample> {
         ("flock.csv", b"x,y,z,vx,vy,vz\n1,2,3,0.5,0,0\n-4,5,6,0,0.5,0\n", "flock.toml"),
         ("flock.toml", b"simulation = 'boids'\ninitial = 'flock.csv'", "flock.toml"),
         ("wave.txt", b"time level\n0 1.0\n2 1.5\n4 1.0\n", "wave.toml"),
+        ("storm.csv", b"Time (min),Rain (mm/h)\n0,40\n5,10\n10,0\n", "storm.toml"),
+        ("cover.asc", b"ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 50\n0.03 0.1\n0.05 0.02\n", "storm.toml"),
+        ("slips.csv", b"x,y,depth (m),length (m),width (m),strike,dip,slip\n40,50,20,30,10,0,20,1\n", "storm.toml"),
+        ("storm.toml", b"simulation = 'water'\nterrain.resolution = 8\nrain = 'storm.csv'\nmanning = 'cover.asc'\ninfiltration = 5\nfault = [{ patches = 'slips.csv' }]", "storm.toml"),
         ("wave.toml", b"simulation = 'water'\nterrain.resolution = 8\nboundary.west.wave = 'wave.txt'", "wave.toml"),
         ("params.txt", b"nx = 2\nny = 1\ndx = 5\ndy = 5\ndepfile = bed.dep\nposdwn = -1\nwbctype = parametric\nbcfile = sea.txt\ntideloc = 1\nzs0file = tide.txt\nthetamin = -60\nthetamax = 60\ndtheta = 20\nmorfac = 2\nrt = 100\ntstop = 10", "params.txt"),
         ("bed.dep", b"-5 -2 1\n-5 -2.5 1\n", "params.txt"),

@@ -29,6 +29,8 @@ const LATEST_START_IN_SECONDS: f64 = 1e11;
 pub(crate) struct Series {
     /// Seconds, and the values in metres and seconds. There is at least one row, and the times strictly increase.
     pub(crate) rows: Vec<[f64; 2]>,
+    /// The heading of the values. It is empty if the file has none.
+    pub(crate) heading: String,
     /// What the file's values were multiplied by, for the unit in their heading.
     pub(crate) factor: f64,
     /// Whether the heading names a volume per second, such as m³/s, and not a discharge per metre of width.
@@ -149,7 +151,7 @@ pub(crate) fn decode(bytes: &[u8], column: Option<u32>) -> Result<Series> {
         notices.push(format!("{how_many} no value, first on line {line}. The values on either side are joined."));
     }
     let rows = rows.into_iter().map(|([time, value], _)| [clock.seconds(time, first_time), value * factor]).collect();
-    Ok(Series { rows, factor, is_total_discharge: discharge.is_some(), notices })
+    Ok(Series { rows, heading: headings[value].clone(), factor, is_total_discharge: discharge.is_some(), notices })
 }
 
 /// Reads a file, and names it in every error and notice.

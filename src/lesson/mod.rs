@@ -26,12 +26,13 @@ pub(crate) const MOST_CHOICES: usize = 6;
 
 static LESSONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/lessons");
 /// The built-in lessons, in the order that a course might take them.
-const BUILT_IN: [&str; 8] = [
+const BUILT_IN: [&str; 9] = [
     "three-rules",
     "starlings",
     "grid-search",
     "wave-speed",
     "deep-water",
+    "warning-time",
     "numerical-diffusion",
     "reynolds",
     "beach-defence",

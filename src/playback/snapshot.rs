@@ -21,6 +21,7 @@ use crate::sims::{Contents, Saved};
 const PATIENCE: Duration = Duration::from_secs(3);
 /// The prefix of the name of a part that is a copy of a file.
 const FILE_PART: &str = "file:";
+const EARTH: &str = "terrain.earth";
 
 pub(crate) struct Snapshot {
     pub(super) scene: Scene,
@@ -54,6 +55,10 @@ impl Snapshot {
             Some(text) => unpack(&scene, text, &parts).map_err(|error| error.at(path.display()))?,
             None => without_world_file(&scene)?,
         };
+        // The release that wrote format 1, which carries no copies, solved every terrain on a flat earth.
+        if heading.scene_of_copies.is_none() && scene.files().next().is_some() && scene.settings.get(EARTH).is_ok() {
+            scene.set(EARTH, "flat")?;
+        }
         scene.copies = copies.map(Arc::new);
         of.copies.clone_from(&scene.copies);
         scene.set("snapshot", &path.to_string_lossy())?;

@@ -12,6 +12,8 @@ pub(crate) enum Palette {
     Diverging,
     /// Blue through black to orange, for values on either side of a middle one in a dark picture.
     Glow,
+    /// Pale blue through the sea's own blue to red and yellow, for the troughs and crests of an ocean.
+    Sea,
     /// A cyclic map, for directions. Opposite directions differ as blue from orange, or in lightness.
     Cycle,
     /// Separate colours, for categories.
@@ -21,6 +23,17 @@ pub(crate) enum Palette {
 const CYCLE: [[u8; 3]; 5] = [[255, 140, 50], [255, 244, 200], [50, 190, 255], [185, 110, 255], [255, 140, 50]];
 const GLOW: [[u8; 3]; 7] =
     [[170, 235, 255], [40, 150, 240], [22, 62, 140], [10, 12, 24], [140, 44, 30], [240, 120, 30], [255, 230, 150]];
+const SEA: [[u8; 3]; 9] = [
+    [205, 245, 255],
+    [120, 215, 245],
+    [55, 170, 225],
+    [25, 115, 185],
+    [14, 44, 96],
+    [165, 60, 95],
+    [235, 95, 50],
+    [255, 170, 60],
+    [255, 240, 170],
+];
 const OKABE_ITO: [[u8; 3]; 7] =
     [[230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [0, 114, 178], [213, 94, 0], [204, 121, 167]];
 
@@ -55,6 +68,7 @@ impl Palette {
                     colour(colorous::RED_BLUE.eval_continuous(0.95 - 0.9 * f64::from(fraction)).as_array())
                 }
                 Self::Glow => between(&GLOW, fraction),
+                Self::Sea => between(&SEA, fraction),
                 Self::Cycle => between(&CYCLE, fraction),
                 Self::Kinds(kinds) => colour(kinds[index % kinds.len()]),
             }

@@ -119,6 +119,12 @@ impl Param {
         Self::new(key, Kind::NumberOrFile(range), Value::Unset)
     }
 
+    /// Lets a number's key name a file in place of the number.
+    pub(crate) fn or_file(self) -> Self {
+        let kind = if let Kind::Number(range) = self.kind { Kind::NumberOrFile(range) } else { self.kind };
+        Self { kind, ..self }
+    }
+
     pub(crate) fn choice<C: Choices>(key: &'static str, default: C) -> Self {
         Self::new(key, Kind::Choice(C::CHOICES), Value::Choice(default.name()))
     }

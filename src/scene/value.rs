@@ -151,11 +151,17 @@ from_value! {
     Vec<PathBuf>: value @ (Value::File(_) | Value::Files(_)) => value.files().to_vec(),
 }
 
-/// A constant, or a file that holds a series.
+/// A constant, or a file that holds a series or a grid.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum NumberOrFile {
     Number(f64),
     File(PathBuf),
+}
+
+impl NumberOrFile {
+    pub(crate) fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
 }
 
 impl FromValue for NumberOrFile {

@@ -35,6 +35,10 @@ impl Owner {
         }
     }
 
+    fn ask_for_file(self, key: &'static str) -> Request {
+        Request::Ask(Question::Key(if let Self::Edit(index) = self { Some(index) } else { None }, key))
+    }
+
     fn set(self, key: &'static str, input: Input) -> Request {
         match self {
             Self::Scene => Request::Set(key, input),
@@ -50,7 +54,8 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'stat
     let Ok((_, value)) = settings.get(param.key) else { return Vec::new() };
     let restarts = if param.applies == Applies::Restart { " Changing it restarts the scene." } else { "" };
     let (help, unit) = (format!("{}{restarts}", param.help), units::unit_of(param, playback.entry));
-    let slider = param.slider.as_ref().filter(|_| matches!(param.kind, Kind::Whole(_) | Kind::Number(_)));
+    let is_number = matches!(param.kind, Kind::Whole(_) | Kind::Number(_) | Kind::NumberOrFile(_));
+    let slider = param.slider.as_ref().filter(|_| is_number && value.files().is_empty());
     let row = |ui: &mut Ui| {
         let label_area = vec2(label_width(ui, param), ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(label_area, Layout::left_to_right(Align::Center), |ui| {
@@ -74,8 +79,9 @@ pub(super) fn show(ui: &mut Ui, playback: &Playback, owner: Owner, param: &'stat
     };
     let control = |ui: &mut Ui| match slider {
         Some(slider) => {
-            let given = number(ui, playback, param, slider, value.as_number(), [&unit, &help]);
-            given.map(|given| owner.set(param.key, Input::Chosen(given))).into_iter().collect()
+            let (given, wants_file) = number(ui, playback, param, slider, value.as_number(), [&unit, &help]);
+            let given = given.map(|given| owner.set(param.key, Input::Chosen(given)));
+            given.into_iter().chain(wants_file.then(|| owner.ask_for_file(param.key))).collect()
         }
         None => ui.horizontal(row).inner,
     };
@@ -157,7 +163,12 @@ fn choice(
     (list.response, std::iter::once(owner.set(picked.0, input)).chain(twin).collect())
 }
 
-/// Typed text, which is given when the user leaves it. Left empty, an optional key is unset.
+fn file_button(ui: &mut Ui) -> bool {
+    ui.button("File…").on_hover_text("Choose a file for it.").clicked()
+}
+
+/// Typed text, which is given when the user leaves it. Left empty, an optional key is unset, and a key that named a
+/// file has its default again.
 fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value, unit: &str) -> (Response, Vec<Request>) {
     let (written, held) = (value.to_string(), ui.scope_id().with("typed"));
     let shown = if let Value::Pair(_) | Value::Triple(_) | Value::Extent(_) = value {
@@ -168,13 +179,8 @@ fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value, unit: 
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(held)).unwrap_or_else(|| shown.to_owned());
     let mut requests = Vec::new();
     let response = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if matches!(param.kind, Kind::File | Kind::Files | Kind::NumberOrFile(_))
-            && ui.button("File…").on_hover_text("Choose a file for it.").clicked()
-        {
-            requests.push(Request::Ask(Question::Key(
-                if let Owner::Edit(index) = owner { Some(index) } else { None },
-                param.key,
-            )));
+        if matches!(param.kind, Kind::File | Kind::Files | Kind::NumberOrFile(_)) && file_button(ui) {
+            requests.push(owner.ask_for_file(param.key));
         }
         let hint = if param.default == Value::Unset { "not set" } else { "" };
         let field = TextEdit::singleline(&mut text).hint_text(hint).suffix(unit.to_owned());
@@ -187,13 +193,17 @@ fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value, unit: 
         // A comma before three digits might group thousands, so that is left for the key to refuse.
         let has_decimal_comma =
             matches!(param.kind, Kind::Number(_)) && text.split_once(',').is_some_and(|(_, digits)| digits.len() != 3);
-        requests
-            .push(owner.set(param.key, Input::Typed(if has_decimal_comma { text.replace(',', ".") } else { text })));
+        let input = match text {
+            _ if text.trim().is_empty() && !value.files().is_empty() => Input::Chosen(param.default.clone()),
+            _ if has_decimal_comma => Input::Typed(text.replace(',', ".")),
+            _ => Input::Typed(text),
+        };
+        requests.push(owner.set(param.key, input));
     }
     (response, requests)
 }
 
-/// A label and a number to type in, above a slider.
+/// A label and a number to type in, above a slider. Returns any new value, and whether a file is wanted in its place.
 fn number(
     ui: &mut Ui,
     playback: &Playback,
@@ -201,7 +211,7 @@ fn number(
     slider: &crate::scene::Slider,
     value: Option<f64>,
     [unit, help]: [&str; 2],
-) -> Option<Value> {
+) -> (Option<Value>, bool) {
     let (is_set, value) = (value.is_some(), value.unwrap_or_default());
     let whole = matches!(param.kind, Kind::Whole(_));
     // A change that restarts or compiles waits for the drag to end.
@@ -230,7 +240,9 @@ fn number(
     let field = field.custom_parser(parse);
     let field = field.update_while_editing(false).min_size(vec2(NUMBER_WIDTH, 0.0));
     let label = |ui: &mut Ui| ui.label(units::label_of(param)).on_hover_text(help);
-    let (label, field) = Sides::new().shrink_left().truncate().show(ui, label, |ui| ui.add(field));
+    let takes_file = matches!(param.kind, Kind::NumberOrFile(_));
+    let (label, (field, wants_file)) =
+        Sides::new().shrink_left().truncate().show(ui, label, |ui| (ui.add(field), takes_file && file_button(ui)));
     // Only a typed number may go beyond the slider.
     if field.dragged() {
         number = number.clamp(start.min(value), end.max(value));
@@ -243,10 +255,10 @@ fn number(
     }
     if waits && is_held {
         ui.data_mut(|data| data.insert_temp(held, number));
-        return None;
+        return (None, false);
     }
     // A number that is typed into the slider may be no `u32`. It then stays a number, for the key to refuse.
     let fits_whole = whole && (0.0..=f64::from(u32::MAX)).contains(&number.round());
     let given = if fits_whole { Value::Whole(number.round() as u32) } else { Value::Number(number) };
-    (number != value).then_some(given)
+    ((number != value).then_some(given), wants_file)
 }

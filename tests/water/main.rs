@@ -5,7 +5,9 @@
 
 mod linear_waves;
 mod monai;
+mod ocean;
 mod puddles;
+mod runoff;
 mod small_signals;
 mod steep_waves;
 #[path = "../validation/mod.rs"]

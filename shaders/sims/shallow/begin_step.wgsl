@@ -4,7 +4,7 @@
 //
 //     dt (max(|u| + sqrt(g h)) / dx + max(|v| + sqrt(g h)) / dy) <= Courant number
 //
-// Steep slopes, rain and inflowing boundaries shorten the step further.
+// On a sphere, dx is that of the narrowest row. Steep slopes, rain and inflowing boundaries shorten the step further.
 //
 // Twin: `stable_step` in `src/sims/shallow/solver/reference/mod.rs`. It leaves out the limits for rain and inflow.
 
@@ -17,18 +17,21 @@ override SPLIT: bool;
 
 // The time step in seconds when nothing moves and nothing is about to.
 const LONGEST_STEP = 10.0;
+// The same on a sphere, where a wave may take minutes to cross a cell.
+const LONGEST_STEP_ON_SPHERE = 120.0;
 
 @group(0) @binding(2) var<storage, read_write> step: Step;
 @group(0) @binding(3) var<storage, read_write> clock: Clock;
 // The f32 bits of the fastest signal speeds along x and y, in m/s.
 @group(0) @binding(4) var<storage, read_write> fastest: vec2u;
-// The boundaries' time series. Each row is a time in seconds and a value: a level in m, or a discharge in m^2/s.
+// The time series of the boundaries and of the rain. Each row is a time in seconds and a value: a level in m, a
+// discharge in m^2/s, or a rate of rain in m/s.
 @group(0) @binding(5) var<storage, read> series: array<vec2f>;
 
-// The last row of a boundary's series that is not after `time`, or the first row if they all are.
-fn row_at(side: u32, time: f32) -> u32 {
-    var low = flow.first_row[side];
-    var high = flow.last_row[side];
+// The last of some rows that is not after `time`, or the first if they all are.
+fn row_among(first: u32, last: u32, time: f32) -> u32 {
+    var low = first;
+    var high = last;
     while low < high {
         let middle = (low + high + 1u) / 2u;
         if series[middle].x <= time {
@@ -38,6 +41,23 @@ fn row_at(side: u32, time: f32) -> u32 {
         }
     }
     return low;
+}
+
+fn row_at(side: u32, time: f32) -> u32 {
+    return row_among(flow.first_row[side], flow.last_row[side], time);
+}
+
+// The depth of rain that falls in `dt` seconds from `now`. Each row's rate holds until the next row.
+fn rain_during(now: f32, dt: f32) -> f32 {
+    var row = row_among(flow.first_rain_row, flow.last_rain_row, now);
+    var done = 0.0;
+    var depth = 0.0;
+    for (; row < flow.last_rain_row && series[row + 1u].x - now < dt; row++) {
+        let until = series[row + 1u].x - now;
+        depth += series[row].y * (until - done);
+        done = until;
+    }
+    return depth + series[row].y * (dt - done);
 }
 
 // Interpolates a boundary's series at `time`. After the series ends its last value holds, except that a wave boundary
@@ -66,7 +86,7 @@ fn combined(rates: vec2f) -> f32 {
 
 fn stable_step(now: f32) -> f32 {
     var speeds = bitcast<vec2f>(fastest);
-    var longest = LONGEST_STEP;
+    var longest = select(LONGEST_STEP_ON_SPHERE, LONGEST_STEP, domain.row_angle == 0.0);
     for (var side = 0u; side < 4u; side++) {
         if flow.sides[side] >= LEVEL {
             let row = row_at(side, now);
@@ -81,12 +101,13 @@ fn stable_step(now: f32) -> f32 {
     }
     // Solve dt (waves + dt falling) = Courant number for dt. `falling` allows for the speed that water gains on the
     // steepest slope during the step. Without it, a sheet of water at rest on a hillside would outrun the time step.
-    let waves = combined(speeds / domain.cell);
-    let falling = domain.gravity * combined(flow.steepest / domain.cell);
+    let cell = domain.cell * vec2(domain.narrowest, 1.0);
+    let waves = combined(speeds / cell);
+    let falling = domain.gravity * combined(flow.steepest / cell);
     let moving = 2.0 * flow.courant / max(waves + sqrt(waves * waves + 4.0 * falling * flow.courant), 1e-20);
     // The same condition for the waves in the depth that rain and springs add during the step.
     let rising = sqrt(domain.gravity * (flow.rain + flow.pouring));
-    let raining = pow(flow.courant / max(combined(1.0 / domain.cell) * rising, 1e-20), 2.0 / 3.0);
+    let raining = pow(flow.courant / max(combined(1.0 / cell) * rising, 1e-20), 2.0 / 3.0);
     return min(min(moving, raining), longest);
 }
 
@@ -119,7 +140,7 @@ fn begin_step() {
     }
     // Nothing here is loaded again after it is stored, because DirectX's older compiler, FXC, merges stores to adjacent
     // members and moves them past loads.
-    let rain = flow.rain * dt;
+    let rain = rain_during(now, dt);
     enter(RAIN_TALLY, rain, number);
     step.number = number;
     step.dt = dt;

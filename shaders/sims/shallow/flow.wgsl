@@ -30,7 +30,7 @@ struct Flow {
     steepest: vec2f,
     courant: f32,
     manning: f32,
-    // The rate at which the depth grows, in m/s, from rain and from the strongest spring.
+    // The rate at which the depth grows, in m/s, from the heaviest rain and from the strongest spring.
     rain: f32,
     pouring: f32,
     // A signal speed above this (m/s) means an instability. `begin_step.wgsl` raises the limit as water is added.
@@ -39,6 +39,9 @@ struct Flow {
     time_scale: f32,
     // The fastest that springs and inflows could raise the water over the whole grid, in metres a second.
     filling: f32,
+    // The range of rows in `series` that gives the rain, including the last row.
+    first_rain_row: u32,
+    last_rain_row: u32,
 }
 
 struct Step {

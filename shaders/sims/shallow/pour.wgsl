@@ -35,7 +35,7 @@ fn pour(thread: Thread) {
         let before = water_at(inflow.cell);
         let after = deepened(before, step.dt * (inflow.steady + inflow.swing * cos(TAU * turn)));
         replace_water(inflow.cell, after);
-        poured += depth_between(before, after);
+        poured += depth_between(before, after) * area_of(inflow.cell);
     }
     enter(1u + pourer, poured, step.number);
 }

@@ -25,7 +25,7 @@ fn spill(thread: Thread) {
     var gained = 0.0;
     for (var number = spiller; number < listed; number += spillers) {
         let cell = rim[number];
-        gained -= state[cell].x;
+        gained -= state[cell].x * area_of(cell);
         replace_water(cell, Water());
         peaks[cell] = 0.0;
         peaks[domain.cells + cell] = -1.0;

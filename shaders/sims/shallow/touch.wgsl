@@ -22,7 +22,7 @@ fn touch(thread: Thread) {
         let filled = select(before, Water(touch.fill, 0.0, 0.0, 0.0), touch.fill >= 0.0);
         let after = deepened(filled, min(touch.added, filled.x));
         replace_water(touch.cell, after);
-        gained += depth_between(before, after);
+        gained += depth_between(before, after) * area_of(touch.cell);
     }
     enter(1u + pourer, gained, 0u);
 }

@@ -70,6 +70,11 @@ pub(super) fn fill(size: [u32; 2], heights: &mut [f32], notices: &mut Vec<String
     Ok(if gaps_at_edge.is_empty() { Vec::new() } else { gaps })
 }
 
+/// Gives every NaN the value of the nearest cell that has one.
+pub(super) fn fill_holes(size: [u32; 2], values: &mut [f32]) {
+    fill_from_nearest(Grid::new(size), values);
+}
+
 fn describe([missing, all]: [usize; 2], sea: usize, outside: usize) -> String {
     let rules = [
         (sea, format!("taken as sea, with a made-up bed that slopes from the shore to {SHELF_DEPTH} m deep")),

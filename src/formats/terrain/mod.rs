@@ -10,6 +10,7 @@ mod gaps;
 mod geotiff;
 mod grass;
 mod heights;
+mod layer;
 mod map_scale;
 mod matrix;
 mod mosaic;
@@ -20,6 +21,7 @@ mod projection;
 mod resample;
 mod scattered;
 mod sidecars;
+mod sphere;
 mod srtm;
 #[cfg(test)]
 mod stated_tests;
@@ -43,6 +45,7 @@ pub(crate) use self::open::is_terrain;
 pub(crate) use self::projection::Projection;
 pub(crate) use self::resample::resample;
 pub(crate) use self::sidecars::{has_world_file, sidecar_files};
+pub(crate) use self::sphere::{EARTH_RADIUS, EARTH_SPIN, Earth, Sphere};
 use self::system::System;
 use self::tile::Tile;
 pub(crate) use self::units::Unit;
@@ -67,6 +70,8 @@ pub(crate) struct Terrain {
     pub(crate) step: [f64; 2],
     /// Whether those are longitude and latitude.
     pub(crate) is_in_degrees: bool,
+    /// Whether the grid lies on a sphere. [`Self::cell`] then holds at its middle latitude only.
+    pub(crate) is_on_sphere: bool,
     pub(crate) projection: Projection,
     /// Sentences for the user about everything that was guessed or changed.
     pub(crate) notices: Vec<String>,
@@ -87,6 +92,7 @@ pub(crate) struct Options {
     pub(crate) positive_down: Option<bool>,
     /// Two opposite corners of the part to read, in the file's coordinates.
     pub(crate) crop: Option<[[f64; 2]; 2]>,
+    pub(crate) earth: Earth,
 }
 
 /// A grid as its file gives it.
@@ -172,6 +178,7 @@ impl Terrain {
             origin: [0.0; 2],
             step: cell,
             is_in_degrees: false,
+            is_on_sphere: false,
             projection: Projection::default(),
             notices: vec![],
         }

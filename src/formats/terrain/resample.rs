@@ -33,6 +33,7 @@ impl Terrain {
             origin: self.origin,
             step: scaled(self.step),
             is_in_degrees: self.is_in_degrees,
+            is_on_sphere: self.is_on_sphere,
             projection: self.projection.clone(),
             notices,
         }

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::map_scale::MapScale;
+use super::sphere::{EARTH_RADIUS, Earth, FARTHEST_LATITUDE};
 use super::{DEFAULT_CELL_SIZE, Options, Placement, Projection, Raster, Terrain, range};
 use crate::Result;
 use crate::error::bad_input;
@@ -39,6 +40,8 @@ pub(super) const INVERSE_FLATTENING: f64 = 298.257_223_563;
 const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
 /// The error in a cell's width, at the grid's edge, above which the user is warned.
 const TOLERABLE_STRETCH: f64 = 0.05;
+/// A grid that spans this many degrees along either axis is wide.
+const WIDE: f64 = 5.0;
 
 /// Gives a raster without gaps its cell size.
 pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
@@ -86,6 +89,9 @@ pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
     });
 
     let south_middle_north = [0.0, 0.5, 1.0].map(|share| origin[1] + share * extent.span[1]);
+    let is_wide = extent.span[0].max(extent.span[1]) >= WIDE || stretch_warning(south_middle_north).is_some();
+    let is_on_sphere =
+        unit == Unit::Degree && (options.earth == Earth::Sphere || (options.earth == Earth::Fitting && is_wide));
     let metres_in_unit = match unit {
         Unit::Length(metres) => {
             let middle = metres * (DVec2::from(origin) + 0.5 * DVec2::from(extent.span));
@@ -112,8 +118,14 @@ pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
             if projection.keys.is_empty() {
                 projection = Projection::wgs_84();
             }
-            notices.extend(stretch_warning(south_middle_north));
-            metres_in_degree(south_middle_north[1])
+            if is_on_sphere {
+                notices.extend(pole_warning(south_middle_north));
+                let middle = south_middle_north[1].clamp(-FARTHEST_LATITUDE, FARTHEST_LATITUDE);
+                [middle.to_radians().cos(), 1.0].map(|share| share * EARTH_RADIUS.to_radians())
+            } else {
+                notices.extend(stretch_warning(south_middle_north));
+                metres_in_degree(south_middle_north[1])
+            }
         }
         Unit::OtherAngle => {
             return Err(bad_input!("its coordinates are angles other than degrees. Reproject it to degrees or metres"));
@@ -129,7 +141,12 @@ pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
             origin[1]
         ));
     }
-    if cell != step {
+    if is_on_sphere {
+        notices.push(format!(
+            "The grid is solved on a sphere. At its middle, a cell is {:.0} m from west to east and {:.0} m from south to north.",
+            cell[0], cell[1]
+        ));
+    } else if cell != step {
         notices.push(format!(
             "On the ground, a cell is {:.2} m from west to east and {:.2} m from south to north.",
             cell[0], cell[1]
@@ -143,6 +160,7 @@ pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
         origin,
         step,
         is_in_degrees: unit == Unit::Degree,
+        is_on_sphere,
         projection,
         notices,
     })
@@ -210,6 +228,14 @@ pub(super) fn metres_in_degree(latitude: f64) -> [f64; 2] {
     let (sin, cos) = latitude.to_radians().sin_cos();
     let w = (1.0 - ECCENTRICITY_SQUARED * sin * sin).sqrt();
     [cos / w, (1.0 - ECCENTRICITY_SQUARED) / w.powi(3)].map(|radius| (EQUATORIAL_RADIUS * radius).to_radians())
+}
+
+fn pole_warning([south, _, north]: [f64; 3]) -> Option<String> {
+    (north.max(-south) > FARTHEST_LATITUDE + 0.5).then(|| {
+        format!(
+            "Beyond {FARTHEST_LATITUDE} degrees of latitude the cells narrow no further, so waves there are not right. Crop the terrain short of the pole."
+        )
+    })
 }
 
 fn stretch_warning([south, middle, north]: [f64; 3]) -> Option<String> {

@@ -67,7 +67,7 @@ pub(super) fn method(params: &Params, shoreline: &Shoreline, tides: &Tides) -> R
         gravity: flow.gravity,
         // The solver applies no friction, because the coast applies its own after each step.
         manning: 0.0,
-        rain: 0.0,
+        rain: constant(0.0),
         sides,
         zone_width: None,
         hull: Default::default(),

@@ -2,9 +2,9 @@
 
 use glam::{UVec2, uvec2, vec2};
 
-use super::solver::initial::{Basin, rim_of};
+use super::solver::initial::Basin;
 use super::solver::ledger::Totals;
-use super::solver::method::{Integrator, KernelChoice, Method, Scheme, Side};
+use super::solver::method::{Integrator, KernelChoice, Method, Scheme, Side, constant};
 use super::solver::reference::{Twin, velocity};
 use super::solver::uniforms::{Inflow, Touch};
 use super::solver::{OUTSIDE, Solver, UNSET, exact_depths};
@@ -44,7 +44,7 @@ pub(crate) fn cases() -> Vec<Case> {
             ("driven sides, turned round", [discharge, open, level, wave]),
         ];
         for (name, sides) in kinds_of_side {
-            let rainy = Method { rain: 1e-3, ..method(kernel, sides) };
+            let rainy = Method { rain: constant(1e-3), ..method(kernel, sides) };
             cases.extend(SIZES.map(|size| flowing(name, basin(size), rainy.clone(), false)));
         }
         // This grid is large enough for some blocks to be far from every side, which takes a path of its own.
@@ -64,6 +64,7 @@ pub(crate) fn cases() -> Vec<Case> {
                 compare_tiny_wave(gpu, kernel, level)
             }));
         }
+        cases.push(storm(kernel));
         cases.push(Case::new(format!("cells outside the model, {kernel:?}"), move |gpu| compare_outside(gpu, kernel)));
     }
     for scheme in [Scheme::Kp07, Scheme::Split, Scheme::Hll, Scheme::LaxFriedrichs] {
@@ -78,10 +79,21 @@ pub(crate) fn cases() -> Vec<Case> {
     }));
     cases.push(Case::new("springs and edits", compare_springs_and_edits));
     cases.extend(super::wave_check::cases());
+    cases.extend(super::sphere_check::cases());
     cases
 }
 
-fn flowing(what: &str, basin: Basin, method: Method, is_painted: bool) -> Case {
+/// Rain that changes within the steps, on ground that soaks up some cells' water whole.
+fn storm(kernel: Kernel) -> Case {
+    Case::twinned(format!("a storm on ground that soaks it up, {kernel:?}"), &[STEPS], move |gpu| {
+        let rain = vec![[0.0, 0.0], [0.03, 0.02], [0.035, 0.05], [0.04, 0.0], [0.2, 0.01]];
+        let of_cells = (0..SIZES[0].element_product()).map(|cell| 0.01 * (cell % 5) as f32).collect();
+        let rates = if kernel == Kernel::Tiled { vec![0.02] } else { of_cells };
+        Pair::new(gpu, &basin(SIZES[0]), Method { rain, ..method(kernel, driven()) }, false)?.soaking(&rates)
+    })
+}
+
+pub(super) fn flowing(what: &str, basin: Basin, method: Method, is_painted: bool) -> Case {
     let Method { kernel, scheme, integrator, .. } = method;
     let name = format!("{what}: {} x {}, {kernel:?}, {scheme:?}, {integrator:?}", basin.size.x, basin.size.y);
     Case::twinned(name, &[STEPS], move |gpu| Pair::new(gpu, &basin, method.clone(), is_painted))
@@ -96,7 +108,7 @@ pub(super) fn basin(size: UVec2) -> Basin {
     let discharge =
         |phase: f32| places().zip(&depth).map(move |((x, y), depth)| 0.4 * depth * (0.2 * x + 0.3 * y + phase).sin());
     let discharge = discharge(1.0).chain(discharge(2.5)).collect();
-    Basin { size, cell: vec2(0.8, 1.1), bed, depth: depth.into_iter().map(f64::from).collect(), discharge }
+    Basin { size, cell: vec2(0.8, 1.1), sphere: None, bed, depth: depth.into_iter().map(f64::from).collect(), discharge }
 }
 
 /// Ground that steps up and down from cell to cell, under water that is mostly shallower than the steps.
@@ -121,7 +133,7 @@ pub(super) fn method(kernel: Kernel, sides: [Side; 4]) -> Method {
         is_dispersive: false,
         gravity: 9.81,
         manning: 0.03,
-        rain: 0.0,
+        rain: constant(0.0),
         sides,
         zone_width: None,
         hull: Default::default(),
@@ -149,13 +161,13 @@ pub(super) fn totals(gpu: &Gpu, solver: &Solver) -> Result<Totals> {
     let mut commands = Commands::new(gpu);
     solver.measure(&mut commands)?;
     commands.submit();
-    let readings = gpu.read::<f32>(solver.sums().0, Totals::READINGS as u32)?;
-    Ok(Totals::new(&readings, &solver.domain, solver.domain.cell.element_product().into()))
+    let [sums, rain] = solver.sums().map(|(buffer, bytes)| gpu.read::<f32>(buffer, bytes.end as u32 / 4));
+    Ok(solver.totals(&[sums?, rain?].concat(), solver.domain.cell.element_product().into()))
 }
 
-/// The water that rain, springs, edits and the sides do not account for, as a share of all the water.
+/// The water that rain, infiltration, springs, edits and the sides do not account for, as a share of all the water.
 pub(super) fn compare_budget(start: &Totals, now: &Totals) -> Comparison {
-    let unexplained = now.volume - start.volume - now.rain - now.poured - now.through_sides;
+    let unexplained = now.volume - start.volume - now.gained();
     let volume = now.volume.max(start.volume).max(f64::MIN_POSITIVE);
     Comparison::new("measure", "water budget", 2e-6, [unexplained / volume])
 }
@@ -173,6 +185,8 @@ pub(super) struct Pair {
     start: Totals,
     greatest_depths: Vec<f64>,
     outside: Vec<u32>,
+    /// The rate at which each cell's water soaks away. It is empty if none does.
+    infiltration: Vec<f32>,
     /// The twin's length for the next step. As on the GPU, water that has just left the model still counts.
     stable_step: f64,
 }
@@ -195,16 +209,24 @@ impl Pair {
             twin,
             greatest_depths,
             outside: Vec::new(),
+            infiltration: Vec::new(),
         })
+    }
+
+    /// `rates` has one for each cell, or a single one for them all.
+    fn soaking(mut self, rates: &[f32]) -> Result<Self> {
+        self.solver.set_infiltration(rates)?;
+        self.infiltration = rates.iter().copied().cycle().take(self.twin.water.len()).collect();
+        Ok(self)
     }
 
     /// Takes one step, and returns the relative error of its length.
     fn step(&mut self) -> Result<f64> {
         let dt = take_steps(&self.gpu, &mut self.solver, 1)?.time() - self.twin.time;
         let ratio = dt / self.stable_step;
+        let rain = self.solver.method.rain_between(self.twin.time, self.twin.time + dt);
         self.twin.step(dt);
         // The kernel finds the speeds before the cells outside are emptied, and no rain falls on those.
-        let rain = f64::from(self.solver.method.rain) * dt;
         for &cell in &self.outside {
             let depth = &mut self.twin.water[cell as usize][0];
             *depth = (*depth - rain).max(0.0);
@@ -214,6 +236,7 @@ impl Pair {
         for (greatest, water) in self.greatest_depths.iter_mut().zip(&self.twin.water) {
             *greatest = greatest.max(water[0]);
         }
+        self.infiltration.iter().enumerate().for_each(|(cell, &rate)| self.twin.soak(cell, f64::from(rate) * dt));
         // Water that a side brings in may shorten the step, which the twin does not work out.
         let is_driven = |side: &Side| matches!(side, Side::Level(_) | Side::Discharge(_) | Side::Wave(_));
         let shortest = if self.solver.method.sides.iter().any(is_driven) { 0.501 } else { 1.0 };
@@ -232,7 +255,8 @@ impl Twinned for Pair {
         };
         let peak_errors = self.greatest_depths.iter().zip(&peaks).map(|(expected, &found)| f64::from(found) - expected);
         let cell_area = f64::from(self.solver.domain.cell.element_product());
-        let volume = cell_area * water[..expected.len()].iter().map(|&depth| f64::from(depth)).sum::<f64>();
+        let volumes = (0..expected.len()).map(|cell| f64::from(water[cell]) * self.twin.area_of(cell));
+        let volume = cell_area * volumes.sum::<f64>();
         let energy = cell_area * self.twin.energy();
         Ok(vec![
             Comparison::new("time step", "length of a step", 1e-3, step_errors),
@@ -293,11 +317,11 @@ fn compare_outside(gpu: &Gpu, kernel: Kernel) -> Result<Vec<Comparison>> {
     let mut clipped = basin(SIZES[0]);
     let outside: Vec<u32> = (0..SIZES[0].element_product()).filter(|cell| cell % 37 + cell / 37 > 30).collect();
     outside.iter().for_each(|&cell| clipped.set_depth(cell as usize, 0.0));
-    let mut pair = Pair::new(gpu, &clipped, Method { rain: 1e-2, ..method(kernel, walls()) }, false)?;
+    let mut pair = Pair::new(gpu, &clipped, Method { rain: constant(1e-2), ..method(kernel, walls()) }, false)?;
     let marks: Vec<Touch> =
         outside.iter().map(|&cell| Touch { manning: OUTSIDE, ..untouched(&clipped, cell as usize) }).collect();
     pair.solver.touch(&marks, clipped.outline().bed)?;
-    pair.solver.set_outside(outside.len() as u32, &rim_of(clipped.size, &outside))?;
+    pair.solver.set_outside(&outside)?;
     pair.outside = outside;
     pair.compare_after(STEPS)
 }

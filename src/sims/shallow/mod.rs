@@ -26,5 +26,6 @@ pub(super) mod terrain;
 mod tests;
 pub(super) mod tools;
 pub(super) mod view;
+mod sphere_check;
 mod wave_check;
 pub(super) mod world;

@@ -4,28 +4,45 @@ use super::params::{IntegratorChoice, Params, PlainSide, SchemeChoice, SideKeys}
 use super::wave_keys;
 use crate::Result;
 use crate::error::bad_input;
-use crate::scene::Settings;
+use crate::formats::rain::{self, MM_AN_HOUR};
+use crate::platform::Disk;
+use crate::scene::{NumberOrFile, Settings};
 use crate::sims::shallow::solver::boat::Hull;
 use crate::sims::shallow::solver::method::{
     Integrator, KernelChoice, Method, SIDE_NAMES, Scheme, Side, block, constant, load_series,
 };
+use crate::sims::shallow::terrain::grid::Grid;
 
-/// Makes the method for these keys, on a grid that is `width` by `height` metres. `earlier` keeps the files from being
-/// read again whenever a slider moves. If the files are read, their warnings replace `notices`.
+/// Makes the method for these keys. `earlier` keeps the files from being read again whenever a slider moves. If the
+/// files are read, their warnings replace `notices`.
 pub(super) fn read(
     params: &Params,
     settings: &Settings,
-    [width, height]: [f64; 2],
+    grid: &Grid,
     earlier: Option<(&Params, &Method)>,
     notices: &mut Vec<String>,
 ) -> Result<Method> {
+    let has_same_files = |before: &Params| {
+        let is_steady = |params: &Params| params.rain.number().is_some();
+        before.sides() == params.sides() && (before.rain == params.rain || (is_steady(before) && is_steady(params)))
+    };
+    let earlier = earlier.filter(|(before, _)| has_same_files(before)).map(|(_, method)| method);
     let mut sides = match earlier {
-        Some((before, method)) if before.sides() == params.sides() => method.sides.clone(),
-        _ => {
+        Some(method) => method.sides.clone(),
+        None => {
             notices.clear();
-            let [west, east, south, north] = params.sides();
-            let mut read = |keys, length| side(keys, length, params.sea_level(), notices);
-            [read(west, height)?, read(east, height)?, read(south, width)?, read(north, width)?]
+            let (keys, lengths) = (params.sides(), grid.side_lengths());
+            let mut read = |number: usize| side(keys[number], lengths[number], params.sea_level(), notices);
+            [read(0)?, read(1)?, read(2)?, read(3)?]
+        }
+    };
+    let rain = match (&params.rain, earlier) {
+        (NumberOrFile::Number(rate), _) => constant(rate * MM_AN_HOUR),
+        (NumberOrFile::File(_), Some(method)) => method.rain.clone(),
+        (NumberOrFile::File(path), None) => {
+            let storm = rain::read(&Disk, path)?;
+            notices.extend(storm.notices);
+            storm.rates
         }
     };
     for (number, side) in sides.iter_mut().enumerate() {
@@ -43,6 +60,15 @@ pub(super) fn read(
             SIDE_NAMES[lone ^ 1]
         ));
     }
+    let is_on_sphere = grid.sphere.is_some();
+    if is_on_sphere && sides[2] == Side::Periodic {
+        return Err(bad_input!(
+            "on a sphere, the south and north sides cannot be periodic. Make them open, or set terrain.earth = flat"
+        ));
+    }
+    if is_on_sphere && params.dispersion {
+        return Err(bad_input!("dispersion does not run on a sphere. Set terrain.earth = flat, or turn dispersion off"));
+    }
     let scheme = scheme(params);
     let method = Method {
         scheme,
@@ -56,18 +82,19 @@ pub(super) fn read(
         courant: params.courant.unwrap_or(scheme.safe_courant()),
         is_dispersive: params.dispersion,
         gravity: params.gravity,
-        manning: params.manning,
-        rain: (params.rain / 3.6e6) as f32,
+        manning: params.manning.number().unwrap_or_default() as f32,
+        rain,
         sides,
         zone_width: params.zone_width,
         hull: Hull { length: params.boat_length, draught: params.boat_draught, speed: params.boat_speed },
         coupling: None,
     };
-    Ok(if params.dispersion { fit_for_dispersion(method) } else { method })
+    Ok(if params.dispersion || is_on_sphere { with_smooth_faces(method) } else { method })
 }
 
-/// The pressures need KP07's marching kernel. With longer steps, short waves would travel too slowly.
-fn fit_for_dispersion(method: Method) -> Method {
+/// Dispersion and the sphere need the smooth faces of KP07's marching kernel. With longer steps, short waves would travel
+/// too slowly.
+fn with_smooth_faces(method: Method) -> Method {
     Method {
         scheme: Scheme::Kp07,
         integrator: Integrator::Rk2,
@@ -78,8 +105,8 @@ fn fit_for_dispersion(method: Method) -> Method {
     }
 }
 
-/// A warning if the scene names a numerical method that dispersion has had to replace.
-pub(super) fn replaced_keys(params: &Params) -> Option<String> {
+/// A warning if the scene names a numerical method that dispersion or the sphere has had to replace.
+pub(super) fn replaced_keys(params: &Params, grid: &Grid) -> Option<String> {
     let most = Scheme::Kp07.safe_courant();
     let replaced = [
         ("scheme", !matches!(params.scheme, SchemeChoice::Auto | SchemeChoice::Kp07)),
@@ -89,9 +116,10 @@ pub(super) fn replaced_keys(params: &Params) -> Option<String> {
         ("courant", params.courant.is_some_and(|courant| courant > most)),
     ];
     let keys: Vec<&str> = replaced.into_iter().filter_map(|(key, is_replaced)| is_replaced.then_some(key)).collect();
-    (params.dispersion && !keys.is_empty()).then(|| {
+    let cause = if grid.sphere.is_some() { Some("The sphere") } else { params.dispersion.then_some("Dispersion") };
+    cause.filter(|_| !keys.is_empty()).map(|cause| {
         format!(
-            "Dispersion runs kp07 with rk2 on the marching kernel, at a Courant number of at most {most}. It does not use the scene's {}.",
+            "{cause} runs kp07 with rk2 on the marching kernel, at a Courant number of at most {most}. It does not use the scene's {}.",
             keys.join(" or ")
         )
     })

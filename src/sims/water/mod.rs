@@ -5,6 +5,7 @@ mod first_waves;
 mod method;
 mod params;
 mod report;
+mod soil;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use glam::{DVec2, Vec2};
 
 use self::exact::{Case, Solution};
 use self::params::Params;
+use self::soil::{Soil, SoilNotices};
 use self::start::InitialWater;
 use super::shallow::challenge::{ChallengeKeys, fix_challenge};
 use super::shallow::edits::{BUILDING, FAULT, SHAPE};
@@ -83,6 +85,7 @@ struct Water {
     exact: Option<Solution>,
     first_gravity: f32,
     series_notices: Vec<String>,
+    soil_notices: SoilNotices,
 }
 
 /// The section along the middle of the grid that an exact solution is drawn over.
@@ -93,16 +96,17 @@ fn flume(params: &Params, grid: &Grid) -> Option<PlacedSection> {
 
 impl Water {
     fn start(gpu: &Gpu, scene: &Scene, start: InitialWater) -> Result<Self> {
-        let InitialWater { params, method, plan, notices } = start;
+        let InitialWater { params, method, plan, soil, notices } = start;
         let (basin, flume) = (&plan.basin, flume(&params, &plan.edited.grid));
         let stations = flume.as_ref().map(|flume| report::stations(flume, &basin.bed, |cell| basin.depth[cell]));
         let exact = stations.map_or(Ok(None), |stations| Solution::new(params.exact, &stations, &method))?;
         let mut world = World::start(gpu, scene, plan, (method, params.arrival_depth), (Shore::CALM, flume))?;
+        let soil_notices = soil.lay_on(&mut world)?;
         if let Some(start) = params.boat_start {
             let place = world.edited.grid.locate(start, "boat.start")?.as_vec2();
             world.solver.launch(Some([place, Vec2::from_angle(params.boat_heading.to_radians())]))?;
         }
-        Ok(Self { first_gravity: params.gravity, params, world, exact, series_notices: notices })
+        Ok(Self { first_gravity: params.gravity, params, world, exact, series_notices: notices, soil_notices })
     }
 }
 
@@ -111,9 +115,10 @@ impl Simulation for Water {
         let params = Params::read(&scene.settings);
         let mut notices = self.series_notices.clone();
         let earlier = Some((&self.params, &self.world.solver.method));
-        let method =
-            method::read(&params, &scene.settings, self.world.edited.grid.extent().into(), earlier, &mut notices)?;
+        let method = method::read(&params, &scene.settings, &self.world.edited.grid, earlier, &mut notices)?;
+        let soil = Soil::read(&params, Some((&self.params, &self.soil_notices)), &self.world.terrain)?;
         self.world.apply(scene, method, flume(&params, &self.world.edited.grid))?;
+        self.soil_notices = soil.lay_on(&mut self.world)?;
         self.params = params;
         self.series_notices = notices;
         Ok(())

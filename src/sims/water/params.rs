@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::exact::Case;
+use crate::formats::rain;
 use crate::scene::{NumberOrFile, Param, choices, params};
 use crate::sims::shallow::edits::COORDINATES;
 use crate::sims::shallow::solver::method::KernelChoice;
-use crate::sims::shallow::terrain::params::{HEIGHTS, LAND};
+use crate::sims::shallow::terrain::params::{HEIGHTS, LAND, is_real};
 
 choices! {
     pub(super) enum SchemeChoice {
@@ -37,6 +38,16 @@ choices! {
         Absorb = ("absorb", "Absorbs waves"),
     }
 }
+
+choices! {
+    pub(super) enum EarthChoice {
+        Auto = ("auto", "To suit the grid"),
+        Flat = ("flat", "Flat"),
+        Sphere = ("sphere", "A sphere"),
+    }
+}
+
+pub(super) const ROUGHEST: f64 = 10.0;
 
 const WATER: &str = "Water";
 const BOAT: &str = "Boat";
@@ -90,10 +101,14 @@ params! {
             .control(WATER, "Dispersion").help("Short waves travel more slowly than long ones, as real waves do. It takes kp07, and about nine times as long as plain water."),
         gravity: f32 = Param::number("gravity", 9.81, 1e-3..=1e3).unit("m/s2").slider(1.0..=25.0)
             .control(WATER, "Gravity").help("The acceleration of free fall."),
-        manning: f32 = Param::number("manning", 0.0, 0.0..=10.0).unit("s/m^(1/3)").slider(0.0..=0.15)
-            .control(WATER, "Roughness").help("Manning's n: about 0.012 for concrete, 0.035 for a river and 0.1 for woodland."),
-        rain: f64 = Param::number("rain", 0.0, 0.0..=1e7).unit("mm/h").slider(0.0..=500.0)
-            .control(WATER, "Rain").help("Rain on every cell of the model; none soaks in."),
+        manning: NumberOrFile = Param::number("manning", 0.0, 0.0..=ROUGHEST).or_file().unit("s/m^(1/3)").slider(0.0..=0.15)
+            .control(WATER, "Roughness").help("Manning's n, or a grid of it: about 0.012 for concrete, 0.035 for a river and 0.1 for woodland."),
+        rain: NumberOrFile = Param::number("rain", 0.0, 0.0..=rain::HEAVIEST).or_file().unit("mm/h").slider(0.0..=500.0)
+            .control(WATER, "Rain").help("Rain on every cell of the model, or a file's series of times and rates, of which each holds until the next."),
+        infiltration: NumberOrFile = Param::number("infiltration", 0.0, 0.0..=rain::HEAVIEST).or_file().unit("mm/h").slider(0.0..=200.0)
+            .control(WATER, "Infiltration").help("How fast water soaks away wherever there is any, or a grid of that: about 1 for clay, 10 for loam and 100 for sand."),
+        earth: EarthChoice = Param::choice("terrain.earth", EarthChoice::Auto).restarts().shown(is_real)
+            .control(LAND, "The earth is").help("Whether a grid in degrees is solved on a turning sphere; auto does so if it is wide, unless there is dispersion."),
         exact: Case = Param::choice("exact", Case::None).restarts()
             .help("The exact solution to draw over a section from west to east; its numbers are taken from the scene."),
         arrival_depth: f32 = Param::number("arrival_depth", 0.01, 1e-6..=1e3).unit("m").restarts()

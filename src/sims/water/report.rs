@@ -10,7 +10,7 @@ use crate::formats::npy::Array;
 use crate::platform::files;
 use crate::sims::shallow::instruments::budget::Line;
 use crate::sims::shallow::instruments::{PlacedSection, depths};
-use crate::sims::shallow::solver::method::{SIDE_NAMES, Side};
+use crate::sims::shallow::solver::method::{SIDE_NAMES, Scheme, Side};
 use crate::sims::{Chart, Role};
 use crate::words::rounded;
 
@@ -19,12 +19,13 @@ pub(super) fn stations(section: &PlacedSection, bed: &[f32], depth: impl Fn(usiz
 }
 
 impl Water {
-    pub(super) fn budget(&self) -> [Line; 6] {
+    pub(super) fn budget(&self) -> [Line; 7] {
         let (start, now) = (self.world.start_volume, &self.world.totals);
-        let unexplained = now.volume - start - now.rain - now.through_sides - now.poured;
+        let unexplained = now.volume - start - now.gained();
         [
             ("start", "At the start", "The water that the scene began with.", start),
             ("rain", "Rain", "All the rain that has fallen.", now.rain),
+            ("infiltration", "Soaked away", "All the water that has soaked into the ground.", now.infiltration),
             ("sides", "Through the sides", "What came in at the sides, less what left.", now.through_sides),
             (
                 "sources",
@@ -36,7 +37,7 @@ impl Water {
             (
                 "unexplained",
                 "Unexplained",
-                "What is here, less the four lines above: rounding, unless the steps are too long.",
+                "What is here, less the five lines above: rounding, unless the steps are too long.",
                 unexplained,
             ),
         ]
@@ -95,23 +96,25 @@ impl Water {
             _ => None,
         });
         let has_idle_integrator = self.params.scheme == SchemeChoice::Hancock
-            && !self.params.dispersion
+            && self.world.solver.method.scheme == Scheme::Hancock
             && self.params.integrator != IntegratorChoice::Auto;
         let idle_integrator =
             has_idle_integrator.then(|| "The Hancock scheme has one stage, so integrator is not used.".to_owned());
         let has_other_gravity = self.params.gravity != self.first_gravity;
-        let inexact =
-            self.exact.is_some() && (self.params.manning > 0.0 || self.params.rain > 0.0 || has_other_gravity);
+        let terms = [&self.params.manning, &self.params.rain, &self.params.infiltration];
+        let has_other_terms = terms.iter().any(|term| term.number() != Some(0.0));
+        let inexact = self.exact.is_some() && (has_other_terms || has_other_gravity);
         let inexact = inexact.then(|| {
-            "The exact solution has no friction, no rain and no change of gravity, so the two will differ.".to_owned()
+            "The exact solution has no friction, rain, infiltration or change of gravity, so the two will differ.".to_owned()
         });
         self.world
             .notices()
             .into_iter()
             .chain(self.series_notices.iter().cloned())
+            .chain(self.soil_notices.concat())
             .chain(heights_for_levels)
             .chain(idle_integrator)
-            .chain(super::method::replaced_keys(&self.params))
+            .chain(super::method::replaced_keys(&self.params, &self.world.edited.grid))
             .chain(super::wave_notices::of(&self.world.solver))
             .chain(inexact)
             .collect()

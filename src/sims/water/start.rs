@@ -4,12 +4,13 @@ use std::path::Path;
 
 use glam::{DVec2, UVec2};
 
-use super::params::Params;
+use super::params::{EarthChoice, Params};
+use super::soil::Soil;
 use super::{first_waves, method};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::npy;
-use crate::formats::terrain::{Gap, Terrain, resample};
+use crate::formats::terrain::{Earth, Gap, Terrain, resample};
 use crate::gpu::Gpu;
 use crate::platform::files;
 use crate::scene::Scene;
@@ -17,6 +18,7 @@ use crate::sims::shallow::solver::initial::{Basin, side_cells};
 use crate::sims::shallow::solver::largest_grid;
 use crate::sims::shallow::solver::method::{Method, Side};
 use crate::sims::shallow::terrain::generated::Land;
+use crate::sims::shallow::terrain::grid::Grid;
 use crate::sims::shallow::terrain::params::{Ground, Positive, Room};
 use crate::sims::shallow::world::Plan;
 
@@ -29,7 +31,8 @@ pub(super) struct InitialWater {
     pub(super) params: Params,
     pub(super) method: Method,
     pub(super) plan: Plan,
-    /// Warnings about the files of the boundaries' series.
+    pub(super) soil: Soil,
+    /// Warnings about the files of the series.
     pub(super) notices: Vec<String>,
 }
 
@@ -37,27 +40,32 @@ impl InitialWater {
     pub(super) fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let params = Params::read(&scene.settings);
         let (mut terrain, mut basin) = basin(gpu, &params, &Ground::read(&scene.settings))?;
-        let extent = (basin.size.as_dvec2() * basin.cell.as_dvec2()).into();
+        if params.earth == EarthChoice::Sphere && !terrain.is_on_sphere {
+            return Err(bad_input!(
+                "terrain.earth = sphere needs a terrain in longitude and latitude. Set terrain.earth = auto, or terrain.units = degrees if the file is in degrees"
+            ));
+        }
+        let soil = Soil::read(&params, None, &terrain)?;
         let mut notices = Vec::new();
-        let method = method::read(&params, &scene.settings, extent, None, &mut notices)?;
+        let method = method::read(&params, &scene.settings, &Grid::of(&terrain), None, &mut notices)?;
         if params.level.is_none() && params.depth.is_none() {
             let notice = let_the_sea_in(&terrain, &method.sides, &mut basin.depth);
             terrain.notices.extend(notice);
         }
         let mut plan = Plan::new(terrain, basin, scene, params.level)?;
         first_waves::add(&params, &plan.edited.grid, &mut plan.basin)?;
-        Ok(Self { plan, params, method, notices })
+        Ok(Self { plan, params, method, soil, notices })
     }
 }
 
 /// The values of a `.npy` file, with row 0 in the south.
-struct Grid<'a> {
+struct Field<'a> {
     path: &'a Path,
     size: [u32; 2],
     values: Vec<f64>,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> Field<'a> {
     fn read(path: &'a Path) -> Result<Self> {
         let decode = |bytes: &[u8]| {
             let array = npy::decode_as(bytes, f64::from)?;
@@ -97,12 +105,19 @@ fn basin(gpu: &Gpu, params: &Params, ground: &Ground) -> Result<(Terrain, Basin)
         return Err(bad_input!("initial.level and initial.depth both give the water. Keep one of them"));
     }
     let [depth, along_x, along_y] = [&params.depth, &params.discharge_x, &params.discharge_y]
-        .map(|path| path.as_deref().map(Grid::read).transpose());
+        .map(|path| path.as_deref().map(Field::read).transpose());
     let (depth, discharges) = (depth?, [along_x?, along_y?]);
     let room = Room { gpu, cells: largest_grid(gpu) };
+    let earth = match params.earth {
+        EarthChoice::Auto if !params.dispersion => Earth::Fitting,
+        EarthChoice::Auto | EarthChoice::Flat => Earth::Flat,
+        EarthChoice::Sphere => Earth::Sphere,
+    };
+    let is_pacific = ground.file.is_none() && ground.land == Land::Pacific;
     let (source, own_water) = match (&ground.file, &depth) {
-        (Some(path), _) => (ground.read_file(path)?, None),
-        (None, Some(Grid { size, values, .. })) if ground.land == Land::Flat => {
+        (Some(path), _) => (ground.read_file_on(earth, path)?, None),
+        (None, _) if is_pacific => (ground.read_pacific(earth)?, None),
+        (None, Some(Field { size, values, .. })) if ground.land == Land::Flat => {
             let cell = ground.extent.map_or([ground.cell_size.unwrap_or(1.0); 2], |extent| {
                 (DVec2::from(extent) / UVec2::from(*size).as_dvec2()).into()
             });
@@ -113,9 +128,14 @@ fn basin(gpu: &Gpu, params: &Params, ground: &Ground) -> Result<(Terrain, Basin)
     discharges.iter().chain([&depth]).flatten().try_for_each(|grid| grid.check_size(source.size))?;
 
     let depth_over_bed = depth.map(|depth| unrounded_heights(&source, ground).map(|bed| (depth, bed))).transpose()?;
-    let terrain = if own_water.is_some() { source } else { ground.fit(room, source)? };
+    let mut terrain = if own_water.is_some() { source } else { ground.fit(room, source)? };
+    let sea = (is_pacific && depth_over_bed.is_none()).then_some(0.0);
+    if is_pacific && (terrain.is_on_sphere || earth == Earth::Fitting) {
+        // Nothing about Shoal's own relief had to be guessed.
+        terrain.notices.clear();
+    }
     let cells = terrain.heights.len();
-    let depth = match (params.level, depth_over_bed, own_water) {
+    let depth = match (params.level.or(sea), depth_over_bed, own_water) {
         (Some(level), ..) => terrain.heights.iter().map(|&bed| (level - f64::from(bed)).max(0.0)).collect(),
         (None, Some((depth, bed)), _) => depths_on(&terrain, &depth, &bed)?,
         (None, None, Some(depth)) => depth.into_iter().map(f64::from).collect(),
@@ -127,7 +147,7 @@ fn basin(gpu: &Gpu, params: &Params, ground: &Ground) -> Result<(Terrain, Basin)
         plane.iter_mut().zip(values).for_each(|(discharge, value)| *discharge = value as f32);
     }
     let (size, cell) = (terrain.size.into(), DVec2::from(terrain.cell).as_vec2());
-    let basin = Basin { size, cell, bed: terrain.heights.clone(), depth, discharge };
+    let basin = Basin { size, cell, sphere: terrain.sphere(), bed: terrain.heights.clone(), depth, discharge };
     Ok((terrain, basin))
 }
 
@@ -143,7 +163,7 @@ fn unrounded_heights(source: &Terrain, ground: &Ground) -> Result<Vec<f64>> {
 }
 
 /// The given depths on the terrain's cells. Deep water keeps its surface, though the bed under it has been rounded.
-fn depths_on(terrain: &Terrain, given: &Grid<'_>, unrounded_bed: &[f64]) -> Result<Vec<f64>> {
+fn depths_on(terrain: &Terrain, given: &Field<'_>, unrounded_bed: &[f64]) -> Result<Vec<f64>> {
     if given.values.iter().any(|&depth| depth < 0.0) {
         return Err(bad_input!("{} has negative depths. Use 0 for dry cells", given.path.display()));
     }

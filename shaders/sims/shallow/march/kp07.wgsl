@@ -6,11 +6,17 @@
 // U is the state and L is its rate of change. The second stage runs two rows behind the first, so U1 is never written
 // to a buffer. Each stage needs a halo of two columns and two rows.
 //
+// On a sphere each row has its own width. A flux between two rows is spread over the width of the cell that gets it,
+// and Coriolis's force turns the current. The fluxes leave out a cell's own pressure, so a lake stays at rest there too.
+//
 // Twin: `step` in `src/sims/shallow/solver/reference/mod.rs`.
 
 #include $faces
 
 const HALO = 4u;
+// Mirrored in `formats/terrain/sphere.rs`: metres, and radians a second.
+const EARTH_RADIUS = 6371000.0;
+const EARTH_SPIN = 7.292e-5;
 
 // One stage's sliding window: the last row that it was given and the row before, with that earlier row's north face.
 struct Column {
@@ -61,6 +67,12 @@ fn across_row(stage: u32, lane: u32, place: vec2i, cell: Cell, near_side: bool) 
     return gain(west_flux, faces) - loss(east_flux);
 }
 
+// The change of a cell's discharges in one time step, from the earth's spin and from the curve of its parallel.
+fn turning(cell: Cell, rows: f32) -> vec3f {
+    let spin = 2.0 * EARTH_SPIN + cell.values.y / (EARTH_RADIUS * domain.middle_cosine * width_at(rows));
+    return step.dt * exact_sine(latitude_at(rows)) * spin * cell.values.x * vec3(0.0, cell.values.z, -cell.values.y);
+}
+
 // Advances one stage by one row. It takes the cell at `place`, and returns the cell two rows south, with the result of
 // its Euler step in `sum`.
 fn march(column: ptr<private, Column>, stage: u32, lane: u32, place: vec2i, entering: Pending, near_side: bool) -> Pending {
@@ -68,7 +80,15 @@ fn march(column: ptr<private, Column>, stage: u32, lane: u32, place: vec2i, ente
     let before = (*column).before;
     let cell = entering.cell;
     let pace = step.pace;
-    let sum = entering.sum + pace.x * across_row(stage, lane, place, cell, near_side);
+    // The widths of this row, of the row south of it, of that row's south face, and of the row beyond that face.
+    var widths = vec4(1.0);
+    var sum = entering.sum;
+    if ON_SPHERE {
+        let rows = f32(place.y) + 0.5;
+        widths = vec4(width_at(rows), width_at(rows - 1.0), width_at(rows - 1.5), width_at(rows - 2.0));
+        sum += turning(cell, rows);
+    }
+    sum += pace.x / widths.x * across_row(stage, lane, place, cell, near_side);
 
     let spot = Spot(Y, place.y - 1, stage, near_side);
     let own = reconstruct(spot, turned(before.cell), turned(last.cell), turned(cell), is_calm(2u * stage + 1u));
@@ -76,11 +96,12 @@ fn march(column: ptr<private, Column>, stage: u32, lane: u32, place: vec2i, ente
     let are_smooth = vec2((*column).before_is_smooth, own.is_smooth);
     let flux = flux_with_smoothness(spot, (*column).before_north, faces.low, before.cell, last.cell, are_smooth);
     if near_side {
-        note_column_crossing(place - vec2(0, 1), flux.x, 0.5);
+        note_column_crossing(place - vec2(0, 1), flux.x * widths.z, 0.5);
     }
-    *column = Column(Pending(cell, sum), Pending(last.cell, last.sum + pace.y * gain(flux, faces).xzy), faces.high, own.is_smooth);
+    let gained = gain(flux * (widths.z / widths.y), faces);
+    *column = Column(Pending(cell, sum), Pending(last.cell, last.sum + pace.y * gained.xzy), faces.high, own.is_smooth);
 
-    let whole = before.sum - pace.y * loss(flux).xzy;
+    let whole = before.sum - pace.y * loss(flux * (widths.z / widths.w)).xzy;
     return Pending(before.cell, vec3(whole.x, whole.yz * kept_by_friction(before.cell, place - vec2(0, 2), near_side)));
 }
 

@@ -1,6 +1,8 @@
 // The variant of `kp07.wgsl` for plain water, which limits the slopes in every cell. These are empty forms of the
 // functions in `smoothed.wgsl`.
 
+const ON_SPHERE = false;
+
 fn take_mark(place: vec2i) {}
 
 fn is_calm(rows_back: u32) -> bool {

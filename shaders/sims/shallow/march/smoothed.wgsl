@@ -1,10 +1,12 @@
 // The variant of `kp07.wgsl` for dispersive water. A cell in which no wave is breaking may go without the slope
 // limiter: see `smooth.wgsl`.
 
+#include "sims/shallow/march/smoothness.wgsl"
+
+const ON_SPHERE = false;
+
 // The breaking marks of `waves/pressure.wgsl`. The buffer is writable for the same reason as `state`.
 @group(0) @binding(11) var<storage, read_write> marks: array<f32>;
-
-var<workgroup> shared_smoothness: array<u32, THREADS>;
 
 var<private> coming_mark: f32;
 // Bit k is set if the cell k rows south of the latest one has no mark.
@@ -19,13 +21,4 @@ fn take_mark(place: vec2i) {
 
 fn is_calm(rows_back: u32) -> bool {
     return (calm_rows & (1u << rows_back)) != 0u;
-}
-
-// A barrier must come between this and `smoothness_of`.
-fn share_smoothness(lane: u32, is_smooth: bool) {
-    shared_smoothness[lane] = u32(is_smooth);
-}
-
-fn smoothness_of(lane: u32) -> bool {
-    return shared_smoothness[lane] != 0u;
 }

@@ -21,7 +21,8 @@ fn drift(thread: Thread) {
     if tracer.life != age / lifetime {
         tracer = Tracer(vec2(0.0), age / lifetime, 1.0);
     }
-    tracer.drifted += step.dt * current_at(place_of(number, tracer));
+    let place = place_of(number, tracer);
+    tracer.drifted += step.dt * current_at(place) / vec2(width_at(place.y / domain.cell.y), 1.0);
     tracer.faded = abs(2.0 * f32(age % lifetime) / f32(lifetime) - 1.0);
     tracers[number] = tracer;
 }

@@ -1,5 +1,5 @@
-// Draws a flat map on the plane z = 0, with the water in false colour over hill-shaded land. `render/develop.wgsl`
-// calls `behind_splats` for each pixel.
+// The colours of a map: the water in false colour over hill-shaded land. `flat_map.wgsl` lays them on a plane, and
+// `globe.wgsl` on a sphere.
 
 #include "gpu/rounding.wgsl"
 #include "sims/shallow/view/fields.wgsl"
@@ -29,7 +29,7 @@ fn velocity_beside(cell: vec2i, own: vec2f) -> vec2f {
 fn vorticity(cell: vec2i, own: vec2f) -> f32 {
     let along = velocity_beside(cell + vec2(1, 0), own).y - velocity_beside(cell - vec2(1, 0), own).y;
     let across = velocity_beside(cell + vec2(0, 1), own).x - velocity_beside(cell - vec2(0, 1), own).x;
-    return 0.5 * (along / domain.cell.x - across / domain.cell.y);
+    return 0.5 * (along / (domain.cell.x * width_at(f32(cell.y) + 0.5)) - across / domain.cell.y);
 }
 
 // Returns a cell's value as a fraction of the legend's range (x), 1 if it has a value (y), and its bed's height (z).
@@ -167,20 +167,4 @@ fn map_light(pixel: vec2f, place: vec2f, footprint: f32) -> vec3f {
         light = mix(mix(light, vec3(0.01), 0.75 * saturate(1.7 - pixels)), vec3(1.5), saturate(0.5 - pixels));
     }
     return with_boat(light, place, footprint);
-}
-
-fn behind_splats(pixel: vec2f, far: vec3f) -> vec3f {
-    let direction = ray_through(pixel);
-    if camera.eye.z * direction.z >= 0.0 {
-        return far;
-    }
-    let distance = -camera.eye.z / direction.z;
-    let place = camera.eye.xy + distance * direction.xy;
-    let footprint = distance / camera.focal;
-    let margins = min(place, look.extent - place);
-    let inside = saturate(0.5 + min(margins.x, margins.y) / footprint);
-    if inside == 0.0 {
-        return far;
-    }
-    return mix(far, map_light(pixel, place, footprint), inside);
 }

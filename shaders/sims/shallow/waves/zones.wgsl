@@ -99,7 +99,7 @@ fn relax_cell(zone: Zone, counted: vec2u, cell: vec2u, from_wall: u32) -> f32 {
     let depth = exact_sum(water.x, depth_owed(water, share * max(to_still + waves.x, -water.x)));
     let relaxed = Water(depth.x, mix(water.yz, waves.yz, share), depth.y);
     replace_water(index, relaxed);
-    return depth_between(water, relaxed);
+    return depth_between(water, relaxed) * area_of(index);
 }
 
 // A workgroup takes the line of cells that runs inwards from one face of a boundary, and enters their gain in that face's

@@ -5,6 +5,7 @@
 
 mod building;
 mod fault;
+mod okada;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -13,7 +14,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use self::building::{BUILDING, Building, FLOOD_DEPTH, FOUNDATIONS, PlacedBuilding};
-pub(crate) use self::fault::{FAULT, Fault};
+pub(crate) use self::fault::{FAULT, Fault, Rupture, magnitude_of_length};
 pub(crate) use self::shape::{COORDINATES, Cover, Earthwork, Form, ROCK, SHAPE, Shape, near_path};
 use super::solver::initial::{Basin, BedOutline, split_depth};
 use super::solver::uniforms::{Inflow, Touch};
@@ -29,6 +30,8 @@ pub(crate) struct EditedTerrain {
     pub(crate) terrain: Arc<Vec<f32>>,
     /// The cells that are no part of the model, in order.
     pub(crate) outside: Arc<[u32]>,
+    /// Manning's n for each cell before any edit. This is empty if the whole terrain has the same.
+    roughness: Arc<[f32]>,
     /// The buildings that come with generated land.
     town: Arc<[Building]>,
     /// The town's buildings, and then the scene's.
@@ -38,12 +41,12 @@ pub(crate) struct EditedTerrain {
     pub(crate) earthworks: Vec<Earthwork>,
     /// The cells of the walls that follow the ground.
     pub(crate) wall_cells: Vec<u32>,
-    pub(crate) faults: Vec<(Fault, Arc<Vec<f32>>)>,
+    pub(crate) faults: Vec<(Fault, Arc<Rupture>)>,
     /// The bed with its shapes, before any fault slips.
     built: Arc<Vec<f32>>,
     /// The bed with its shapes, after the faults have slipped.
     pub(crate) bed: Arc<Vec<f32>>,
-    /// Manning's n for each cell. This is empty if no shape sets a roughness and no cell is outside the model.
+    /// Manning's n for each cell. This is empty if all cells have the same, and none is outside the model.
     manning: Vec<f32>,
     /// For each cell, how far the bed lies above the rock that was built, or infinity. Buildings count as rock. This
     /// is empty if there is neither.
@@ -60,6 +63,7 @@ impl EditedTerrain {
             grid,
             terrain,
             outside,
+            roughness: Arc::default(),
             town,
             buildings,
             shapes,
@@ -78,11 +82,16 @@ impl EditedTerrain {
         Self { town, ..self }
     }
 
+    /// Gives each cell a roughness of its own, or none if `roughness` is empty. [`Self::with`] paints the shapes over it.
+    pub(crate) fn set_roughness(&mut self, roughness: Arc<[f32]>) {
+        self.roughness = roughness;
+    }
+
     /// The bare terrain on which the same edits would make this `bed`.
     pub(crate) fn under(&self, bed: &[f32], keeps_outside: bool) -> Self {
         let heights = (0..bed.len()).map(|cell| bed[cell] - (self.bed[cell] - self.terrain[cell])).collect();
-        Self::none(self.grid, heights, if keeps_outside { Arc::clone(&self.outside) } else { Arc::default() })
-            .with_town(Arc::clone(&self.town))
+        let bare = Self::none(self.grid, heights, if keeps_outside { Arc::clone(&self.outside) } else { Arc::default() });
+        Self { roughness: Arc::clone(&self.roughness), ..bare }.with_town(Arc::clone(&self.town))
     }
 
     /// The same terrain with these edits in place of the present ones. The cells and lifts of unchanged edits are
@@ -99,12 +108,12 @@ impl EditedTerrain {
                     .push((shape, cover.map_err(|error| error.at(format_args!("[[{}]] number {number}", kind.name)))?));
             }
         }
-        for fault in FAULT.among(edits).map(Fault::read) {
-            let lift = known(&self.faults, &fault).unwrap_or_else(|| Arc::new(fault.lift(&grid)));
-            faults.push((fault, lift));
+        for (number, fault) in (1..).zip(FAULT.among(edits).map(Fault::read)) {
+            let rupture = known(&self.faults, &fault).map_or_else(|| fault.rupture(&grid).map(Arc::new), Ok);
+            faults.push((fault, rupture.map_err(|error| error.at(format_args!("[[fault]] number {number}")))?));
         }
 
-        let (mut bed, mut manning) = (Arc::clone(&self.terrain), Vec::new());
+        let (mut bed, mut manning) = (Arc::clone(&self.terrain), self.roughness.to_vec());
         let (mut earthworks, mut feet) = (Vec::new(), BTreeMap::new());
         for (shape, cover) in &shapes {
             earthworks.push(shape.reshape(&grid, cover, Arc::make_mut(&mut bed).as_mut_slice(), &mut feet));
@@ -136,14 +145,15 @@ impl EditedTerrain {
             manning[cell as usize] = OUTSIDE;
         }
         let built = Arc::clone(&bed);
-        for (_, lift) in &faults {
-            Arc::make_mut(&mut bed).iter_mut().zip(lift.iter()).for_each(|(bed, lift)| *bed += lift);
+        for (_, rupture) in &faults {
+            Arc::make_mut(&mut bed).iter_mut().zip(&rupture.lift).for_each(|(bed, lift)| *bed += lift);
         }
         let (terrain, outside, town) = (Arc::clone(&self.terrain), Arc::clone(&self.outside), Arc::clone(&self.town));
         Ok(Self {
             grid,
             terrain,
             outside,
+            roughness: Arc::clone(&self.roughness),
             town,
             buildings,
             shapes,
@@ -181,7 +191,7 @@ impl EditedTerrain {
     /// The cubic metres by which shapes and buildings stand higher here than in `earlier`.
     pub(crate) fn raised_since(&self, earlier: &Self) -> f64 {
         let rises = self.built.iter().zip(earlier.built.iter()).map(|(now, before)| f64::from(now - before).max(0.0));
-        self.grid.cell.element_product() * rises.sum::<f64>()
+        rises.enumerate().map(|(cell, rise)| self.grid.area_of(cell) * rise).sum()
     }
 
     /// How far the faults have lifted a cell.
@@ -201,10 +211,13 @@ impl EditedTerrain {
                 "[[{kind}]] number {number} covers no cell of the model, so it does nothing. It is smaller than a cell, or lies off the terrain, whose x runs {x}, and whose y runs {y}."
             )
         });
-        let faults = (1..).zip(&self.faults).filter(|(_, (fault, _))| !fault.lies_under(&self.grid)).map(|(number, _)| {
+        let faults = (1..).zip(&self.faults).filter(|(_, (_, rupture))| !rupture.lies_under(&self.grid)).map(|(number, _)| {
             format!("[[fault]] number {number} lies off the terrain, so it lifts little or nothing. The terrain's x runs {x}, and its y runs {y}.")
         });
-        shapes.chain(faults).collect()
+        let unused = (1..).zip(&self.faults).filter_map(|(number, (fault, _))| {
+            Some(format!("[[fault]] number {number} {}.", fault.unused_keys()?))
+        });
+        shapes.chain(faults).chain(unused).collect()
     }
 
     pub(crate) fn outline(&self) -> BedOutline {
@@ -221,7 +234,7 @@ impl EditedTerrain {
     /// The part of the faults' lift that the bed is too coarse to hold in f32. It goes into the water's depth instead,
     /// so that the surface rises by the whole lift.
     fn lift_left_out(&self, cell: usize) -> f64 {
-        let lift: f64 = self.faults.iter().map(|(_, lift)| f64::from(lift[cell])).sum();
+        let lift: f64 = self.faults.iter().map(|(_, rupture)| f64::from(rupture.lift[cell])).sum();
         f64::from(self.built[cell]) + lift - f64::from(self.bed[cell])
     }
 
@@ -296,8 +309,7 @@ impl EditedTerrain {
         let lasting = self.shapes.iter().filter_map(|(shape, cover)| Some((shape.inflow?, shape.period, &**cover)));
         let mut inflows = BTreeMap::new();
         for (discharge, period, cover) in lasting.chain(pouring.map(|(discharge, cover)| (*discharge, None, cover))) {
-            let area =
-                self.grid.cell.element_product() * cover.iter().map(|&(_, weight)| f64::from(weight)).sum::<f64>();
+            let area: f64 = cover.iter().map(|&(cell, weight)| self.grid.area_of(cell as usize) * f64::from(weight)).sum();
             for &(cell, weight) in cover.iter().filter(|&&(cell, _)| !self.is_outside(cell as usize)) {
                 let inflow = inflows.entry(cell).or_insert(Inflow { cell, ..Inflow::default() });
                 let rate = (discharge / area) as f32 * weight;

@@ -217,7 +217,7 @@ impl Shape {
             // The bed is exactly level where the weight is 1, which is how the landscape recognises a block.
             bed[cell as usize] = if weight == 1.0 { new } else { old + weight * (new - old) };
             let rise = bed[cell as usize] - old;
-            earthwork.volume += grid.cell.element_product() * f64::from(rise.abs());
+            earthwork.volume += grid.area_of(cell as usize) * f64::from(rise.abs());
             earthwork.height = earthwork.height.max(rise);
         }
         earthwork
@@ -242,9 +242,9 @@ pub(crate) fn near_path(grid: &Grid, path: &[DVec2], reach: f64, soft: bool) -> 
         cover.dedup_by_key(|(cell, _)| *cell);
     };
     for (&start, &end) in path.iter().zip(&path[usize::from(path.len() > 1)..]) {
-        for (index, middle) in grid.within(start.min(end) - reach, start.max(end) + reach) {
+        for (index, middle) in grid.within(start.min(end) - grid.reach(reach), start.max(end) + grid.reach(reach)) {
             let along = (middle - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
-            let share = (middle.distance(start.lerp(end, along.clamp(0.0, 1.0))) / reach) as f32;
+            let share = (grid.distance(middle, start.lerp(end, along.clamp(0.0, 1.0))) / reach) as f32;
             if share < 1.0 {
                 cover.push((index as u32, if soft { (1.0 - share * share).powi(2) } else { 1.0 }));
             }

@@ -49,6 +49,9 @@ params! {
         measured_scale: f64 = Param::number("measured_scale", 1.0, -1e9..=1e9).label("Its scale")
             .shown(|settings| Gauge::read(settings).measured.is_some())
             .help("Multiplies the measured values: 0.01 for a file in centimetres."),
+        measured_crest: Option<[f64; 2]> = Param::pair("measured_crest", -1e9..=1e9).label("Measured crest")
+            .shown(|settings| Gauge::read(settings).measured.is_none())
+            .help("The time in seconds and the height of a crest that was measured here, to show on its pin and its plot."),
     }
 }
 
@@ -67,12 +70,17 @@ pub(crate) struct PlacedGauge {
     record: Record,
 }
 
+/// A line in the shape of a T, whose stem stands at a crest's time and whose bar lies at its height.
+fn crest_marker([time, height]: [f64; 2]) -> Arc<[[f64; 2]]> {
+    [[0.96 * time, height], [time, height], [time, 0.0], [time, height], [1.04 * time, height]].into()
+}
+
 impl PlacedGauge {
     /// If one of the `earlier` gauges has the same keys, its measured series is reused and the file is not read again.
     pub(super) fn new(keys: Gauge, name: String, number: usize, grid: &Grid, earlier: &[Self]) -> Result<Self> {
         let measured = match (earlier.iter().find(|other| other.keys == keys), &keys.measured) {
             (Some(other), _) => Arc::clone(&other.measured),
-            (None, None) => Arc::default(),
+            (None, None) => keys.measured_crest.map(crest_marker).unwrap_or_default(),
             (None, Some(path)) => {
                 let series = series::read(&Disk, path, keys.measured_column)?;
                 // A scale in the scene takes the place of the unit in the file's heading.
@@ -122,6 +130,9 @@ impl PlacedGauge {
         let decimals = (-resolution.log10() - 1e-9).ceil() as usize;
         // Adding zero turns -0 into 0.
         let [now, peak] = values.map(|value| format!("{:.decimals$} {}", tidy(value, resolution) + 0.0, self.unit()));
+        if let Some([_, measured]) = self.keys.measured_crest {
+            return format!("{}: peak {peak}, measured {measured:.decimals$} {}", self.name, self.unit());
+        }
         format!("{}: {} {now}, peak {peak}", self.name, self.keys.records.name().replace('_', " "))
     }
 

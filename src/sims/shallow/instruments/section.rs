@@ -42,9 +42,14 @@ impl PlacedSection {
 
     pub(crate) fn new(name: String, ends @ [from, to]: [DVec2; 2], grid: &Grid) -> Self {
         let count = ((to - from) / grid.cell).abs().max_element().round().clamp(2.0, MOST_STATIONS);
+        let (mut along, mut last) = (0.0, from);
         let station = |number: u32| {
             let share = (f64::from(number) + 0.5) / count;
-            (share * from.distance(to), grid.index(from.lerp(to, share)))
+            let place = from.lerp(to, share);
+            // On a sphere, equal steps through the grid are not equally long.
+            along = if grid.sphere.is_some() { along + grid.distance(last, place) } else { share * from.distance(to) };
+            last = place;
+            (along, grid.index(place))
         };
         Self { name, ends, stations: (0..count as u32).map(station).collect() }
     }

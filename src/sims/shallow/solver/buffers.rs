@@ -15,6 +15,8 @@ pub(super) struct Buffers {
     pub(super) step: wgpu::Buffer,
     pub(super) fastest: wgpu::Buffer,
     pub(super) ledger: wgpu::Buffer,
+    /// The tallies of the water that has soaked away.
+    pub(super) soaked: wgpu::Buffer,
     pub(super) ground: wgpu::Buffer,
     pub(super) states: [wgpu::Buffer; 2],
     pub(super) peaks: wgpu::Buffer,
@@ -37,6 +39,7 @@ impl Buffers {
             .with("step", &self.step)
             .with("fastest", &self.fastest)
             .with("ledger", &self.ledger)
+            .with("soaked", &self.soaked)
             .with("ground", &self.ground)
             .with("peaks", &self.peaks)
             .with("exchange", &self.exchange)
@@ -55,7 +58,8 @@ impl Buffers {
             let datum = f64::from(method.datum(number));
             side.parts().1.iter().map(move |&[time, value]| [time as f32, (value - datum) as f32])
         });
-        let series = gpu.storage_from("the sides' series", &rows.collect::<Vec<_>>())?;
+        let rows = rows.chain(method.rain.iter().map(|row| row.map(|number| number as f32)));
+        let series = gpu.storage_from("the series of the sides and the rain", &rows.collect::<Vec<_>>())?;
         let source = Source::new("sims/shallow/begin_step.wgsl").set("SPLIT", method.scheme.is_split());
         let bindings = self.bind(0).with("clock", &clock.buffer).with("series", &series);
         gpu.kernel(&source, "begin_step")?.bind(gpu, "time step", &bindings)

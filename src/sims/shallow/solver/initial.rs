@@ -3,12 +3,14 @@
 use glam::{UVec2, Vec2};
 
 use super::domain::{Domain, Water};
+use crate::formats::terrain::Sphere;
 
 /// The bed and the water at the start, row by row from the south-west.
 #[derive(Clone, Debug)]
 pub(crate) struct Basin {
     pub(crate) size: UVec2,
     pub(crate) cell: Vec2,
+    pub(crate) sphere: Option<Sphere>,
     pub(crate) bed: Vec<f32>,
     /// Depths are f64 because in f32 a deep sea over an uneven bed would not be level.
     pub(crate) depth: Vec<f64>,
@@ -50,7 +52,7 @@ pub(crate) fn side_cells(size: UVec2) -> [impl Iterator<Item = usize> + Clone; 4
 }
 
 /// The `outside` cells that water can reach in one step, from the model's cells or from a side of the grid.
-pub(crate) fn rim_of(size: UVec2, outside: &[u32]) -> Vec<u32> {
+pub(super) fn rim_of(size: UVec2, outside: &[u32]) -> Vec<u32> {
     // Three stages carry water three cells along each axis.
     const REACH: u32 = 3;
     let mut is_outside = vec![false; size.element_product() as usize];
@@ -85,11 +87,12 @@ pub(crate) fn split_depth(depth: f64) -> [f32; 2] {
 
 impl Basin {
     pub(crate) fn at_rest(size: UVec2, cell: Vec2, bed: Vec<f32>, depth: Vec<f64>) -> Self {
-        Self { size, cell, discharge: vec![0.0; 2 * bed.len()], bed, depth }
+        Self { size, cell, sphere: None, discharge: vec![0.0; 2 * bed.len()], bed, depth }
     }
 
     pub(crate) fn domain(&self, gravity: f32) -> Domain {
-        Domain::new(self.size, self.cell, gravity)
+        let flat = Domain::new(self.size, self.cell, gravity);
+        self.sphere.map_or(flat, |sphere| flat.on(sphere))
     }
 
     /// The height of the water, or of the bed where it is dry.

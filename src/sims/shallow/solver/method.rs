@@ -121,8 +121,8 @@ pub(crate) struct Method {
     pub(crate) is_dispersive: bool,
     pub(crate) gravity: f32,
     pub(crate) manning: f32,
-    /// The rate of rain, in metres per second.
-    pub(crate) rain: f32,
+    /// The rate of rain, in metres per second. Each row holds until the next, and the first is not after time 0.
+    pub(crate) rain: Series,
     /// The boundary conditions on the west, east, south and north sides.
     pub(crate) sides: [Side; 4],
     /// The width in metres of the sides' zones. With `None` it follows the length of the waves.
@@ -134,6 +134,16 @@ pub(crate) struct Method {
 }
 
 impl Method {
+    pub(crate) fn heaviest_rain(&self) -> f32 {
+        self.rain.iter().map(|&[_, rate]| rate as f32).fold(0.0, f32::max)
+    }
+
+    /// The depth of the rain that falls between two times.
+    pub(crate) fn rain_between(&self, start: f64, end: f64) -> f64 {
+        let ends = self.rain.iter().skip(1).map(|row| row[0]).chain([f64::INFINITY]);
+        self.rain.iter().zip(ends).map(|(&[from, rate], to)| rate * (to.min(end) - from.max(start)).max(0.0)).sum()
+    }
+
     /// How waves travel on still water of this depth.
     pub(crate) fn medium(&self, depth: f64) -> Medium {
         Medium { gravity: self.gravity.into(), depth, is_dispersive: self.is_dispersive }

@@ -22,7 +22,7 @@ use self::boat::{Boat, Sailing};
 use self::buffers::Buffers;
 use self::dispersion::{DispersionBuffers, Pressures, starting_pressures};
 use self::domain::{Domain, WATER_VALUES, Water};
-use self::initial::{Basin, BedOutline, Outline};
+use self::initial::{Basin, BedOutline, Outline, rim_of};
 use self::ledger::{POURERS, Tally, Totals};
 use self::method::{Method, Side};
 use self::passes::Passes;
@@ -63,6 +63,10 @@ pub(crate) struct Solver {
     springs: Option<Springs>,
     /// Removes the water that enters cells outside the model, if there are any. There is one dispatch for each parity.
     spill: Option<[Dispatch; 2]>,
+    /// Lets water soak away, if the ground takes any. There is one dispatch for each parity.
+    soak: Option<[Dispatch; 2]>,
+    /// The area of the model, in cells of the size `domain.cell`.
+    area: f64,
     passes: Passes,
     /// The zones that make and absorb waves at the west, east, south and north sides.
     pub(crate) zones: [Option<Zone>; 4],
@@ -103,6 +107,7 @@ impl Solver {
             )?,
             fastest: gpu.storage::<u32>("the fastest signals", 2)?,
             ledger: gpu.storage::<Tally>("the water budget", ledger::tallies(&domain))?,
+            soaked: gpu.storage::<Tally>("the water that soaked away", ledger::soakers(&domain))?,
             ground: gpu.storage_from(&label, &basin.bed)?,
             states: [gpu.storage_from(&label, &basin.state())?, gpu.storage::<Water>(&label, domain.cells)?],
             peaks: gpu.storage_from(&label, &peaks)?,
@@ -132,6 +137,8 @@ impl Solver {
             current: 0,
             springs: None,
             spill: None,
+            soak: None,
+            area: domain.area(),
             zones: Default::default(),
             sailing: None,
             averaging: None,
@@ -147,7 +154,7 @@ impl Solver {
         }
         let serves = Passes::serve(&self.method, &method);
         let same_series = method.sides.iter().zip(&self.method.sides).all(|(new, old)| new.parts() == old.parts());
-        if !serves || !same_series {
+        if !serves || !same_series || method.rain != self.method.rain {
             let begin = self.buffers.begin(&self.gpu, &method, &self.clock)?;
             if !serves {
                 let kept = self.buffers.dispersion.clone();
@@ -191,11 +198,26 @@ impl Solver {
         self.prime()
     }
 
-    /// Lets water leave through the cells that touches have marked as [`OUTSIDE`]. There are `count` such cells, and
-    /// `rim` lists those that water can reach in one step.
-    pub(crate) fn set_outside(&mut self, count: u32, rim: &[u32]) -> Result<()> {
+    /// Sets how fast water soaks away, in metres a second: one rate for each cell, or a single one for them all.
+    pub(crate) fn set_infiltration(&mut self, rates: &[f32]) -> Result<()> {
+        let gpu = &self.gpu;
+        let soak = || {
+            let rates = gpu.storage_from("the rates of infiltration", rates)?;
+            let kernel = gpu.kernel(&Source::new("sims/shallow/soak.wgsl"), "soak")?;
+            self.for_each_parity(|bindings| {
+                let soak = kernel.bind(gpu, "infiltration", &bindings.with("rates", &rates))?;
+                Ok(soak.threads(ledger::soakers(&self.domain)))
+            })
+        };
+        self.soak = rates.iter().any(|&rate| rate > 0.0).then(soak).transpose()?;
+        Ok(())
+    }
+
+    /// Lets water leave through these cells, which touches have marked as [`OUTSIDE`].
+    pub(crate) fn set_outside(&mut self, outside: &[u32]) -> Result<()> {
         let gpu = &self.gpu;
         let spill = || {
+            let rim = &rim_of(self.domain.size, outside);
             let (list, listed) =
                 (gpu.storage_from("the model's rim", rim)?, gpu.uniform("its length", &(rim.len() as u32))?);
             let kernel = gpu.kernel(&Source::new("sims/shallow/spill.wgsl"), "spill")?;
@@ -204,8 +226,9 @@ impl Solver {
                 Ok(kernel.bind(gpu, "outflow", &bindings)?.threads(2 * self.domain.size.element_sum()))
             })
         };
-        self.spill = (count > 0).then(spill).transpose()?;
-        self.domain.outside = count;
+        self.spill = (!outside.is_empty()).then(spill).transpose()?;
+        self.domain.outside = outside.len() as u32;
+        self.area = self.domain.area() - outside.iter().map(|&cell| self.domain.area_of(cell)).sum::<f64>();
         self.prime()
     }
 
@@ -266,7 +289,7 @@ impl Solver {
             steepest: outline.bed.steepest,
             courant: method.courant,
             manning: method.manning,
-            rain: method.rain,
+            rain: method.heaviest_rain(),
             pouring: self.springs.as_ref().map_or(0.0, |springs| springs.strongest),
             time_scale: method.coupling.map_or(1.0, |coupling| coupling.time_scale),
             filling: self.springs.as_ref().map_or(0.0, |springs| springs.total / self.domain.cells as f32),
@@ -290,6 +313,7 @@ impl Solver {
                 Side::Wall | Side::Open | Side::Periodic | Side::Uniform | Side::Absorb | Side::Waves(_) => {}
             }
         }
+        (flow.first_rain_row, flow.last_rain_row) = (rows, rows + method.rain.len() as u32 - 1);
         flow.speed_limit = BLOWN_UP * (fastest + (method.gravity * (highest - outline.bed.lowest + 1.0)).sqrt());
         gpu.write(&self.buffers.domain, &self.domain);
         gpu.write(&self.buffers.flow, &flow);
@@ -325,9 +349,7 @@ impl Solver {
         self.sailing.iter().flat_map(|sailing| sailing.passes(self.current)).for_each(|pass| commands.run(pass));
         commands.run_all(stages);
         self.current ^= usize::from(self.passes.swaps);
-        if let Some(spill) = &self.spill {
-            commands.run(&spill[self.current]);
-        }
+        [&self.spill, &self.soak].into_iter().flatten().for_each(|taking| commands.run(&taking[self.current]));
         if let Some(averaging) = &self.averaging {
             commands.run(&averaging.update[self.current]);
         }
@@ -362,7 +384,7 @@ impl Solver {
         let step = Part::whole("step", &buffers.step).or_zero_after(FORMAT_1_STEP_BYTES);
         let bed = Part::whole("bed", &buffers.ground).first(plane);
         let mut parts: Vec<Part<'_>> = named.into_iter().map(|(name, buffer)| Part::whole(name, buffer)).collect();
-        parts.extend([step, water, bed]);
+        parts.extend([step, water, bed, Part::optional("soaked away", &buffers.soaked)]);
         parts.extend(buffers.dispersion.iter().flat_map(|dispersion| dispersion.parts(self.current)));
         parts.extend(
             self.zones.iter().any(Option::is_some).then(|| Part::whole("wave periods", &buffers.zones.periods)),
@@ -403,8 +425,13 @@ impl Solver {
         self.sums.run(commands, "measure", &self.bindings())
     }
 
-    pub(crate) fn sums(&self) -> Readout<'_> {
-        (&self.sums.total, 0..4 * Totals::READINGS as u64)
+    pub(crate) fn sums(&self) -> [Readout<'_>; 2] {
+        [(&self.sums.total, 0..self.sums.total.size()), (&self.buffers.ledger, 0..size_of::<Tally>() as u64)]
+    }
+
+    /// Makes sense of the numbers in [`Self::sums`]. `cell_area` is that of `domain.cell`, at full precision.
+    pub(crate) fn totals(&self, readings: &[f32], cell_area: f64) -> Totals {
+        Totals::new(readings, self.area, cell_area)
     }
 
     /// Waits for the planes of the bed, of the water, and of the greatest depth and arrival time.

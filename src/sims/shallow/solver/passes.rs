@@ -57,7 +57,7 @@ impl Passes {
 
     fn of_flow(gpu: &Gpu, domain: &Domain, method: &Method, buffers: &Buffers, wet_share: f32) -> Result<Self> {
         let strip = || {
-            let wet_share = if method.rain > 0.0 { 1.0 } else { wet_share };
+            let wet_share = if method.heaviest_rain() > 0.0 { 1.0 } else { wet_share };
             method.block.unwrap_or_else(|| strip_shape(gpu, domain, method.scheme, wet_share))
         };
         let can_march = method.scheme == Scheme::Kp07 && method.integrator == Integrator::Rk2;
@@ -100,7 +100,8 @@ impl Passes {
             .variant("coupling", coupling)
             .set("SLOPES", method.scheme.has_slopes())
             .set("LAX_FRIEDRICHS", method.scheme == Scheme::LaxFriedrichs)
-            .set("CLOSED", is_closed(method))
+            // On a sphere, the water beyond a wall is no mirror image of the water before it.
+            .set("CLOSED", is_closed(method) && !domain.is_on_sphere())
             .set("PAINTED", domain.painted)
             .set("WIDTH", block.x)
             .set("HEIGHT", block.y)
@@ -116,6 +117,7 @@ impl Passes {
             method.scheme != Scheme::Hancock || (gpu.tuning().runs_both_branches && method.block.is_none());
         let faces = match method.is_dispersive {
             true => "sims/shallow/march/smoothed.wgsl",
+            false if domain.is_on_sphere() => "sims/shallow/march/ocean.wgsl",
             false => "sims/shallow/march/limited.wgsl",
         };
         let source = Self::source("sims/shallow/marching.wgsl", domain, method, block)

@@ -23,10 +23,15 @@ const EXCHANGED: u64 = 8;
 
 impl Solver {
     pub(crate) fn traffic(&self) -> Traffic<'_> {
-        match &self.passes.asleep_from {
+        let mut traffic = match &self.passes.asleep_from {
             Some(asleep_from) => self.marching_traffic(asleep_from),
             None => self.tiled_traffic(),
+        };
+        if self.soak.is_some() {
+            // Only wet cells are written back.
+            traffic.add("infiltration", self.domain.cells, WATER);
         }
+        traffic
     }
 
     fn tiled_traffic(&self) -> Traffic<'_> {

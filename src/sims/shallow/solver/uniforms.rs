@@ -20,7 +20,9 @@ shader_struct! {
         speed_limit: f32,
         time_scale: f32,
         filling: f32,
-        _padding: [u32; 3],
+        first_rain_row: u32,
+        last_rain_row: u32,
+        _padding: u32,
     }
 }
 

@@ -1,10 +1,13 @@
 //! Conversions between a terrain's own coordinates, its cells, and places, which are metres from its south-west corner.
+//!
+//! On a sphere, a place's x counts the metres along the middle parallel. Lengths and areas on the ground then come from
+//! [`Grid::offset`], [`Grid::distance`] and [`Grid::area_of`].
 
 use glam::{DVec2, UVec2};
 
 use crate::Result;
 use crate::error::bad_input;
-use crate::formats::terrain::Terrain;
+use crate::formats::terrain::{EARTH_RADIUS, Sphere, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Grid {
@@ -16,6 +19,7 @@ pub(crate) struct Grid {
     step: DVec2,
     /// Whether the terrain's coordinates are longitude and latitude.
     is_in_degrees: bool,
+    pub(crate) sphere: Option<Sphere>,
 }
 
 /// Rounds a number to the digits that `resolution` needs, as a person would have typed it.
@@ -29,7 +33,59 @@ pub(crate) fn tidy(number: f64, resolution: f64) -> f64 {
 impl Grid {
     pub(crate) fn of(terrain: &Terrain) -> Self {
         let Terrain { size, cell, origin, step, is_in_degrees, .. } = *terrain;
-        Self { size: size.into(), cell: cell.into(), origin: origin.into(), step: step.into(), is_in_degrees }
+        let sphere = terrain.sphere();
+        Self { size: size.into(), cell: cell.into(), origin: origin.into(), step: step.into(), is_in_degrees, sphere }
+    }
+
+    /// The metres on the ground for each metre of a place's x, at a place.
+    pub(crate) fn width_at(&self, place: DVec2) -> f64 {
+        self.sphere.map_or(1.0, |sphere| sphere.width_at(place.y / self.cell.y))
+    }
+
+    /// The area of a cell in square metres.
+    pub(crate) fn area_of(&self, cell: usize) -> f64 {
+        self.cell.element_product() * self.sphere.map_or(1.0, |_| self.width_at(self.middle(cell)))
+    }
+
+    /// The lengths of the west, east, south and north sides in metres.
+    pub(crate) fn side_lengths(&self) -> [f64; 4] {
+        let DVec2 { x, y } = self.extent();
+        [y, y, x * self.width_at(DVec2::ZERO), x * self.width_at(self.extent())]
+    }
+
+    /// The longitude and latitude of a place in radians, if the grid is in degrees.
+    pub(crate) fn angles(&self, place: DVec2) -> DVec2 {
+        (self.origin + place / self.cell * self.step).map(f64::to_radians)
+    }
+
+    /// How many metres one place lies to the east and to the north of another, along its own parallel.
+    pub(crate) fn offset(&self, from: DVec2, to: DVec2) -> DVec2 {
+        let mut offset = to - from;
+        if self.sphere.is_some() {
+            let round_the_globe = 360.0 / self.step.x * self.cell.x;
+            offset.x = (offset.x - round_the_globe * (offset.x / round_the_globe).round()) * self.width_at(to);
+        }
+        offset
+    }
+
+    /// The place that has this [`Self::offset`] from another.
+    pub(crate) fn shifted(&self, from: DVec2, offset: DVec2) -> DVec2 {
+        from + offset / DVec2::new(self.width_at(from + offset), 1.0)
+    }
+
+    /// The length of the shortest way between two places, in metres.
+    pub(crate) fn distance(&self, from: DVec2, to: DVec2) -> f64 {
+        if self.sphere.is_none() {
+            return from.distance(to);
+        }
+        let [from, to] = [from, to].map(|place| self.angles(place));
+        let haversines = (0.5 * (to - from)).map(|half| half.sin().powi(2));
+        2.0 * EARTH_RADIUS * (haversines.y + from.y.cos() * to.y.cos() * haversines.x).clamp(0.0, 1.0).sqrt().asin()
+    }
+
+    /// How far in x and y a place may lie from another that is this many metres away.
+    pub(crate) fn reach(&self, metres: f64) -> DVec2 {
+        DVec2::new(metres / self.sphere.map_or(1.0, |sphere| 0.6 * sphere.narrowest()), metres)
     }
 
     pub(crate) fn cells(&self) -> usize {

@@ -3,3 +3,4 @@
 pub(crate) mod generated;
 pub(crate) mod grid;
 pub(crate) mod params;
+mod shipped;

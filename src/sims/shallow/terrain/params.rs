@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use glam::{DVec2, UVec2};
 
 use super::generated::{self, Houses, Land};
+use super::shipped;
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::quantity::{FOOT, US_SURVEY_FOOT};
-use crate::formats::terrain::{self, Terrain, Unit};
+use crate::formats::terrain::{self, Earth, Terrain, Unit};
 use crate::gpu::Gpu;
 use crate::platform::Disk;
 use crate::scene::{Param, Scene, Settings, choices, params};
@@ -54,6 +55,11 @@ fn has_file(settings: &Settings) -> bool {
     Ground::read(settings).file.is_some()
 }
 
+/// Whether the terrain is a real place, and not generated.
+pub(crate) fn is_real(settings: &Settings) -> bool {
+    has_file(settings) || Ground::read(settings).land == Land::Pacific
+}
+
 pub(crate) fn land(default: Land, help: &'static str) -> Param {
     Param::choice("terrain.land", default)
         .restarts()
@@ -64,14 +70,14 @@ pub(crate) fn land(default: Land, help: &'static str) -> Param {
 
 pub(crate) fn extent(help: &'static str) -> Param {
     let extent = Param::pair("terrain.extent", 1e-3..=1e7).unit("m").restarts();
-    extent.shown(|settings| !has_file(settings)).control(LAND, "Length, width").help(help)
+    extent.shown(|settings| !is_real(settings)).control(LAND, "Length, width").help(help)
 }
 
 params! {
     pub(crate) struct Ground {
         file: Option<Vec<PathBuf>> = Param::files("terrain.file").restarts()
             .control(LAND, "Terrain file").help("The bed, or tiles of it to join: GeoTIFF, NetCDF, SRTM, an ESRI, GRASS or Surfer grid, XYZ or CSV, PNG or .npy, also in a zip or gzip archive."),
-        crop: Option<Vec<[f64; 2]>> = Param::points("terrain.crop", -1e12..=1e12).restarts().shown(has_file)
+        crop: Option<Vec<[f64; 2]>> = Param::points("terrain.crop", -1e12..=1e12).restarts().shown(is_real)
             .control(LAND, "Crop").help("Two opposite corners of the part to use, in the file's coordinates."),
         resolution: Option<u32> = Param::whole("terrain.resolution", None, 1..=65_536).unit("cells").restarts()
             .control(LAND, "Cells across").help("Resamples the terrain to this many cells along its longer side."),
@@ -87,9 +93,9 @@ params! {
             .control(LAND, "The file holds").help("Whether the file holds heights or depths; auto takes heights unless the file says that they are depths."),
         land: Land = land(Land::Flat, "The land that is made where there is no file, with its own water unless the scene gives some."),
         extent: Option<[f64; 2]> = extent("The size of made land from west to east and from south to north; 100 by 100 if unset."),
-        seed: u32 = Param::whole("terrain.seed", 1, 0..=u32::MAX).restarts().shown(|settings| !has_file(settings))
+        seed: u32 = Param::whole("terrain.seed", 1, 0..=u32::MAX).restarts().shown(|settings| !is_real(settings))
             .control(LAND, "Seed").help("Chooses the details of made land."),
-        houses: Houses = Param::choice("terrain.houses", Houses::Blocks).restarts().shown(|settings| !has_file(settings))
+        houses: Houses = Param::choice("terrain.houses", Houses::Blocks).restarts().shown(|settings| !is_real(settings))
             .control(LAND, "Houses").help("Whether the houses of made land are plain blocks of ground, buildings that flood and are counted, or left out."),
     }
 }
@@ -116,7 +122,16 @@ impl Scene {
 impl Ground {
     /// Reads a grid from one file, or from several that are tiles of it.
     pub(crate) fn read_file(&self, paths: &[PathBuf]) -> Result<Terrain> {
-        terrain::read_files(&Disk, paths, &self.options()?)
+        self.read_file_on(Earth::Flat, paths)
+    }
+
+    /// The same, for a simulation that can run on a sphere.
+    pub(crate) fn read_file_on(&self, earth: Earth, paths: &[PathBuf]) -> Result<Terrain> {
+        terrain::read_files(&Disk, paths, &terrain::Options { earth, ..self.options()? })
+    }
+
+    pub(crate) fn read_pacific(&self, earth: Earth) -> Result<Terrain> {
+        shipped::pacific(&terrain::Options { earth, crop: self.options()?.crop, ..terrain::Options::default() })
     }
 
     fn options(&self) -> Result<terrain::Options> {
@@ -145,6 +160,7 @@ impl Ground {
             cell_size: self.cell_size,
             height_range: self.height_range,
             positive_down: (self.positive != Positive::Auto).then_some(self.positive == Positive::Down),
+            earth: Earth::Flat,
         })
     }
 

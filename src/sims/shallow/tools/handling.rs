@@ -47,7 +47,7 @@ impl Footprint {
             };
             Self::Rectangle([-0.5, 0.5].map(|side| grid.metres([x, y]) + side * DVec2::new(length, width)))
         } else if edit.kind == FAULT.name {
-            open(Fault::read(&edit.settings).corners(grid)[..2].to_vec())
+            open(Fault::read(&edit.settings).top_edge(grid)?.to_vec())
         } else if edit.kind == SECTION.name {
             let Section { from, to } = Section::read(&edit.settings);
             open(grid.path_in_metres(&[from?, to?]))
@@ -155,7 +155,9 @@ fn keys_of(edit: &Edit, footprint: Footprint, grip: Grip, grid: &Grid, thinnest:
         Footprint::Rectangle([from, to]) => (vec![("from", pair(from)), ("to", pair(to))], Vec::new()),
         Footprint::Points { points, is_closed: true } => (vec![("points", list(&points))], Vec::new()),
         Footprint::Points { points, .. } if edit.kind == FAULT.name => {
-            let (middle, along) = (grid.anywhere(points[0].midpoint(points[1])), points[1] - points[0]);
+            let middle = points[0].midpoint(points[1]);
+            let along = grid.offset(middle, points[1]) - grid.offset(middle, points[0]);
+            let middle = grid.anywhere(middle);
             let strike = Value::Number(along.x.atan2(along.y).to_degrees().round());
             (place(middle), vec![("length", size(along.length())), ("strike", strike)])
         }

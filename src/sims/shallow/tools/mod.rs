@@ -11,7 +11,7 @@ use glam::DVec2;
 
 use self::picking::{FAULT_COLOUR, ToolContext};
 use super::challenge::Site;
-use super::edits::{BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, near_path};
+use super::edits::{BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, magnitude_of_length, near_path};
 use super::instruments::{GAUGE, SECTION};
 use super::solver::uniforms::Touch;
 use super::solver::waves::Medium;
@@ -403,8 +403,9 @@ pub(crate) fn splash(grid: &Grid, middle: DVec2, radius: f64, hollow: f64) -> im
     let rim = if grid.size.y == 1 { 2.0 } else { 1.0 };
     let inner_share = if radius > 7.0 * grid.cell.x { 0.35 } else { 0.0 };
     let shape = move |squared: f64| (rim * squared - 1.0) * (-squared).exp();
-    grid.within(middle - 3.5 * radius, middle + 3.5 * radius).map(move |(cell, place)| {
-        let squared = place.distance_squared(middle) / (radius * radius);
+    let (grid, reach) = (*grid, grid.reach(3.5 * radius));
+    grid.within(middle - reach, middle + reach).map(move |(cell, place)| {
+        let squared = (grid.distance(place, middle) / radius).powi(2);
         (cell, hollow * ((1.0 - inner_share) * shape(squared) + inner_share * shape(4.0 * squared)))
     })
 }
@@ -435,9 +436,15 @@ pub(super) fn house(context: &ToolContext<'_>, middle: DVec2, reach: f64) -> Res
 }
 
 pub(super) fn thrust(grid: &Grid, middle: DVec2, along: DVec2, slip: f64) -> Result<Edit> {
+    let along = along * DVec2::new(grid.width_at(middle), 1.0);
     let ([x, y], length) = (grid.coordinates(middle), along.length());
     let place = [("x", x), ("y", y), ("strike", along.x.atan2(along.y).to_degrees().round())]
         .map(|(key, number)| (key, Value::Number(number)));
+    if grid.sphere.is_some() {
+        // Across an ocean, a fault is a real earthquake whose size suits its length.
+        let size = [("length", amount(length.min(1e7))), ("magnitude", Value::Number(magnitude_of_length(length)))];
+        return FAULT.with(place.into_iter().chain(size));
+    }
     let size =
         [("length", length), ("width", 0.5 * length), ("depth", (0.06 * length).max(1e-3)), ("slip", slip.min(1e3))];
     FAULT.with(place.into_iter().chain(size.map(|(key, number)| (key, amount(number)))))

@@ -8,7 +8,7 @@ use crate::render::{Mark, Ray};
 use crate::sims::shallow::challenge::Site;
 use crate::sims::shallow::edits::{Building, EditedTerrain, Form, PlacedBuilding, Shape};
 use crate::sims::shallow::instruments::{Instruments, Surface};
-use crate::sims::shallow::view::{Frame, Surf};
+use crate::sims::shallow::view::{Frame, Globe, Surf};
 
 const SECTION_COLOUR: [u8; 3] = [255, 255, 255];
 const INFLOW_COLOUR: [u8; 3] = [150, 225, 255];
@@ -17,6 +17,7 @@ const FLOODED_COLOUR: [u8; 3] = [255, 50, 30];
 pub(super) const FAULT_COLOUR: [u8; 3] = [255, 120, 90];
 /// The number of pieces that a straight line is cut into, so that it follows the land.
 const PIECES: u32 = 48;
+const MOST_DRAWN_PATCHES: usize = 8;
 
 /// What tools and marks need to know of a world: its land, how that is drawn, and the scale of its flow.
 #[derive(Clone, Copy)]
@@ -29,6 +30,8 @@ pub(crate) struct ToolContext<'a> {
     /// Where and how a challenge lets the player build.
     pub(crate) site: Option<Site>,
     pub(crate) frame: Frame,
+    /// The globe, if the land is drawn on one.
+    pub(crate) globe: Option<Globe>,
     pub(crate) is_map: bool,
     /// A depth that counts as deep.
     pub(crate) deep: f64,
@@ -67,6 +70,9 @@ impl ToolContext<'_> {
     }
 
     pub(crate) fn drawn(&self, bed: &[f32], place: DVec2) -> Vec3 {
+        if let Some(globe) = &self.globe {
+            return globe.drawn(place);
+        }
         let z = if self.is_map { 0.0 } else { self.frame.z(self.top(bed, place)) };
         (place.as_vec2() * self.frame.stretch.truncate()).extend(z)
     }
@@ -75,6 +81,9 @@ impl ToolContext<'_> {
     /// level, so that a stroke may start and end outside the terrain.
     pub(crate) fn under(&self, ray: &Ray, bed: &[f32]) -> Option<(DVec2, f32)> {
         let (grid, extent) = (&self.edited.grid, self.frame.extent);
+        if let Some(globe) = &self.globe {
+            return globe.under(ray).map(|(place, distance)| (place.clamp(DVec2::ZERO, grid.extent()), distance));
+        }
         let place_at = |distance: f32| (ray.at(distance).truncate() / self.frame.stretch.truncate()).as_dvec2();
         let [near, far] =
             [glam::Vec2::ZERO, extent].map(|corner| (corner - ray.origin.truncate()) / ray.direction.truncate());
@@ -94,6 +103,7 @@ impl ToolContext<'_> {
             .windows(2)
             .flat_map(|ends| (0..PIECES).map(|piece| ends[0].lerp(ends[1], f64::from(piece) / f64::from(PIECES))));
         let points = pieces.chain(path.last().copied()).map(|place| self.drawn(&self.edited.bed, place));
+        let points = points.filter(|&point| self.globe.is_none_or(|globe| globe.shows(point)));
         Mark { points: points.collect(), label: label.to_owned(), colour }
     }
 
@@ -139,13 +149,27 @@ impl ToolContext<'_> {
         self.edited.buildings.iter().zip(is_flooded).map(footprint).collect()
     }
 
+    /// The top edge of each fault, with a label. Many patches would hide the wave that they make, so they get one pin.
+    fn fault_marks(&self) -> Vec<Mark> {
+        let ruptures = || self.edited.faults.iter().map(|(_, rupture)| rupture);
+        let on_grid = |place: DVec2| place.clamp(DVec2::ZERO, self.edited.grid.extent());
+        let pin = |place: DVec2| self.mark(&[place], "Fault", FAULT_COLOUR);
+        let patches = || ruptures().flat_map(|rupture| &rupture.patches);
+        if patches().count() > MOST_DRAWN_PATCHES {
+            let strongest = ruptures().max_by(|a, b| a.potency.total_cmp(&b.potency));
+            return strongest.map(|rupture| pin(on_grid(rupture.heart))).into_iter().collect();
+        }
+        let marks = |corners: &[DVec2; 4]| {
+            let [start, end, ..] = corners.map(on_grid);
+            [self.mark(&[start, end], "", FAULT_COLOUR), pin(start.midpoint(end))]
+        };
+        patches().flat_map(marks).collect()
+    }
+
     /// Marks for everything that is otherwise invisible: a building site, faults, inflows, sections and gauges.
     pub(crate) fn marks(&self, instruments: &Instruments) -> Vec<Mark> {
         let grid = &self.edited.grid;
-        let faults = self.edited.faults.iter().flat_map(|(fault, _)| {
-            let [start, end, ..] = fault.corners(grid).map(|corner| corner.clamp(DVec2::ZERO, grid.extent()));
-            [self.mark(&[start, end], "", FAULT_COLOUR), self.mark(&[start.midpoint(end)], "Fault", FAULT_COLOUR)]
-        });
+        let faults = self.fault_marks();
         let inflows =
             self.edited.shapes.iter().filter(|(shape, cover)| shape.inflow.is_some() && !cover.is_empty()).map(
                 |(shape, cover)| {

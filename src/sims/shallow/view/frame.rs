@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use super::globe::WHOLE_GLOBE;
 use super::{Domain, Relief, Show, ViewParams};
+use crate::formats::terrain::EARTH_RADIUS;
 use crate::render::Bounds;
 
 /// The domain is never drawn narrower than this fraction of its length, so that a flume of one row can be seen.
@@ -34,11 +36,12 @@ impl Frame {
 }
 
 pub(crate) fn bounds(domain: &Domain, relief: &Relief, params: &ViewParams) -> Bounds {
-    let (frame, flat) = (Frame::new(domain, relief, params), params.show != Show::Landscape);
+    let is_globe = domain.is_on_sphere() && params.globe;
+    let (frame, flat) = (Frame::new(domain, relief, params), params.show != Show::Landscape || is_globe);
     let half = 0.5 * frame.extent;
     // A map fills a picture that is a little wider than it is high.
     let radius = if flat {
-        half.y.max(half.x / 1.3)
+        half.y.max(half.x / 1.3).min(if is_globe { WHOLE_GLOBE * EARTH_RADIUS as f32 } else { f32::INFINITY })
     } else {
         half.extend(frame.z(relief.top()).max(-frame.z(relief.lowest))).length()
     };

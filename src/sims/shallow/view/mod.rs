@@ -7,6 +7,7 @@
 mod canvas;
 mod caustics;
 mod frame;
+mod globe;
 mod image;
 mod look;
 mod params;
@@ -22,10 +23,12 @@ use wgpu::{AddressMode, BindingResource};
 use self::canvas::{Canvas, TILE, Viewpoint};
 use self::caustics::Caustics;
 pub(crate) use self::frame::{Frame, bounds};
+pub(crate) use self::globe::Globe;
+use self::globe::GlobeBuffers;
 use self::image::{SMOOTH, image};
 use self::look::Look;
 pub(crate) use self::params::{Show, ViewParams, arrows};
-use self::scale::Scale;
+use self::scale::{Scale, travel_lines};
 pub(crate) use self::scale::{Relief, Surf};
 use self::survey::{Layout, Survey};
 use self::tracers::TRACERS;
@@ -41,7 +44,7 @@ use crate::render::{Backdrop, Legend, Viewport};
 const GRAIN_SIDE: u32 = 256;
 /// The cost of one ray, in the units of `Gpu::submission_work`.
 const OPERATIONS_PER_RAY: u64 = 1000;
-const MAP: &str = "sims/shallow/view/map.wgsl";
+const MAP: &str = "sims/shallow/view/flat_map.wgsl";
 
 pub(crate) struct Landscape {
     shore: Shore,
@@ -53,6 +56,7 @@ pub(crate) struct Landscape {
     survey: Option<Survey>,
     canvas: Option<Canvas>,
     caustics: Option<Caustics>,
+    globe: Option<GlobeBuffers>,
     /// The source of the kernels that cast rays.
     cast: Source,
     /// The legend of the last picture.
@@ -76,6 +80,7 @@ impl Landscape {
             survey: None,
             canvas: None,
             caustics: None,
+            globe: None,
             cast: Source::new("sims/shallow/view/cast.wgsl").variant("shore", shore.shader),
             legend: None,
         })
@@ -103,6 +108,29 @@ impl Landscape {
             }
             _ => self.draw_map(commands, viewport, water, params, &look),
         }
+    }
+
+    /// Draws water on a sphere as part of the whole earth. `water` is as for [`Self::draw`].
+    pub(crate) fn draw_globe(
+        &mut self,
+        commands: &mut Commands<'_>,
+        viewport: &mut Viewport,
+        water: Bindings<'_>,
+        (domain, relief, params): (&Domain, &Relief, &ViewParams),
+        globe: &Globe,
+        time: f64,
+    ) -> Result<()> {
+        let gpu = commands.gpu;
+        self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
+        gpu.write(&self.look, &Look::new(domain, relief, params, Layout::new(gpu, domain), time));
+        let buffers = self.globe.take().map_or_else(|| GlobeBuffers::new(gpu), Ok)?;
+        let buffers = self.globe.insert(buffers);
+        let interval = if params.contours { travel_lines(domain, relief).0 } else { 0.0 };
+        buffers.write(gpu, globe, relief.sea_level().unwrap_or(0.0), interval);
+        viewport.begin(commands, Backdrop::Night)?;
+        viewport.clear_solids(commands);
+        let bindings = buffers.bind(viewport.bind(water)).with("look", &self.look);
+        viewport.develop(commands, Source::new("sims/shallow/view/globe.wgsl").variant("shore", self.shore.shader), bindings)
     }
 
     fn draw_map(

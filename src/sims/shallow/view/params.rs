@@ -1,6 +1,7 @@
 //! The keys that choose how water is drawn.
 
 use crate::scene::{Param, Settings, choices, params};
+use crate::sims::shallow::terrain::params::is_real;
 
 const LOOK: &str = "Look";
 
@@ -67,6 +68,9 @@ fn has_fixed_range(settings: &Settings) -> bool {
 params! {
     pub(crate) struct ViewParams {
         show: Show = Show::declaration().first_choices(Show::OF_WATER),
+        globe: bool = Param::switch("view.globe", true)
+            .shown(|settings| settings.get("terrain.earth").is_ok() && is_real(settings))
+            .control(LOOK, "Globe").help("Draws a grid that is solved on a sphere as part of the whole earth."),
         exaggeration: f32 = Param::number("view.exaggeration", 1.0, 0.01..=10_000.0).unit("times").log_slider(0.5..=50.0)
             .shown(|settings| !is_map(settings))
             .control(LOOK, "Stretch heights").help("Heights are drawn this many times too tall; the flow is not changed."),

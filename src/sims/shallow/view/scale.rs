@@ -12,6 +12,7 @@ use crate::render::{Legend, Palette};
 
 /// The sheet of rain on a slope is taken to be as deep as the rain of this many seconds.
 const SHEET_SECONDS: f32 = 1500.0;
+const HOUR: f32 = 3600.0;
 
 /// The heights that a run starts with, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +43,7 @@ pub(super) struct SolverWaves {
     pub(super) has_boat: bool,
     /// The height of the highest waves that a side or the boat makes, or 0.
     height: f32,
+    is_on_sphere: bool,
 }
 
 /// The sea off a coast, as it is now set.
@@ -96,6 +98,7 @@ impl Relief {
             are_computed: solver.method.is_dispersive || height.is_some(),
             has_boat: solver.boat().is_some(),
             height: height.unwrap_or(0.0),
+            is_on_sphere: solver.domain.is_on_sphere(),
         };
     }
 
@@ -139,6 +142,10 @@ impl Relief {
             return 0.6 * self.waves.height;
         }
         let spread = self.surface[1] - self.surface[0];
+        if self.waves.is_on_sphere {
+            // Far out on an ocean, a tsunami has a small part of the height that it started with.
+            return if spread > 0.01 { 0.025 * spread } else { 0.2 };
+        }
         if spread > 1e-3 * self.deepest { 0.25 * spread } else { 0.2 * self.deepest }
     }
 
@@ -161,15 +168,27 @@ pub(super) fn round_up(amount: f32) -> f32 {
     steps.find(|&step| step >= 0.99 * amount).unwrap_or(10.0 * decade)
 }
 
+/// The seconds between the lines of equal travel time on a globe, and the title of a legend that says so.
+pub(super) fn travel_lines(domain: &Domain, relief: &Relief) -> (f32, &'static str) {
+    let length = (domain.size.as_vec2() * domain.cell).max_element();
+    if length / (domain.gravity * relief.deep(domain)).sqrt() > 2.0 * HOUR {
+        (HOUR, "Water level (m), with a line for each hour of travel")
+    } else {
+        (HOUR / 6.0, "Water level (m), with a line for each 10 minutes of travel")
+    }
+}
+
 /// What a map's colours stand for.
 pub(super) struct Scale {
     title: &'static str,
     pub(super) palette: Palette,
     pub(super) range: [f32; 2],
+    /// The size of the legend's unit, in that of the range.
+    unit: f32,
 }
 
 impl Scale {
-    /// Returns `None` for the landscape, which has no colour scale.
+    /// Returns `None` for the landscape, which has a colour scale only on a globe.
     pub(super) fn new(domain: &Domain, relief: &Relief, params: &ViewParams, time: f64) -> Option<Self> {
         let up_to = |amount: f32| [0.0, round_up(amount)];
         let about = |middle: f32, amount: f32| [middle - round_up(amount), middle + round_up(amount)];
@@ -180,7 +199,12 @@ impl Scale {
         let waves = relief.surf.unwrap_or_default().height();
         let wave_heights = relief.surf.map_or(2.5 * relief.swell(), Surf::height);
         let currents = if relief.surf.is_some() { fast } else { 0.2 * (domain.gravity * relief.swell()).sqrt() };
+        let in_hours = params.show == Show::Arrival && domain.is_on_sphere() && !params.fixed_range;
         let (title, palette, range) = match (params.show, relief.sea_level()) {
+            (Show::Landscape, sea) if domain.is_on_sphere() && params.globe => {
+                let title = if params.contours { travel_lines(domain, relief).1 } else { "Water level (m)" };
+                (title, Palette::Sea, about(sea.unwrap_or(0.0), relief.swell()))
+            }
             (Show::Landscape, _) => return None,
             (Show::Depth, _) => ("Depth (m)", Palette::Depth, depths),
             (Show::MaxDepth, _) => ("Greatest depth so far (m)", Palette::Depth, depths),
@@ -203,17 +227,23 @@ impl Scale {
             (Show::Waves, _) => ("Wave height, root-mean-square (m)", Palette::Amount, up_to(wave_heights)),
             (Show::Suspended, _) => ("Suspended sand (kg/m³)", Palette::Amount, up_to(waves * waves)),
             (Show::BedChange, _) => ("Erosion (-) and deposit (+) (m)", Palette::Diverging, about(0.0, waves)),
+            // The contours at each tenth of these ranges fall on round times.
+            (Show::Arrival, _) if in_hours => {
+                let hours = [1.0, 5.0, 10.0, 20.0].into_iter().find(|hours| hours * HOUR >= time as f32);
+                ("Arrival time (h)", Palette::Amount, [0.0, HOUR * hours.unwrap_or(round_up(time as f32 / HOUR))])
+            }
             (Show::Arrival, _) => (
                 "Arrival time (s)",
                 Palette::Amount,
                 up_to((time as f32).max(0.1 * length / (domain.gravity * deep).sqrt().max(1e-6))),
             ),
         };
-        Some(Self { title, palette, range: if params.fixed_range { [params.low, params.high] } else { range } })
+        let range = if params.fixed_range { [params.low, params.high] } else { range };
+        Some(Self { title, palette, range, unit: if in_hours { HOUR } else { 1.0 } })
     }
 
     pub(super) fn legend(self) -> Legend {
-        let [low, high] = self.range.map(f64::from);
+        let [low, high] = self.range.map(|end| f64::from(end / self.unit));
         // The number of decimals follows the range, so that 999.95 and 1000.05 differ.
         let decimals =
             if low == high { 3 } else { (2.0 - (high - low).abs().log10().floor()).clamp(0.0, 12.0) as usize };

@@ -13,7 +13,7 @@ use super::challenge::{Referee, STEPS_BETWEEN_READINGS};
 use super::edits::{Cover, EditedTerrain};
 use super::instruments::{Instruments, PlacedSection, PointerReader, Reading, SurfaceReader};
 use super::shore::Shore;
-use super::solver::initial::{Basin, rim_of};
+use super::solver::initial::Basin;
 use super::solver::ledger::Totals;
 use super::solver::method::Method;
 use super::solver::{Solver, exact_depths};
@@ -21,13 +21,13 @@ use super::terrain::grid::Grid;
 use super::terrain::params::Ground;
 use super::tools::picking::ToolContext;
 use super::tools::{Brush, ToolState};
-use super::view::{self, Frame, Landscape, Relief, Show, Tracers, ViewParams};
+use super::view::{self, Frame, Globe, Landscape, Relief, Show, Tracers, ViewParams};
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::formats::terrain::{Gap, Terrain};
 use crate::gpu::{Bindings, Commands, Gpu};
 use crate::platform::files;
-use crate::render::{Bounds, Legend, Mark, Viewport};
+use crate::render::{Bounds, Camera, Legend, Mark, Viewport};
 use crate::scene::{Edit, Scene};
 use crate::sims::{Challenge, Measure, Readout};
 
@@ -79,6 +79,8 @@ pub(crate) struct World {
     tool_state: ToolState,
     pouring: Option<(f64, Cover)>,
     pub(crate) tracers: Option<Tracers>,
+    /// The camera of the last picture, by which a globe is turned.
+    camera: Option<Camera>,
     /// These are made when first needed, so that a run without pictures holds none of them.
     landscape: Option<Landscape>,
     surface_reader: Option<SurfaceReader>,
@@ -101,11 +103,11 @@ impl World {
             solver.rest_at(still_levels)?;
             solver.touch(&edited.painted(), edited.outline())?;
             solver.set_inflows(&edited.inflows(None))?;
-            solver.set_outside(edited.outside.len() as u32, &rim_of(edited.grid.size, &edited.outside))?;
+            solver.set_outside(&edited.outside)?;
         }
         let level = |cell: usize| if basin.depth[cell] > 0.0 { basin.level(cell) as f32 } else { f32::NEG_INFINITY };
         let levels: Vec<f32> = (0..basin.bed.len()).map(level).collect();
-        let volume = edited.grid.cell.element_product() * basin.depth.iter().sum::<f64>();
+        let volume = basin.depth.iter().enumerate().map(|(cell, depth)| edited.grid.area_of(cell) * depth).sum();
         let mut world = Self {
             gpu: gpu.clone(),
             brush: Brush::read(&scene.settings),
@@ -118,6 +120,7 @@ impl World {
             has_terrain_file: Ground::read(&scene.settings).file.is_some(),
             tool_state: ToolState::default(),
             pouring: None,
+            camera: None,
             landscape: None,
             surface_reader: None,
             pointer_reader: None,
@@ -171,6 +174,12 @@ impl World {
         Ok(is_edited)
     }
 
+    /// Gives each cell a Manning's n of its own, or none if `roughness` is empty.
+    pub(crate) fn set_roughness(&mut self, roughness: Vec<f32>) -> Result<()> {
+        self.edited.set_roughness(roughness.into());
+        self.rebuild(self.edited.with(&self.edits)?)
+    }
+
     fn rebuild(&mut self, edited: EditedTerrain) -> Result<()> {
         let (touches, inflows) = (edited.changes_from(&self.edited), edited.inflows(self.pouring.as_ref()));
         let mut buildings = Buildings::new(&self.gpu, &edited, self.shore)?;
@@ -185,15 +194,22 @@ impl World {
         self.solver.set_inflows(&inflows)
     }
 
+    fn globe(&self) -> Option<Globe> {
+        let frame = Frame::new(&self.solver.domain, &self.relief, &self.look);
+        Globe::new(&self.edited.grid, &frame, &self.look, self.camera.as_ref())
+    }
+
     pub(crate) fn tool_context(&self) -> ToolContext<'_> {
         let domain = &self.solver.domain;
+        let globe = self.globe();
         ToolContext {
             edited: &self.edited,
+            globe,
             levels: &self.levels,
             surface: self.surface_reader.as_ref().and_then(|reader| reader.latest.as_ref()),
             site: self.referee.as_ref().map(|referee| referee.site),
             frame: Frame::new(domain, &self.relief, &self.look),
-            is_map: self.look.show != Show::Landscape,
+            is_map: self.look.show != Show::Landscape || globe.is_some(),
             deep: self.relief.deep(domain).into(),
             gravity: domain.gravity.into(),
             is_dispersive: self.solver.method.is_dispersive,
@@ -238,8 +254,9 @@ impl World {
         for_challenge.into_iter().chain(self.instruments.has_spectrum().then(|| self.steps_that_resolve_waves())).min()
     }
 
-    pub(crate) fn readouts(&self) -> [Readout<'_>; 3] {
-        [self.solver.sums(), self.buildings.readings(), self.instruments.readings()]
+    pub(crate) fn readouts(&self) -> [Readout<'_>; 4] {
+        let [sums, rain] = self.solver.sums();
+        [sums, rain, self.buildings.readings(), self.instruments.readings()]
     }
 
     /// Takes in the numbers of [`Self::readouts`]. Returns the values of [`Self::measures`], and the readings along
@@ -251,7 +268,7 @@ impl World {
         if let Some(referee) = &mut self.referee {
             referee.note_reading(self.buildings.flooded, time);
         }
-        self.totals = Totals::new(sums, &self.solver.domain, self.edited.grid.cell.element_product());
+        self.totals = self.solver.totals(sums, self.edited.grid.cell.element_product());
         self.relief.note(&self.totals);
         let flooded = (self.buildings.count > 0).then_some(self.buildings.flooded.into());
         (
@@ -308,7 +325,8 @@ impl World {
         shore: Bindings<'_>,
         time: f64,
     ) -> Result<()> {
-        let water = self.solver.bindings().and(shore);
+        self.camera = Some(viewport.camera);
+        let (water, globe) = (self.solver.bindings().and(shore), self.globe());
         self.instruments.glance(commands, water.clone(), &self.solver.clock)?;
         let new_reader = || SurfaceReader::new(&self.gpu, self.edited.grid.size, self.shore);
         let reader = self.surface_reader.take().map_or_else(new_reader, Ok)?;
@@ -318,19 +336,14 @@ impl World {
             Some(tracers) => tracers.bind(water),
             None => water,
         };
-        self.relief.note_rain(self.solver.method.rain);
+        self.relief.note_rain(self.solver.method.heaviest_rain());
         self.relief.note_waves(&self.solver);
         let (domain, relief) = (&self.solver.domain, &self.relief);
-        self.landscape.insert(landscape).draw(
-            commands,
-            viewport,
-            water,
-            &self.buildings,
-            domain,
-            relief,
-            &self.look,
-            time,
-        )
+        let landscape = self.landscape.insert(landscape);
+        if let Some(globe) = globe {
+            return landscape.draw_globe(commands, viewport, water, (domain, relief, &self.look), &globe, time);
+        }
+        landscape.draw(commands, viewport, water, &self.buildings, domain, relief, &self.look, time)
     }
 
     pub(crate) fn legend(&self) -> Option<Legend> {

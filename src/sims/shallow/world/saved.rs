@@ -71,7 +71,7 @@ impl World {
             self.terrain.notices.push(notice.into());
         }
         if !keeps_outside {
-            self.solver.set_outside(0, &[])?;
+            self.solver.set_outside(&[])?;
             self.terrain.notices.push("In this snapshot, the cells without data are part of the model.".into());
         }
         self.rebuild(self.edited.under(bed, keeps_outside).with(&self.edits)?)?;

@@ -1,5 +1,7 @@
 //! Tools, edits and instruments on running water.
 
+mod ocean;
+mod soil;
 mod waves;
 
 use glam::{Vec2, Vec3, vec2};

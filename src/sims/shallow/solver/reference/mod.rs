@@ -10,6 +10,7 @@ use self::pressure::Vertical;
 use super::dispersion::starting_pressures;
 use super::initial::{Basin, Outline};
 use super::method::{Integrator, Method, Scheme, Side, value_at};
+use crate::formats::terrain::{EARTH_RADIUS, EARTH_SPIN, Sphere};
 
 const THETA: f64 = 1.3;
 const THIN: f64 = 1e-5;
@@ -52,6 +53,7 @@ impl Friction {
 pub(crate) struct Twin {
     size: [usize; 2],
     cell: [f64; 2],
+    sphere: Option<Sphere>,
     pub(crate) bed: Vec<f64>,
     pub(crate) manning: Vec<f64>,
     outline: Outline,
@@ -104,6 +106,7 @@ impl Twin {
         Self {
             size: basin.size.to_array().map(|side| side as usize),
             cell: basin.cell.as_dvec2().to_array(),
+            sphere: basin.sphere,
             bed: basin.bed.iter().map(|&bed| bed.into()).collect(),
             manning: vec![method.manning.into(); cells],
             outline: basin.outline(),
@@ -127,6 +130,32 @@ impl Twin {
         self.method.gravity.into()
     }
 
+    /// The width of a cell this many rows from the south side, as a share of `cell[0]`.
+    fn width_at(&self, rows: f64) -> f64 {
+        self.sphere.map_or(1.0, |sphere| sphere.width_at(rows))
+    }
+
+    /// The area of a cell, as a share of that at the middle latitude.
+    pub(crate) fn area_of(&self, cell: usize) -> f64 {
+        self.width_at((cell / self.size[0]) as f64 + 0.5)
+    }
+
+    /// The rate at which a sphere's spin and curve change a cell's discharges.
+    fn turning(&self, cell: usize) -> [f64; 2] {
+        let Some(sphere) = self.sphere else { return [0.0; 2] };
+        let (latitude, [h, qx, qy]) = (sphere.latitude_at((cell / self.size[0]) as f64 + 0.5), self.water[cell]);
+        let (u, v) = (velocity(h, qx), velocity(h, qy));
+        let f = 2.0 * EARTH_SPIN * latitude.sin() + u * latitude.tan() / EARTH_RADIUS;
+        [f * h * v, -f * h * u]
+    }
+
+    /// Lets up to this depth of a cell's water soak away. It takes its momentum with it.
+    pub(crate) fn soak(&mut self, cell: usize, depth: f64) {
+        let water = &mut self.water[cell];
+        let kept = if water[0] > depth { 1.0 - depth / water[0] } else { 0.0 };
+        *water = water.map(|part| kept * part);
+    }
+
     pub(crate) fn level(&self, cell: usize) -> f64 {
         self.bed[cell] + self.water[cell][0]
     }
@@ -137,7 +166,7 @@ impl Twin {
             let height = bed - f64::from(self.outline.bed.lowest) + 0.5 * h;
             h * (0.5 * (velocity(h, qx).powi(2) + velocity(h, qy).powi(2)) + self.g() * height)
         };
-        self.water.iter().zip(&self.bed).map(of_cell).sum()
+        self.water.iter().zip(&self.bed).map(of_cell).enumerate().map(|(cell, own)| own * self.area_of(cell)).sum()
     }
 
     /// The longest time step that the Courant condition allows.
@@ -151,8 +180,9 @@ impl Twin {
                 .map(|water| velocity(water[0], water[1 + axis]).abs() + (self.g() * water[0]).sqrt())
                 .fold(0.0, f64::max)
         };
-        let waves = combined(&|axis| fastest(axis) / self.cell[axis]);
-        let falling = self.g() * combined(&|axis| f64::from(self.outline.bed.steepest[axis]) / self.cell[axis]);
+        let cell = [self.cell[0] * self.sphere.map_or(1.0, |sphere| sphere.narrowest()), self.cell[1]];
+        let waves = combined(&|axis| fastest(axis) / cell[axis]);
+        let falling = self.g() * combined(&|axis| f64::from(self.outline.bed.steepest[axis]) / cell[axis]);
         let courant = f64::from(self.method.courant);
         2.0 * courant / (waves + (waves * waves + 4.0 * falling * courant).sqrt())
     }
@@ -185,14 +215,18 @@ impl Twin {
                 }
             }
         }
-        self.water.iter_mut().for_each(|water| water[0] += f64::from(self.method.rain) * dt);
+        let rain = self.method.rain_between(self.time, self.time + dt);
+        self.water.iter_mut().for_each(|water| water[0] += rain);
         self.time += elapsed;
         self.steps += 1;
     }
 
     fn euler_step(&self, axes: &[usize], dt: f64, time: f64) -> (Vec<Water>, Vec<[f64; 2]>) {
-        let forced = |(&[h, qx, qy], force): (&Water, &[f64; 2])| [h, qx + dt * force[0], qy + dt * force[1]];
-        let mut stepped: Vec<Water> = self.water.iter().zip(&self.forces).map(forced).collect();
+        let forced = |cell: usize| {
+            let ([h, qx, qy], force, turning) = (self.water[cell], self.forces[cell], self.turning(cell));
+            [h, qx + dt * (force[0] + turning[0]), qy + dt * (force[1] + turning[1])]
+        };
+        let mut stepped: Vec<Water> = (0..self.water.len()).map(forced).collect();
         let mut fluxes = vec![[0.0; 2]; stepped.len()];
         let mut frictions = vec![[Friction { linear: 1.0, square: 0.0 }; 2]; stepped.len()];
         for &axis in axes {
@@ -254,7 +288,7 @@ impl Twin {
         let (middles, frictions): (Vec<Point>, Vec<Friction>) = padded.windows(3).zip(manning).map(middle).unzip();
         let is_smooth = |k: usize| {
             let cell = if axis == 0 { line * count + k } else { k * self.size[0] + line };
-            self.method.is_dispersive
+            (self.method.is_dispersive || self.sphere.is_some())
                 && self.vertical[cell].mark == 0.0
                 && smooth::is_smooth(&padded[k..], self.cell[axis])
         };
@@ -304,11 +338,19 @@ impl Twin {
             let slope = [0.0, pushed + if is_smooth(k) { 0.0 } else { push_of_pit(&padded[k..], g) }, 0.0];
             let (low, high) = (fluxes[k][1], fluxes[k + 1][0]);
             let mut gained = [0, 1, 2].map(|part| low[part] - high[part] + slope[part]);
+            // A face between two rows is wider or narrower than the cell. The cell's own pressure is not scaled with
+            // it, because the cell's slanting sides take up the difference.
+            for (flux, face, at, sign) in [(low, lows[k], k, 1.0), (high, highs[k], k + 1, -1.0)] {
+                let wider = if axis == 1 { self.width_at(at as f64) / self.width_at(k as f64 + 0.5) - 1.0 } else { 0.0 };
+                let own = [0.0, 0.5 * g * face.h * face.h, 0.0];
+                (0..3).for_each(|part| gained[part] += sign * wider * (flux[part] - own[part]));
+            }
             if uniform.clone().any(|(&(cell, ..), _)| cell == k) {
                 let [before, own, after] = [k.saturating_sub(1), k, (k + 1).min(count - 1)].map(|k| points[k].u);
                 gained[1] = own * gained[0] + low[0].max(0.0) * (before - own) - high[0].min(0.0) * (after - own);
             }
-            Change { rates: gained.map(|gained| gained / self.cell[axis]), flux: high[0], friction: frictions[k] }
+            let spacing = self.cell[axis] * if axis == 0 { self.width_at(line as f64 + 0.5) } else { 1.0 };
+            Change { rates: gained.map(|gained| gained / spacing), flux: high[0], friction: frictions[k] }
         };
         (0..count).map(rates).collect()
     }

@@ -28,6 +28,8 @@ choices! {
         Beach = ("beach", "Straight beach"),
         Barred = ("barred", "Beach with a bar"),
         Dune = ("dune", "Dune with houses"),
+        /// Real relief, which is read and not generated. It comes last, because a coast does not offer it.
+        Pacific = ("pacific", "The Pacific Ocean"),
     }
 }
 
@@ -47,7 +49,7 @@ impl Land {
     /// The land's shape, and the size in metres that it was designed for.
     fn design(self) -> (Shape, [f32; 2]) {
         match self {
-            Self::Flat => (|_, _, _| (0.0, 0.0), [100.0; 2]),
+            Self::Flat | Self::Pacific => (|_, _, _| (0.0, 0.0), [100.0; 2]),
             Self::Valley => (|noise, x, y| valley::shape(noise, x, y, true), valley::EXTENT),
             Self::Reservoir => (|noise, x, y| valley::shape(noise, x, y, false), valley::EXTENT),
             Self::Bowl => (flumes::bowl, flumes::BOWL_EXTENT),
@@ -65,7 +67,7 @@ impl Land {
             Self::Valley | Self::Reservoir => valley::houses(noise),
             Self::Bay => bay::houses(noise),
             Self::Dune => beaches::dune_houses(noise),
-            Self::Flat | Self::Pond | Self::Bowl | Self::Bump | Self::Beach | Self::Barred => Vec::new(),
+            Self::Flat | Self::Pond | Self::Bowl | Self::Bump | Self::Beach | Self::Barred | Self::Pacific => Vec::new(),
         }
     }
 

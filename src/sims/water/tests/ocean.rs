@@ -1,0 +1,65 @@
+//! When a grid is solved on a sphere, and how it is then measured and picked.
+
+use glam::{Vec2, vec2};
+
+use super::soil::budget;
+use super::{act, portable_gpu, start};
+use crate::playback::Playback;
+use crate::scene::Scene;
+
+/// A sea 100 m deep on 10 by 10 cells, from 10 degrees east and 40 north.
+fn sea(degrees: f64, keys: &str) -> crate::Result<Playback> {
+    let folder = tempfile::tempdir().unwrap();
+    let heading = format!("ncols 10\nnrows 10\nxllcorner 10\nyllcorner 40\ncellsize {}\n", degrees / 10.0);
+    std::fs::write(folder.path().join("sea.asc"), heading + &"-100 ".repeat(100)).unwrap();
+    let text = format!("simulation = 'water'\nterrain.file = 'sea.asc'\ninitial.level = 0\n{keys}");
+    Playback::new(&portable_gpu(), Scene::parse(&text, folder.path())?)
+}
+
+#[test]
+fn only_a_wide_grid_in_degrees_is_on_a_sphere_unless_the_scene_says_otherwise() {
+    for (degrees, keys, is_on_sphere) in [
+        (30.0, "", true),
+        (0.5, "", false),
+        (0.5, "terrain.earth = 'sphere'", true),
+        (30.0, "terrain.earth = 'flat'", false),
+        (30.0, "dispersion = true", false),
+    ] {
+        let notices = sea(degrees, &format!("terrain.units = 'degrees'\n{keys}")).unwrap().simulation().notices().concat();
+        assert_eq!(notices.contains("solved on a sphere"), is_on_sphere, "{degrees} {keys}: {notices}");
+        assert_eq!(notices.contains("too much for a flat grid"), degrees > 1.0 && !is_on_sphere, "{notices}");
+    }
+    for (keys, cause) in [
+        ("terrain.units = 'metres'\nterrain.earth = 'sphere'", "needs a terrain in longitude and latitude"),
+        ("terrain.units = 'degrees'\nboundary = { south = 'periodic', north = 'periodic' }", "cannot be periodic"),
+    ] {
+        let message = sea(30.0, keys).err().unwrap().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn volumes_on_a_sphere_are_those_of_its_surface() {
+    let spring = "[[shape]]\nform = 'circle'\ncentre = [25, 66]\nradius = 3e5\ninflow = 1e8";
+    let mut water = sea(30.0, &format!("terrain.units = 'degrees'\nrain = 3600\n{spring}")).unwrap();
+    water.advance_to(1000.0).unwrap();
+    let area = 6_371_000f64.powi(2) * 30f64.to_radians() * (70f64.to_radians().sin() - 40f64.to_radians().sin());
+    let [start, rain, sources, unexplained] = budget(&mut water, ["start", "rain", "sources", "unexplained"]);
+    for (found, exact) in [(start, 100.0 * area), (rain, area), (sources, 1e11)] {
+        assert!((found / exact - 1.0).abs() < 2e-4, "{found} against {exact}");
+    }
+    assert!(unexplained.abs() < 1e-6 * start, "{unexplained}");
+}
+
+#[test]
+fn a_gauge_goes_where_the_pointer_meets_the_globe_and_its_pin_stands_there() {
+    let mut water = start(&portable_gpu(), "terrain = { land = 'pacific', crop = [[150, -20], [-130, 50]], resolution = 20 }");
+    let (size, pixel) = (vec2(800.0, 600.0), vec2(560.0, 190.0));
+    let camera = water.first_camera();
+    act(&mut water, Some(("gauge", camera.ray(pixel, size))));
+    act(&mut water, None);
+    let gauge = crate::sims::shallow::instruments::Gauge::read(&water.scene().edits[0].settings);
+    assert!((200.0..230.0).contains(&gauge.x) && (25.0..45.0).contains(&gauge.y), "{gauge:?}");
+    let pin: Vec2 = camera.project(water.simulation().marks()[0].points[0], size).unwrap();
+    assert!(pin.distance(pixel) < 1.0, "{pin}");
+}
