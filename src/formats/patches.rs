@@ -73,12 +73,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Patch>> {
         let on_line = |line: &usize| sizes.iter().rfind(|(at, _)| at < line).map(|(_, size)| 1000.0 * size);
         match (find(&[name]), line_numbers.iter().map(on_line).collect()) {
             (None, Some(sizes)) => Ok(sizes),
-            _ => need(&[name]).map(|column| (column, metres(column))).map(|(column, unit)| {
-                rows().map(|row| unit * row[column]).collect()
-            }),
+            _ => need(&[name])
+                .map(|column| (column, metres(column)))
+                .map(|(column, unit)| rows().map(|row| unit * row[column]).collect()),
         }
     };
-    let (lengths, widths, depth_unit, rake) = (side("length", "dx")?, side("width", "dy")?, metres(depth), find(&["rake"]));
+    let (lengths, widths, depth_unit, rake) =
+        (side("length", "dx")?, side("width", "dy")?, metres(depth), find(&["rake"]));
 
     let patch = |(number, row): (usize, &[f64])| {
         let patch = Patch {
@@ -119,8 +120,16 @@ mod tests {
     use super::*;
     use crate::gpu::testing::seeded;
 
-    const PATCH: Patch =
-        Patch { at: [142.5, 38.0], depth: 9e3, length: 25e3, width: 20e3, strike: 198.0, dip: 10.0, rake: 90.0, slip: 4.5 };
+    const PATCH: Patch = Patch {
+        at: [142.5, 38.0],
+        depth: 9e3,
+        length: 25e3,
+        width: 20e3,
+        strike: 198.0,
+        dip: 10.0,
+        rake: 90.0,
+        slip: 4.5,
+    };
 
     #[test]
     fn every_way_of_writing_a_patch_gives_the_same_one() {
@@ -137,7 +146,9 @@ mod tests {
     #[test]
     fn each_segment_of_a_subfault_file_has_its_own_size() {
         let segment = |size: u32| {
-            format!("#Fault_segment=1 Dx= {size} km Dy= 5 km\n1 2 3\n#Lat. Lon. depth slip rake strike dip\n1 2 9 4 90 0 10\n")
+            format!(
+                "#Fault_segment=1 Dx= {size} km Dy= 5 km\n1 2 3\n#Lat. Lon. depth slip rake strike dip\n1 2 9 4 90 0 10\n"
+            )
         };
         let patches = decode((segment(8) + &segment(12)).as_bytes()).unwrap();
         assert_eq!(patches.iter().map(|patch| patch.length).collect::<Vec<_>>(), [8e3, 12e3]);

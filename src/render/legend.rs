@@ -40,7 +40,9 @@ impl Legend {
 
         let (blocks, continuous) = match &self.palette {
             Palette::Kinds(kinds) => (kinds.len(), false),
-            Palette::Amount | Palette::Depth | Palette::Diverging | Palette::Glow | Palette::Cycle => (128, true),
+            Palette::Amount | Palette::Depth | Palette::Diverging | Palette::Glow | Palette::Sea | Palette::Cycle => {
+                (128, true)
+            }
         };
         let along = |fraction: f32| egui::lerp(bar.x_range(), fraction);
         let mut mesh = egui::Mesh::default();

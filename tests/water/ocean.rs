@@ -23,10 +23,12 @@ fn a_ring_across_the_date_line_stays_round_at_55_degrees_north() {
     const DEPTH: f64 = 4000.0;
     let ([columns, rows], step, centre) = ([176, 100], 1.0 / 6.0, [180.0, 55.0]);
     let corner = [centre[0] - 0.5 * step * columns as f64, centre[1] - 0.5 * step * rows as f64];
-    let place = |cell: usize| [0, 1].map(|axis| corner[axis] + step * ([cell % columns, cell / columns][axis] as f64 + 0.5));
+    let place =
+        |cell: usize| [0, 1].map(|axis| corner[axis] + step * ([cell % columns, cell / columns][axis] as f64 + 0.5));
     let ways: Vec<(f64, f64)> = (0..columns * rows).map(|cell| way(centre, place(cell))).collect();
     let bed = tempfile::Builder::new().suffix(".asc").tempfile().unwrap();
-    let heading = format!("ncols {columns}\nnrows {rows}\nxllcorner {}\nyllcorner {}\ncellsize {step}\n", corner[0], corner[1]);
+    let heading =
+        format!("ncols {columns}\nnrows {rows}\nxllcorner {}\nyllcorner {}\ncellsize {step}\n", corner[0], corner[1]);
     std::fs::write(&bed, heading + &format!("{} ", -DEPTH).repeat(columns * rows)).unwrap();
     let hump: Vec<f64> = ways.iter().map(|(distance, _)| DEPTH + (-(distance / 9e4).powi(2)).exp()).collect();
     let keys = format!("terrain = {{ file = {:?}, units = 'degrees' }}\n{OPEN_SIDES}", bed.path());
@@ -36,8 +38,11 @@ fn a_ring_across_the_date_line_stays_round_at_55_degrees_north() {
     // In each of twelve sectors, the ring's radius is the mean distance of its crest, weighted by height squared.
     let (depths, travelled) = (field(&water, "depth"), 3000.0 * (G * DEPTH).sqrt());
     let mut sums = [[0.0; 2]; 12];
-    for (&(distance, bearing), depth) in ways.iter().zip(depths).filter(|((distance, _), _)| *distance > 0.8 * travelled) {
-        let ([weighted, weights], weight) = (&mut sums[(12.0 * bearing / TAU) as usize % 12], (depth - DEPTH).max(0.0).powi(2));
+    for (&(distance, bearing), depth) in
+        ways.iter().zip(depths).filter(|((distance, _), _)| *distance > 0.8 * travelled)
+    {
+        let ([weighted, weights], weight) =
+            (&mut sums[(12.0 * bearing / TAU) as usize % 12], (depth - DEPTH).max(0.0).powi(2));
         (*weighted, *weights) = (*weighted + weight * distance, *weights + weight);
     }
     let radii = sums.map(|[weighted, weights]| weighted / weights);
@@ -105,14 +110,16 @@ fn the_tsunami_of_tohoku_reaches_its_four_buoys_on_time() {
     let files = ["21418", "21401", "21413", "21419"].map(|buoy| (buoy, format!("water/tohoku2011/{buoy}_notide.txt")));
     let records = files.each_ref().map(|(buoy, file)| (*buoy, file.as_str()));
     let mut whole_model = format!(
-        "simulation = 'water'\nterrain = {{ land = 'pacific', crop = [[128, 18], [178, 54]] }}\n{OPEN_SIDES}\n[[fault]]\npatches = {:?}\n",
+        "simulation = 'water'\nterrain = {{ land = 'pacific', crop = [[128, 18], [177.95, 53.95]] }}\n{OPEN_SIDES}\n[[fault]]\npatches = {:?}\n",
         data("water/tohoku2011/tohoku_ucsb.txt")
     );
     let shipped = on_five_minutes("tohoku").to_toml();
     whole_model += &shipped[shipped.find("[[gauge]]").unwrap()..];
     let whole_model = Scene::parse(&whole_model, std::path::Path::new(".")).unwrap();
     for (scene, title) in [(on_five_minutes("tohoku"), "Tohoku"), (whole_model, "Tohoku with 190 patches")] {
-        for ((time, _), measured) in crests(scene, title, 7200.0, &records).into_iter().zip([1956.0, 3996.0, 4836.0, 5376.0]) {
+        for ((time, _), measured) in
+            crests(scene, title, 7200.0, &records).into_iter().zip([1956.0, 3996.0, 4836.0, 5376.0])
+        {
             assert_under("time of a crest of Tohoku, in seconds", (time - measured).abs(), 400.0);
         }
     }

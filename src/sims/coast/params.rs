@@ -290,7 +290,8 @@ pub(super) fn own_defaults() -> &'static [Param] {
         [
             Show::declaration(),
             view::arrows(true),
-            terrain_params::land(Land::Beach, "The land that is made where there is no file.").first_choices(Land::Pacific as usize),
+            terrain_params::land(Land::Beach, "The land that is made where there is no file.")
+                .first_choices(Land::Pacific as usize),
             extent,
         ]
     });

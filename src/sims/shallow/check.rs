@@ -108,7 +108,14 @@ pub(super) fn basin(size: UVec2) -> Basin {
     let discharge =
         |phase: f32| places().zip(&depth).map(move |((x, y), depth)| 0.4 * depth * (0.2 * x + 0.3 * y + phase).sin());
     let discharge = discharge(1.0).chain(discharge(2.5)).collect();
-    Basin { size, cell: vec2(0.8, 1.1), sphere: None, bed, depth: depth.into_iter().map(f64::from).collect(), discharge }
+    Basin {
+        size,
+        cell: vec2(0.8, 1.1),
+        sphere: None,
+        bed,
+        depth: depth.into_iter().map(f64::from).collect(),
+        discharge,
+    }
 }
 
 /// Ground that steps up and down from cell to cell, under water that is mostly shallower than the steps.

@@ -21,11 +21,11 @@ pub(super) mod edits;
 pub(super) mod instruments;
 pub(super) mod shore;
 pub(super) mod solver;
+mod sphere_check;
 pub(super) mod terrain;
 #[cfg(test)]
 mod tests;
 pub(super) mod tools;
 pub(super) mod view;
-mod sphere_check;
 mod wave_check;
 pub(super) mod world;

@@ -51,7 +51,11 @@ fn every_kernel_matches_the_twin_for_every_kind_of_side_at_awkward_sizes() {
     ];
     for kernel in Kernel::ALL {
         for (sides, size) in all_sides.iter().flat_map(|sides| SIZES.map(|size| (sides, size))) {
-            assert_matches_twin(&portable_gpu(), &basin(size), &Method { rain: constant(1e-3), ..method(kernel, sides.clone()) });
+            assert_matches_twin(
+                &portable_gpu(),
+                &basin(size),
+                &Method { rain: constant(1e-3), ..method(kernel, sides.clone()) },
+            );
         }
     }
 }
@@ -195,7 +199,8 @@ fn the_last_step_ends_on_the_stop_and_later_ones_change_nothing() {
     let gpu = portable_gpu();
     for kernel in Kernel::ALL {
         let mut solver =
-            Solver::new(&gpu, &basin(SIZES[0]), Method { rain: constant(1e-3), ..method(kernel, driven()) }, 0.01).unwrap();
+            Solver::new(&gpu, &basin(SIZES[0]), Method { rain: constant(1e-3), ..method(kernel, driven()) }, 0.01)
+                .unwrap();
         solver.clock.stop_at(&gpu, 0.7);
         let stopped = take_steps(&gpu, &mut solver, 20);
         let fields = solver.read().unwrap();

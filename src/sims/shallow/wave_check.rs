@@ -78,7 +78,14 @@ fn choppy(size: UVec2) -> Basin {
         places().zip(&depth).map(|((x, y), depth)| depth * (0.2 * (0.4 * x + 0.3 * y + 1.0).sin() + meeting(x, y)));
     let along_y = places().zip(&depth).map(|((x, y), depth)| 0.2 * depth * (0.2 * x + 0.5 * y + 2.5).sin());
     let discharge = along_x.chain(along_y).collect();
-    Basin { size, cell: vec2(0.21, 0.26), sphere: None, bed, depth: depth.into_iter().map(f64::from).collect(), discharge }
+    Basin {
+        size,
+        cell: vec2(0.21, 0.26),
+        sphere: None,
+        bed,
+        depth: depth.into_iter().map(f64::from).collect(),
+        discharge,
+    }
 }
 
 /// The solver and its twin, which takes the solver's steps and follows its boat.

@@ -212,8 +212,10 @@ mod tests {
             let crest = 160..160 + usize::from(case == Case::Steady);
             start.splice(160..160, crest.clone().map(|_| [10.0, 0.2, 0.0]));
             let scene = Scene::parse(&format!("simulation = 'water'\n{keys}"), ".".as_ref()).unwrap();
+            let grid =
+                super::super::Grid::of(&crate::formats::terrain::Terrain::from_heights([1; 2], [1.0; 2], vec![0.0]));
             let method =
-                method::read(&Params::read(&scene.settings), &scene.settings, [1.0; 2], None, &mut Vec::new()).unwrap();
+                method::read(&Params::read(&scene.settings), &scene.settings, &grid, None, &mut Vec::new()).unwrap();
             let mut found =
                 Solution::new(case, &start, &method).unwrap().unwrap().depths(&start, &method, time).unwrap();
             found.drain(crest);

@@ -67,7 +67,9 @@ pub(super) fn read(
         ));
     }
     if is_on_sphere && params.dispersion {
-        return Err(bad_input!("dispersion does not run on a sphere. Set terrain.earth = flat, or turn dispersion off"));
+        return Err(bad_input!(
+            "dispersion does not run on a sphere. Set terrain.earth = flat, or turn dispersion off"
+        ));
     }
     let scheme = scheme(params);
     let method = Method {

@@ -105,7 +105,8 @@ impl Water {
         let has_other_terms = terms.iter().any(|term| term.number() != Some(0.0));
         let inexact = self.exact.is_some() && (has_other_terms || has_other_gravity);
         let inexact = inexact.then(|| {
-            "The exact solution has no friction, rain, infiltration or change of gravity, so the two will differ.".to_owned()
+            "The exact solution has no friction, rain, infiltration or change of gravity, so the two will differ."
+                .to_owned()
         });
         self.world
             .notices()

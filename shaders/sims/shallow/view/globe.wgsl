@@ -64,7 +64,7 @@ fn land_colour(height: f32, latitude: f32, slope: vec2f) -> vec3f {
 // The sea is paler where it is shallow, and its bed shows faintly. It stays near the middle colour of the legend.
 fn sea_colour(depth: f32, slope: vec2f) -> vec3f {
     let shelf = vec3(0.012, 0.06, 0.075) * (1.0 - smoothstep(0.0, 2500.0, depth));
-    return (false_colour(0.5) * (1.3 - depth / 11000.0) + shelf) * (0.55 + 0.45 * relief_shade(14.0 * slope));
+    return (false_colour(0.5) * (1.3 - depth / 11000.0) + shelf) * (0.35 + 0.65 * relief_shade(24.0 * slope));
 }
 
 // The share of a pixel that is land. `height` is from `between`, and `cells` is the size of a pixel in cells.
@@ -81,7 +81,7 @@ fn backdrop_light(angles: vec2f, footprint: f32) -> vec3f {
     let height = between(corners, vec2(fract(place.x), 1.0 - fract(place.y)));
     // The levels of the sea's bed are too coarse to shade.
     let light = mix(sea_colour(-height.x, vec2(0.0)), land_colour(height.x, angles.y, height.yz / cell_size), land_share(height, footprint / cell_size));
-    return 0.55 * mix(light, vec3(dot(light, vec3(0.3, 0.5, 0.2))), 0.4);
+    return 0.7 * mix(light, vec3(dot(light, vec3(0.3, 0.5, 0.2))), 0.2);
 }
 
 // The height of a cell's water over the sea, which is 0 on dry land.

@@ -90,7 +90,8 @@ impl EditedTerrain {
     /// The bare terrain on which the same edits would make this `bed`.
     pub(crate) fn under(&self, bed: &[f32], keeps_outside: bool) -> Self {
         let heights = (0..bed.len()).map(|cell| bed[cell] - (self.bed[cell] - self.terrain[cell])).collect();
-        let bare = Self::none(self.grid, heights, if keeps_outside { Arc::clone(&self.outside) } else { Arc::default() });
+        let bare =
+            Self::none(self.grid, heights, if keeps_outside { Arc::clone(&self.outside) } else { Arc::default() });
         Self { roughness: Arc::clone(&self.roughness), ..bare }.with_town(Arc::clone(&self.town))
     }
 
@@ -214,9 +215,9 @@ impl EditedTerrain {
         let faults = (1..).zip(&self.faults).filter(|(_, (_, rupture))| !rupture.lies_under(&self.grid)).map(|(number, _)| {
             format!("[[fault]] number {number} lies off the terrain, so it lifts little or nothing. The terrain's x runs {x}, and its y runs {y}.")
         });
-        let unused = (1..).zip(&self.faults).filter_map(|(number, (fault, _))| {
-            Some(format!("[[fault]] number {number} {}.", fault.unused_keys()?))
-        });
+        let unused = (1..)
+            .zip(&self.faults)
+            .filter_map(|(number, (fault, _))| Some(format!("[[fault]] number {number} {}.", fault.unused_keys()?)));
         shapes.chain(faults).chain(unused).collect()
     }
 
@@ -309,7 +310,8 @@ impl EditedTerrain {
         let lasting = self.shapes.iter().filter_map(|(shape, cover)| Some((shape.inflow?, shape.period, &**cover)));
         let mut inflows = BTreeMap::new();
         for (discharge, period, cover) in lasting.chain(pouring.map(|(discharge, cover)| (*discharge, None, cover))) {
-            let area: f64 = cover.iter().map(|&(cell, weight)| self.grid.area_of(cell as usize) * f64::from(weight)).sum();
+            let area: f64 =
+                cover.iter().map(|&(cell, weight)| self.grid.area_of(cell as usize) * f64::from(weight)).sum();
             for &(cell, weight) in cover.iter().filter(|&&(cell, _)| !self.is_outside(cell as usize)) {
                 let inflow = inflows.entry(cell).or_insert(Inflow { cell, ..Inflow::default() });
                 let rate = (discharge / area) as f32 * weight;

@@ -11,7 +11,9 @@ use glam::DVec2;
 
 use self::picking::{FAULT_COLOUR, ToolContext};
 use super::challenge::Site;
-use super::edits::{BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, magnitude_of_length, near_path};
+use super::edits::{
+    BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, magnitude_of_length, near_path,
+};
 use super::instruments::{GAUGE, SECTION};
 use super::solver::uniforms::Touch;
 use super::solver::waves::Medium;

@@ -28,8 +28,8 @@ use self::globe::GlobeBuffers;
 use self::image::{SMOOTH, image};
 use self::look::Look;
 pub(crate) use self::params::{Show, ViewParams, arrows};
-use self::scale::{Scale, travel_lines};
 pub(crate) use self::scale::{Relief, Surf};
+use self::scale::{Scale, travel_lines};
 use self::survey::{Layout, Survey};
 use self::tracers::TRACERS;
 pub(crate) use self::tracers::Tracers;
@@ -130,7 +130,11 @@ impl Landscape {
         viewport.begin(commands, Backdrop::Night)?;
         viewport.clear_solids(commands);
         let bindings = buffers.bind(viewport.bind(water)).with("look", &self.look);
-        viewport.develop(commands, Source::new("sims/shallow/view/globe.wgsl").variant("shore", self.shore.shader), bindings)
+        viewport.develop(
+            commands,
+            Source::new("sims/shallow/view/globe.wgsl").variant("shore", self.shore.shader),
+            bindings,
+        )
     }
 
     fn draw_map(

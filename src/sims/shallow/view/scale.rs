@@ -172,9 +172,9 @@ pub(super) fn round_up(amount: f32) -> f32 {
 pub(super) fn travel_lines(domain: &Domain, relief: &Relief) -> (f32, &'static str) {
     let length = (domain.size.as_vec2() * domain.cell).max_element();
     if length / (domain.gravity * relief.deep(domain)).sqrt() > 2.0 * HOUR {
-        (HOUR, "Water level (m), with a line for each hour of travel")
+        (HOUR, "Water level (m). A line for each hour")
     } else {
-        (HOUR / 6.0, "Water level (m), with a line for each 10 minutes of travel")
+        (HOUR / 6.0, "Water level (m). A line each 10 minutes")
     }
 }
 

@@ -25,7 +25,8 @@ fn only_a_wide_grid_in_degrees_is_on_a_sphere_unless_the_scene_says_otherwise() 
         (30.0, "terrain.earth = 'flat'", false),
         (30.0, "dispersion = true", false),
     ] {
-        let notices = sea(degrees, &format!("terrain.units = 'degrees'\n{keys}")).unwrap().simulation().notices().concat();
+        let notices =
+            sea(degrees, &format!("terrain.units = 'degrees'\n{keys}")).unwrap().simulation().notices().concat();
         assert_eq!(notices.contains("solved on a sphere"), is_on_sphere, "{degrees} {keys}: {notices}");
         assert_eq!(notices.contains("too much for a flat grid"), degrees > 1.0 && !is_on_sphere, "{notices}");
     }
@@ -53,9 +54,10 @@ fn volumes_on_a_sphere_are_those_of_its_surface() {
 
 #[test]
 fn a_gauge_goes_where_the_pointer_meets_the_globe_and_its_pin_stands_there() {
-    let mut water = start(&portable_gpu(), "terrain = { land = 'pacific', crop = [[150, -20], [-130, 50]], resolution = 20 }");
+    let mut water =
+        start(&portable_gpu(), "terrain = { land = 'pacific', crop = [[150, -20], [-130, 50]], resolution = 20 }");
     let (size, pixel) = (vec2(800.0, 600.0), vec2(560.0, 190.0));
-    let camera = water.first_camera();
+    let camera = water.opening_camera();
     act(&mut water, Some(("gauge", camera.ray(pixel, size))));
     act(&mut water, None);
     let gauge = crate::sims::shallow::instruments::Gauge::read(&water.scene().edits[0].settings);

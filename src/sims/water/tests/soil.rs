@@ -20,7 +20,8 @@ fn a_storm_on_a_valley_is_all_accounted_for_and_a_snapshot_carries_its_files() {
     let files =
         [("storm.csv", "time,rain\n20,90\n95,30\n200,0".into()), ("n.asc", grid("0.1 0.03")), ("f.asc", grid("5 50"))];
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    let text = "simulation = 'water'\nrain = 'storm.csv'\nmanning = 'n.asc'\ninfiltration = 'f.asc'\ninitial.level = -99
+    let text =
+        "simulation = 'water'\nrain = 'storm.csv'\nmanning = 'n.asc'\ninfiltration = 'f.asc'\ninitial.level = -99
         terrain = { land = 'valley', extent = [2400, 1200], resolution = 38 }\nboundary.east = 'open'";
     let mut water = Playback::new(&gpu, Scene::parse(text, folder.path()).unwrap()).unwrap();
     water.advance_to(150.0).unwrap();

@@ -341,7 +341,8 @@ impl Twin {
             // A face between two rows is wider or narrower than the cell. The cell's own pressure is not scaled with
             // it, because the cell's slanting sides take up the difference.
             for (flux, face, at, sign) in [(low, lows[k], k, 1.0), (high, highs[k], k + 1, -1.0)] {
-                let wider = if axis == 1 { self.width_at(at as f64) / self.width_at(k as f64 + 0.5) - 1.0 } else { 0.0 };
+                let wider =
+                    if axis == 1 { self.width_at(at as f64) / self.width_at(k as f64 + 0.5) - 1.0 } else { 0.0 };
                 let own = [0.0, 0.5 * g * face.h * face.h, 0.0];
                 (0..3).for_each(|part| gained[part] += sign * wider * (flux[part] - own[part]));
             }

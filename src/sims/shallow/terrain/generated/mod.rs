@@ -67,7 +67,9 @@ impl Land {
             Self::Valley | Self::Reservoir => valley::houses(noise),
             Self::Bay => bay::houses(noise),
             Self::Dune => beaches::dune_houses(noise),
-            Self::Flat | Self::Pond | Self::Bowl | Self::Bump | Self::Beach | Self::Barred | Self::Pacific => Vec::new(),
+            Self::Flat | Self::Pond | Self::Bowl | Self::Bump | Self::Beach | Self::Barred | Self::Pacific => {
+                Vec::new()
+            }
         }
     }
 
