@@ -51,7 +51,8 @@ const SLOTS: &[(&str, &str, &[&str])] = &[
         &[
             "sims/boids/view/obstacles.wgsl",
             "sims/lattice/view/plain.wgsl",
-            "sims/shallow/view/map.wgsl",
+            "sims/shallow/view/flat_map.wgsl",
+            "sims/shallow/view/globe.wgsl",
             "sims/shallow/view/soften.wgsl",
         ],
     ),
@@ -83,7 +84,11 @@ const SLOTS: &[(&str, &str, &[&str])] = &[
     ("sims/lattice/", "precision", &["sims/lattice/precision/f16.wgsl", "sims/lattice/precision/f32.wgsl"]),
     ("sims/lattice/", "storage", &["sims/lattice/storage/compact.wgsl", "sims/lattice/storage/full.wgsl"]),
     ("sims/shallow/", "coupling", &["sims/shallow/coupling/driven.wgsl", "sims/shallow/coupling/none.wgsl"]),
-    ("sims/shallow/", "faces", &["sims/shallow/march/limited.wgsl", "sims/shallow/march/smoothed.wgsl"]),
+    (
+        "sims/shallow/",
+        "faces",
+        &["sims/shallow/march/limited.wgsl", "sims/shallow/march/ocean.wgsl", "sims/shallow/march/smoothed.wgsl"],
+    ),
     ("sims/shallow/", "heights", &["sims/shallow/view/heights/padded.wgsl", "sims/shallow/view/heights/pairs.wgsl"]),
     ("sims/shallow/", "march", &["sims/shallow/march/hancock.wgsl", "sims/shallow/march/kp07.wgsl"]),
     ("sims/shallow/", "shore", &["sims/coast/shore.wgsl", "sims/shallow/view/calm.wgsl"]),

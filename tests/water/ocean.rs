@@ -48,8 +48,8 @@ fn a_ring_across_the_date_line_stays_round_at_55_degrees_north() {
     let radii = sums.map(|[weighted, weights]| weighted / weights);
     let (longest, shortest) = (greatest(radii), -greatest(radii.map(|radius| -radius)));
     assert_under("roundness of a ring at 55 degrees north", longest / shortest - 1.0, 0.02);
-    // The crest of a ring runs about a third of the hump's radius ahead of the wave speed.
-    assert_under("radius of that ring", (longest / (travelled + 3e4) - 1.0).abs(), 0.02);
+    // In linear theory on a plane, that mean lies 42.3 km ahead of the distance that a wave has travelled.
+    assert_under("radius of that ring", (longest / (travelled + 42.3e3) - 1.0).abs(), 0.02);
 }
 
 #[test]

@@ -11,6 +11,8 @@
 
 const THREADS = 128u;
 
+override HAS_ONE_RATE: bool;
+
 @group(0) @binding(2) var<uniform> step: Step;
 // The rate of infiltration in m/s: one for each cell, or a single one for them all.
 @group(0) @binding(5) var<storage, read> rates: array<f32>;
@@ -27,7 +29,7 @@ fn soak(thread: Thread) {
     var gained = 0.0;
     for (var cell = tally; cell < domain.cells; cell += tallies) {
         let before = water_at(cell);
-        let rate = rates[min(cell, arrayLength(&rates) - 1u)];
+        let rate = rates[select(cell, 0u, HAS_ONE_RATE)];
         if before.x > 0.0 && rate > 0.0 {
             let after = deepened(before, -rate * step.dt);
             replace_water(cell, after);

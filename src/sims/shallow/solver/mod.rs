@@ -202,8 +202,8 @@ impl Solver {
     pub(crate) fn set_infiltration(&mut self, rates: &[f32]) -> Result<()> {
         let gpu = &self.gpu;
         let soak = || {
-            let rates = gpu.storage_from("the rates of infiltration", rates)?;
-            let kernel = gpu.kernel(&Source::new("sims/shallow/soak.wgsl"), "soak")?;
+            let source = Source::new("sims/shallow/soak.wgsl").set("HAS_ONE_RATE", rates.len() == 1);
+            let (rates, kernel) = (gpu.storage_from("the rates of infiltration", rates)?, gpu.kernel(&source, "soak")?);
             self.for_each_parity(|bindings| {
                 let soak = kernel.bind(gpu, "infiltration", &bindings.with("rates", &rates))?;
                 Ok(soak.threads(ledger::soakers(&self.domain)))

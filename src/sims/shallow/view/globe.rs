@@ -123,3 +123,17 @@ impl GlobeBuffers {
         bindings.with("globe", &self.look).with("earth", &self.earth)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::Source;
+    use crate::gpu::testing::Mirrored;
+
+    #[test]
+    fn the_struct_matches_its_shader() {
+        let develop = Source::new("render/develop.wgsl").variant("layers", "render/layers/none.wgsl");
+        let globe = develop.variant("behind_splats", "sims/shallow/view/globe.wgsl");
+        GlobeLook::assert_matches(&globe.variant("shore", "sims/shallow/view/calm.wgsl"));
+    }
+}
