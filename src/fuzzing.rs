@@ -80,10 +80,11 @@ fn downloads() -> Vec<Sample> {
     stored.into_iter().chain(made).map(|(name, bytes)| Sample { name, bytes, opened: name }).collect()
 }
 
-/// Reads a terrain both cropped and whole. One of the two is enough.
+/// Reads a terrain cropped, whole and as an overview. One of the three is enough.
 fn read_download(path: &Path) -> Result<()> {
     let read = |crop| terrain::read_files(&Disk, &[path.to_owned()], &Options { crop, ..Options::default() });
-    read(Some(DOWNLOAD_CROP)).or(read(None)).map(drop)
+    let overview = terrain::overview(&Disk, &[path.to_owned()], &Options::default(), 7);
+    read(Some(DOWNLOAD_CROP)).or(read(None)).map(drop).or(overview.map(drop))
 }
 
 fn samples() -> Vec<Sample> {

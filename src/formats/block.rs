@@ -37,10 +37,20 @@ impl Block {
         Self { start: [0, 1].map(start), ..self }
     }
 
-    /// Copies this block out of `values`, which are those of a block that contains it.
-    pub(super) fn cut_from(self, outer: Self, values: &[f32]) -> Vec<f32> {
+    /// The columns and rows that are left when every `stride`th of each is taken, from the first on.
+    pub(super) fn thinned_size(self, stride: u32) -> [usize; 2] {
+        self.size.map(|count| count.div_ceil(stride) as usize)
+    }
+
+    /// Copies every `stride`th column and row of this block out of `values`, which are those of a block that contains
+    /// it.
+    pub(super) fn cut_from(self, outer: Self, values: &[f32], stride: u32) -> Vec<f32> {
         let [left, below] = [0, 1].map(|axis| (self.start[axis] - outer.start[axis]) as usize);
         let rows = values.chunks_exact(outer.size[0] as usize).skip(below).take(self.size[1] as usize);
-        rows.map(|row| &row[left..][..self.size[0] as usize]).collect::<Vec<_>>().concat()
+        let mut cut = Vec::with_capacity(self.thinned_size(stride).into_iter().product());
+        for row in rows.step_by(stride as usize) {
+            cut.extend(row[left..][..self.size[0] as usize].iter().step_by(stride as usize));
+        }
+        cut
     }
 }

@@ -264,7 +264,7 @@ mod tests {
             ("2024-01-02,1\n2024-01-01,2\n", "line 2: the date is not later than that on line 1"),
             ("date,level\n1,1\n2,2\n", "starts with 1, which is not a date"),
             ("time,level\n06:00,1\n07:00,2\n", "\"07:00\" is a time of day with no date"),
-            ("Date,Time,Level\n2024-01-31,06:00,n/a\n2024-01-31,07:00,2", "line 2, column 3"),
+            ("Date,Time,Level\n2024-01-31,06:00,high\n2024-01-31,07:00,2", "line 2, column 3"),
             ("0,low\n1,high\n", "two columns"),
             ("", "no row of numbers"),
         ] {

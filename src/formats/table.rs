@@ -29,7 +29,7 @@ impl Table {
     }
 }
 
-/// What a cell that is empty or says `NaN` means.
+/// What a cell that is empty, or says `NaN` or `NA`, means.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Nan {
     IsDamage,
@@ -138,7 +138,7 @@ pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize
     };
     let Some((first, first_line)) = uncommented().find(|(_, line)| is_row(line)) else {
         return Err(bad_input!(
-            "no row of numbers was found. Give one row a line, with commas, semicolons, tabs or spaces between its numbers"
+            "no row of numbers was found. Give one row a line, with commas, semicolons, tabs or spaces between its numbers, and no thousands separators"
         ));
     };
     // Between a pair of headings and the rows, a line that ends in a number is a damaged row, not a title.
@@ -173,7 +173,16 @@ pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize
             Nan::IsDamage => (line_number, separator.split(line)),
         })
     };
-    let width = separator.split(first_line).len();
+    // The first row may end in empty cells, where later rows have numbers.
+    let numbers_reach = |(_, cells): (usize, Vec<&str>)| {
+        cells.iter().rposition(|cell| number(cell).is_some()).map_or(0, |last| last + 1)
+    };
+    let width = match (separator.split(first_line).len(), separator.split_whole(first_line).len()) {
+        (filled, whole) if nan == Nan::IsAGap && whole > filled => {
+            rows().map(numbers_reach).fold(filled, usize::max).min(whole)
+        }
+        (filled, _) => filled,
+    };
     let has_numbers = |&column: &usize| {
         rows().any(|(_, cells)| {
             cells.get(column).is_some_and(|cell| {
@@ -195,12 +204,17 @@ pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize
     for (line_number, cells) in rows() {
         row_lines.push(line_number);
         for (column, cell) in kept.iter().filter_map(|&column| Some((column + 1, cells.get(column)?))) {
-            let value = if cell.is_empty() { Some(f64::NAN) } else { number(cell) };
+            let value = if is_missing(cell) { Some(f64::NAN) } else { number(cell) };
             let value = value.filter(|value| value.is_finite() || (value.is_nan() && nan == Nan::IsAGap));
             values.push(value.ok_or_else(|| {
-                bad_input!(
-                    "line {line_number}, column {column}: \"{cell}\" is not a number. Correct it, or delete the line"
-                )
+                let has_thousands = cell.chars().all(|sign| sign.is_ascii_digit() || "-.,; '".contains(sign))
+                    && cell.split(['.', ',', ';', ' ', '\'']).skip(1).any(|digits| digits.len() == 3);
+                let cure = if has_thousands {
+                    "Save the file without thousands separators"
+                } else {
+                    "Correct it, or delete the line"
+                };
+                bad_input!("line {line_number}, column {column}: \"{cell}\" is not a number. {cure}")
             })?);
             saw_point |= cell.contains('.');
             saw_comma |= cell.contains(',');
@@ -221,6 +235,11 @@ pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize
         }
     }
     Ok((Table { heading_rows, columns: kept.len(), values }, row_lines))
+}
+
+/// Whether a cell is empty, or has one of the words that R, spreadsheets and databases write for a missing value.
+fn is_missing(cell: &str) -> bool {
+    ["", "NA", "N/A", "#N/A", "NULL"].iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// One number and one other cell, starting with the number: a damaged row of a two-column table.
@@ -267,6 +286,16 @@ mod tests {
     }
 
     #[test]
+    fn a_missing_value_is_a_gap_even_at_the_end_of_the_first_row() {
+        for missing in ["", "NaN", "NA", "n/a", "#N/A", "null"] {
+            let file = format!("x,y,z\n1,2,{missing}\n3,4,{missing}\n5,6,7\n");
+            let (table, _) = parse_with_lines(&file, Nan::IsAGap).unwrap();
+            assert_eq!(format!("{:?}", table.values), "[1.0, 2.0, NaN, 3.0, 4.0, NaN, 5.0, 6.0, 7.0]", "{missing}");
+            assert_eq!(table.headings().unwrap(), ["x", "y", "z"]);
+        }
+    }
+
+    #[test]
     fn damage_is_reported_with_its_line() {
         for (file, cause) in [
             ("1,2,3\n\n4,x,6\n", "line 3, column 2: \"x\""),
@@ -279,6 +308,7 @@ mod tests {
             ("1,2,(3)\n4,5,(6)\n", "line 1, column 3"),
             ("t,h\nn/a,2\n4,5\n", "line 2, column 1: \"n/a\""),
             ("a,b,c\n1,x,y\n4,5,6\n", "line 2, column 2: \"x\""),
+            ("1;2;3\n4;5.100.000;6\n", "without thousands separators"),
             ("only words\n", "no row of numbers"),
         ] {
             let message = parse(file).unwrap_err().to_string();

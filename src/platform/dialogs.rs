@@ -12,6 +12,8 @@ use crate::error::bad_input;
 /// The files that a dialog asks for.
 pub(crate) enum Wanted {
     File,
+    /// One file, or several that belong together, such as the tiles of a terrain.
+    OneOrMoreFiles,
     /// Any number of files with this extension.
     Files(&'static str),
     /// A file to write. The text is a name to suggest.
@@ -59,6 +61,10 @@ impl Desktop {
         let dialog = rfd::AsyncFileDialog::new().set_parent(self.window.as_deref()?).set_title(title);
         Some(match wanted {
             Wanted::File => wait(dialog.pick_file()),
+            Wanted::OneOrMoreFiles => {
+                let files = dialog.pick_files();
+                wait(async { files.await.unwrap_or_default() })
+            }
             Wanted::NewFile(name) => wait(dialog.set_file_name(name).save_file()),
             Wanted::Files(extension) => {
                 let files = dialog.add_filter(extension.to_uppercase(), &[extension]).pick_files();

@@ -14,7 +14,9 @@ pub(crate) mod memory;
 #[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
 mod system;
 mod task;
+mod watched;
 
+pub(crate) use self::watched::Watch;
 pub(crate) use files::{Disk, Files};
 pub(crate) use lock::Lock;
 pub(crate) use system::{system_fonts, system_name};

@@ -20,6 +20,14 @@ pub(crate) struct Opening {
     pub(crate) assignments: Vec<(String, String)>,
 }
 
+/// What a worker is to open.
+#[derive(Clone)]
+struct Order {
+    opening: Opening,
+    /// The scene that a preview has made, which is then used in place of the file's own.
+    made: Option<Scene>,
+}
+
 /// How far a worker can take a scene.
 enum Prepared {
     Started(Box<Playback>),
@@ -29,6 +37,8 @@ enum Prepared {
 
 pub(crate) struct Loading {
     pub(crate) opening: Opening,
+    pub(super) is_of_preview: bool,
+    order: Order,
     worker: Task<Result<Prepared>>,
     /// What the worker gave, once it has ended. The outer error means that it panicked.
     outcome: Option<Result<Result<Prepared>>>,
@@ -37,11 +47,11 @@ pub(crate) struct Loading {
     compiled_before: usize,
 }
 
-impl Opening {
+impl Order {
     /// At the largest size that loads and is below `too_large`, unless the user chose one.
     fn load(&self, gpu: &Gpu, too_large: usize) -> Result<(Loaded, Option<Quality>)> {
-        let scene = Scene::open(&self.scene)?;
-        let assignments = || self.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let scene = self.made.clone().map_or_else(|| Scene::open(&self.opening.scene), Ok)?;
+        let assignments = || self.opening.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         let is_chosen = scene.states_its_size || assignments().any(|(key, _)| scene.is_sized_by(key));
         let load_at = |quality: Option<Quality>| {
             let mut scene = scene.clone();
@@ -55,8 +65,8 @@ impl Opening {
 
     /// Reads the files of the scene, or of a lesson's first scene.
     fn read(&self, gpu: &Gpu, largest: Quality) -> Result<(Loaded, Option<Quality>)> {
-        if lesson::is_lesson(&self.scene) {
-            return Ok((Loaded::new(gpu, Lesson::open(&self.scene)?.steps[0].scenes[0].clone())?, None));
+        if lesson::is_lesson(&self.opening.scene) {
+            return Ok((Loaded::new(gpu, Lesson::open(&self.opening.scene)?.steps[0].scenes[0].clone())?, None));
         }
         self.load(gpu, largest as usize + 1)
     }
@@ -88,9 +98,21 @@ impl Opening {
 impl Loading {
     /// Unless the user chose a size, the scene opens at one that is no larger than `largest`.
     pub(crate) fn begin(gpu: &Gpu, opening: Opening, largest: Quality) -> Self {
-        let (wanted, compiled_before) = (opening.clone(), gpu.pipelines_compiled());
+        Self::of(gpu, Order { opening, made: None }, largest)
+    }
+
+    /// Does the same for a scene that has been made for the file at `origin`.
+    pub(super) fn begin_with(gpu: &Gpu, origin: PathBuf, made: Scene, largest: Quality) -> Self {
+        let opening = Opening { scene: origin, assignments: Vec::new() };
+        Self::of(gpu, Order { opening, made: Some(made) }, largest)
+    }
+
+    fn of(gpu: &Gpu, order: Order, largest: Quality) -> Self {
+        let (wanted, compiled_before) = (order.clone(), gpu.pipelines_compiled());
         Self {
-            opening,
+            opening: order.opening.clone(),
+            is_of_preview: order.made.is_some(),
+            order,
             worker: workers::spawn(gpu, move |gpu| wanted.prepare(&gpu, largest)),
             outcome: None,
             gpu: gpu.clone(),
@@ -116,7 +138,7 @@ impl Loading {
         let broken = || failure!("{scene} could not be opened. Please report this, with the file");
         match self.outcome.and_then(Result::ok).ok_or_else(broken)?? {
             Prepared::Started(playback) => Ok(*playback),
-            Prepared::Read(read) => self.opening.start(&self.gpu, *read),
+            Prepared::Read(read) => self.order.start(&self.gpu, *read),
         }
     }
 }

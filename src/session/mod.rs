@@ -17,6 +17,7 @@ mod opening_size;
 mod pictures;
 mod pointed;
 mod preferences;
+mod preview;
 pub(crate) mod recovery;
 mod request;
 mod resolution;
@@ -48,6 +49,7 @@ pub(crate) use self::messages::{Message, MessageKind};
 use self::open_scene::{Changes, OpenScene};
 pub(crate) use self::pointed::Pointer;
 pub(crate) use self::preferences::{Preferences, Store};
+pub(crate) use self::preview::{Corners, Preview, PreviewRequest};
 pub(crate) use self::request::{Event, Question, Request};
 pub(crate) use self::sharing::Share;
 pub(crate) use self::sketch::SketchChange;
@@ -133,12 +135,14 @@ impl Session {
         let had_requests = !requests.is_empty();
         self.carry_out_all(requests);
         self.workspace.unsaved.follow(&self.open, elapsed, &mut self.workspace.messages);
+        let is_reading = self.attempt(Self::follow_preview) == Some(true);
         self.attempt(Self::show_loaded_scene);
         self.attempt(|session| session.workspace.keep_preferences());
         let is_lab_open = self.workspace.sweeps.is_lab_open;
         let waits_for_kernels = self.follow_workshop(elapsed);
         if !is_lab_open && !self.is_filming() {
-            if !waits_for_kernels {
+            // The scene stands still behind a preview, so that the user can go back to it as it was.
+            if !waits_for_kernels && self.workspace.preview.is_none() {
                 self.attempt(|session| {
                     session.open.advance(elapsed).map(|news| session.workspace.messages.pass_on(Ok(news)))
                 });
@@ -149,11 +153,11 @@ impl Session {
         self.attempt(|session| session.open.read_under(pointer));
         let is_checking = self.check.as_mut().is_some_and(AdapterCheck::advance);
         let is_explaining = self.attempt(|session| session.insight.advance(&session.gpu, &session.open, elapsed));
-        let has_jobs = self.work_on_jobs() | self.follow_class(elapsed) | (is_explaining == Some(true));
+        let has_jobs = self.work_on_jobs() | self.follow_class(elapsed) | (is_explaining == Some(true)) | is_reading;
         if self.is_filming() {
             self.open.keep_drawing();
         }
-        let is_moving = self.open.end_frame() && !is_lab_open;
+        let is_moving = self.open.end_frame() && !is_lab_open && self.workspace.preview.is_none();
         is_moving || had_requests || has_jobs || is_checking || self.loading.is_some() || !self.waiting.is_empty()
     }
 
@@ -252,6 +256,7 @@ impl Session {
     fn carry_out_all(&mut self, new: Vec<Request>) {
         let mut requests = std::mem::take(&mut self.waiting);
         requests.extend(new);
+        self.leave_out_sidecars(&mut requests);
         if self.is_filming() {
             self.waiting = requests.extract_if(.., |request| request.concerns_files()).collect();
             requests.retain(|request| !request.changes_the_run());
@@ -315,10 +320,8 @@ impl Session {
             Request::Open(path) if files::has_ending(&path, "json") => {
                 workspace.in_lab(|sweeps, folders| sweeps.overlay(&path, folders))
             }
-            Request::Open(scene) => {
-                let largest = workspace.preferences.opening_size(gpu);
-                self.loading = Some(Loading::begin(gpu, Opening { scene, assignments: Vec::new() }, largest));
-            }
+            Request::Open(path) => self.begin_to_open(path)?,
+            Request::Preview(request) => self.carry_out_in_preview(request),
             Request::Save(path) => workspace.save_scene(open, path)?,
             Request::SaveSnapshot(path) => workspace.save_snapshot(open, path)?,
             Request::SaveFields => workspace.save_fields(open)?,
@@ -361,6 +364,15 @@ impl Session {
         Ok(())
     }
 
+    /// A terrain gets a preview first.
+    fn begin_to_open(&mut self, scene: PathBuf) -> Result<()> {
+        if !self.preview(&scene)? {
+            let largest = self.workspace.preferences.opening_size(&self.gpu);
+            self.loading = Some(Loading::begin(&self.gpu, Opening { scene, assignments: Vec::new() }, largest));
+        }
+        Ok(())
+    }
+
     fn swap_runs(&mut self) -> Result<()> {
         if self.open.swap_runs()? {
             self.workspace.unsaved.swap_runs();
@@ -383,6 +395,14 @@ impl Session {
         let Some(loading) = self.loading.take_if(|loading| is_free && loading.is_ready_within(Duration::ZERO)) else {
             return Ok(());
         };
+        if loading.is_of_preview {
+            self.show_previewed_scene(loading);
+            return Ok(());
+        }
+        self.show_scene_of(loading)
+    }
+
+    fn show_scene_of(&mut self, loading: Loading) -> Result<()> {
         // The draft is read first, since keeping the work that it replaces may push it out of its folder.
         let draft = self.workspace.unsaved.draft_at(&loading.opening.scene);
         self.replace_scene(Started::after(&self.gpu, loading)?.0);
@@ -401,6 +421,7 @@ impl Session {
         self.workspace.unsaved.let_go();
         self.workspace.messages.dismiss();
         self.workspace.sketch = Default::default();
+        self.workspace.preview = None;
         self.workspace.workshop.work.forget_scene();
         self.open = scene;
         self.events.push(Event::SceneReplaced);

@@ -7,6 +7,7 @@ use super::capture_options::CaptureOptions;
 use super::captures::{Cue, Destination};
 use super::class::{ClassFile, ClassRequest};
 use super::preferences::Preferences;
+use super::preview::PreviewRequest;
 use super::sharing::Share;
 use super::sketch::SketchChange;
 use super::sweeps::{ChartChange, SweepOrder};
@@ -58,6 +59,8 @@ pub(crate) enum Request {
     /// Asks the user to choose a file.
     Ask(Question),
     Open(PathBuf),
+    /// Crops, corrects, starts or cancels the terrain that is being previewed.
+    Preview(PreviewRequest),
     Save(PathBuf),
     SaveSnapshot(PathBuf),
     SaveFields,

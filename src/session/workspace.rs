@@ -7,6 +7,7 @@ use super::class::Class;
 use super::messages::Messages;
 use super::open_scene::OpenScene;
 use super::preferences::{Preferences, Store};
+use super::preview::Preview;
 use super::sketch::Sketch;
 use super::sweeps::Sweeps;
 use super::unsaved::Unsaved;
@@ -23,6 +24,8 @@ pub(crate) struct Workspace {
     pub(crate) class: Class,
     pub(crate) sweeps: Sweeps,
     pub(crate) workshop: Workshop,
+    /// The terrain that the user is about to open.
+    pub(crate) preview: Option<Preview>,
     pub(crate) sketch: Sketch,
     pub(crate) captures: Captures,
     pub(crate) messages: Messages,
@@ -41,6 +44,7 @@ impl Workspace {
             unsaved: Unsaved::default(),
             class: Class::default(),
             sweeps: Sweeps::default(),
+            preview: None,
             sketch: Sketch::default(),
             captures: Captures::default(),
             messages: Messages::default(),

@@ -35,6 +35,7 @@ pub(crate) use state::{Contents, Part, Saved, State};
 pub(crate) use tool::{Inspection, PointValue, PointValues, Tool};
 pub(crate) use traffic::{Traffic, TrafficCounter};
 pub(crate) use walkthrough::{ArrayView, Numbers, Recording, Stage, Walkthrough};
+pub(crate) use water::preview::{CORRECTIONS, Happening, Scenario, Survey, scene_round_terrain};
 
 use std::path::Path;
 

@@ -51,7 +51,7 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect, panes: Opt
             })
         });
     }
-    if let Some(loading) = &cx.session.loading {
+    if let Some(loading) = cx.session.loading.as_ref().filter(|_| cx.session.workspace.preview.is_none()) {
         let progress = |ui: &mut Ui| {
             ui.set_width(260.0);
             ui.vertical_centered(|ui| widgets::show_progress(ui, &loading.opening, Some(loading)))

@@ -28,7 +28,8 @@ fn title(question: &Question) -> &'static str {
 
 fn wanted(question: &Question) -> Wanted {
     match question {
-        Question::Open | Question::Key(..) => Wanted::File,
+        Question::Open => Wanted::OneOrMoreFiles,
+        Question::Key(..) => Wanted::File,
         Question::Save(name) | Question::Snapshot(name) | Question::Export(name) => Wanted::NewFile(name.clone()),
         Question::Results => Wanted::Files("json"),
         Question::Class(file) => file.wanted(),

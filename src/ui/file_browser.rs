@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Atom, Button, Context, Id, Key, Label, Modal, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::theme;
+use super::{shortcuts, theme};
 use crate::platform::dialogs::Wanted;
 use crate::platform::{files, folders};
 
@@ -67,12 +67,17 @@ impl Browser {
             ui.separator();
             let is_entered = ui.horizontal(|ui| self.show_name(ui)).inner;
             // The line is always there, so that the buttons stay in place.
-            ui.colored_label(theme::warning(ui), self.problem.as_deref().unwrap_or_default());
+            match (&self.problem, &self.wanted) {
+                (None, Wanted::OneOrMoreFiles) => {
+                    ui.weak(format!("Hold {} to choose several tiles of a terrain.", shortcuts::command_key(context)))
+                }
+                (problem, _) => ui.colored_label(theme::warning(ui), problem.as_deref().unwrap_or_default()),
+            };
             ui.horizontal(|ui| {
                 let verb = match self.wanted {
                     Wanted::NewFile(_) if self.to_replace.is_some() => "Replace",
                     Wanted::NewFile(_) => "Save",
-                    Wanted::File | Wanted::Files(_) => "Open",
+                    _ => "Open",
                 };
                 let is_clicked = ui.add(Button::new(verb).selected(true)).clicked();
                 if ui.button("Cancel").clicked() {
@@ -128,7 +133,9 @@ impl Browser {
                 self.has_opened_a_folder = true;
                 return false;
             }
-            Some((entry, is_double)) if !(is_double && self.selected.contains(&entry.path)) => self.select(entry),
+            Some((entry, is_double)) if !(is_double && self.selected.contains(&entry.path)) => {
+                self.select(entry, ui.input(|input| input.modifiers.command || input.modifiers.shift));
+            }
             _ => {}
         }
         self.entries = Some(entries);
@@ -190,9 +197,10 @@ impl Browser {
         self.wants_focus = true;
     }
 
-    fn select(&mut self, entry: &Entry) {
+    /// `is_adding` says whether a key is held that adds a file to those already selected.
+    fn select(&mut self, entry: &Entry, is_adding: bool) {
         self.forget_the_problem();
-        if let Wanted::Files(_) = self.wanted {
+        if matches!((&self.wanted, is_adding), (Wanted::Files(_), _) | (Wanted::OneOrMoreFiles, true)) {
             self.typed.clear();
             match self.selected.iter().position(|path| *path == entry.path) {
                 Some(index) => _ = self.selected.remove(index),
@@ -223,9 +231,15 @@ impl Browser {
             return None;
         }
         let problem = match &self.wanted {
-            Wanted::Files(_) if !self.selected.is_empty() => return Some(self.selected.clone()),
-            Wanted::File | Wanted::Files(_) if files::exists(&path) => return Some(vec![path]),
-            Wanted::File | Wanted::Files(_) => format!("There is no file {}. Check the name.", path.display()),
+            Wanted::OneOrMoreFiles | Wanted::Files(_) if !self.selected.is_empty() => {
+                return Some(self.selected.clone());
+            }
+            Wanted::File | Wanted::OneOrMoreFiles | Wanted::Files(_) if files::exists(&path) => {
+                return Some(vec![path]);
+            }
+            Wanted::File | Wanted::OneOrMoreFiles | Wanted::Files(_) => {
+                format!("There is no file {}. Check the name.", path.display())
+            }
             Wanted::NewFile(suggested) => {
                 if path.extension().is_none() {
                     path.set_extension(Path::new(suggested).extension().unwrap_or_default());

@@ -5,15 +5,15 @@ use egui::{Panel, Ui, vec2};
 use super::dialog::Dialog;
 use super::state::PanelContext;
 use super::{
-    adapter_check, charts, class, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, shortcuts,
-    side_panel, theme, tool_rail, top_bar, transport, widgets, workshop,
+    adapter_check, charts, class, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, preview,
+    shortcuts, side_panel, theme, tool_rail, top_bar, transport, widgets, workshop,
 };
 use crate::session::Request;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (context, workspace) = (&ui.ctx().clone(), &cx.session.workspace);
     theme::follow(context, &workspace.preferences);
-    if !cx.state.dialog.as_ref().is_some_and(Dialog::is_in_the_window) {
+    if !cx.state.dialog.as_ref().is_some_and(Dialog::is_in_the_window) && workspace.preview.is_none() {
         explainer::take_keys(context, cx);
         shortcuts::handle(context, cx);
     }
@@ -38,6 +38,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if cx.state.shows_keys {
         cx.state.shows_keys = keys_list::show(context);
     }
+    preview::show(context, cx);
     if let Some(requests) = cx.state.dialog.as_mut().and_then(|dialog| dialog.show(context)) {
         cx.requests.extend(requests);
         cx.state.dialog = None;

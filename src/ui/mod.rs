@@ -29,6 +29,7 @@ mod pen;
 mod picture;
 mod pointer;
 mod presenting;
+mod preview;
 mod readout;
 mod shortcuts;
 mod side_panel;

@@ -1,7 +1,7 @@
 //! A control for any declared parameter.
 
 use egui::{
-    Align, Color32, ComboBox, DragValue, Key, Label, Layout, Response, Sides, Slider, SliderClamping, TextEdit, Ui,
+    Align, Color32, ComboBox, DragValue, Id, Key, Label, Layout, Response, Sides, Slider, SliderClamping, TextEdit, Ui,
     UiBuilder, vec2,
 };
 
@@ -170,37 +170,60 @@ fn file_button(ui: &mut Ui) -> bool {
 /// Typed text, which is given when the user leaves it. Left empty, an optional key is unset, and a key that named a
 /// file has its default again.
 fn field(ui: &mut Ui, owner: Owner, param: &'static Param, value: &Value, unit: &str) -> (Response, Vec<Request>) {
-    let (written, held) = (value.to_string(), ui.scope_id().with("typed"));
+    let (mut requests, held) = (Vec::new(), ui.scope_id().with("typed"));
+    let response = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if matches!(param.kind, Kind::File | Kind::Files | Kind::NumberOrFile(_)) && file_button(ui) {
+            requests.push(owner.ask_for_file(param.key));
+        }
+        value_field(ui, held, param, value, unit)
+    });
+    let (response, input) = response.inner;
+    requests.extend(input.map(|input| owner.set(param.key, input)));
+    (response, requests)
+}
+
+/// A field for a parameter's value, and what the user has typed there once they leave it.
+pub(super) fn value_field(
+    ui: &mut Ui,
+    held: Id,
+    param: &Param,
+    value: &Value,
+    unit: &str,
+) -> (Response, Option<Input>) {
+    let written = value.to_string();
     let shown = if let Value::Pair(_) | Value::Triple(_) | Value::Extent(_) = value {
         written.trim_matches(['[', ']'])
     } else {
         &written
     };
+    let hint = if param.default == Value::Unset { "not set" } else { "" };
+    let (response, typed) = text_field(ui, held, shown, [hint, unit]);
+    let input = |text: String| match param.kind {
+        _ if text.trim().is_empty() && !value.files().is_empty() => Input::Chosen(param.default.clone()),
+        Kind::Number(_) => Input::Typed(with_decimal_point(text)),
+        _ => Input::Typed(text),
+    };
+    (response, typed.map(input))
+}
+
+/// A field that fills its row, and its text once the user has changed it and left it. Until then, the text is kept
+/// under the id `held`.
+pub(super) fn text_field(ui: &mut Ui, held: Id, shown: &str, [hint, unit]: [&str; 2]) -> (Response, Option<String>) {
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(held)).unwrap_or_else(|| shown.to_owned());
-    let mut requests = Vec::new();
-    let response = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if matches!(param.kind, Kind::File | Kind::Files | Kind::NumberOrFile(_)) && file_button(ui) {
-            requests.push(owner.ask_for_file(param.key));
-        }
-        let hint = if param.default == Value::Unset { "not set" } else { "" };
-        let field = TextEdit::singleline(&mut text).hint_text(hint).suffix(unit.to_owned());
-        ui.add(field.desired_width(ui.available_width()))
-    });
-    let response = response.inner;
+    let field = TextEdit::singleline(&mut text).hint_text(hint).suffix(unit.to_owned());
+    let response = ui.add(field.desired_width(ui.available_width()));
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(held, text));
-    } else if response.lost_focus() && text != shown && !ui.input(|input| input.key_pressed(Key::Escape)) {
-        // A comma before three digits might group thousands, so that is left for the key to refuse.
-        let has_decimal_comma =
-            matches!(param.kind, Kind::Number(_)) && text.split_once(',').is_some_and(|(_, digits)| digits.len() != 3);
-        let input = match text {
-            _ if text.trim().is_empty() && !value.files().is_empty() => Input::Chosen(param.default.clone()),
-            _ if has_decimal_comma => Input::Typed(text.replace(',', ".")),
-            _ => Input::Typed(text),
-        };
-        requests.push(owner.set(param.key, input));
+        return (response, None);
     }
-    (response, requests)
+    let is_given = response.lost_focus() && text != shown && !ui.input(|input| input.key_pressed(Key::Escape));
+    (response, is_given.then_some(text))
+}
+
+/// Turns a decimal comma into a point. A comma before three digits might group thousands, so that is left to be refused.
+pub(super) fn with_decimal_point(number: String) -> String {
+    let has_decimal_comma = number.split_once(',').is_some_and(|(_, digits)| digits.len() != 3);
+    if has_decimal_comma { number.replace(',', ".") } else { number }
 }
 
 /// A label and a number to type in, above a slider. Returns any new value, and whether a file is wanted in its place.

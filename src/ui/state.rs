@@ -9,6 +9,7 @@ use super::handling::Handling;
 use super::lab::Lab;
 use super::measuring::{Ruler, Stopwatch};
 use super::pen::{Nib, Pen};
+use super::preview::Map;
 use super::side_panel::SidePanel;
 use super::workshop::WorkshopPanel;
 use crate::Result;
@@ -46,6 +47,8 @@ pub(crate) struct UiState {
     pub(super) class: ClassPanel,
     pub(super) drawer: Drawer,
     pub(super) dialog: Option<Dialog>,
+    /// The map in the preview of a terrain.
+    pub(super) map: Map,
     pub(super) shows_keys: bool,
     /// With no tool, the pointer moves the camera and inspects.
     pub(super) tool: Option<&'static Tool>,
@@ -84,6 +87,7 @@ impl UiState {
             class: ClassPanel::default(),
             drawer: Drawer::default(),
             dialog: None,
+            map: Map::default(),
             shows_keys: false,
             tool: None,
             pen: Pen::default(),
@@ -160,6 +164,7 @@ impl UiState {
     /// Has every texture of the panels made again, for a renderer that has not seen them.
     pub(super) fn forget_textures(&mut self) {
         self.lab.forget_chart();
+        self.map = Map::default();
         self.gallery.cards.iter_mut().for_each(|card| card.texture = None);
     }
 }

@@ -9,6 +9,7 @@ use crate::gpu::{AdapterKind, Gpu, full_name};
 use crate::platform::dialogs::Desktop;
 use crate::platform::folders::Folders;
 use crate::session::{Loading, Opening, Preferences, Session, Started, Store, Workspace};
+use crate::sims::{DEFAULT_SIMULATION, scene_round_terrain};
 use crate::ui::{self, App, PaneTextures, UiState, theme};
 use crate::{Error, Result};
 
@@ -78,7 +79,7 @@ impl Launch {
             let largest = preferences.opening_size(gpu);
             // If the measurement cannot be saved, the next start only has to make it again.
             self.store.keep(&preferences).unwrap_or_else(|error| log::warn!("{error}"));
-            self.loading = Some(Loading::begin(gpu, self.opening.clone(), largest));
+            self.loading = Some(Loading::begin(gpu, self.first_scene(), largest));
         }
         let Some(loading) = self.loading.take_if(|loading| loading.is_ready_within(Duration::ZERO)) else {
             return Ok(None);
@@ -92,8 +93,18 @@ impl Launch {
             session.keep_work_in(folder.join("unsaved"));
         }
         session.set_up_workshop(self.settings.as_deref(), self.kernels.take());
+        if session.open.origin != self.opening.scene {
+            session.preview(&self.opening.scene)?;
+        }
         self.report_troubles(gpu, &mut session.workspace, failures);
         Ok(Some(App::new(session, state, panes)))
+    }
+
+    /// A terrain that has no keys set for it gets a preview, which is shown over the default scene.
+    fn first_scene(&self) -> Opening {
+        let Opening { scene, assignments } = self.opening.clone();
+        let has_preview = assignments.is_empty() && scene_round_terrain(&scene).is_some();
+        Opening { scene: if has_preview { DEFAULT_SIMULATION.into() } else { scene }, assignments }
     }
 
     /// Tells the user of anything that went wrong on the way to the first scene.

@@ -10,7 +10,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
 
-use super::{Options, Terrain, excerpts, is_terrain, range, read_files};
+use super::{Options, Terrain, excerpts, is_terrain, overview, range, read_files};
 use crate::Result;
 use crate::gpu::testing::{random_words, seeded};
 
@@ -248,5 +248,62 @@ proptest! {
         let joined = join(&files, Some([at(end), at(start)])).unwrap();
         let expected = read("part.asc", &part(start, end), None).unwrap();
         prop_assert_eq!(Terrain { notices: vec![], ..joined }, Terrain { notices: vec![], ..expected });
+    }
+}
+
+#[test]
+fn an_overview_has_evenly_spaced_cells_of_the_terrain_in_every_format() {
+    let names = ["gebco.nc", "etopo3.nc", "gmt_flat.nc", "zstd.tif", "planar_zstd.tif", "two_bands.tif", "tfw.tif"];
+    for name in names.into_iter().chain(["quarters.zip", "surfer.grd", "N46E010.hgt.gz"]) {
+        let (files, paths) = (folder(&[(name, &fixture(name))]), [PathBuf::from(name)]);
+        let whole = join(&files, None).unwrap();
+        let at = |shares: [f64; 2]| {
+            [0, 1].map(|axis| whole.origin[axis] + shares[axis] * whole.step[axis] * f64::from(whole.size[axis]))
+        };
+        for (crop, most_across) in [(None, 7), (Some([at([0.13, 0.2]), at([0.81, 0.93])]), 10)] {
+            let terrain = join(&files, crop).unwrap();
+            let seen = overview(&files, &paths, &Options { crop, ..Options::default() }, most_across).unwrap();
+            let stride = terrain.size[0].max(terrain.size[1]).div_ceil(most_across) as usize;
+            let [columns, rows] =
+                terrain.size.map(|count| ((count as usize - 1) % stride / 2..count as usize).step_by(stride));
+            let cells = rows.flat_map(|y| columns.clone().map(move |x| y * terrain.size[0] as usize + x));
+            assert_eq!(seen.coarse.heights, cells.map(|cell| terrain.heights[cell]).collect::<Vec<_>>(), "{name}");
+            assert_eq!((seen.size, seen.coarse.origin), (terrain.size, terrain.origin), "{name}");
+            let width = |terrain: &Terrain| terrain.cell[0] * f64::from(terrain.size[0]);
+            assert!((width(&seen.coarse) / width(&terrain) - 1.0).abs() < 1e-12, "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_overview_of_a_masked_grid_has_its_gaps() {
+    let (files, paths) = (folder(&[("mask.tif", &fixture("mask.tif"))]), [PathBuf::from("mask.tif")]);
+    let seen = overview(&files, &paths, &Options::default(), 20).unwrap();
+    assert!(
+        says(&seen.coarse, "In a sample of one cell in 4, 16 of the 300 cells have no data"),
+        "{:?}",
+        seen.coarse.notices
+    );
+}
+
+#[test]
+fn a_grid_that_is_too_large_to_read_is_sampled_if_a_resolution_is_given() {
+    // Two small tiles that lie far apart make a grid of 20,000 by 20,000 cells.
+    let [near, far] = [0.0, 19_800.0].map(|corner| esri([200, 200], [corner; 2], 1.0, |x, _| x));
+    let files = folder(&[("a.asc", &near), ("b.asc", &far)]);
+    assert!(join(&files, None).unwrap_err().to_string().contains("Set terrain.crop or terrain.resolution"));
+    let paths: Vec<PathBuf> = files.keys().cloned().collect();
+    let terrain = read_files(&files, &paths, &Options { resolution: Some(100), ..Options::default() }).unwrap();
+    assert_eq!((terrain.size, terrain.cell), ([200, 200], [100.0, 100.0]));
+    assert_eq!([terrain.heights[1], terrain.heights[200 * 200 - 1]], [149.5, 19_949.5]);
+    assert!(says(&terrain, "only one column and one row in 100 are read"));
+}
+
+#[test]
+fn a_table_that_holds_no_terrain_is_refused_as_a_terrain_and_not_as_a_scene() {
+    for (text, cause) in [("", "no row of numbers"), ("x,y,z\n", "no row of numbers"), ("x,y\n1,2\n", "three columns")]
+    {
+        let message = read("points.csv", text.as_bytes(), None).unwrap_err().to_string();
+        assert!(message.contains(cause), "{text:?}: {message}");
     }
 }

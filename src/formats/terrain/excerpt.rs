@@ -47,6 +47,11 @@ pub(crate) fn excerpts(
         tiles_of_files.push(first..tiles.len());
     }
     let mosaic = Mosaic::plan(&mut tiles, options)?;
+    if super::is_too_large(mosaic.size) {
+        return Err(bad_input!(
+            "the cropped terrain has too many cells to be copied into a snapshot or a lesson. Save the scene instead, or narrow terrain.crop"
+        ));
+    }
     for (path, own_tiles) in paths.iter().zip(tiles_of_files) {
         let pieces = || mosaic.pieces.iter().filter(|piece| own_tiles.contains(&piece.tile));
         let bytes: u64 = pieces().map(|piece| 4 * piece.block.cells() as u64).sum();
@@ -86,13 +91,13 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Vec<Tile>> {
             super::gaps::mark(&mut values);
             kept.push((block, values));
         }
-        let read = move |block: Block| {
+        let read = move |block: Block, stride| {
             let (outer, values) = kept.iter().find(|(outer, _)| outer.contains(block)).ok_or_else(|| {
                 bad_input!(
                     "this copy came with a snapshot or a lesson, and holds only the part that was cropped then. Keep terrain.crop within that part, or open the original file"
                 )
             })?;
-            Ok(block.cut_from(*outer, values))
+            Ok(block.cut_from(*outer, values, stride))
         };
         tiles.push(Tile::in_file(raster, [false; 2], read).named(path));
     }

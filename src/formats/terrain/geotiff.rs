@@ -63,12 +63,12 @@ pub(super) fn open(files: &dyn Files, path: &Path, sidecars: &Sidecars) -> Resul
         Some(axes) => axes.map(|axis| axis.step < 0.0),
         None => sidecars.place(&mut raster)?,
     };
-    Ok(Tile::in_file(raster, reversed, move |block| {
+    Ok(Tile::in_file(raster, reversed, move |block, stride| {
         // A sparse file leaves out the tiles that have no data or, if it has no such value, those that are all zero.
-        let mut values = page.read(reader.inner(), block, no_data.unwrap_or(0.0))?;
+        let mut values = page.read(reader.inner(), block, stride, no_data.unwrap_or(0.0))?;
         values.iter_mut().filter(|value| Some(**value) == no_data).for_each(|value| *value = f32::NAN);
         for mask in masks.iter_mut().flatten() {
-            mask.apply(block, &mut values)?;
+            mask.apply(block, stride, &mut values)?;
         }
         scaling.apply(&mut values);
         Ok(values)

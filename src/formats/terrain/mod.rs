@@ -16,6 +16,7 @@ mod matrix;
 mod mosaic;
 mod netcdf;
 mod open;
+mod overview;
 mod picture;
 mod projection;
 mod resample;
@@ -42,6 +43,7 @@ pub(crate) use self::excerpt::{excerpts, is_excerpt};
 pub(crate) use self::gaps::Gap;
 use self::mosaic::Mosaic;
 pub(crate) use self::open::is_terrain;
+pub(crate) use self::overview::{Overview, overview};
 pub(crate) use self::projection::Projection;
 pub(crate) use self::resample::resample;
 pub(crate) use self::sidecars::{has_world_file, sidecar_files};
@@ -88,6 +90,8 @@ pub(crate) struct Options {
     pub(crate) cell_size: Option<f64>,
     /// The heights of a picture's black and white.
     pub(crate) height_range: Option<[f64; 2]>,
+    /// The cells along the longer side that will be used. With it, a sample is read of a grid that has too many.
+    pub(crate) resolution: Option<u32>,
     /// Whether the values are depths.
     pub(crate) positive_down: Option<bool>,
     /// Two opposite corners of the part to read, in the file's coordinates.
@@ -110,6 +114,9 @@ struct Raster {
     looks_like_degrees: Option<bool>,
     /// Whether the cells were made from scattered points, for which the user may choose their size.
     uses_cell_size: bool,
+    /// How the heights were found, if the file is a picture.
+    #[serde(skip)]
+    picture: Option<picture::PictureKind>,
     notices: Vec<String>,
 }
 
@@ -127,6 +134,29 @@ const HEIGHT_RANGE_IS_UNUSED: &str = "terrain.height_range is not used, because 
 
 /// Reads a terrain from one file, or from several that are tiles of it.
 pub(crate) fn read_files(files: &dyn Files, paths: &[PathBuf], options: &Options) -> Result<Terrain> {
+    let (mut tiles, name) = open_tiles(files, paths, options)?;
+    let at_name = |error: crate::Error| error.at(&name);
+
+    let (mut raster, corner) = if tiles.len() == 1 && options.crop.is_none() && !is_too_large(tiles[0].raster.size) {
+        let mut raster = tiles.remove(0).read_whole()?;
+        heights::convert(&mut raster, options);
+        (raster, None)
+    } else {
+        let mosaic = Mosaic::plan(&mut tiles, options).map_err(at_name)?;
+        if let Some(resolution) = options.resolution.filter(|_| is_too_large(mosaic.size)) {
+            return overview::for_resolution(&mosaic, tiles, &name, options, resolution);
+        }
+        mosaic.thinned_size(1).map_err(at_name)?;
+        (mosaic.assemble(tiles, options)?, Some(mosaic.placement.origin))
+    };
+    let gaps = gaps::fill(raster.size, &mut raster.values, &mut raster.notices).map_err(at_name)?;
+    let terrain = units::measure(raster, options).map_err(at_name)?;
+    // A crop keeps its place even in a file without coordinates.
+    Ok(Terrain { gaps, origin: corner.unwrap_or(terrain.origin), ..terrain })
+}
+
+/// The tiles in these files, of which there is at least one, and the name that errors give to them together.
+fn open_tiles(files: &dyn Files, paths: &[PathBuf], options: &Options) -> Result<(Vec<Tile>, String)> {
     if let Some(size) = options.cell_size.filter(|size| !(size.is_finite() && *size > 0.0)) {
         return Err(bad_input!("terrain.cell_size is {size}. Give a length in metres, above zero"));
     }
@@ -140,20 +170,7 @@ pub(crate) fn read_files(files: &dyn Files, paths: &[PathBuf], options: &Options
         [only] => only.display().to_string(),
         _ => "terrain.file".to_owned(),
     };
-    let at_name = |error: crate::Error| error.at(&name);
-
-    let (mut raster, corner) = if tiles.len() == 1 && options.crop.is_none() {
-        let mut raster = tiles.remove(0).read_whole()?;
-        heights::convert(&mut raster, options);
-        (raster, None)
-    } else {
-        let mosaic = Mosaic::plan(&mut tiles, options).map_err(at_name)?;
-        (mosaic.assemble(tiles, options)?, Some(mosaic.placement.origin))
-    };
-    let gaps = gaps::fill(raster.size, &mut raster.values, &mut raster.notices).map_err(at_name)?;
-    let terrain = units::measure(raster, options).map_err(at_name)?;
-    // A crop keeps its place even in a file without coordinates.
-    Ok(Terrain { gaps, origin: corner.unwrap_or(terrain.origin), ..terrain })
+    Ok((tiles, name))
 }
 
 /// Refuses tiles that had to be read whole, once they have more cells together than a terrain may.
@@ -185,13 +202,17 @@ impl Terrain {
     }
 }
 
+fn is_too_large([nx, ny]: [u32; 2]) -> bool {
+    u64::from(nx) * u64::from(ny) > MOST_CELLS
+}
+
 /// The size that a file claims, if a grid can have it.
 fn checked_size([nx, ny]: [u64; 2]) -> Result<[u32; 2]> {
     match nx.saturating_mul(ny) {
         0 => Err(bad_input!("the grid is {nx} x {ny} cells, so it is empty. Give at least one row and one column")),
         1..=MOST_CELLS => Ok([nx as u32, ny as u32]),
         _ => Err(bad_input!(
-            "the grid has {nx} x {ny} cells, and at most {MOST_CELLS} can be read. Set terrain.crop to a smaller part of a GeoTIFF or a NetCDF file, or crop or coarsen the grid in a GIS"
+            "the grid has {nx} x {ny} cells, and at most {MOST_CELLS} can be read. Set terrain.crop or terrain.resolution for a GeoTIFF or a NetCDF file, or crop or coarsen the grid in a GIS"
         )),
     }
 }

@@ -25,7 +25,8 @@ pub(super) struct Piece {
 
 /// Which cells of which tiles make up the result.
 pub(super) struct Mosaic {
-    size: [u32; 2],
+    /// It may be more than can be read whole.
+    pub(super) size: [u32; 2],
     pub(super) placement: Placement,
     pub(super) pieces: Vec<Piece>,
     notices: Vec<String>,
@@ -185,7 +186,10 @@ impl Mosaic {
 
         let low = [0, 1].map(|axis| found.iter().map(|(.., cells)| cells[axis].start).fold(i64::MAX, i64::min));
         let high = [0, 1].map(|axis| found.iter().map(|(.., cells)| cells[axis].end).fold(i64::MIN, i64::max));
-        let size = checked_size([0, 1].map(|axis| high[axis].abs_diff(low[axis])))?;
+        let size = match [0, 1].map(|axis| u32::try_from(high[axis].abs_diff(low[axis]))) {
+            [Ok(nx), Ok(ny)] => [nx, ny],
+            _ => return Err(bad_input!("the tiles lie too far apart to be joined. Give tiles that lie side by side")),
+        };
         let covered = [0, 1].map(|axis| [low[axis], high[axis]].map(|cell| zero[axis] + cell as f64 * step[axis]));
         let mut notices = Vec::new();
         if tiles.len() > 1 {
@@ -210,18 +214,47 @@ impl Mosaic {
         Ok(Self { size, placement, pieces: found.into_iter().map(piece).collect(), notices })
     }
 
+    /// The columns and rows that are read with this stride.
+    pub(super) fn thinned_size(&self, stride: u32) -> Result<[u32; 2]> {
+        checked_size(self.size.map(|count| count.div_ceil(stride).into()))
+    }
+
+    /// The part of a piece from its first to its last cell that is read with this stride, and the column and row of
+    /// that first cell among all that are read. The cells that are read lie evenly about the middle of the result.
+    fn thin(&self, piece: &Piece, stride: u32) -> Option<(Block, [u32; 2])> {
+        let (mut block, mut at) = (piece.block, [0; 2]);
+        for (axis, at) in at.iter_mut().enumerate() {
+            let margin = (self.size[axis] - 1) % stride / 2;
+            *at = piece.at[axis].saturating_sub(margin).div_ceil(stride);
+            let skipped = at.checked_mul(stride)?.checked_add(margin)? - piece.at[axis];
+            block.start[axis] = block.start[axis].checked_add(skipped)?;
+            block.size[axis] = (block.size[axis] - 1).checked_sub(skipped)? / stride * stride + 1;
+        }
+        Some((block, at))
+    }
+
     /// Reads the pieces, as heights in metres. Where tiles overlap, the first that has data gives the height.
-    pub(super) fn assemble(&self, mut tiles: Vec<Tile>, options: &Options) -> Result<Raster> {
-        let mut values = vec![f32::NAN; Block::whole(self.size).cells()];
+    pub(super) fn assemble(&self, tiles: Vec<Tile>, options: &Options) -> Result<Raster> {
+        self.assemble_thinned(tiles, options, 1)
+    }
+
+    /// Does the same for every `stride`th column and row. The raster's size and placement are still those of them all.
+    pub(super) fn assemble_thinned(&self, mut tiles: Vec<Tile>, options: &Options, stride: u32) -> Result<Raster> {
+        let thinned_size = self.thinned_size(stride)?;
+        let mut values = vec![f32::NAN; Block::whole(thinned_size).cells()];
         let mut notices: Vec<String> = tiles.iter().flat_map(|tile| tile.raster.notices.clone()).collect();
-        for &Piece { tile, block, at } in &self.pieces {
-            let tile = &mut tiles[tile];
-            let mut piece =
-                Raster { values: tile.read(block)?, system: tile.raster.system.clone(), ..Raster::default() };
+        for piece in &self.pieces {
+            let Some((block, at)) = self.thin(piece, stride) else { continue };
+            let tile = &mut tiles[piece.tile];
+            let mut piece = Raster {
+                values: tile.read_thinned(block, stride)?,
+                system: tile.raster.system.clone(),
+                ..Raster::default()
+            };
             heights::convert(&mut piece, options);
             notices.append(&mut piece.notices);
-            let rows = values.chunks_exact_mut(self.size[0] as usize).skip(at[1] as usize);
-            for (row, heights) in rows.zip(piece.values.chunks_exact(block.size[0] as usize)) {
+            let rows = values.chunks_exact_mut(thinned_size[0] as usize).skip(at[1] as usize);
+            for (row, heights) in rows.zip(piece.values.chunks_exact(block.thinned_size(stride)[0])) {
                 let cells = row[at[0] as usize..].iter_mut().zip(heights);
                 cells.filter(|(cell, _)| cell.is_nan()).for_each(|(cell, &height)| *cell = height);
             }

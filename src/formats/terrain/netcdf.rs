@@ -2,7 +2,7 @@
 //! list that early versions of GMT wrote.
 
 use std::fmt::Display;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -60,14 +60,21 @@ fn unreadable(cause: impl Display) -> Error {
 }
 
 fn open_file(files: &dyn Files, path: &Path) -> Result<NcFile> {
-    let (stream, length) = (Mutex::new(files.open(path).map_err(unreadable)?), files.length(path));
+    // The reader and its position. A sample of a grid takes many small reads that lie close together.
+    let stream = Mutex::new((BufReader::new(files.open(path).map_err(unreadable)?), None::<u64>));
+    let length = files.length(path);
     let storage = RangeRequestStorage::new(length, move |start, count| {
         if start.saturating_add(count as u64) > length {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
         let (mut stream, mut bytes) = (stream.lock().unwrap_or_else(PoisonError::into_inner), vec![0; count]);
-        stream.seek(SeekFrom::Start(start))?;
-        stream.read_exact(&mut bytes)?;
+        let (reader, position) = &mut *stream;
+        match position.take() {
+            Some(position) => reader.seek_relative(start as i64 - position as i64)?,
+            None => _ = reader.seek(SeekFrom::Start(start))?,
+        }
+        reader.read_exact(&mut bytes)?;
+        *position = Some(start + count as u64);
         Ok(bytes)
     });
     let options = NcOpenOptions { max_read_bytes: 8 * CELLS_AT_ONCE as usize, ..NcOpenOptions::default() };
@@ -88,7 +95,11 @@ fn is_numeric(variable: &NcVariable) -> bool {
 }
 
 fn slice(range: std::ops::Range<u64>) -> NcSliceInfoElem {
-    NcSliceInfoElem::Slice { start: range.start, end: range.end, step: 1 }
+    thinned_slice(range, 1)
+}
+
+fn thinned_slice(range: std::ops::Range<u64>, stride: u32) -> NcSliceInfoElem {
+    NcSliceInfoElem::Slice { start: range.start, end: range.end, step: stride.into() }
 }
 
 /// Reads a selection that has `count` values.
@@ -335,8 +346,8 @@ fn choose_variable(variables: &[NcVariable]) -> Result<(&NcVariable, Vec<String>
     }
 }
 
-/// Reads a block, in the file's order of rows and columns, as the numbers that its cells stand for.
-fn read_block(file: &NcFile, variable: &NcVariable, order: Order, block: Block) -> Result<Vec<f32>> {
+/// Reads every `stride`th column and row of a block, in the file's order, as the numbers that its cells stand for.
+fn read_block(file: &NcFile, variable: &NcVariable, order: Order, block: Block, stride: u32) -> Result<Vec<f32>> {
     let numbers = |name| numbers_of(variable, name);
     // A mark may have been written more finely than the cells are.
     let marks: Vec<f32> =
@@ -356,11 +367,14 @@ fn read_block(file: &NcFile, variable: &NcVariable, order: Order, block: Block) 
         if marks.contains(&(stored as f32)) || marks.contains(&value) || !is_valid { f32::NAN } else { value }
     };
 
-    let (width, columns, mut values) = (block.size[0] as usize, block.range(0), Vec::with_capacity(block.cells()));
-    let rows_at_once = if let Order::Flat { .. } = order { 1 } else { CELLS_AT_ONCE / block.size[0] };
-    for first in block.range(1).step_by(rows_at_once as usize) {
-        let rows = first..block.range(1).end.min(first + u64::from(rows_at_once));
-        let height = (rows.end - rows.start) as usize;
+    let ([width, all_rows], columns) = (block.thinned_size(stride), block.range(0));
+    let mut values = Vec::with_capacity(width * all_rows);
+    let rows_at_once = if let Order::Flat { .. } = order { 1 } else { CELLS_AT_ONCE / width as u32 };
+    let rows_spanned = rows_at_once.saturating_mul(stride).min(block.size[1]);
+    let slice = |range| thinned_slice(range, stride);
+    for first in block.range(1).step_by(rows_spanned as usize) {
+        let rows = first..block.range(1).end.min(first + u64::from(rows_spanned));
+        let height = (rows.end - rows.start).div_ceil(stride.into()) as usize;
         let after = |leading, last_two: [_; 2]| {
             (0..leading).map(|_| NcSliceInfoElem::Index(0)).chain(last_two.map(slice)).collect()
         };
@@ -394,7 +408,8 @@ pub(super) fn open(files: &dyn Files, path: &Path) -> Result<Tile> {
         // Many files call negative heights depths, so the middle row decides.
         _ if names.iter().any(|word| word == "depth") => {
             let middle = Block { start: [0, raster.size[1] / 2], size: [raster.size[0], 1] };
-            raster.system.is_depth = super::heights::are_mostly_positive(&read_block(&file, &variable, order, middle)?);
+            raster.system.is_depth =
+                super::heights::are_mostly_positive(&read_block(&file, &variable, order, middle, 1)?);
             if !raster.system.is_depth {
                 raster.notices.push(format!(
                     "The variable {} is mostly negative, so it is read as heights unless terrain.positive is \"down\".",
@@ -404,5 +419,5 @@ pub(super) fn open(files: &dyn Files, path: &Path) -> Result<Tile> {
         }
         _ => {}
     }
-    Ok(Tile::in_file(raster, reversed, move |block| read_block(&file, &variable, order, block)))
+    Ok(Tile::in_file(raster, reversed, move |block, stride| read_block(&file, &variable, order, block, stride)))
 }

@@ -36,20 +36,29 @@ const NOT_HEIGHTS: &[&str] = &["tid", "sid", "num", "msk", "stk", "edm", "flm", 
 
 /// Whether a file is meant as terrain rather than as a scene, going by its name and its start.
 pub(crate) fn is_terrain(path: &Path, start: &[u8]) -> bool {
-    let by_start = [tiff::is_tiff, png::is_png, npy::is_npy, netcdf::is_netcdf, surfer::is_binary, archive::is_gzip];
-    if by_start.iter().any(|is_format| is_format(start)) || archive::is_zip(path, start) || srtm::is_srtm(path, start) {
-        return true;
-    }
-    let start = text(&start[..start.len().min(BYTES_TO_EXAMINE)]);
-    let is_toml = |line: &str| {
+    // A damaged file with one of these endings should get a terrain reader's message, and not one about TOML.
+    let is_named_so = ["xyz", "csv", "asc", "grd"].iter().any(|ending| has_ending(path, ending));
+    looks_like_terrain(path, start) || (is_named_so && !is_toml(&text(&start[..start.len().min(BYTES_TO_EXAMINE)])))
+}
+
+fn is_toml(text: &str) -> bool {
+    lines(text).any(|(_, line)| {
         line.starts_with('[')
             || line.split_once('=').is_some_and(|(key, value)| {
                 matches!(key.trim(), "format" | "simulation")
                     || (!key.starts_with('#') && value.trim().starts_with('['))
             })
-    };
+    })
+}
+
+fn looks_like_terrain(path: &Path, start: &[u8]) -> bool {
+    let by_start = [tiff::is_tiff, png::is_png, npy::is_npy, netcdf::is_netcdf, surfer::is_binary, archive::is_gzip];
+    if by_start.iter().any(|is_format| is_format(start)) || archive::is_zip(path, start) || srtm::is_srtm(path, start) {
+        return true;
+    }
+    let start = text(&start[..start.len().min(BYTES_TO_EXAMINE)]);
     let has_header = [esri::is_esri, grass::is_grass, surfer::is_text].iter().any(|is_format| is_format(&start));
-    !lines(&start).any(|(_, line)| is_toml(line)) && (has_header || lines(&start).any(|(_, line)| xyz::is_row(line)))
+    !is_toml(&start) && (has_header || lines(&start).any(|(_, line)| xyz::is_row(line)))
 }
 
 /// The grids in a file. Only an archive can have several.
@@ -85,7 +94,7 @@ fn tiles_in_zip(files: &dyn Files, path: &Path, options: &Options) -> Result<Vec
             archive::unpack_zip(files, path, is_wanted).map_err(|error| error.at(path.display()))
         };
         let mut unpacked = unpack(&is_candidate)?;
-        unpacked.retain(|member, bytes| is_terrain(member, bytes));
+        unpacked.retain(|member, bytes| looks_like_terrain(member, bytes));
         let grids: Vec<PathBuf> = unpacked.keys().cloned().collect();
         if grids.is_empty() {
             continue;

@@ -13,6 +13,13 @@ const DEFAULT_RELIEF: f64 = 0.1;
 /// all three vary about equally.
 const FINER_THAN_RED: f64 = 8.0;
 
+/// What stands for the height in a picture.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PictureKind {
+    Brightness,
+    ColourCode,
+}
+
 /// The ways in which map services write a height as the three digits of a colour, with red the most significant.
 #[derive(Clone, Copy)]
 enum ColourCode {
@@ -65,7 +72,8 @@ pub(super) fn decode(bytes: &[u8], options: &Options, sidecars: &Sidecars) -> Re
         Some(code) => pixels.colours().map(|colour| colour.map_or(f32::NAN, |c| code.height(c) as f32)).collect(),
         None => pixels.brightness().collect(),
     };
-    let mut raster = Raster { size: pixels.size, values, ..Raster::default() };
+    let picture = Some(if code.is_some() { PictureKind::ColourCode } else { PictureKind::Brightness });
+    let mut raster = Raster { size: pixels.size, values, picture, ..Raster::default() };
     let reversed = sidecars.place(&mut raster)?;
     mirror(&mut raster.values, pixels.size[0], reversed);
     sidecars.describe(&mut raster)?;

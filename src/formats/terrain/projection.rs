@@ -89,6 +89,12 @@ impl Projection {
         self.get(PROJECTED_SYSTEM).filter(|&code| code != USER_DEFINED)
     }
 
+    /// The EPSG code of the system, whether it is projected or geographic.
+    pub(crate) fn epsg_code(&self) -> Option<u16> {
+        let is_geographic = self.get(MODEL) == Some(MODEL_GEOGRAPHIC);
+        self.code().or(self.get(GEOGRAPHIC_SYSTEM).filter(|&code| is_geographic && code != USER_DEFINED))
+    }
+
     fn number(&self, key: u16) -> Option<f64> {
         self.numbers.get(usize::from(self.keys[self.position(key, IN_NUMBERS)?])).copied()
     }

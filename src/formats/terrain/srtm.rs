@@ -56,12 +56,13 @@ pub(super) fn open(files: &dyn Files, path: &Path) -> Result<Tile> {
     };
     let unreadable = |cause: std::io::Error| bad_input!("this SRTM tile cannot be read ({cause}). Download it again");
     let mut file = files.open(path).map_err(unreadable)?;
-    Ok(Tile::in_file(raster, [false, true], move |block| {
-        let (mut values, mut row) = (Vec::with_capacity(block.cells()), vec![[0; 2]; block.size[0] as usize]);
-        for y in block.range(1) {
+    Ok(Tile::in_file(raster, [false, true], move |block, stride| {
+        let mut values = Vec::with_capacity(block.thinned_size(stride).into_iter().product());
+        let mut row = vec![[0; 2]; block.size[0] as usize];
+        for y in block.range(1).step_by(stride as usize) {
             file.seek(SeekFrom::Start(2 * (y * u64::from(size[0]) + block.range(0).start))).map_err(unreadable)?;
             file.read_exact(row.as_flattened_mut()).map_err(unreadable)?;
-            values.extend(row.iter().map(|&sample| f32::from(i16::from_be_bytes(sample))));
+            values.extend(row.iter().step_by(stride as usize).map(|&sample| f32::from(i16::from_be_bytes(sample))));
         }
         heights::mark_gaps(&mut values);
         Ok(values)

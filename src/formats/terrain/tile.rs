@@ -6,7 +6,7 @@ use super::{Raster, mirror};
 use crate::Result;
 use crate::formats::block::Block;
 
-type ReadBlock = Box<dyn FnMut(Block) -> Result<Vec<f32>>>;
+type ReadBlock = Box<dyn FnMut(Block, u32) -> Result<Vec<f32>>>;
 
 pub(super) struct Tile {
     /// The file, for messages.
@@ -19,7 +19,7 @@ pub(super) struct Tile {
 struct InFile {
     /// Whether the file counts its columns from the east, and its rows from the north.
     reversed: [bool; 2],
-    /// Takes a block and gives its cells, both in the file's own order.
+    /// Takes a block and a stride, and gives the cells. The block and the cells are in the file's own order.
     read: ReadBlock,
 }
 
@@ -33,7 +33,7 @@ impl Tile {
     pub(super) fn in_file(
         raster: Raster,
         reversed: [bool; 2],
-        read: impl FnMut(Block) -> Result<Vec<f32>> + 'static,
+        read: impl FnMut(Block, u32) -> Result<Vec<f32>> + 'static,
     ) -> Self {
         Self { in_file: Some(InFile { reversed, read: Box::new(read) }), ..raster.into() }
     }
@@ -44,11 +44,18 @@ impl Tile {
 
     /// The cells of a block, with row 0 in the south.
     pub(super) fn read(&mut self, block: Block) -> Result<Vec<f32>> {
+        self.read_thinned(block, 1)
+    }
+
+    /// Every `stride`th column and row of a block. Those must include its last column and its last row, so that they
+    /// are the same from whichever end the file counts.
+    pub(super) fn read_thinned(&mut self, block: Block, stride: u32) -> Result<Vec<f32>> {
         let Some(InFile { reversed, read }) = &mut self.in_file else {
-            return Ok(block.cut_from(Block::whole(self.raster.size), &self.raster.values));
+            return Ok(block.cut_from(Block::whole(self.raster.size), &self.raster.values, stride));
         };
-        let mut values = read(block.mirrored(self.raster.size, *reversed)).map_err(|e| e.at(self.name.display()))?;
-        mirror(&mut values, block.size[0], *reversed);
+        let mut values =
+            read(block.mirrored(self.raster.size, *reversed), stride).map_err(|e| e.at(self.name.display()))?;
+        mirror(&mut values, block.size[0].div_ceil(stride), *reversed);
         Ok(values)
     }
 

@@ -54,6 +54,7 @@ pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
         mut notices,
         looks_like_degrees,
         uses_cell_size,
+        ..
     } = raster;
     let Some(Placement { origin, step }) = placement else {
         if options.unit.is_some_and(|unit| unit != Unit::METRE) {
@@ -65,7 +66,7 @@ pub(super) fn measure(raster: Raster, options: &Options) -> Result<Terrain> {
             ));
         }
         let cell = [options.cell_size.unwrap_or(DEFAULT_CELL_SIZE); 2];
-        return Ok(Terrain { notices, ..Terrain::from_heights(size, cell, heights) });
+        return Ok(Terrain { size, heights, notices, ..Terrain::from_heights([0; 2], cell, Vec::new()) });
     };
     if options.cell_size.is_some() && !uses_cell_size {
         notices.push("terrain.cell_size is not used, because the file has a cell size of its own.".into());

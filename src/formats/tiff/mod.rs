@@ -89,7 +89,7 @@ pub(crate) fn read_stack(bytes: &[u8]) -> Result<Vec<f32>> {
     let (size, mut values) = (size(&mut reader)?, Vec::new());
     loop {
         let page = Page::of(&mut reader, bytes.len() as u64)?;
-        values.extend(page.read(reader.inner(), Block::whole(size), 0.0)?);
+        values.extend(page.read(reader.inner(), Block::whole(size), 1, 0.0)?);
         if !advance(&mut reader, size, 0)? {
             return Ok(values);
         }
@@ -123,9 +123,9 @@ impl Mask {
         Ok(Self { page: Page::of(&mut reader, files.length(path))?, reader })
     }
 
-    /// Turns the hidden values of a block into NaN.
-    pub(super) fn apply(&mut self, block: Block, values: &mut [f32]) -> Result<()> {
-        hide(values, &self.page.read(self.reader.inner(), block, 0.0)?);
+    /// Turns the hidden values among every `stride`th column and row of a block into NaN.
+    pub(super) fn apply(&mut self, block: Block, stride: u32, values: &mut [f32]) -> Result<()> {
+        hide(values, &self.page.read(self.reader.inner(), block, stride, 0.0)?);
         Ok(())
     }
 }

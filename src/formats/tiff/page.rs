@@ -5,6 +5,7 @@
 //! a small grey TIFF of its own, with any ZSTD already undone.
 
 use std::io::{Cursor, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 use ruzstd::decoding::StreamingDecoder;
 use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
@@ -136,36 +137,39 @@ impl Page {
         Ok(())
     }
 
-    /// The first band of a block, row by row from the top. A transparent cell is NaN, and a cell that a sparse file
-    /// leaves out is `absent`.
+    /// The first band in every `stride`th column and row of a block, row by row from the top. A transparent cell is
+    /// NaN, and a cell that a sparse file leaves out is `absent`.
     pub(in crate::formats) fn read(
         &self,
         file: &mut (impl Read + Seek),
         block: Block,
+        stride: u32,
         absent: f32,
     ) -> Result<Vec<f32>> {
-        let mut values = self.read_band(file, block, 0, absent)?;
+        let mut values = self.read_band(file, block, stride, 0, absent)?;
         if let Some(alpha) = self.alpha {
-            hide(&mut values, &self.read_band(file, block, alpha, 0.0)?);
+            hide(&mut values, &self.read_band(file, block, stride, alpha, 0.0)?);
         }
         Ok(values)
     }
 
-    fn read_band(&self, file: &mut (impl Read + Seek), block: Block, band: u16, absent: f32) -> Result<Vec<f32>> {
+    fn read_band(
+        &self,
+        file: &mut (impl Read + Seek),
+        block: Block,
+        stride: u32,
+        band: u16,
+        absent: f32,
+    ) -> Result<Vec<f32>> {
         let [across, down] = self.chunk_counts();
         let (plane, sample) = if self.is_planar { (band, 0) } else { (0, band) };
-        let stride = usize::from(self.samples_in_a_pixel());
-        // For each chunk along an axis: its number, the block's cells within it, and where those start in the block.
-        let overlaps = |axis: usize| {
-            let (side, wanted) = (u64::from(self.chunk_size[axis]), block.range(axis));
-            (wanted.start / side..wanted.end.div_ceil(side)).map(move |chunk| {
-                let (start, end) = (wanted.start.max(chunk * side), wanted.end.min((chunk + 1) * side));
-                (chunk, (start - chunk * side) as usize..(end - chunk * side) as usize, (start - wanted.start) as usize)
-            })
-        };
-        let mut values = vec![absent; block.cells()];
-        for (chunk_y, rows, top) in overlaps(1) {
-            for (chunk_x, columns, left) in overlaps(0) {
+        let (samples_in_a_pixel, step) = (usize::from(self.samples_in_a_pixel()), stride as usize);
+        // The rows of an uncompressed chunk are read one by one if some are left out, as the chunk may be very large.
+        let most_rows = if self.compression == UNCOMPRESSED && stride > 1 { 1 } else { u64::MAX };
+        let [width, height] = block.thinned_size(stride);
+        let mut values = vec![absent; width * height];
+        for (chunk_y, rows, top) in self.overlaps(block, stride, 1, most_rows) {
+            for (chunk_x, columns, left) in self.overlaps(block, stride, 0, u64::MAX) {
                 let index = (u64::from(plane) * down + chunk_y) * across + chunk_x;
                 let &(start, stored) = self.chunks.get(index as usize).ok_or_else(|| damaged("it lacks a tile"))?;
                 if stored == 0 {
@@ -175,22 +179,43 @@ impl Page {
                 let skipped = if self.compression == UNCOMPRESSED { rows.start } else { 0 };
                 let start = start + skipped as u64 * self.row_bytes();
                 let samples = self.decode(file, start, stored, (rows.end - skipped) as u32)?;
-                for (y, row) in (top..).zip(rows.clone()) {
-                    let target = &mut values[y * block.size[0] as usize + left..][..columns.len()];
+                for (y, row) in (top..).zip(rows.clone().step_by(step)) {
+                    let target = &mut values[y * width + left..][..columns.len().div_ceil(step)];
                     if let (1, DecodingResult::U8(packed)) = (self.bits, &samples) {
                         let bits = &packed[(row - skipped) * self.row_bytes() as usize..];
                         let bit = |x: usize| f32::from(bits[x / 8] >> (7 - x % 8) & 1);
-                        target.iter_mut().zip(columns.clone()).for_each(|(value, x)| *value = bit(x));
+                        target.iter_mut().zip(columns.clone().step_by(step)).for_each(|(value, x)| *value = bit(x));
                     } else if self.bits == 1 {
                         return Err(damaged("its samples of one bit have a sign"));
                     } else {
                         let pixel = (row - skipped) * self.chunk_size[0] as usize + columns.start;
-                        copy_samples(&samples, pixel * stride + usize::from(sample), stride, target);
+                        let first = pixel * samples_in_a_pixel + usize::from(sample);
+                        copy_samples(&samples, first, step * samples_in_a_pixel, target);
                     }
                 }
             }
         }
         Ok(values)
+    }
+
+    /// Splits every `stride`th cell along an axis of a block into runs of at most `most` cells that lie in one chunk.
+    /// Each run is given as its chunk's number, the cells that it spans in that chunk, and its start in the result.
+    fn overlaps(
+        &self,
+        block: Block,
+        stride: u32,
+        axis: usize,
+        most: u64,
+    ) -> impl Iterator<Item = (u64, Range<usize>, usize)> + use<> {
+        let (side, wanted, stride) = (u64::from(self.chunk_size[axis]), block.range(axis), u64::from(stride));
+        let mut next = wanted.start;
+        std::iter::from_fn(move || {
+            let (start, chunk) = (Some(next).filter(|&start| start < wanted.end)?, next / side);
+            let count = (wanted.end.min((chunk + 1) * side) - start).div_ceil(stride).min(most);
+            next = start + count * stride;
+            let within = (start % side) as usize..((next - stride) % side + 1) as usize;
+            Some((chunk, within, ((start - wanted.start) / stride) as usize))
+        })
     }
 
     /// The first `rows` of the `stored` bytes at `start`.

@@ -130,6 +130,13 @@ impl Unsaved {
         }
     }
 
+    /// The scene that has just been opened has settings that the user chose, and that are in no file.
+    pub(super) fn note_unsaved_settings(&mut self) {
+        if let Some(run) = &mut self.runs[0] {
+            run.note_unsaved_baseline(Change::Settings);
+        }
+    }
+
     /// Goes on with a draft whose scene has just been opened, under the name that it came from.
     pub(super) fn take_up(&mut self, draft: Draft, open: &mut OpenScene, messages: &mut Messages) {
         let Some(folder) = self.folder.clone() else { return };

@@ -16,7 +16,7 @@ pub(crate) struct FollowedRun {
     title: String,
     /// The scene as it was opened or last saved.
     baseline: Scene,
-    /// How the baseline itself differs from any saved file, if it was restored from a draft.
+    /// How the baseline itself differs from any saved file, if it was restored from a draft or made in a preview.
     restored: Option<Change>,
     latest: Scene,
     waiting: Option<Waiting>,
@@ -37,6 +37,11 @@ impl FollowedRun {
             waiting: restored.map(|_| Waiting::default()),
             draft: None,
         }
+    }
+
+    pub(super) fn note_unsaved_baseline(&mut self, change: Change) {
+        self.restored = Some(change);
+        self.waiting.get_or_insert_default();
     }
 
     pub(crate) fn is_waiting(&self) -> bool {

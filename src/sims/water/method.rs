@@ -9,7 +9,7 @@ use crate::platform::Disk;
 use crate::scene::{NumberOrFile, Settings};
 use crate::sims::shallow::solver::boat::Hull;
 use crate::sims::shallow::solver::method::{
-    Integrator, KernelChoice, Method, SIDE_NAMES, Scheme, Side, block, constant, load_series,
+    Integrator, KernelChoice, Method, SIDE_NAMES, Scheme, Series, Side, block, constant, load_series,
 };
 use crate::sims::shallow::terrain::grid::Grid;
 
@@ -24,7 +24,7 @@ pub(super) fn read(
 ) -> Result<Method> {
     let has_same_files = |before: &Params| {
         let is_steady = |params: &Params| params.rain.number().is_some();
-        before.sides() == params.sides() && (before.rain == params.rain || (is_steady(before) && is_steady(params)))
+        before.sides() == params.sides() && before.sea() == params.sea() && (before.rain == params.rain || (is_steady(before) && is_steady(params)))
     };
     let earlier = earlier.filter(|(before, _)| has_same_files(before)).map(|(_, method)| method);
     let mut sides = match earlier {
@@ -32,7 +32,7 @@ pub(super) fn read(
         None => {
             notices.clear();
             let (keys, lengths) = (params.sides(), grid.side_lengths());
-            let mut read = |number: usize| side(keys[number], lengths[number], params.sea_level(), notices);
+            let mut read = |number: usize| side(keys[number], lengths[number], params.sea(), notices);
             [read(0)?, read(1)?, read(2)?, read(3)?]
         }
     };
@@ -143,7 +143,7 @@ fn scheme(params: &Params) -> Scheme {
 fn side(
     (plain, [level, discharge, wave]): SideKeys<'_>,
     length: f64,
-    sea_level: f64,
+    sea: Series,
     notices: &mut Vec<String>,
 ) -> Result<Side> {
     Ok(match (level, discharge, wave, plain) {
@@ -154,6 +154,6 @@ fn side(
         (.., PlainSide::Absorb) => Side::Absorb,
         (.., PlainSide::Open) => Side::Open,
         (.., PlainSide::Periodic) => Side::Periodic,
-        (.., PlainSide::Sea) => Side::Tide(constant(sea_level)),
+        (.., PlainSide::Sea) => Side::Tide(sea),
     })
 }

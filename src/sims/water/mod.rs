@@ -4,6 +4,7 @@ mod exact;
 mod first_waves;
 mod method;
 mod params;
+pub(super) mod preview;
 mod report;
 mod soil;
 mod start;

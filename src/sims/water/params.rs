@@ -6,7 +6,7 @@ use super::exact::Case;
 use crate::formats::rain;
 use crate::scene::{NumberOrFile, Param, choices, params};
 use crate::sims::shallow::edits::COORDINATES;
-use crate::sims::shallow::solver::method::KernelChoice;
+use crate::sims::shallow::solver::method::{KernelChoice, Series, constant};
 use crate::sims::shallow::terrain::params::{HEIGHTS, LAND, is_real};
 
 choices! {
@@ -154,6 +154,10 @@ params! {
         north_level: Option<NumberOrFile> = level("boundary.north.level"),
         north_discharge: Option<NumberOrFile> = discharge("boundary.north.discharge"),
         north_wave: Option<NumberOrFile> = wave("boundary.north.wave"),
+        sea_rise: f64 = Param::number("boundary.sea_rise", 0.0, -1e4..=1e4).unit("m").slider(0.0..=60.0)
+            .control("Boundaries", "Rise of the sea").help("How far the sea rises above its starting level, at every side that is a sea."),
+        sea_rise_time: f64 = Param::number("boundary.sea_rise_time", 3600.0, 1e-3..=1e9).unit("s")
+            .control("Boundaries", "Time of the rise").help("How long the sea takes over that rise, from the start of the run."),
         zone_width: Option<f64> = Param::number("boundary.zone_width", None, 1e-3..=1e7).unit("m")
             .control("Boundaries", "Width of wave zones").help("How far in from a side its waves are made or absorbed; one wavelength if unset, or up to 1.5 for slanting or irregular waves."),
     }
@@ -163,9 +167,19 @@ params! {
 pub(super) type SideKeys<'a> = (PlainSide, [Option<&'a NumberOrFile>; 3]);
 
 impl Params {
-    /// The level at a side that is a sea.
-    pub(super) fn sea_level(&self) -> f64 {
+    /// The starting level at a side that is a sea.
+    fn sea_level(&self) -> f64 {
         self.level.unwrap_or(0.0)
+    }
+
+    /// The times and levels of a side that is a sea.
+    pub(super) fn sea(&self) -> Series {
+        let level = self.sea_level();
+        if self.sea_rise == 0.0 {
+            constant(level)
+        } else {
+            vec![[0.0, level], [self.sea_rise_time, level + self.sea_rise]]
+        }
     }
 
     /// West, east, south and north.

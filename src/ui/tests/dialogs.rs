@@ -3,7 +3,7 @@
 use super::*;
 
 impl Window {
-    fn ask(&mut self, question: Question) {
+    pub(super) fn ask(&mut self, question: Question) {
         let App { session, state, .. } = self.harness.state_mut();
         state.follow(crate::session::Event::FileWanted(question), session);
         self.frames(4);

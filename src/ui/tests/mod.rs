@@ -28,6 +28,7 @@ mod memory;
 mod monkey;
 mod panels;
 mod pen;
+mod preview;
 mod teaching;
 mod unsaved;
 mod waits;

@@ -134,7 +134,7 @@ impl Ground {
         shipped::pacific(&terrain::Options { earth, crop: self.options()?.crop, ..terrain::Options::default() })
     }
 
-    fn options(&self) -> Result<terrain::Options> {
+    pub(crate) fn options(&self) -> Result<terrain::Options> {
         let crop = self.crop.as_deref().map(<[[f64; 2]; 2]>::try_from).transpose();
         let crop =
             crop.map_err(|_| bad_input!("terrain.crop takes two opposite corners. Write it as [[x, y], [x, y]]"))?;
@@ -159,6 +159,7 @@ impl Ground {
             height_unit,
             cell_size: self.cell_size,
             height_range: self.height_range,
+            resolution: self.resolution,
             positive_down: (self.positive != Positive::Auto).then_some(self.positive == Positive::Down),
             earth: Earth::Flat,
         })

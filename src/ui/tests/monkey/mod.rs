@@ -12,7 +12,7 @@ use std::time::Instant;
 use super::*;
 use crate::gpu::testing::{Dice, setting};
 use crate::session::class::ClassRequest;
-use crate::session::{Message, MessageKind, Share, WorkshopRequest};
+use crate::session::{Message, MessageKind, PreviewRequest, Share, WorkshopRequest};
 
 const KEYS: [Key; 27] = [
     Key::N,
@@ -84,6 +84,7 @@ impl Monkey {
         let in_workshop = [WorkshopRequest::SwitchOff, WorkshopRequest::LeaveExercise, WorkshopRequest::Show(false)];
         self.window.harness.state_mut().requests.extend(in_workshop.map(Request::Workshop));
         let requests = [
+            Request::Preview(PreviewRequest::Cancel),
             Request::Record(crate::session::Cue::Stop),
             Request::ShowLab(false),
             Request::Class(ClassRequest::DismissPage),
@@ -134,8 +135,23 @@ impl Monkey {
         Some(format!("type {text:?} in a kernel after {clicked:?}"))
     }
 
+    /// Opens a terrain, uses the controls and the map of its preview, and starts what it has chosen if it can.
+    fn preview_a_terrain(&mut self) -> Option<String> {
+        self.tidy();
+        let name =
+            self.dice.pick(&["gebco.nc", "mask.tif", "terrarium.png", "quarters.zip", "soundings.xyz", "lerc.tif"]);
+        self.window.request(Request::Open(super::preview::terrain(name)));
+        self.window.await_preview();
+        let dragged = self.read_a_chart();
+        let (typed, happening) = (self.type_some(), self.dice.pick(&crate::sims::Happening::ALL));
+        self.window.request(Request::Preview(PreviewRequest::Choose(happening)));
+        self.window.request(Request::Preview(PreviewRequest::Start));
+        self.window.await_preview();
+        Some(format!("preview {name} with {happening:?}, after {dragged:?} and {typed:?}"))
+    }
+
     fn act(&mut self) -> Option<String> {
-        match self.dice.below(50) {
+        match self.dice.below(52) {
             0..=3 => self.switch(),
             4..=14 => self.click_some(),
             15..=21 => self.slide(),
@@ -147,6 +163,7 @@ impl Monkey {
             44 | 45 => self.draw(),
             46 => self.edit_a_kernel(),
             47..=49 => self.write_a_lesson(),
+            50 | 51 => self.preview_a_terrain(),
             43 => self.touch_an_edge(),
             32 => {
                 self.window.press(Key::M);
