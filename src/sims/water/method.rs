@@ -24,7 +24,9 @@ pub(super) fn read(
 ) -> Result<Method> {
     let has_same_files = |before: &Params| {
         let is_steady = |params: &Params| params.rain.number().is_some();
-        before.sides() == params.sides() && before.sea() == params.sea() && (before.rain == params.rain || (is_steady(before) && is_steady(params)))
+        before.sides() == params.sides()
+            && before.sea() == params.sea()
+            && (before.rain == params.rain || (is_steady(before) && is_steady(params)))
     };
     let earlier = earlier.filter(|(before, _)| has_same_files(before)).map(|(_, method)| method);
     let mut sides = match earlier {

@@ -17,7 +17,7 @@ use self::site::Site;
 use super::params::Params;
 use crate::Result;
 use crate::formats::png::Picture;
-use crate::formats::terrain::{self, Overview};
+use crate::formats::terrain::{self, Earth, Overview};
 use crate::platform::{Files, files};
 use crate::scene::Scene;
 use crate::sims::shallow::terrain::params::Ground;
@@ -75,8 +75,8 @@ impl Survey {
     /// `scene` is one from [`scene_round_terrain`], with any keys changed.
     pub(crate) fn of(files: &dyn Files, scene: &Scene) -> Result<Self> {
         let ground = Ground::read(&scene.settings);
-        let mut overview =
-            terrain::overview(files, ground.file.as_deref().unwrap_or_default(), &ground.options()?, MOST_ACROSS)?;
+        let options = terrain::Options { earth: Earth::Fitting, ..ground.options()? };
+        let mut overview = terrain::overview(files, ground.file.as_deref().unwrap_or_default(), &options, MOST_ACROSS)?;
         let facts = facts(&overview);
         let level = Params::read(&scene.settings).level;
         overview.coarse.dig_sea();

@@ -139,9 +139,10 @@ pub(super) fn tsunami(site: &Site) -> Result<Plan, String> {
     let from_source = |cell: usize| site.place(cell).distance(site.place(source));
     let coast = site.sea().filter(is_near_shore).min_by(|&a, &b| from_source(a).total_cmp(&from_source(b)));
     let gauge = coast.map(|cell| gauge(site, "Coast", cell, "level")).unwrap_or_default();
-    // In the landscape, a wave that is tiny beside the sea's depth or its width cannot be seen.
+    // In the landscape, a wave that is tiny beside the sea's depth or its width cannot be seen. A globe
+    // shows it anyway.
     let is_too_low = slip < 0.1 * site.depth(source) || slip < 3e-4 * site.length();
-    let view = if is_too_low { "view.show = \"level\"\n" } else { "" };
+    let view = if is_too_low && !site.terrain.is_on_sphere { "view.show = \"level\"\n" } else { "" };
     Ok(Plan {
         description: format!(
             "A made-up fault, {} long, slips by {slip} m and heaves up the sea bed. Watch the wave slow down and grow as it nears the land.",

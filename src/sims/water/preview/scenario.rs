@@ -56,7 +56,9 @@ impl Happening {
         let facing = plan.facing.unwrap_or(if extent.y > 1.3 * extent.x { DVec2::X } else { DVec2::Y });
         let yaw = (facing.to_angle().to_degrees() - 20.0).round();
         let view = format!("view.exaggeration = {exaggeration}\ncamera.yaw = {yaw}\ncamera.zoom = 1.2\n");
-        Ok(Plan { sizes, keys: view + &plan.keys, ..plan })
+        // A globe suits a wave that crosses an ocean. What happens on the land is seen better in the landscape.
+        let globe = format!("view.globe = {}\n", self == Self::Tsunami);
+        Ok(Plan { sizes, keys: view + &globe + &plan.keys, ..plan })
     }
 }
 
