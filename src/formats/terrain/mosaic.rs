@@ -133,7 +133,7 @@ impl Mosaic {
             extents.push(extent);
         }
         let crop = options.crop.map(|corners| bounds(corners, is_in_degrees));
-        if is_in_degrees && crop.is_some_and(|[[west, east], _]| east - west > FULL_CIRCLE) {
+        if is_in_degrees && crop.is_some_and(|[[west, east], _]| east - west > FULL_CIRCLE + 1e-9) {
             return Err(bad_input!(
                 "terrain.crop spans more than 360 degrees, and the terrain is in degrees. Give two corners as [longitude, latitude]"
             ));

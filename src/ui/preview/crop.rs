@@ -23,9 +23,15 @@ pub(super) fn tidied(coordinate: f64, step: f64) -> f64 {
 }
 
 /// On a grid that circles the globe, the crop runs eastwards from its western side, across the date line if need be.
-fn running_eastwards([[west, south], [east, north]]: Corners, whole: &Survey) -> Corners {
-    let turns = if whole.circles_the_globe() { ((east - west) / 360.0).ceil() - 1.0 } else { 0.0 };
-    [[west, south], [tidied(east - 360.0 * turns, 1e-6), north]]
+pub(super) fn running_eastwards(corners: Corners, whole: &Survey) -> Corners {
+    if !whole.circles_the_globe() {
+        return corners;
+    }
+    let [[west, south], [east, north]] = corners;
+    // Many global grids overlap themselves by a cell, so a crop that is a little wider than the globe is all of it.
+    let is_all = (360.0..360.2 + 1.5 * whole.step[0]).contains(&(east - west)) || (east - west) % 360.0 == 0.0;
+    let width = if is_all { 360.0 } else { (east - west).rem_euclid(360.0) };
+    [[west, south], [tidied(west + width, 1e-6), north]]
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, preview: &Preview) {

@@ -8,7 +8,7 @@ use egui::{
 };
 
 use super::ask;
-use super::crop::tidied;
+use super::crop::{running_eastwards, tidied};
 use crate::session::{Corners, Preview, PreviewRequest};
 use crate::sims::Survey;
 use crate::ui::state::PanelContext;
@@ -134,7 +134,8 @@ impl<'a> Placed<'a> {
         let corners = [crop.left_bottom(), crop.right_top()].map(|place| self.coordinates(place));
         // A turned map goes on past its own eastern edge.
         let is_past_the_edge = self.turn > 0.0 && corners[0][0] >= self.survey.corners[1][0];
-        corners.map(|[x, y]| [if is_past_the_edge { tidied(x - 360.0, 1e-6) } else { x }, y])
+        let corners = corners.map(|[x, y]| [if is_past_the_edge { tidied(x - 360.0, 1e-6) } else { x }, y]);
+        running_eastwards(corners, self.survey)
     }
 }
 

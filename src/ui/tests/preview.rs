@@ -142,10 +142,13 @@ fn tiles_that_come_together_are_joined_and_one_that_does_not_fit_can_be_left_out
 fn a_crop_crosses_the_date_line_when_it_is_typed_and_when_it_is_dragged() {
     let folder = tempfile::tempdir().unwrap();
     let globe = folder.path().join("globe.asc");
-    write_grid(&globe, [72, 36], [-180, -90], 5);
+    // Its last column repeats its first, as in many global grids.
+    write_grid(&globe, [73, 36], [-180, -90], 5);
     std::fs::write(globe.with_extension("prj"), "EPSG:4326").unwrap();
     let mut window = Window::previewing(&[globe]);
-    for (side, typed) in [("West", "160"), ("East", "150° W"), ("South", "20 S"), ("North", "10,0")] {
+    window.type_and_wait("South", "20 S");
+    assert!(window.shows("72 × 22"));
+    for (side, typed) in [("West", "160"), ("East", "150° W"), ("North", "10,0")] {
         window.type_and_wait(side, typed);
     }
     assert_eq!(window.preview().crop(), Some([[160.0, -20.0], [210.0, 10.0]]));
@@ -156,7 +159,7 @@ fn a_crop_crosses_the_date_line_when_it_is_typed_and_when_it_is_dragged() {
 
     window.click("Use all of it");
     window.click("Turn the globe");
-    window.drag_on_map([0.625, 0.25], [0.875, 0.5]);
+    window.drag_on_map([63.0 / 73.0 - 0.25, 0.25], [81.0 / 73.0 - 0.25, 0.5]);
     assert_eq!(window.preview().crop(), Some([[135.0, 0.0], [225.0, 45.0]]));
     window.start_previewed();
     assert_eq!(window.bed_shape(), [9, 18]);

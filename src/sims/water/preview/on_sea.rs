@@ -8,6 +8,7 @@ use super::drainage::Drainage;
 use super::length;
 use super::scenario::{GRAVITY, Plan, gauge, two_digits};
 use super::site::{Site, range};
+use crate::formats::terrain::EARTH_RADIUS;
 use crate::sims::shallow::solver::method::SIDE_NAMES;
 use crate::sims::shallow::solver::waves::Medium;
 use crate::words::rounded;
@@ -142,7 +143,13 @@ pub(super) fn tsunami(site: &Site) -> Result<Plan, String> {
     // In the landscape, a wave that is tiny beside the sea's depth or its width cannot be seen. A globe
     // shows it anyway.
     let is_too_low = slip < 0.1 * site.depth(source) || slip < 3e-4 * site.length();
-    let view = if is_too_low && !site.terrain.is_on_sphere { "view.show = \"level\"\n" } else { "" };
+    let DVec2 { x: towards_x, y: towards_y } = site.place(source).lerp(0.5 * extent, 0.4).round();
+    let view = match (site.terrain.is_on_sphere, is_too_low) {
+        // Only a very wide grid reaches round to where the globe would hide the fault.
+        (true, _) if site.length() > EARTH_RADIUS => format!("camera.map = [{towards_x}, {towards_y}, 1]\n"),
+        (false, true) => "view.show = \"level\"\n".to_owned(),
+        _ => String::new(),
+    };
     Ok(Plan {
         description: format!(
             "A made-up fault, {} long, slips by {slip} m and heaves up the sea bed. Watch the wave slow down and grow as it nears the land.",
