@@ -208,7 +208,7 @@ pub(super) fn parse_with_lines(text: &str, nan: Nan) -> Result<(Table, Vec<usize
             let value = value.filter(|value| value.is_finite() || (value.is_nan() && nan == Nan::IsAGap));
             values.push(value.ok_or_else(|| {
                 let has_thousands = cell.chars().all(|sign| sign.is_ascii_digit() || "-.,; '".contains(sign))
-                    && cell.split(['.', ',', ';', ' ', '\'']).skip(1).any(|digits| digits.len() == 3);
+                    && cell.split(['.', ',', ';', ' ', '\'']).any(|digits| digits.len() == 3);
                 let cure = if has_thousands {
                     "Save the file without thousands separators"
                 } else {

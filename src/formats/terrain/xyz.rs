@@ -128,7 +128,7 @@ fn join_across_date_line(table: &mut Table, [x, y]: [usize; 2]) -> bool {
 fn grid(table: &Table, lines: &[usize], columns: [usize; 3]) -> Result<Option<Raster>> {
     let points = || table.values.chunks_exact(table.columns).map(|row| columns.map(|column| row[column])).zip(lines);
     if let Some((_, line)) = points().find(|([x, y, _], _)| x.is_nan() || y.is_nan()) {
-        return Err(bad_input!("line {line}: a coordinate is NaN. Correct it, or delete the line"));
+        return Err(bad_input!("line {line}: a coordinate is missing. Correct it, or delete the line"));
     }
 
     let axes = [0, 1].map(|axis| Axis::through(points().map(|(point, _)| point[axis]).collect()));

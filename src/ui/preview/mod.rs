@@ -21,6 +21,7 @@ const LEAST_FOR_COLUMNS: Vec2 = vec2(760.0, 440.0);
 /// The heights of the heading, and of the choice of what happens with its sentence.
 const HEADING_HEIGHT: f32 = 40.0;
 const CHOICE_HEIGHT: f32 = 112.0;
+const BUTTON: Vec2 = vec2(100.0, 36.0);
 const TILE: Vec2 = vec2(104.0, 54.0);
 
 pub(super) fn show(context: &Context, cx: &mut PanelContext<'_>) {
@@ -40,7 +41,10 @@ pub(super) fn show(context: &Context, cx: &mut PanelContext<'_>) {
         if room.x >= LEAST_FOR_COLUMNS.x && room.y >= LEAST_FOR_COLUMNS.y {
             show_in_columns(ui, cx, preview, room);
         } else {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| show_in_one_column(ui, cx, preview, room));
+            let above_the_buttons =
+                ScrollArea::vertical().auto_shrink(false).max_height(room.y - BUTTON.y - theme::GAP);
+            above_the_buttons.show(ui, |ui| show_in_one_column(ui, cx, preview, room));
+            show_buttons(ui, cx, preview);
         }
     });
     let is_busy = context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context);
@@ -84,7 +88,7 @@ fn show_in_columns(ui: &mut Ui, cx: &mut PanelContext<'_>, preview: &Preview, ro
         let buttons_width = 210.0;
         part(ui, vec2(room.x - buttons_width - gap.x, CHOICE_HEIGHT), is_free, |ui| show_choice(ui, cx, preview));
         part(ui, vec2(buttons_width, CHOICE_HEIGHT), true, |ui| {
-            ui.add_space(CHOICE_HEIGHT - 40.0);
+            ui.add_space(CHOICE_HEIGHT - BUTTON.y - theme::TIGHT);
             show_buttons(ui, cx, preview);
         });
     });
@@ -93,12 +97,11 @@ fn show_in_columns(ui: &mut Ui, cx: &mut PanelContext<'_>, preview: &Preview, ro
 fn show_in_one_column(ui: &mut Ui, cx: &mut PanelContext<'_>, preview: &Preview, room: Vec2) {
     show_heading(ui, cx, preview);
     ui.add_enabled_ui(cx.session.loading.is_none(), |ui| {
-        map::show(ui, cx, preview, (0.6 * room.y).clamp(120.0, room.x));
+        map::show(ui, cx, preview, (0.45 * room.y).clamp(120.0, room.x));
         crop::show(ui, cx, preview);
-        details::show(ui, cx, preview);
         show_choice(ui, cx, preview);
+        details::show(ui, cx, preview);
     });
-    show_buttons(ui, cx, preview);
 }
 
 fn show_heading(ui: &mut Ui, cx: &PanelContext<'_>, preview: &Preview) {
@@ -167,13 +170,12 @@ fn show_warning(ui: &mut Ui, text: &str) {
 
 fn show_buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, preview: &Preview) {
     ui.horizontal(|ui| {
-        let size = vec2(100.0, 36.0);
-        let cancel = ui.add(egui::Button::new("Cancel").min_size(size));
+        let cancel = ui.add(egui::Button::new("Cancel").min_size(BUTTON));
         if cancel.on_hover_text("Go back to the scene that was open, just as you left it.").clicked() {
             ask(cx, PreviewRequest::Cancel);
         }
         let can_start = preview.scenario().is_some() && cx.session.loading.is_none();
-        if ui.add_enabled(can_start, IconButton::new(Icon::Play, "Start").primary().at_least(size)).clicked() {
+        if ui.add_enabled(can_start, IconButton::new(Icon::Play, "Start").primary().at_least(BUTTON)).clicked() {
             ask(cx, PreviewRequest::Start);
         }
     });

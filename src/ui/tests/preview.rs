@@ -24,7 +24,7 @@ impl Window {
     pub(super) fn await_preview(&mut self) {
         self.frames(1);
         while self.session().workspace.preview.as_ref().is_some_and(|preview| preview.progress().is_some()) {
-            std::thread::sleep(std::time::Duration::from_millis(10));
+            std::thread::sleep(std::time::Duration::from_millis(150));
             self.frames(1);
         }
         self.frames(3);
@@ -172,11 +172,15 @@ fn a_file_that_cannot_be_read_says_why_and_cannot_be_started() {
     window.press(Key::Enter);
     window.frames(3);
     assert_eq!(window.value("count"), "31");
+    // The buttons stay in sight in a small window.
+    window.harness.set_size(vec2(500.0, 400.0));
+    window.frames(3);
     window.click("Cancel");
     assert!(window.session().workspace.preview.is_none());
 }
 
 #[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
 fn several_tiles_are_picked_in_the_file_dialog_with_a_key_held() {
     let mut window = Window::open("count=31");
     write_grid(&window.home.path().join("a.asc"), [4, 3], [0, 0], 5);

@@ -62,6 +62,7 @@ fn gauge(run: &mut Playback, name: &str) -> f64 {
 }
 
 #[test]
+#[ignore = "slow without a GPU: scripts/test --slow"]
 fn rain_gathers_in_the_valley() {
     let run = Made::coast().run(Happening::Rain, 0.3);
     let row = &run.field("depth").unwrap().values[8 * SIZE[0]..9 * SIZE[0]];
