@@ -87,6 +87,30 @@ fn read_download(path: &Path) -> Result<()> {
     read(Some(DOWNLOAD_CROP)).or(read(None)).map(drop).or(overview.map(drop))
 }
 
+/// Pictures and outlines that are read for a terrain, which is not run. Their names start with `overlay`.
+fn overlays() -> Vec<Sample> {
+    let stored = [
+        ("overlay.jpg", "plain.jpg", "overlay.jpg"),
+        ("overlay.jgw", "plain.jgw", "overlay.jpg"),
+        ("overlay-swiss.png", "swiss.png", "overlay-swiss.png"),
+        ("overlay-swiss.wld", "swiss.wld", "overlay-swiss.png"),
+        ("overlay-swiss.prj", "swiss.prj", "overlay-swiss.png"),
+        ("overlay-degrees.tif", "degrees_alpha.tif", "overlay-degrees.tif"),
+        ("overlay-jpeg.tif", "europe_jpeg_mask.tif", "overlay-jpeg.tif"),
+        ("overlay-palette.tif", "palette_point.tif", "overlay-palette.tif"),
+        ("overlay-planar.tif", "spelt_out_planar.tif", "overlay-planar.tif"),
+        ("overlay.geojson", "houses.geojson", "overlay.geojson"),
+    ];
+    stored.map(|(name, file, opened)| Sample { name, bytes: fixture(&format!("town/{file}")), opened }).into()
+}
+
+fn read_overlay(gpu: &Gpu, path: &Path) -> Result<()> {
+    let mut scene = Scene::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/terrain/alpha.tif"))?;
+    let key = if path.ends_with("overlay.geojson") { "terrain.buildings" } else { "terrain.image" };
+    scene.set(key, &path.to_string_lossy())?;
+    Loaded::new(gpu, scene).map(drop)
+}
+
 fn samples() -> Vec<Sample> {
     let heights: Vec<f32> = (0..24u8).map(|cell| f32::from(cell % 7) - 2.0).collect();
     let array = |shape: &[usize]| encoded(|out| Array { shape: shape.to_vec(), values: heights.clone() }.encode(out));
@@ -199,6 +223,8 @@ fn open(gpu: &Gpu, path: &Path) -> Result<()> {
         Lesson::open(path).map(drop)
     } else if name.starts_with("download") {
         read_download(path)
+    } else if name.starts_with("overlay") {
+        read_overlay(gpu, path)
     } else if name.starts_with("results") {
         Chart::new(&[&Results::read(path)?], &Look::default()).write(&path.with_extension("svg"))
     } else if name.starts_with("record") {
@@ -258,9 +284,14 @@ fn damaged_downloads_give_a_terrain_or_a_message() {
 }
 
 #[test]
+fn damaged_pictures_and_outlines_give_a_result_or_a_message() {
+    fuzz(&overlays(), 1, |round| u64::from(round) < setting("SHOAL_ROUNDS", 15));
+}
+
+#[test]
 #[ignore = "takes SHOAL_MINUTES minutes: scripts/test --slow"]
 fn damaged_files_for_minutes() {
     let began = Instant::now();
-    let samples: Vec<Sample> = samples().into_iter().chain(downloads()).collect();
+    let samples: Vec<Sample> = samples().into_iter().chain(downloads()).chain(overlays()).collect();
     fuzz(&samples, setting("SHOAL_SEED", 2), |_| began.elapsed().as_secs() < 60 * setting("SHOAL_MINUTES", 2));
 }

@@ -12,7 +12,8 @@ use crate::gpu::Gpu;
 use crate::playback::Playback;
 use crate::render::scripts::system_font;
 use crate::render::{
-    Annotation, Camera, Canvas, Lettering, Measurement, PICTURE_FORMAT, Spot, UiRenderer, Viewport, new_context,
+    Annotation, Camera, Canvas, Compass, Lettering, Measurement, PICTURE_FORMAT, Spot, UiRenderer, Viewport,
+    new_context,
 };
 
 /// The share of a capture's height that its charts take.
@@ -99,6 +100,9 @@ impl Annotator {
             }
             playback.simulation().marks().iter().for_each(|mark| mark.paint(painter, picture, camera));
             playback.simulation().legend().iter().for_each(|legend| legend.paint(painter, picture));
+            if let Some(compass) = playback.simulation().compass(&Compass::middle_ray(camera)) {
+                compass.paint(painter, picture, picture, camera);
+            }
             extras.ruler.iter().for_each(|ruler| ruler.paint(painter, picture, camera, &family));
             let canvas = Canvas::new(picture, camera);
             extras.annotations.iter().for_each(|annotation| canvas.paint(painter, annotation, &family));

@@ -42,7 +42,6 @@ const KINDS: &[(Signature, &str, &str)] = &[
     (Signature::Start(b"ISO-10303"), "a STEP model", TO_STL),
     (Signature::Start(b"Kaydara FBX"), "an FBX model", TO_STL),
     (Signature::Start(b"NRRD0"), "an NRRD volume", TO_VOLUME),
-    (Signature::Start(b"\xff\xd8\xff"), "a JPEG picture", TO_PNG),
     (Signature::Start(b"GIF8"), "a GIF picture", TO_PNG),
     (Signature::Start(b"\xd0\xcf\x11\xe0"), "an Excel workbook or another Office file", "Save the sheet as CSV"),
     (Signature::BinaryEnding(&["xlsx", "ods"]), "a workbook", "Save the sheet as CSV"),
@@ -81,6 +80,16 @@ const READ_ELSEWHERE: &[(Signature, &str, &str)] = &[
     (Signature::Start(b"DSRB"), "a Surfer grid", AS_TERRAIN),
     (Signature::BinaryEnding(&["hgt"]), "an SRTM tile (.hgt)", AS_TERRAIN),
     (Signature::Line(is_grass_heading), "a GRASS ASCII grid", AS_TERRAIN),
+    (
+        Signature::Start(b"\xff\xd8\xff"),
+        "a JPEG picture",
+        "only to lay over a terrain. Name it in terrain.image or, if it holds heights, save it as a grey PNG",
+    ),
+    (
+        Signature::Ending(&["geojson", "geojsonl"]),
+        "a GeoJSON file",
+        "only as the buildings on a terrain. Open the terrain, and name this file in terrain.buildings",
+    ),
     (Signature::Start(b"PK\x03\x04"), "a zip archive", AS_ARCHIVE),
     (Signature::Start(b"\x1f\x8b"), "a gzip archive", AS_ARCHIVE),
     (
@@ -115,6 +124,11 @@ fn recognise<'a>(kinds: &[(Signature, &'a str, &'a str)], path: &Path, bytes: &[
         Signature::BinaryEnding(endings) => ends_in(endings) && is_binary(bytes),
     };
     kinds.iter().find(|(sign, ..)| shows(sign)).map(|&(_, kind, advice)| (kind, advice))
+}
+
+/// What a file is, if it is of any kind in these lists.
+pub(super) fn kind_of(path: &Path, bytes: &[u8]) -> Option<&'static str> {
+    recognise(KINDS, path, bytes).or_else(|| recognise(READ_ELSEWHERE, path, bytes)).map(|(kind, _)| kind)
 }
 
 /// Refuses a file of a known kind that Shoal never reads.

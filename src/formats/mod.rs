@@ -7,6 +7,7 @@ mod block;
 pub(crate) mod coast;
 mod dates;
 pub(crate) mod foreign;
+mod jpeg;
 pub(crate) mod npy;
 pub(crate) mod obj;
 pub(crate) mod patches;

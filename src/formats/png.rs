@@ -123,6 +123,13 @@ impl Pixels {
         })
     }
 
+    /// The red, green, blue and opacity of a pixel, in 8 bits each.
+    pub(crate) fn rgba(&self, index: usize) -> [u8; 4] {
+        let channel = |channel: usize| self.samples[(index * self.channels + channel) * self.sample_bytes];
+        let [red, green, blue] = if self.channels < 3 { [0; 3] } else { [0, 1, 2] }.map(channel);
+        [red, green, blue, if matches!(self.channels, 2 | 4) { channel(self.channels - 1) } else { u8::MAX }]
+    }
+
     /// The brightness of each pixel from 0 to 1, or NaN if it is transparent.
     pub(crate) fn brightness(&self) -> impl Iterator<Item = f32> {
         self.colours().map(|colour| colour.map_or(f32::NAN, |[red, green, blue]| ((red + green + blue) / 3.0) as f32))

@@ -18,6 +18,34 @@ impl Gpu {
         self.texture_in(TextureDimension::D2, label, [width, height, 1], (format, samples), usage)
     }
 
+    /// A texture for sampling, with four 8-bit channels. `levels` holds the pixels of each mipmap, from the largest.
+    pub(crate) fn texture_with_mipmaps(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        levels: &[&[[u8; 4]]],
+    ) -> Result<wgpu::TextureView> {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: levels.len() as u32,
+            sample_count: 1,
+            dimension: TextureDimension::D2,
+            format: TextureFormat::Rgba8Unorm,
+            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            view_formats: &[],
+        };
+        let bytes = levels.iter().map(|pixels| size_of_val(*pixels) as u64).sum();
+        let texture = self.allocate(label, bytes, || self.device.create_texture(&descriptor))?;
+        for (mip_level, pixels) in (0..).zip(levels) {
+            let size = descriptor.size.mip_level_size(mip_level, TextureDimension::D2);
+            let target = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
+            self.queue.write_texture(target, pixels.as_flattened(), layout, size);
+        }
+        Ok(texture.create_view(&Default::default()))
+    }
+
     pub(super) fn texture_in(
         &self,
         dimension: TextureDimension,

@@ -16,7 +16,7 @@ pub(crate) struct Legend {
 }
 
 /// The legend's place and the height of its text, unless the picture is too small for text that can be read.
-fn card_in(picture: Rect) -> Option<(Rect, f32)> {
+pub(super) fn card_in(picture: Rect) -> Option<(Rect, f32)> {
     // The text stays at a comfortable size until the card would take half of the width or a fifth of the height.
     let largest = (picture.width() / 42.0).min(picture.height() / 25.0).floor();
     let em = (picture.height() / 52.0).clamp(11.0, 80.0).round().min(largest);

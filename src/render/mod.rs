@@ -1,6 +1,7 @@
 //! Drawing that every simulation shares: the camera, the viewport and its layers, and legends.
 
 mod camera;
+mod compass;
 mod draw_list;
 mod legend;
 mod mark;
@@ -14,6 +15,7 @@ pub(crate) mod svg;
 mod viewport;
 
 pub(crate) use camera::{Bounds, Camera, Ray};
+pub(crate) use compass::Compass;
 pub(crate) use draw_list::DrawList;
 pub(crate) use legend::Legend;
 pub(crate) use mark::Mark;

@@ -63,6 +63,7 @@ use crate::check::Check;
 use crate::gpu::Gpu;
 use crate::platform::{files, heaps};
 use crate::playback::Playback;
+use crate::sims::key_of_overlay;
 use crate::{Error, Result};
 
 pub(crate) struct Session {
@@ -319,6 +320,9 @@ impl Session {
             Request::Ask(question) => self.events.push(Event::FileWanted(question)),
             Request::Open(path) if files::has_ending(&path, "json") => {
                 workspace.in_lab(|sweeps, folders| sweeps.overlay(&path, folders))
+            }
+            Request::Open(path) if let Some(key) = key_of_overlay(&path) => {
+                self.lay_over_terrain(key, &path, changes)?
             }
             Request::Open(path) => self.begin_to_open(path)?,
             Request::Preview(request) => self.carry_out_in_preview(request),

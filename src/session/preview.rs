@@ -5,13 +5,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::open_scene::Changes;
 use super::{Loading, Request, Session};
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::formats::terrain::sidecar_files;
 use crate::platform::{Disk, Task, Watch};
 use crate::scene::{Input, Scene, Value};
-use crate::sims::{CORRECTIONS, Happening, Scenario, Survey, scene_round_terrain};
+use crate::sims::{CORRECTIONS, Happening, OVERLAY_KEYS, Scenario, Survey, key_of_overlay, scene_round_terrain};
 
 const FILES: &str = "terrain.file";
 const CROP: &str = "terrain.crop";
@@ -91,12 +92,13 @@ pub(crate) struct Preview {
 }
 
 impl Preview {
-    /// If `open` is a scene on the same terrain, the preview starts from its tiles, its crop and its corrections.
+    /// If `open` is a scene on the same terrain, the preview starts from its tiles, its crop, its corrections and
+    /// what lies over it.
     fn new(mut scene: Scene, open: &Scene) -> Result<Self> {
         let open_files = open.settings.get(FILES).map_or(&[][..], |(_, files)| files.files());
         if open.simulation() == scene.simulation() && scene.files().all(|file| open_files.iter().any(|own| own == file))
         {
-            for key in CORRECTIONS.into_iter().chain([FILES, CROP]) {
+            for key in CORRECTIONS.into_iter().chain([FILES, CROP]).chain(OVERLAY_KEYS) {
                 scene.settings.set_value(key, open.settings.get(key)?.1.clone())?;
             }
         }
@@ -244,7 +246,7 @@ impl Preview {
     /// Whether the user has joined, cropped or corrected anything, which would be work to do again.
     fn has_work(&self) -> bool {
         let is_changed = |key| self.scene.settings.get(key).is_ok_and(|(param, value)| *value != param.default);
-        self.files().len() > 1 || CORRECTIONS.into_iter().chain([CROP]).any(is_changed)
+        self.files().len() > 1 || CORRECTIONS.into_iter().chain([CROP]).chain(OVERLAY_KEYS).any(is_changed)
     }
 }
 
@@ -261,7 +263,23 @@ impl Session {
         Ok(true)
     }
 
-    /// Leaves out each request to open a file, such as a `.prj`, that is read together with a terrain anyway.
+    /// Gives a photograph or the outlines of buildings to the terrain that is being previewed, or else to the open scene.
+    pub(super) fn lay_over_terrain(&mut self, key: &'static str, path: &Path, changes: &mut Changes) -> Result<()> {
+        let (name, input) =
+            (path.file_name().unwrap_or_default().display(), Input::Typed(path.to_string_lossy().into()));
+        if let Some(preview) = &mut self.workspace.preview {
+            preview.correct(key, input)?;
+            self.workspace.messages.tell(format!("{name} will lie on the terrain once it starts."));
+        } else if self.playback().scene().settings.get(key).is_ok() {
+            changes.assignments.push((key, input));
+        } else {
+            return Err(bad_input!("{name} can only be laid over a terrain. Open the terrain first"));
+        }
+        Ok(())
+    }
+
+    /// Leaves out each request to open a file, such as a `.prj`, that is read together with a terrain anyway. What
+    /// lies over a terrain is moved to the end, so that the terrain is opened first.
     pub(super) fn leave_out_sidecars(&self, requests: &mut Vec<Request>) {
         let opened =
             requests.iter().filter_map(|request| if let Request::Open(path) = request { Some(path) } else { None });
@@ -272,6 +290,7 @@ impl Session {
         let terrains = opened.into_iter().chain(self.workspace.preview.iter().flat_map(Preview::files));
         let sidecars: Vec<PathBuf> = terrains.flat_map(|path| sidecar_files(&Disk, path)).collect();
         requests.retain(|request| !matches!(request, Request::Open(path) if sidecars.contains(path)));
+        requests.sort_by_cached_key(|request| matches!(request, Request::Open(path) if key_of_overlay(path).is_some()));
     }
 
     pub(super) fn carry_out_in_preview(&mut self, request: PreviewRequest) {

@@ -29,7 +29,7 @@ pub(crate) use exercise::{COURSE_FOLDER, Exercise, ExerciseFiles, assignments};
 pub(crate) use handling::{Body, Drag, Figure, Grip, NewValues, REMOVED, Thing, replacement};
 pub(crate) use measure::{Fact, Measure, Readout, Scale};
 pub(crate) use registry::{DEFAULT_SIMULATION, REGISTRY, TWINS, entry, exercises, is_result_file, walkthrough_of};
-pub(crate) use scenes::{PLAIN_SCENE, built_in_scene, built_in_scenes, hide_labels};
+pub(crate) use scenes::{OVERLAY_KEYS, PLAIN_SCENE, built_in_scene, built_in_scenes, hide_labels, key_of_overlay};
 pub(crate) use shader_files::{keys_that_run, main_shader, simulations_using};
 pub(crate) use state::{Contents, Part, Saved, State};
 pub(crate) use tool::{Inspection, PointValue, PointValues, Tool};
@@ -44,7 +44,7 @@ use crate::Result;
 use crate::formats::npy::Array;
 use crate::gpu::Commands;
 use crate::primitives::GpuClock;
-use crate::render::{Bounds, Camera, Legend, Mark, Ray, Viewport};
+use crate::render::{Bounds, Camera, Compass, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene};
 
 const USUAL_STEPS_PER_SAMPLE: u64 = 10;
@@ -214,6 +214,11 @@ pub(crate) trait Drawing {
     }
 
     fn legend(&self) -> Option<Legend> {
+        None
+    }
+
+    /// The scale bar and the north arrow, if the picture has them. `middle` is the ray through the picture's middle.
+    fn compass(&self, _middle: &Ray) -> Option<Compass> {
         None
     }
 

@@ -41,7 +41,7 @@ pub(crate) fn exercises() -> impl Iterator<Item = &'static Exercise> {
     super::boids::course::EXERCISES.iter().chain([&super::shallow::course::WATER_FLUX])
 }
 
-const WATER_FIELDS: &str = "bed depth discharge_x discharge_y level max_depth arrival_time";
+const WATER_FIELDS: &str = "bed depth discharge_x discharge_y level max_depth max_hazard arrival_time";
 const COAST_FIELDS: &str = "wave_height wave_angle wave_loss roller_energy suspended_sand bed_change";
 
 /// Whether a run of this simulation may write a field, a map or a section under this name.
@@ -52,11 +52,11 @@ pub(crate) fn is_result_file(simulation: &str, name: &str) -> bool {
     match (simulation, ending) {
         ("boids", "npy") => is_among("position velocity"),
         ("water", "npy") => is_among(WATER_FIELDS) || is_among("wave_height mean_current_x mean_current_y"),
-        ("water", "tif") => is_among("depth max_depth arrival_time wave_height"),
-        ("water", "csv") => stem == "flume" || is_section(),
+        ("water", "tif") => is_among("depth max_depth max_hazard arrival_time wave_height"),
+        ("water", "csv") => is_among("flume building_depths") || is_section(),
         ("coast", "npy") => is_among(WATER_FIELDS) || is_among(COAST_FIELDS),
-        ("coast", "tif") => is_among("bed bed_change max_depth"),
-        ("coast", "csv") => stem == "profile" || is_section(),
+        ("coast", "tif") => is_among("bed bed_change max_depth max_hazard"),
+        ("coast", "csv") => is_among("profile building_depths") || is_section(),
         ("lattice", "npy") => is_among("velocity density pressure solid"),
         ("lattice", "vti") => stem == "flow",
         _ => false,

@@ -7,10 +7,12 @@ use include_dir::{Dir, include_dir};
 
 use super::REGISTRY;
 use super::shallow::challenge::fix_challenge;
+use super::shallow::town;
 use crate::Result;
 use crate::error::bad_input;
+use crate::formats::terrain::Overlay;
 use crate::formats::{self, snapshot};
-use crate::platform::files;
+use crate::platform::{Disk, files};
 use crate::scene::{Scene, Schema};
 use crate::words::nearest;
 
@@ -51,6 +53,17 @@ pub(crate) fn built_in_scenes() -> Result<Vec<(&'static str, Scene)>> {
 /// The text of the built-in scene that has this name.
 pub(crate) fn built_in_scene(name: &Path) -> Option<Cow<'static, str>> {
     built_in_files().find(|(own, _)| name.as_os_str().eq_ignore_ascii_case(own)).map(|(_, text)| text)
+}
+
+/// The keys that name a file which lies over a terrain.
+pub(crate) const OVERLAY_KEYS: [&str; 2] = [town::IMAGE, town::BUILDINGS];
+
+/// The one of those keys that takes this file, if the file can be meant for nothing else.
+pub(crate) fn key_of_overlay(path: &Path) -> Option<&'static str> {
+    Some(match Overlay::of_file(&Disk, path)? {
+        Overlay::Image => town::IMAGE,
+        Overlay::Outlines => town::BUILDINGS,
+    })
 }
 
 impl Scene {

@@ -73,6 +73,7 @@ pub(super) fn of_tool(tool: &Tool) -> (Icon, Group) {
         "rake" => (Icon::Wind, Group::Tunnel),
 
         "gauge" => (Icon::MapPin, Group::Measure),
+        "discharge" => (Icon::Gauge, Group::Measure),
         "section" => (Icon::ChartSpline, Group::Measure),
         _ => (Icon::Wrench, Group::Other),
     }

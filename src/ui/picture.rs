@@ -8,6 +8,7 @@ use super::shortcuts::{self, Action};
 use super::state::PanelContext;
 use super::widgets::WHOLE;
 use super::{cards, charts, fonts, pen, pointer, theme, workshop};
+use crate::render::Compass;
 
 /// The space between two panes, in points.
 const GAP: f32 = 4.0;
@@ -16,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let scale = ui.pixels_per_point();
     cx.state.pointer = None;
     cx.state.tool_ray = None;
-    let charts::Room { picture, free } = charts::show(ui, cx, ui.max_rect());
+    let charts::Room { picture, free, tab_height } = charts::show(ui, cx, ui.max_rect());
     let [picture, free] = [picture, free].map(|place| place.round_to_pixels(scale));
     let half = vec2((0.5 * (picture.width() - GAP) * scale).floor() / scale, picture.height());
     let halves = [Align2::LEFT_TOP, Align2::RIGHT_TOP].map(|corner| corner.align_size_within_rect(half, picture));
@@ -45,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         pointer::handle(ui, &response, cx, is_controlled);
     }
     if cx.session.workspace.is_drawing {
-        panes.for_each(|(place, is_controlled)| paint_pane(ui, cx, place, free, is_controlled));
+        panes.for_each(|(place, is_controlled)| paint_pane(ui, cx, place, free, tab_height, is_controlled));
         paint_pointing(ui, cx, own);
     } else {
         let key = shortcuts::keys_for(ui.ctx(), Action::Drawing).unwrap_or_default();
@@ -57,8 +58,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     cards::show(ui, cx, free, other.map(|_| halves));
 }
 
-/// The legend keeps to `free`, which is the part of the picture that the charts do not cover.
-fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, is_controlled: bool) {
+/// The legend keeps to `free`, which is the part of the picture that the charts do not cover. The scale bar also keeps
+/// above their tab.
+fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, tab_height: f32, is_controlled: bool) {
     let (painter, camera) = (ui.painter_at(place), &cx.camera());
     let run = cx
         .session
@@ -80,6 +82,9 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, is_contro
         legend.filter(|own| std::ptr::eq(run, leftmost) || leftmost.simulation().legend().as_ref() != Some(own))
     {
         legend.paint(&painter, place.intersect(free));
+    }
+    if let Some(compass) = run.simulation().compass(&Compass::middle_ray(camera)) {
+        compass.paint(&painter, place, place.intersect(free.with_max_y(free.bottom() - tab_height)), camera);
     }
     if let Some(ruler) = cx.state.ruler.measurement(run.entry.units[0]) {
         ruler.paint(&painter, place, camera, &pen::font_family());

@@ -35,6 +35,17 @@ fn readers_folder() -> Folder {
     for name in ["N46E010.hgt", "N46E011.hgt"] {
         std::fs::write(folder.path(name), 500i16.to_be_bytes().repeat(61 * 61)).unwrap();
     }
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let town = [
+        ("terrain/alpha.tif", "town.tif"),
+        ("town/plain.jpg", "aerial.jpg"),
+        ("town/houses.geojson", "buildings.geojson"),
+    ];
+    for (fixture, name) in town {
+        std::fs::copy(fixtures.join(fixture), folder.path(name)).unwrap();
+    }
+    let town = examples("toml").into_iter().find(|(page, _)| page == "town.md").unwrap();
+    folder.write("town.toml", &town.1);
     let corners = ["0 0 0", "4 0 0", "0 2 0", "0 0 1"];
     let facet = |three: [usize; 3]| {
         let [a, b, c] = three.map(|corner| corners[corner]);

@@ -75,7 +75,7 @@ pub(super) fn open(files: &dyn Files, path: &Path, sidecars: &Sidecars) -> Resul
     }))
 }
 
-fn numbers(reader: &mut Reader, tag: Tag) -> TiffResult<Vec<f64>> {
+pub(super) fn numbers(reader: &mut Reader, tag: Tag) -> TiffResult<Vec<f64>> {
     reader.find_tag(tag)?.map_or(Ok(Vec::new()), Value::into_f64_vec)
 }
 
@@ -87,7 +87,7 @@ fn text(reader: &mut Reader, tag: Tag) -> TiffResult<String> {
     }
 }
 
-fn read_projection(reader: &mut Reader) -> TiffResult<Projection> {
+pub(super) fn read_projection(reader: &mut Reader) -> TiffResult<Projection> {
     Ok(Projection {
         keys: reader.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?.unwrap_or_default(),
         numbers: numbers(reader, Tag::GeoDoubleParamsTag)?,

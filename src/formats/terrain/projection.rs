@@ -15,7 +15,7 @@ pub(crate) struct Projection {
 
 const IN_NUMBERS: u16 = 34736;
 const IN_WORDS: u16 = 34737;
-const USER_DEFINED: u16 = 32767;
+pub(super) const USER_DEFINED: u16 = 32767;
 
 const MODEL: u16 = 1024;
 const MODEL_PROJECTED: u16 = 1;
@@ -43,7 +43,7 @@ const VERTICAL_SYSTEM: u16 = 4096;
 const HEIGHT_UNIT: u16 = 4099;
 
 /// GDAL and ArcGIS write this in a citation, and then the WKT of a system that has no EPSG code.
-const BEFORE_WKT: &str = "ESRI PE String = ";
+pub(super) const BEFORE_WKT: &str = "ESRI PE String = ";
 
 /// Text as GeoTIFF can hold it. The keys count its bytes, so each byte stays one byte.
 pub(super) fn ascii(text: &str) -> String {
@@ -80,7 +80,7 @@ impl Projection {
         Some(4 * (index + 1) + 3)
     }
 
-    fn get(&self, key: u16) -> Option<u16> {
+    pub(super) fn get(&self, key: u16) -> Option<u16> {
         self.position(key, 0).map(|at| self.keys[at])
     }
 
@@ -95,7 +95,7 @@ impl Projection {
         self.code().or(self.get(GEOGRAPHIC_SYSTEM).filter(|&code| is_geographic && code != USER_DEFINED))
     }
 
-    fn number(&self, key: u16) -> Option<f64> {
+    pub(super) fn number(&self, key: u16) -> Option<f64> {
         self.numbers.get(usize::from(self.keys[self.position(key, IN_NUMBERS)?])).copied()
     }
 
@@ -166,7 +166,7 @@ impl Projection {
     }
 
     /// The size of the unit whose EPSG code a key holds.
-    fn metres_in(&self, key: u16) -> Option<f64> {
+    pub(super) fn metres_in(&self, key: u16) -> Option<f64> {
         match self.get(key)? {
             1025 => Some(0.001),
             1033 => Some(0.01),

@@ -56,16 +56,21 @@ impl<'a> Sidecars<'a> {
         }
     }
 
-    /// Places a PNG or a TIFF that has no coordinates of its own. Returns whether its columns start in the east, and
-    /// whether its rows start in the north, as they do in a picture that nothing places.
-    pub(super) fn place(&self, raster: &mut Raster) -> Result<[bool; 2]> {
-        let transform = match &self.world {
+    /// Where the corner of the first pixel lies, in the order that GDAL uses: x, its change with the column and with
+    /// the row, and then the same for y.
+    pub(super) fn transform(&self) -> Result<Option<[f64; 6]>> {
+        Ok(match &self.world {
             Some(path) => Some(world_file(&self.files.read_text(path)?).map_err(|error| error.at(path.display()))?),
             None => self.auxiliary_entry("GeoTransform")?.and_then(|text| {
                 text.split(',').map(|cell| number(cell.trim())).collect::<Option<Vec<_>>>()?.try_into().ok()
             }),
-        };
-        let Some([x, dx, x_by_row, y, y_by_column, dy]) = transform else { return Ok([false, true]) };
+        })
+    }
+
+    /// Places a PNG or a TIFF that has no coordinates of its own. Returns whether its columns start in the east, and
+    /// whether its rows start in the north, as they do in a picture that nothing places.
+    pub(super) fn place(&self, raster: &mut Raster) -> Result<[bool; 2]> {
+        let Some([x, dx, x_by_row, y, y_by_column, dy]) = self.transform()? else { return Ok([false, true]) };
         if x_by_row != 0.0 || y_by_column != 0.0 {
             return Err(bad_input!(
                 "the file beside it places it at an angle. Warp it to a grid with north at the top"
@@ -105,7 +110,7 @@ impl<'a> Sidecars<'a> {
         self.mask.as_ref().map(read).transpose()
     }
 
-    fn system(&self) -> Result<Option<System>> {
+    pub(super) fn system(&self) -> Result<Option<System>> {
         let (path, text) = match (&self.prj, &self.auxiliary) {
             (Some(path), _) => (path, Some(self.files.read_text(path)?)),
             (None, Some(path)) => (path, self.auxiliary_entry("SRS")?),
@@ -130,18 +135,19 @@ impl<'a> Sidecars<'a> {
     }
 }
 
-/// A world file places the centre of the first pixel. The result places its corner, in the order that GDAL uses:
-/// x, its change with the column and with the row, and then the same for y.
+/// A world file places the centre of the first pixel. The result places its corner, as [`Sidecars::transform`] does.
 fn world_file(text: &str) -> Result<[f64; 6]> {
     let words = lines(text).flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)));
     let numbers = words.map(|(line, word)| {
         let value = number(word).filter(|value| value.is_finite());
-        value.ok_or_else(|| bad_input!("line {line} is not a number. Correct it, or export the terrain again"))
+        value.ok_or_else(|| bad_input!("line {line} is not a number. Correct it, or export the file again"))
     });
     match numbers.collect::<Result<Vec<_>>>()?[..] {
-        [dx, y_by_column, x_by_row, dy, x, y] => Ok([x - dx / 2.0, dx, x_by_row, y - dy / 2.0, y_by_column, dy]),
+        [dx, y_by_column, x_by_row, dy, x, y] => {
+            Ok([x - (dx + x_by_row) / 2.0, dx, x_by_row, y - (dy + y_by_column) / 2.0, y_by_column, dy])
+        }
         ref found => {
-            Err(bad_input!("a world file has six numbers, and this one has {}. Export the terrain again", found.len()))
+            Err(bad_input!("a world file has six numbers, and this one has {}. Export the file again", found.len()))
         }
     }
 }

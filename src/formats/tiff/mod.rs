@@ -1,6 +1,7 @@
-//! The samples of a TIFF: one band of a grid, its mask, or a stack of slices.
+//! The samples of a TIFF: one band of a grid, its mask, a stack of slices, or the colours of a picture.
 
 mod page;
+mod picture;
 
 use std::fmt::Display;
 use std::io::{BufReader, Cursor, Read, Seek};
@@ -12,6 +13,7 @@ use tiff::tags::Tag;
 
 pub(super) use self::page::Page;
 use self::page::hide;
+pub(super) use self::picture::TiffPicture;
 use super::block::Block;
 use crate::error::bad_input;
 use crate::platform::files::{Files, Stream};
@@ -81,6 +83,13 @@ pub(crate) fn is_stack(files: &dyn Files, path: &Path) -> bool {
     let open = || files.open(path).ok().map(BufReader::new);
     let is_map = |file| Decoder::new(file).is_ok_and(|mut reader| reader.get_tag(Tag::GeoKeyDirectoryTag).is_ok());
     open().is_some_and(|file| stack_size(file).is_ok_and(|[.., slices]| slices > 1)) && !open().is_some_and(is_map)
+}
+
+/// Whether a file is a TIFF that is shown in colours, and so holds no values.
+pub(super) fn is_in_colour(files: &dyn Files, path: &Path) -> bool {
+    open(files, path).is_ok_and(|mut reader| {
+        reader.get_tag_unsigned(Tag::PhotometricInterpretation).is_ok_and(|kind| page::IN_COLOUR.contains(&kind))
+    })
 }
 
 /// The values of every slice in turn.

@@ -15,15 +15,21 @@ use super::{damaged, size, unreadable};
 use crate::Result;
 use crate::error::bad_input;
 use crate::formats::block::Block;
+use crate::formats::jpeg::Jpeg;
 
 /// The values of `Compression`.
 const UNCOMPRESSED: u16 = 1;
+const JPEG: u16 = 7;
 const LERC: u16 = 34887;
 const ZSTD: u16 = 50000;
 /// The values of `PhotometricInterpretation`.
 const WHITE_IS_ZERO: u16 = 0;
 const BLACK_IS_ZERO: u16 = 1;
+const RGB: u16 = 2;
+const PALETTE: u16 = 3;
 const TRANSPARENCY_MASK: u16 = 4;
+const YCBCR: u16 = 6;
+pub(super) const IN_COLOUR: [u16; 3] = [RGB, PALETTE, YCBCR];
 /// The value of `PlanarConfiguration` when each band has strips or tiles of its own.
 const PLANAR: u16 = 2;
 /// The values of `ExtraSamples` for a band of opacity.
@@ -40,10 +46,10 @@ pub(in crate::formats) struct Page {
     pub(in crate::formats) size: [u32; 2],
     bands: u16,
     /// The band that is zero where the page is transparent.
-    alpha: Option<u16>,
+    pub(super) alpha: Option<u16>,
     is_planar: bool,
     is_big_endian: bool,
-    bits: u16,
+    pub(super) bits: u16,
     sample_format: u16,
     photometric: u16,
     compression: u16,
@@ -51,11 +57,51 @@ pub(in crate::formats) struct Page {
     chunk_size: [u32; 2],
     /// Where each chunk starts in the file, and its length. A sparse file gives an empty chunk no bytes.
     chunks: Vec<(u64, u64)>,
+    /// The start of a JPEG file, which all chunks that are compressed as JPEG share.
+    jpeg_tables: Vec<u8>,
+}
+
+/// How the bands of a picture give its colours.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Colours {
+    Grey,
+    Palette,
+    Rgb,
 }
 
 impl Page {
     /// The reader's present page, in a file of `length` bytes.
     pub(in crate::formats) fn of(reader: &mut Decoder<impl Read + Seek>, length: u64) -> Result<Self> {
+        let page = Self::describe(reader)?;
+        if ![WHITE_IS_ZERO, BLACK_IS_ZERO, TRANSPARENCY_MASK].contains(&page.photometric) {
+            return Err(bad_input!(
+                "this TIFF is a colour picture. Export the one band that holds its values, or name it in terrain.image to lay it over a terrain"
+            ));
+        }
+        if !matches!((page.bits, page.bands), (1, 1) | (8 | 16 | 32 | 64, _)) {
+            return Err(bad_input!("this TIFF has samples of {} bits. Export it with 8, 16, 32 or 64", page.bits));
+        }
+        page.check(length).map(|()| page)
+    }
+
+    /// The same for a page that is to be shown, which may have colours.
+    pub(super) fn of_picture(reader: &mut Decoder<impl Read + Seek>, length: u64) -> Result<(Self, Colours)> {
+        let page = Self::describe(reader)?;
+        let colours = match (page.photometric, page.bands()) {
+            (RGB | BLACK_IS_ZERO, 3..) => Some(Colours::Rgb),
+            (YCBCR, 3) if page.compression == JPEG && !page.is_planar => Some(Colours::Rgb),
+            (WHITE_IS_ZERO | BLACK_IS_ZERO, 1..) => Some(Colours::Grey),
+            (PALETTE, 1..) => Some(Colours::Palette),
+            _ => None,
+        };
+        match colours.filter(|_| matches!((page.bits, page.bands), (1 | 2 | 4, 1) | (8 | 16 | 32 | 64, _))) {
+            Some(colours) => page.check(length).map(|()| (page, colours)),
+            None => Err(bad_input!("the colours of this TIFF cannot be read. Export it as RGB, with 8 bits a band")),
+        }
+    }
+
+    fn describe(reader: &mut Decoder<impl Read + Seek>) -> Result<Self> {
+        let jpeg_tables = reader.get_tag_u8_vec(Tag::JPEGTables).unwrap_or_default();
         let (starts, lengths) = match reader.get_chunk_type() {
             ChunkType::Strip => (Tag::StripOffsets, Tag::StripByteCounts),
             ChunkType::Tile => (Tag::TileOffsets, Tag::TileByteCounts),
@@ -71,7 +117,7 @@ impl Page {
         let mut first = |tag| list(tag).map(|values| values.first().copied().unwrap_or(1));
         let bands = first(Tag::SamplesPerPixel)?;
         let alpha = (0..bands).rev().zip(extra_bands.iter().rev()).find(|(_, kind)| ALPHA.contains(kind));
-        let page = Self {
+        Ok(Self {
             size,
             bands,
             alpha: alpha.map(|(band, _)| band).filter(|&band| band > 0),
@@ -84,8 +130,8 @@ impl Page {
             predictor: first(Tag::Predictor)?,
             chunk_size,
             chunks: starts.into_iter().zip(lengths).collect(),
-        };
-        page.check(length).map(|()| page)
+            jpeg_tables,
+        })
     }
 
     /// The number of bands with values, which a band of opacity is not.
@@ -106,14 +152,8 @@ impl Page {
         [0, 1].map(|axis| self.size[axis].div_ceil(self.chunk_size[axis]).into())
     }
 
-    /// Checks that the page holds values, that the file has all of its chunks, and that each could unpack to its cells.
+    /// Checks that the file has all of the page's chunks, and that each could unpack to its cells.
     fn check(&self, length: u64) -> Result<()> {
-        if ![WHITE_IS_ZERO, BLACK_IS_ZERO, TRANSPARENCY_MASK].contains(&self.photometric) {
-            return Err(bad_input!("this TIFF is a colour picture. Export the one band that holds its values"));
-        }
-        if !matches!((self.bits, self.bands), (1, 1) | (8 | 16 | 32 | 64, _)) {
-            return Err(bad_input!("this TIFF has samples of {} bits. Export it with 8, 16, 32 or 64", self.bits));
-        }
         if self.compression == LERC {
             return Err(bad_input!("this TIFF is compressed with LERC. Export it with LZW, deflate or ZSTD"));
         }
@@ -163,7 +203,7 @@ impl Page {
     ) -> Result<Vec<f32>> {
         let [across, down] = self.chunk_counts();
         let (plane, sample) = if self.is_planar { (band, 0) } else { (0, band) };
-        let (samples_in_a_pixel, step) = (usize::from(self.samples_in_a_pixel()), stride as usize);
+        let step = stride as usize;
         // The rows of an uncompressed chunk are read one by one if some are left out, as the chunk may be very large.
         let most_rows = if self.compression == UNCOMPRESSED && stride > 1 { 1 } else { u64::MAX };
         let [width, height] = block.thinned_size(stride);
@@ -181,21 +221,82 @@ impl Page {
                 let samples = self.decode(file, start, stored, (rows.end - skipped) as u32)?;
                 for (y, row) in (top..).zip(rows.clone().step_by(step)) {
                     let target = &mut values[y * width + left..][..columns.len().div_ceil(step)];
-                    if let (1, DecodingResult::U8(packed)) = (self.bits, &samples) {
-                        let bits = &packed[(row - skipped) * self.row_bytes() as usize..];
-                        let bit = |x: usize| f32::from(bits[x / 8] >> (7 - x % 8) & 1);
-                        target.iter_mut().zip(columns.clone().step_by(step)).for_each(|(value, x)| *value = bit(x));
-                    } else if self.bits == 1 {
-                        return Err(damaged("its samples of one bit have a sign"));
-                    } else {
-                        let pixel = (row - skipped) * self.chunk_size[0] as usize + columns.start;
-                        let first = pixel * samples_in_a_pixel + usize::from(sample);
-                        copy_samples(&samples, first, step * samples_in_a_pixel, target);
-                    }
+                    self.copy_row(&samples, [columns.start, row - skipped], step, sample, target)?;
                 }
             }
         }
         Ok(values)
+    }
+
+    /// Gives `visit` each row of a block from the top, as a list of values for each of these bands. Only one row of
+    /// chunks is unpacked at a time.
+    pub(super) fn read_rows(
+        &self,
+        file: &mut (impl Read + Seek),
+        block: Block,
+        bands: &[u16],
+        absent: f32,
+        visit: &mut dyn FnMut(&[Vec<f32>]),
+    ) -> Result<()> {
+        let [across, down] = self.chunk_counts();
+        let planes = if self.is_planar { bands } else { &[0] };
+        let overlaps = |axis: usize| self.overlaps(block, 1, axis, u64::MAX);
+        let mut values = vec![vec![absent; block.size[0] as usize]; bands.len()];
+        for (chunk_y, rows, _) in overlaps(1) {
+            // Only an uncompressed chunk can be entered part of the way down.
+            let skipped = if self.compression == UNCOMPRESSED { rows.start } else { 0 };
+            let mut unpacked = Vec::new();
+            for &plane in planes {
+                for (chunk_x, columns, left) in overlaps(0) {
+                    let index = (u64::from(plane) * down + chunk_y) * across + chunk_x;
+                    let &(start, stored) = self.chunks.get(index as usize).ok_or_else(|| damaged("it lacks a tile"))?;
+                    let start = start.saturating_add(skipped as u64 * self.row_bytes());
+                    let samples = (stored > 0).then(|| self.decode(file, start, stored, (rows.end - skipped) as u32));
+                    unpacked.push((plane, columns, left, samples.transpose()?));
+                }
+            }
+            for row in rows {
+                for (&band, values) in bands.iter().zip(&mut values) {
+                    let (plane, sample) = if self.is_planar { (band, 0) } else { (0, band) };
+                    for (_, columns, left, samples) in unpacked.iter().filter(|(own, ..)| *own == plane) {
+                        let target = &mut values[*left..][..columns.len()];
+                        match samples {
+                            Some(samples) => {
+                                self.copy_row(samples, [columns.start, row - skipped], 1, sample, target)?
+                            }
+                            None => target.fill(absent),
+                        }
+                    }
+                }
+                visit(&values);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills `target` with one sample of every `step`th pixel of a chunk's row, from this column on.
+    fn copy_row(
+        &self,
+        chunk: &DecodingResult,
+        [column, row]: [usize; 2],
+        step: usize,
+        sample: u16,
+        target: &mut [f32],
+    ) -> Result<()> {
+        let (bits, stride) = (usize::from(self.bits), usize::from(self.samples_in_a_pixel()));
+        match chunk {
+            _ if bits >= 8 => {
+                let pixel = row * self.chunk_size[0] as usize + column;
+                copy_samples(chunk, pixel * stride + usize::from(sample), step * stride, target);
+            }
+            DecodingResult::U8(packed) => {
+                let packed = &packed[row * self.row_bytes() as usize..];
+                let unpack = |x: usize| f32::from(packed[x * bits / 8] << (x * bits % 8) >> (8 - bits));
+                target.iter_mut().zip((column..).step_by(step)).for_each(|(value, x)| *value = unpack(x));
+            }
+            _ => return Err(damaged("its samples of less than a byte have a sign")),
+        }
+        Ok(())
     }
 
     /// Splits every `stride`th cell along an axis of a block into runs of at most `most` cells that lie in one chunk.
@@ -232,12 +333,33 @@ impl Page {
             method => (file.take(stored).read_to_end(&mut data), method),
         };
         outcome.map_err(damaged)?;
+        if compression == JPEG {
+            return self.decode_jpeg(&data, unpacked).map(DecodingResult::U8);
+        }
         if compression == UNCOMPRESSED && (data.len() as u64) < unpacked {
             return Err(damaged("a strip or tile ends early"));
         }
         let header = self.header_for(data.len() as u32, rows, compression);
         let reader = Decoder::new(Cursor::new([header, data].concat())).map_err(unreadable)?;
         reader.with_limits(Limits::unlimited()).read_image().map_err(unreadable)
+    }
+
+    /// The samples of a chunk that is compressed as JPEG, of which at least `wanted` bytes are needed.
+    fn decode_jpeg(&self, chunk: &[u8], wanted: u64) -> Result<Vec<u8>> {
+        // The tables end with the two bytes that close a JPEG, and the chunk starts with the two that open one.
+        let whole = match (self.jpeg_tables.split_last_chunk::<2>(), chunk.get(2..)) {
+            (Some((tables, _)), Some(rest)) => [tables, rest].concat(),
+            _ => chunk.to_vec(),
+        };
+        let jpeg = Jpeg::open(&whole)?;
+        let [width, height] = jpeg.size;
+        let misfit = || damaged("a JPEG strip or tile has the wrong size");
+        if width != self.chunk_size[0] || height > self.chunk_size[1] || self.bits != 8 {
+            return Err(misfit());
+        }
+        let samples = if self.photometric == YCBCR { jpeg.into_rgb() } else { jpeg.into_samples() }?;
+        let length = samples.len() as u64;
+        if length >= wanted && length == self.row_bytes() * u64::from(height) { Ok(samples) } else { Err(misfit()) }
     }
 
     /// The start of a TIFF whose one strip, of `length` bytes, follows at once.

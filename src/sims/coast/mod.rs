@@ -27,12 +27,13 @@ use self::uniforms::Sand;
 use super::shallow::challenge::{ChallengeKeys, fix_challenge};
 use super::shallow::edits::{BUILDING, FAULT, ROCK, SHAPE};
 use super::shallow::instruments::budget;
-use super::shallow::instruments::{GAUGE, PlacedSection, SECTION};
+use super::shallow::instruments::{GAUGE, GAUGE_LINE, PlacedSection, SECTION};
 use super::shallow::shore::Shore;
 use super::shallow::terrain::grid::Grid;
 use super::shallow::terrain::params::Ground;
 use super::shallow::tools::templates;
 use super::shallow::tools::{self, Brush};
+use super::shallow::town::TownKeys;
 use super::shallow::view::{Surf, ViewParams};
 use super::shallow::world::World;
 use super::{
@@ -42,7 +43,7 @@ use super::{
 use crate::Result;
 use crate::formats::npy::Array;
 use crate::gpu::{Commands, Gpu};
-use crate::render::{Bounds, Camera, Legend, Mark, Ray, Viewport};
+use crate::render::{Bounds, Camera, Compass, Legend, Mark, Ray, Viewport};
 use crate::scene::{Edit, Scene, Schema};
 
 const SHORE: Shore = Shore { shader: "sims/coast/shore.wgsl", measures: &report::KEYS };
@@ -62,11 +63,12 @@ pub(super) static ENTRY: Entry = Entry {
             params::own_defaults,
             Ground::declared,
             GridKeys::declared,
+            TownKeys::declared,
             ViewParams::declared,
             Brush::declared,
             ChallengeKeys::declared,
         ],
-        edits: &[SHAPE, ROCK, BUILDING, FAULT, GAUGE, SECTION],
+        edits: &[SHAPE, ROCK, BUILDING, FAULT, GAUGE, GAUGE_LINE, SECTION],
     },
     title: "Waves and sand",
     how_it_works: include_str!("../../../assets/how/coast.txt"),
@@ -299,6 +301,11 @@ impl Drawing for Coast {
 
     fn legend(&self) -> Option<Legend> {
         self.world.legend()
+    }
+
+    fn compass(&self, middle: &Ray) -> Option<Compass> {
+        let turn = glam::Vec2::from_angle(-self.setup.params.grid.rotation.to_radians() as f32);
+        self.world.compass(middle).map(|compass| Compass { north: turn.rotate(compass.north), ..compass })
     }
 
     fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {

@@ -149,8 +149,9 @@ impl Coast {
     pub(super) fn write_files(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
         // A rotated grid would be misplaced on a map.
         if self.setup.params.grid.rotation == 0.0 {
-            self.world.write_maps(fields, &["bed", "bed_change", "max_depth"], folder)?;
+            self.world.write_maps(fields, &["bed", "bed_change", "max_depth", "max_hazard"], folder)?;
         }
+        self.world.write_buildings(fields, folder)?;
         for (section, readings) in &self.world.instruments.latest.1 {
             let heading = ["distance", "first_bed", "bed", "depth", "wave_height"].map(str::to_owned).into();
             let rows =

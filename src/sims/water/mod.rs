@@ -24,13 +24,14 @@ use self::start::InitialWater;
 use super::shallow::challenge::{ChallengeKeys, fix_challenge};
 use super::shallow::edits::{BUILDING, FAULT, SHAPE};
 use super::shallow::instruments::budget;
-use super::shallow::instruments::{GAUGE, PlacedSection, SECTION, depths};
+use super::shallow::instruments::{GAUGE, GAUGE_LINE, PlacedSection, SECTION, depths};
 use super::shallow::shore::Shore;
 use super::shallow::solver::largest_grid;
 use super::shallow::solver::method::{Method, Scheme};
 use super::shallow::terrain::grid::Grid;
 use super::shallow::terrain::params::Ground;
 use super::shallow::tools::{self, Brush};
+use super::shallow::town::TownKeys;
 use super::shallow::view::ViewParams;
 use super::shallow::world::World;
 use super::{
@@ -41,7 +42,7 @@ use crate::Result;
 use crate::formats::npy::Array;
 use crate::formats::terrain;
 use crate::gpu::{Bindings, Commands, Gpu};
-use crate::render::{Bounds, Legend, Mark, Ray, Viewport};
+use crate::render::{Bounds, Compass, Legend, Mark, Ray, Viewport};
 use crate::scene::{Scene, Schema};
 
 /// The density of water, in kilograms per cubic metre.
@@ -54,11 +55,12 @@ pub(super) static ENTRY: Entry = Entry {
             Params::declared,
             wave_keys::declared,
             Ground::declared,
+            TownKeys::declared,
             ViewParams::declared,
             Brush::declared,
             ChallengeKeys::declared,
         ],
-        edits: &[SHAPE, BUILDING, FAULT, GAUGE, SECTION],
+        edits: &[SHAPE, BUILDING, FAULT, GAUGE, GAUGE_LINE, SECTION],
     },
     title: "Shallow water",
     how_it_works: include_str!("../../../assets/how/water.txt"),
@@ -264,6 +266,10 @@ impl Drawing for Water {
 
     fn legend(&self) -> Option<Legend> {
         self.world.legend()
+    }
+
+    fn compass(&self, middle: &Ray) -> Option<Compass> {
+        self.world.compass(middle)
     }
 
     fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {

@@ -62,7 +62,8 @@ impl Water {
     }
 
     pub(super) fn write_files(&self, fields: &[(&'static str, Array)], folder: &Path) -> Result<()> {
-        self.world.write_maps(fields, &["depth", "max_depth", "arrival_time", "wave_height"], folder)?;
+        self.world.write_maps(fields, &["depth", "max_depth", "max_hazard", "arrival_time", "wave_height"], folder)?;
+        self.world.write_buildings(fields, folder)?;
         let (time, latest) = &self.world.instruments.latest;
         for (number, (section, readings)) in latest.iter().enumerate() {
             let exact = self.exact_depths(*time).filter(|_| number == 0);

@@ -23,6 +23,8 @@ const LARGEST_SHARE: f32 = 0.8;
 /// The width of a picture over its height, below which a scene's sides are cut off. Two runs side by side are narrow, so
 /// their charts take the height that the pictures could not use.
 const PANE_SHAPE: f32 = 1.4;
+/// The room that the tab takes above the drawer, in points.
+const TAB_HEIGHT: f32 = 30.0;
 const SLIDING_SECONDS: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -62,6 +64,8 @@ pub(super) struct Room {
     pub(super) picture: Rect,
     /// The part of the picture that the drawer does not cover.
     pub(super) free: Rect,
+    /// The height of the tab in the bottom right corner of that part. It is 0 if there is none.
+    pub(super) tab_height: f32,
 }
 
 /// Shows the drawer if there are any charts.
@@ -88,10 +92,10 @@ pub(super) fn show(ui: &Ui, cx: &mut PanelContext<'_>, picture: Rect) -> Room {
     let openness = ui.ctx().animate_bool_with_time_and_easing(id, is_open, seconds, egui::emath::easing::cubic_out);
     let fits = picture.width() >= LEAST_SIZE.x * charts.len() as f32 && picture.height() > height;
     if charts.is_empty() || !fits {
-        return Room { picture, free: picture };
+        return Room { picture, free: picture, tab_height: 0.0 };
     }
     let (free, shown) = picture.split_top_bottom_at_y(picture.bottom() - (openness * height).round());
-    let room = Room { picture: if drawer.is_docked { free } else { picture }, free };
+    let room = Room { picture: if drawer.is_docked { free } else { picture }, free, tab_height: TAB_HEIGHT };
     show_tab(ui, drawer, free);
     if shown.is_positive() {
         Area::new(id).fixed_pos(shown.min).constrain(false).fade_in(false).show(ui.ctx(), |ui| {

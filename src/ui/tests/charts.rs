@@ -174,3 +174,28 @@ fn a_click_on_a_chart_sets_a_marker_from_which_an_interval_is_read() {
     assert!(read(&mut window, middle, ["Time ", " s"]).is_some());
     assert_eq!(read(&mut window, middle, ["", " s from the marker"]), None, "another scene has no marker");
 }
+
+#[test]
+fn a_photograph_and_outlines_join_the_open_terrain_and_a_gauge_line_gets_a_hydrograph() {
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let mut window = Window::open_scene(fixtures.join("terrain/alpha.tif").to_str().unwrap(), "view.show=depth");
+    for file in ["town/plain.jpg", "town/houses.geojson"] {
+        window.request(Request::Open(fixtures.join(file)));
+    }
+    assert!(window.value("terrain.image").ends_with("plain.jpg"));
+    assert!(window.session().playback().simulation().facts().contains(&("buildings", 2.into())));
+
+    window.click("Discharge");
+    let picture = window.place_of("Picture");
+    let [north, south] = [-60.0, 60.0].map(|down| picture.center() + vec2(0.0, down));
+    window.drag(PointerButton::Primary, north, south);
+    window.drag(PointerButton::Primary, south, north);
+    window.frames(15);
+    assert!(window.shows("Chart of Hydrograph"));
+    let [one, other] = window.edits() else { panic!("{:?}", window.edits()) };
+    let runs_north = |line: &Edit| {
+        let ends = ["from", "to"].map(|key| line.settings.get(key).unwrap().1);
+        matches!(ends, [crate::scene::Value::Pair(from), crate::scene::Value::Pair(to)] if from[1] < to[1])
+    };
+    assert_eq!(runs_north(one), runs_north(other), "both count the flow downhill as positive");
+}

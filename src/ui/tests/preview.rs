@@ -194,3 +194,14 @@ fn several_tiles_are_picked_in_the_file_dialog_with_a_key_held() {
     window.await_preview();
     assert!(window.shows("4 × 6"));
 }
+
+#[test]
+fn a_photograph_and_outlines_that_are_dropped_with_their_terrain_lie_on_it_when_it_starts() {
+    let files = ["../town/plain.jpg", "../town/plain.jgw", "alpha.tif", "../town/houses.geojson"].map(terrain);
+    let mut window = Window::previewing(&files);
+    assert_eq!(window.preview().files().len(), 1);
+    window.request(Request::Preview(crate::session::PreviewRequest::Start));
+    window.await_preview();
+    assert!(window.value("terrain.image").ends_with("plain.jpg"));
+    assert!(window.session().playback().simulation().facts().contains(&("buildings", 2.into())));
+}

@@ -13,19 +13,27 @@
 
 @group(0) @binding(11) var new_flow: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(13) var new_beach: texture_storage_2d<rgba16float, write>;
-// Each entry is a cell, and the number of the house that covers it. No cell is listed twice.
-@group(0) @binding(43) var<storage, read> covered: array<vec2u>;
+
+// Mirrored in `buildings/mod.rs`.
+struct Covered {
+    index: u32,
+    // The number of the house that covers the cell, or NO_HOUSE if a wall does.
+    house: u32,
+    // How many cells away the ground is, in 16 bits each: to the west and the east (x), and the south and the north (y).
+    to_ground: vec2u,
+}
+
+// No cell is listed twice.
+@group(0) @binding(43) var<storage, read> covered: array<Covered>;
 
 const THREADS = 64u;
-// In place of the number of a house, this says that a wall covers the cell. Mirrored in `buildings/mod.rs`.
-const NO_HOUSE = 0xffffffffu;
 
-fn clear_plot(node: vec2i, cell: vec2i, house: House) {
+fn clear_plot(node: vec2i, cell: vec2i, to_ground: vec2u, house: House) {
     var ground_sum = vec2(0.0);
     var water_sum = vec4(0.0);
     #unroll 4
     for (var side = 0u; side < 4u; side++) {
-        let edge = select(vec2i(house.first_cell) - 1, vec2i(house.last_cell) + 1, side % 2u == 1u);
+        let edge = cell + select(-vec2i(to_ground & vec2(0xffffu)), vec2i(to_ground >> vec2(16u)), side % 2u == 1u);
         let beside = select(vec2(edge.x, cell.y), vec2(cell.x, edge.y), side >= 2u);
         let index = nearest_index(beside);
         let weight = 1.0 / dot(vec2f(beside - cell), vec2f(beside - cell));
@@ -55,14 +63,14 @@ fn clear_plots(thread: Thread) {
     if number >= look.covered_cells {
         return;
     }
-    let index = covered[number].x;
+    let index = covered[number].index;
     let cell = vec2i(vec2(index % domain.size.x, index / domain.size.x));
     let node = cell / vec2i(look.stride);
     if nearest_index(cell_of(node)) != index {
         return;
     }
-    if covered[number].y != NO_HOUSE {
-        clear_plot(node, cell, houses[covered[number].y]);
+    if covered[number].house != NO_HOUSE {
+        clear_plot(node, cell, covered[number].to_ground, houses[covered[number].house]);
     } else if state[index].x <= look.film && !is_outside(index) {
         textureStore(new_flow, node, vec4(0.0, 0.0, 0.0, WALL));
     }

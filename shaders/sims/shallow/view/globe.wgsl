@@ -129,7 +129,12 @@ fn natural_light(place: vec2f, latitude: f32, footprint: f32) -> vec3f {
     let steepness = 6.0 * rise / full;
     water *= 0.45 + 0.55 * relief_shade(steepness / (1.0 + length(steepness)));
     water = mix(water, vec3(0.9), 0.65 * travel_line(square, t, cells));
-    return mix(water, land_colour(height.x, latitude, slope), land_share(height, cells));
+    var land = land_colour(height.x, latitude, slope);
+    if has_drape() {
+        let picture = drape_at(place * look.stretch.xy, footprint);
+        land = mix(land, picture.rgb, picture.a);
+    }
+    return mix(water, land, land_share(height, cells));
 }
 
 fn surface_light(pixel: vec2f, outward: vec3f, footprint: f32) -> vec3f {

@@ -1,30 +1,30 @@
 // Finds where a ray meets a house, and shades it. Houses are exact solids, so they stay sharp on any grid.
 //
-// A grid of plots lies over all the houses, and each plot lists the houses that reach into it. A ray walks through
-// the plots that it crosses. A ray that misses the grid's bounding box, as most do, costs only that one test.
+// A ray walks through the plots that it crosses (see `plots.wgsl`). A ray that misses their bounding box, as most do,
+// costs only that one test.
 
-#include "sims/shallow/view/house_shape.wgsl"
 #include "sims/shallow/view/land.wgsl"
-
-// The list of plot p runs from index `plots[p]` up to `plots[p + 1]` of this same buffer, and holds houses' numbers.
-@group(0) @binding(42) var<storage, read> plots: array<u32>;
+#include "sims/shallow/view/plots.wgsl"
 
 // A software driver works through both sides of every branch, so a scene without houses leaves their code out.
 override HAS_HOUSES: bool;
+override HAS_OUTLINES: bool;
 
 const BODY = 0u;
 const ATTIC = 1u;
 const CHIMNEY = 2u;
+// The parts of a house with an outline. Each of its walls is FIRST_WALL plus that wall's number.
+const FLAT_ROOF = 3u;
+const FIRST_WALL = 4u;
 
-// The colours of a flooded house. They are much brighter than slate, so they also differ to a colour-blind eye.
-const FLOODED_ROOF = vec3(0.80, 0.035, 0.012);
-const FLOODED_WALL = vec3(0.80, 0.14, 0.07);
+// The height of a storey of such a house, in metres.
+const STOREY = 3.0;
 
 struct HouseHit {
     distance: f32,
     number: u32,
     part: u32,
-    // The normal, in the house's own coordinates. It is not of unit length.
+    // The normal, in the house's own coordinates unless the house has an outline. It is not of unit length.
     normal: vec3f,
 }
 
@@ -78,6 +78,36 @@ fn meet_house(so_far: HouseHit, number: u32, origin: vec3f, direction: vec3f) ->
     return nearer(nearer(nearer(so_far, body, number, BODY), attic, number, ATTIC), chimney, number, CHIMNEY);
 }
 
+// The same for a house with an outline, which is a prism with a flat roof.
+fn meet_outline(so_far: HouseHit, number: u32, origin: vec3f, direction: vec3f) -> HouseHit {
+    let house = houses[number];
+    let low = vec3(house.low, house.base - look.datum) * look.stretch;
+    let high = vec3(house.high, house.eaves - look.datum) * look.stretch;
+    let bounds = through_box(origin, 1.0 / direction, low, high);
+    if max(bounds.enters, 0.0) > min(bounds.leaves, so_far.distance) {
+        return so_far;
+    }
+    var hit = so_far;
+    let to_roof = (high.z - origin.z) / direction.z;
+    var is_on_roof = false;
+    for (var wall = house.walls.x; wall < house.walls.y; wall++) {
+        let ends = wall_ends(wall);
+        is_on_roof = is_on_roof != is_west_of(origin.xy + to_roof * direction.xy, ends);
+        let along = ends.zw - ends.xy;
+        let facing = cross_2d(direction.xy, along);
+        // The distance along the ray (x), and the share of the way along the wall (y), at which the two cross.
+        let crossing = vec2(cross_2d(ends.xy - origin.xy, along), cross_2d(ends.xy - origin.xy, direction.xy)) / select(facing, 1e-12, facing == 0.0);
+        let z = origin.z + crossing.x * direction.z;
+        if crossing.x > 0.0 && crossing.x < hit.distance && crossing.y >= 0.0 && crossing.y <= 1.0 && z >= low.z && z <= high.z {
+            hit = HouseHit(crossing.x, number, FIRST_WALL + wall, sign(facing) * vec3(-along.y, along.x, 0.0));
+        }
+    }
+    if is_on_roof && to_roof > 0.0 && to_roof < hit.distance {
+        return HouseHit(to_roof, number, FLAT_ROOF, vec3(0.0, 0.0, 1.0));
+    }
+    return hit;
+}
+
 // The first house on a ray. The distance is `limit` if there is none before it. No component of `direction` may be zero.
 fn trace_houses(origin: vec3f, direction: vec3f, limit: f32) -> HouseHit {
     var hit = HouseHit(limit, 0u, BODY, vec3(0.0));
@@ -98,7 +128,11 @@ fn trace_houses(origin: vec3f, direction: vec3f, limit: f32) -> HouseHit {
     while gone <= min(town.leaves, hit.distance) && all(plot >= vec2(0)) && all(plot <= last) {
         let index = u32(plot.y) * look.plot_counts.x + u32(plot.x);
         for (var entry = plots[index]; entry < plots[index + 1u]; entry++) {
-            hit = meet_house(hit, plots[entry], origin, direction);
+            if HAS_OUTLINES && has_outline(plots[entry]) {
+                hit = meet_outline(hit, plots[entry], origin, direction);
+            } else {
+                hit = meet_house(hit, plots[entry], origin, direction);
+            }
         }
         let borders = (vec2f(plot) + vec2f(way > vec2(0.0)) - start) / way;
         gone = min(borders.x, borders.y);
@@ -146,6 +180,16 @@ fn wall_colour(shell: Shell, place: vec3f, is_long: bool, plaster: vec3f, footpr
     return mix(plaster, mix(framed, filling, within(spot, opening, footprint)), smoothstep(0.15, 0.5, opening.x / footprint));
 }
 
+// One wall of an outline is drawn as the long wall of a house of its own.
+fn outline_wall_colour(house: Shell, point: vec3f, wall: u32, plaster: vec3f, footprint: f32) -> vec3f {
+    let ends = wall_ends(wall);
+    let storey = STOREY * look.stretch.z;
+    var shell = house;
+    shell.half = vec2(0.5 * distance(ends.xy, ends.zw), storey / 0.8);
+    let place = vec3(distance(point.xy, ends.xy) - shell.half.x, 0.0, point.z - house.origin.z);
+    return select(plaster, wall_colour(shell, place, true, plaster, footprint), shell.half.x > 0.7 * storey);
+}
+
 // `sun` is the share of the sunlight that arrives.
 fn house_light(point: vec3f, hit: HouseHit, sun: f32, footprint: f32) -> vec3f {
     let shell = shell_of(hit.number);
@@ -156,7 +200,17 @@ fn house_light(point: vec3f, hit: HouseHit, sun: f32, footprint: f32) -> vec3f {
     let slates = select(mix(vec3(0.075, 0.095, 0.135), vec3(0.15, 0.155, 0.17), tint.y), FLOODED_ROOF, is_flooded);
 
     var colour = 0.5 * plaster;
-    if hit.part == BODY {
+    var normal = turned(shell, hit.normal);
+    if HAS_OUTLINES && hit.part >= FLAT_ROOF {
+        normal = hit.normal;
+        if hit.part == FLAT_ROOF {
+            // Red tiles in a photograph are dulled, so that they are not taken for a flooded roof.
+            let photographed = drape_albedo(point.xy, footprint, 1.6 * slates);
+            colour = select(mix(photographed, photographed.ggg, 0.5), slates, is_flooded);
+        } else {
+            colour = outline_wall_colour(shell, point, hit.part - FIRST_WALL, plaster, footprint);
+        }
+    } else if hit.part == BODY {
         colour = wall_colour(shell, place, hit.normal.y != 0.0, plaster, footprint);
     } else if hit.part == ATTIC && hit.normal.x != 0.0 {
         // A gable is wall, with a round window and with the edge of the roof above it.
@@ -168,7 +222,7 @@ fn house_light(point: vec3f, hit: HouseHit, sun: f32, footprint: f32) -> vec3f {
         let rows = (fract(abs(place.y) / course) - 0.5) * smoothstep(1.5, 4.0, course / footprint);
         colour = slates * (1.0 + 0.35 * rows);
     }
-    let daylight = daylight_on(normalize(turned(shell, hit.normal)), vec2(sun, 1.25));
+    let daylight = daylight_on(normalize(normal), vec2(sun, 1.25));
     // A flooded house glows a little, so that it stands out on its shaded side too.
     return colour * select(daylight + 0.12, 0.55 * daylight + 0.45, is_flooded);
 }

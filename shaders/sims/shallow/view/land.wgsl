@@ -1,12 +1,18 @@
 // The shading of the ground: sand, grass, forest, rock or snow according to height and slope, and buildings.
 
 #include "render/daylight.wgsl"
+#include "sims/shallow/view/drape.wgsl"
 #include "sims/shallow/view/trace.wgsl"
 #include $shore
 
 @group(0) @binding(12) var grain: texture_2d<f32>;
 @group(0) @binding(13) var clamped: sampler;
 @group(0) @binding(14) var tiled: sampler;
+
+// A software driver works through both sides of every branch, so a scene without a picture leaves its code out.
+override HAS_DRAPE: bool;
+// The light that level ground gets in full sun. A photograph is divided by it, so that such ground has its own colours.
+const FULL_DAYLIGHT = 1.55;
 
 const SAND = vec3(0.50, 0.41, 0.26);
 const MUD = vec3(0.13, 0.10, 0.06);
@@ -39,7 +45,16 @@ fn daylight_on(normal: vec3f, shares: vec2f) -> vec3f {
     return SUNLIGHT * (shares.x * max(dot(normal, SUN), 0.0)) + (SKYLIGHT * (0.6 + 0.4 * normal.z) + bounced) * shares.y;
 }
 
-// The form of `ground_light` for a coast, whose model knows where sand lies and where it has moved.
+// The colour that the picture on the land gives to a place, or `bare` where it does not reach.
+fn drape_albedo(place: vec2f, footprint: f32, bare: vec3f) -> vec3f {
+    if !HAS_DRAPE {
+        return bare;
+    }
+    let picture = drape_at(place, footprint);
+    return mix(bare, picture.rgb / FULL_DAYLIGHT, picture.a);
+}
+
+// The form of `natural_light` for a coast, whose model knows where sand lies and where it has moved.
 fn shore_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     let slope = surveyed(slopes, point.xy).xy;
     let here = surveyed(beach, point.xy);
@@ -68,8 +83,8 @@ fn shore_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     return colour * daylight_on(normal_of(slope + bumps), lit.xy);
 }
 
-// The light from the ground at a point, whether it is dry or under water.
-fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
+// The light from the ground as it is imagined from its height and slope.
+fn natural_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     if HAS_SHORE {
         return shore_light(point, lit, footprint);
     }
@@ -106,6 +121,20 @@ fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
     colour *= (1.0 + 0.16 * fine.w) * (1.0 - 0.3 * lit.z);
     let roughness = 0.05 + 0.45 * max(max(wood, planted), 0.6 * rock);
     return colour * daylight_on(normal_of(slope + roughness * fine.xy + 0.2 * rock * broad.xy), lit.xy);
+}
+
+// The light from the ground at a point, whether it is dry or under water.
+fn ground_light(point: vec3f, lit: vec4f, footprint: f32) -> vec3f {
+    let natural = natural_light(point, lit, footprint);
+    if !HAS_DRAPE {
+        return natural;
+    }
+    let picture = drape_at(point.xy, footprint);
+    // A photograph has shadows of its own, so the landscape's are lighter on it. Wet ground is darker.
+    let daylight = mix(daylight_on(normal_of(surveyed(slopes, point.xy).xy), lit.xy) / FULL_DAYLIGHT, vec3(1.0), 0.2);
+    // What the user has planted still shows.
+    let planted = smoothstep(0.25, 0.6, -surveyed(flow, point.xy).w);
+    return mix(natural, picture.rgb * daylight * (1.0 - 0.3 * lit.z), picture.a * (1.0 - 0.6 * planted));
 }
 
 fn roof_colour(built: f32) -> vec3f {

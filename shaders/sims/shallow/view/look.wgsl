@@ -54,6 +54,9 @@ struct Look {
     sheet: f32,
     // Whether the landscape shows only the waves that the solver has computed, with no added ripples.
     shows_computed_waves: u32,
+    // The corners of the picture that lies on the land. They are the same if there is none.
+    drape_low: vec2f,
+    drape_high: vec2f,
     palette: array<vec4f, 32>,
 }
 

@@ -2,6 +2,7 @@
 // `globe.wgsl` on a sphere.
 
 #include "gpu/rounding.wgsl"
+#include "sims/shallow/view/drape.wgsl"
 #include "sims/shallow/view/fields.wgsl"
 #include "sims/shallow/view/look.wgsl"
 #include $shore
@@ -14,10 +15,14 @@ const FROUDE = 4u;
 const VORTICITY = 5u;
 const MAX_DEPTH = 6u;
 const ARRIVAL = 7u;
-const CURRENT = 8u;
-const WAVES = 9u;
-const SUSPENDED = 10u;
-const BED_CHANGE = 11u;
+const HAZARD = 8u;
+const CURRENT = 9u;
+const WAVES = 10u;
+const SUSPENDED = 11u;
+const BED_CHANGE = 12u;
+
+// The houses that `outlines.wgsl` has drawn. It is one clear texel if there are none.
+@group(0) @binding(47) var outlines: texture_2d<f32>;
 
 // A neighbour's velocity. A dry neighbour gets the wet cell's velocity `own`, so that a bank does not show as
 // vorticity.
@@ -36,7 +41,9 @@ fn vorticity(cell: vec2i, own: vec2f) -> f32 {
 fn reading(cell: vec2i) -> vec3f {
     let index = nearest_index(cell);
     var value = state[index].x;
-    var wet = value > look.film;
+    // The sheet of rain on every slope would hide all of a photograph.
+    let least = select(look.film, max(look.film, look.sheet), has_drape());
+    var wet = value > least;
     if look.show == LEVEL {
         value = evaluated(value + ground[index]) + remainder_at(index);
     } else if look.show == SPEED || look.show == FROUDE {
@@ -45,7 +52,11 @@ fn reading(cell: vec2i) -> vec3f {
         value = vorticity(cell, velocity_at(index));
     } else if look.show == MAX_DEPTH {
         value = greatest_depth_at(index);
-        wet = value > look.film;
+        wet = value > least;
+    } else if look.show == HAZARD {
+        // For this map the hazard is bound in place of the peaks, because the kernel can bind no more buffers.
+        value = peaks[index];
+        wet = value > 0.01 * look.range.y;
     } else if look.show == ARRIVAL {
         value = peaks[domain.cells + index];
         wet = value >= 0.0;
@@ -143,6 +154,11 @@ fn map_light(pixel: vec2f, place: vec2f, footprint: f32) -> vec3f {
     let steepening = clamp(0.12 * look.span * look.stretch.z / max(look.highest - look.lowest, 1e-6), 1.0, 30.0);
     let shade = max(dot(normalize(vec3(-steepening * slope, 1.0)), vec3(-0.5, 0.5, 0.7071)), 0.0);
     var land = vec3(1.0, 0.97, 0.9) * (0.06 + 0.34 * shade * shade);
+    if has_drape() {
+        // The picture is dimmed, so that the water's colours stand out from it.
+        let picture = drape_at(place, footprint);
+        land = mix(land, 0.7 * mix(picture.rgb, picture.ggg, 0.25), picture.a);
+    }
 
     // Dividing by the wet cells' total weight keeps dry cells out of the interpolated value.
     let wet = max(here.y, 1e-3);
@@ -162,6 +178,8 @@ fn map_light(pixel: vec2f, place: vec2f, footprint: f32) -> vec3f {
     light = mix(light, vec3(0.01, 0.09, 0.02), 0.8 * hatching * growth_at(nearest_index(vec2i(place / cell_size))));
     // What is outside the model is blank.
     light = select(light, vec3(0.1), is_outside(nearest_index(vec2i(place / cell_size))));
+    let built = textureLoad(outlines, min(vec2u(pixel), textureDimensions(outlines) - 1u), 0);
+    light = light * (1.0 - built.a) + built.rgb;
     if look.arrows != 0u {
         let pixels = pixels_to_arrow(place, cell_size) - camera.size.y / 1400.0;
         light = mix(mix(light, vec3(0.01), 0.75 * saturate(1.7 - pixels)), vec3(1.5), saturate(0.5 - pixels));

@@ -4,10 +4,9 @@ mod plots;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 
 pub(crate) use self::plots::Plots;
 use super::edits::{EditedTerrain, PlacedBuilding};
@@ -16,9 +15,7 @@ use crate::Result;
 use crate::gpu::{Bindings, Commands, Gpu, Source, shader_struct};
 use crate::sims::{Measure, Readout, Scale};
 
-/// The size of the workgroup that assesses one building. Mirrored in `assess_damage.wgsl`.
-const THREADS_PER_HOUSE: u32 = 64;
-/// In place of the number of a house, this says that a wall covers a cell. Mirrored in `clear_plots.wgsl`.
+/// In place of the number of a house, this says that there is none. Mirrored in `house.wgsl`.
 const NO_HOUSE: u32 = u32::MAX;
 
 shader_struct! {
@@ -26,8 +23,7 @@ shader_struct! {
     pub(crate) struct House {
         low: Vec2,
         high: Vec2,
-        first_cell: UVec2,
-        last_cell: UVec2,
+        walls: UVec2,
         base: f32,
         floor: f32,
         eaves: f32,
@@ -37,15 +33,27 @@ shader_struct! {
     }
 }
 
+shader_struct! {
+    /// Mirrors `clear_plots.wgsl`, which describes the fields.
+    pub(crate) struct Covered {
+        index: u32,
+        house: u32,
+        to_ground: UVec2,
+    }
+}
+
 impl House {
-    fn new(building: &PlacedBuilding, edited: &EditedTerrain) -> Self {
-        let PlacedBuilding { keys, corners: [low, high], cells, ground } = building;
+    /// Adds the walls of the building's outline, if it has one, to `walls`.
+    fn new(building: &PlacedBuilding, edited: &EditedTerrain, walls: &mut Vec<Vec4>) -> Self {
+        let PlacedBuilding { keys, plan, ground } = building;
+        let ([low, high], first_wall) = (&plan.corners, walls.len() as u32);
+        let own_walls = plan.outline.iter().flat_map(|outline| &outline.walls);
+        walls.extend(own_walls.map(|[start, end]| Vec4::from((start.as_vec2(), end.as_vec2()))));
         let lift = edited.lift(edited.grid.index(low.midpoint(*high)));
         Self {
             low: low.as_vec2(),
             high: high.as_vec2(),
-            first_cell: cells[0],
-            last_cell: cells[1],
+            walls: UVec2::new(first_wall, walls.len() as u32),
             base: ground[0] + lift - 1.5 * keys.height,
             floor: ground[1] + lift,
             eaves: building.eaves() + lift,
@@ -53,6 +61,45 @@ impl House {
             foundations: keys.foundations,
             _padding: 0.0,
         }
+    }
+
+    fn has_outline(&self) -> bool {
+        self.walls.x < self.walls.y
+    }
+}
+
+/// What goes to the GPU.
+#[derive(Default)]
+pub(super) struct Lists {
+    houses: Vec<House>,
+    /// The start and the end of each wall of the houses that have outlines.
+    walls: Vec<Vec4>,
+    covered: Vec<Covered>,
+    /// Each entry is a cell, and the number of a house that water in that cell floods.
+    watched: Vec<UVec2>,
+}
+
+impl Lists {
+    fn of(edited: &EditedTerrain, shore: Shore) -> Self {
+        let mut lists = Self::default();
+        for (house, building) in (0..).zip(&edited.buildings) {
+            lists.houses.push(House::new(building, edited, &mut lists.walls));
+            lists.watched.extend(building.plan.watched.iter().map(|&cell| UVec2::new(cell, house)));
+            lists.covered.extend(building.plan.covered.iter().map(|cell| {
+                let [west, east, south, north] = cell.to_ground.map(u32::from);
+                Covered { index: cell.index, house, to_ground: UVec2::new(west | east << 16, south | north << 16) }
+            }));
+        }
+        // Where houses overlap, a cell belongs to only the last of them, so that no two threads write the same texel.
+        lists.covered.reverse();
+        // A coast draws its walls as heaps of rock.
+        if shore == Shore::CALM {
+            let wall = |&index: &u32| Covered { index, house: NO_HOUSE, to_ground: UVec2::ZERO };
+            lists.covered.extend(edited.wall_cells.iter().map(wall));
+        }
+        let mut is_listed = vec![false; edited.grid.cells()];
+        lists.covered.retain(|cell| !std::mem::replace(&mut is_listed[cell.index as usize], true));
+        lists
     }
 }
 
@@ -64,9 +111,12 @@ pub(crate) struct Buildings {
     pub(crate) fingerprint: u32,
     /// The number of cells that houses and walls cover.
     pub(crate) covered_cells: u32,
+    pub(crate) has_outlines: bool,
+    watched_cells: u32,
     houses: wgpu::Buffer,
     plot_lists: wgpu::Buffer,
     covered: wgpu::Buffer,
+    watched: wgpu::Buffer,
     damage: wgpu::Buffer,
     drawn_damage: wgpu::Buffer,
     /// Whether each building had flooded at the latest measurement.
@@ -77,23 +127,12 @@ pub(crate) struct Buildings {
 
 impl Buildings {
     pub(crate) fn new(gpu: &Gpu, edited: &EditedTerrain, shore: Shore) -> Result<Self> {
-        let houses: Vec<House> = edited.buildings.iter().map(|building| House::new(building, edited)).collect();
-        // Where houses overlap, a cell belongs to only one of them, so that no two threads write the same texel.
-        let mut covered = BTreeMap::new();
-        // A coast draws its walls as heaps of rock.
-        if shore == Shore::CALM {
-            covered.extend(edited.wall_cells.iter().map(|&cell| (cell, NO_HOUSE)));
-        }
-        for (number, building) in (0..).zip(&edited.buildings) {
-            covered.extend(building.cover(&edited.grid).map(|cell| (cell as u32, number)));
-        }
-        Self::of(gpu, &houses, &covered.into_iter().map(UVec2::from).collect::<Vec<_>>(), shore)
+        Self::of(gpu, &Lists::of(edited, shore), shore)
     }
 
-    /// Each entry of `covered` is a cell, and the number of the house that covers it.
-    pub(super) fn of(gpu: &Gpu, houses: &[House], covered: &[UVec2], shore: Shore) -> Result<Self> {
+    pub(super) fn of(gpu: &Gpu, Lists { houses, walls, covered, watched }: &Lists, shore: Shore) -> Result<Self> {
         let (count, label) = (houses.len() as u32, "the buildings");
-        let (plots, lists) = Plots::new(houses);
+        let (plots, lists) = Plots::new(houses, walls);
         let mut hasher = DefaultHasher::new();
         hasher.write(bytemuck::cast_slice(houses));
         // A binding must have room for at least one house.
@@ -105,9 +144,13 @@ impl Buildings {
             plots,
             fingerprint: hasher.finish() as u32,
             covered_cells: covered.len() as u32,
+            has_outlines: !walls.is_empty(),
+            watched_cells: watched.len() as u32,
             houses: house_buffer,
             plot_lists: gpu.storage_from(label, &lists)?,
             covered: gpu.storage_from(label, covered)?,
+            // A buffer's length is rounded up, so an entry that belongs to no house fills whatever is left.
+            watched: gpu.storage_from(label, &[watched, &[UVec2::splat(NO_HOUSE); 2][watched.len() % 2..]].concat())?,
             damage: gpu.storage::<u32>(label, 1 + count)?,
             drawn_damage: gpu.storage::<u32>(label, count)?,
             is_flooded: vec![false; houses.len()],
@@ -139,7 +182,8 @@ impl Buildings {
         }
         commands.encoder().clear_buffer(&self.damage, 0, None);
         let source = Source::new("sims/shallow/assess_damage.wgsl").variant("shore", self.shore.shader);
-        commands.launch((&source, "assess_damage"), "buildings", &self.bind(water), self.count * THREADS_PER_HOUSE)
+        let bindings = self.bind(water).with("watched", &self.watched);
+        commands.launch((&source, "assess_damage"), "buildings", &bindings, self.watched_cells)
     }
 
     /// The number of values in [`Self::readings`].

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::House;
+use super::{Covered, House};
 use crate::capture::read_picture;
 use crate::gpu::Source;
 use crate::gpu::testing::{Mirrored, portable_gpu};
@@ -53,6 +53,8 @@ fn flooded_by_the_fields(playback: &Playback, cell: f64) -> f64 {
 #[test]
 fn the_struct_matches_its_shader() {
     House::assert_matches(&Source::new("sims/shallow/house.wgsl"));
+    let clear_plots = Source::new("sims/shallow/view/clear_plots.wgsl");
+    Covered::assert_matches(&clear_plots.variant("heights", "sims/shallow/view/heights/padded.wgsl"));
 }
 
 #[test]

@@ -6,17 +6,14 @@
 use super::params::{FIXED, GOAL};
 use crate::Result;
 use crate::scene::{Choices, Common, Edit, Param, Scene, Value, is_of_view};
-use crate::sims::shallow::instruments::{GAUGE, SECTION};
+use crate::sims::shallow::instruments::is_instrument;
+use crate::sims::shallow::town::{HAZARD, IMAGE};
 
 /// Whether a key cannot change what happens. `quality` is free, because the keys that it sets are checked.
 fn is_free(param: &Param) -> bool {
     is_of_view(param.key)
-        || [GOAL, FIXED].contains(&param.key)
+        || [GOAL, FIXED, IMAGE, HAZARD].contains(&param.key)
         || Common::declared().iter().any(|common| common.key == param.key)
-}
-
-fn only_measures(edit: &Edit) -> bool {
-    [GAUGE.name, SECTION.name].contains(&edit.kind)
 }
 
 fn key_line(param: &Param, value: &Value) -> String {
@@ -53,7 +50,7 @@ pub(crate) fn fix_challenge(scene: &mut Scene) -> Result<()> {
             lines.extend(crate::words::distinct(values.into_iter().map(|value| key_line(param, value))));
         }
     }
-    lines.extend(scene.edits.iter().filter(|edit| !only_measures(edit)).map(edit_line));
+    lines.extend(scene.edits.iter().filter(|edit| !is_instrument(edit)).map(edit_line));
     scene.set(FIXED, &lines.join("\n"))
 }
 
@@ -79,7 +76,7 @@ impl<'a> Changes<'a> {
         let key = scene.settings.iter().filter(|(param, _)| !is_free(param)).find(is_changed).map(|(param, _)| param);
         let mut missing: Vec<&str> = fixed.lines().filter(|line| line.starts_with("[[")).collect();
         let mut added = Vec::new();
-        for edit in scene.edits.iter().filter(|edit| !only_measures(edit)) {
+        for edit in scene.edits.iter().filter(|edit| !is_instrument(edit)) {
             let line = edit_line(edit);
             match missing.iter().position(|own| *own == line) {
                 Some(index) => _ = missing.swap_remove(index),

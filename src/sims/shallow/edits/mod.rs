@@ -5,6 +5,7 @@
 
 mod building;
 mod fault;
+mod floor_plan;
 mod okada;
 mod shape;
 #[cfg(test)]
@@ -13,7 +14,7 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use self::building::{BUILDING, Building, FLOOD_DEPTH, FOUNDATIONS, PlacedBuilding};
+pub(crate) use self::building::{BUILDING, Building, FLOOD_DEPTH, FOUNDATIONS, PlacedBuilding, Town};
 pub(crate) use self::fault::{FAULT, Fault, Rupture, magnitude_of_length};
 pub(crate) use self::shape::{COORDINATES, Cover, Earthwork, Form, ROCK, SHAPE, Shape, near_path};
 use super::solver::initial::{Basin, BedOutline, split_depth};
@@ -32,9 +33,8 @@ pub(crate) struct EditedTerrain {
     pub(crate) outside: Arc<[u32]>,
     /// Manning's n for each cell before any edit. This is empty if the whole terrain has the same.
     roughness: Arc<[f32]>,
-    /// The buildings that come with generated land.
-    town: Arc<[Building]>,
-    /// The town's buildings, and then the scene's.
+    town: Arc<Town>,
+    /// The houses of generated land, then the scene's buildings, and then those from a file of outlines.
     pub(crate) buildings: Vec<PlacedBuilding>,
     pub(crate) shapes: Vec<(Shape, Arc<Cover>)>,
     /// What each of the shapes has done to the bed.
@@ -78,7 +78,7 @@ impl EditedTerrain {
     }
 
     /// Gives the terrain buildings of its own, which [`Self::with`] builds together with the edits.
-    pub(crate) fn with_town(self, town: Arc<[Building]>) -> Self {
+    pub(crate) fn with_town(self, town: Arc<Town>) -> Self {
         Self { town, ..self }
     }
 
@@ -136,7 +136,7 @@ impl EditedTerrain {
         for building in &buildings {
             over_rock.resize(grid.cells(), f32::INFINITY);
             let bed = Arc::make_mut(&mut bed);
-            for cell in building.cover(&grid) {
+            for cell in building.cover() {
                 bed[cell] = bed[cell].max(building.eaves());
                 over_rock[cell] = 0.0;
             }
@@ -172,16 +172,19 @@ impl EditedTerrain {
         let place = |keys: Building| PlacedBuilding::new(keys, &self.grid, bed);
         let placed: Vec<Building> = BUILDING.among(edits).map(Building::read).collect();
         let kept =
-            (1..).zip(self.town.iter()).filter(|&(number, _)| placed.iter().all(|keys| keys.replaces != Some(number)));
+            (1..).zip(&self.town.houses).filter(|&(number, _)| placed.iter().all(|keys| keys.replaces != Some(number)));
         let of_scene = (1..).zip(placed.iter().cloned()).filter(|(_, keys)| !keys.is_removed).map(|(number, keys)| {
             place(keys).map_err(|error| error.at(format_args!("[[{}]] number {number}", BUILDING.name)))
         });
-        kept.map(|(_, keys)| place(keys.clone())).chain(of_scene).collect()
+        let outlined = self.town.outlined.iter();
+        let outlined =
+            outlined.map(|(keys, plan)| PlacedBuilding::with_plan(keys.clone(), Arc::clone(plan), &self.grid, bed));
+        kept.map(|(_, keys)| place(keys.clone())).chain(of_scene).chain(outlined.map(Ok)).collect()
     }
 
     /// Does the work of `Editing::presets`.
     pub(crate) fn presets(&self) -> Result<Vec<Edit>> {
-        (1..).zip(self.town.iter()).map(|(number, house)| house.as_preset(number)).collect()
+        (1..).zip(&self.town.houses).map(|(number, house)| house.as_preset(number)).collect()
     }
 
     /// What a shape has done to the bed, if it is one of [`Self::shapes`].

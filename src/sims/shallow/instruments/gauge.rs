@@ -17,7 +17,8 @@ use crate::sims::{Chart, Charted, Curve, Measure, Role, Scale};
 
 /// Names that a gauge may have, although other results have them too. The gauge's results are then written as
 /// `gauge_NAME`.
-const OTHER_RESULTS: [&str; 6] = ["budget", "buildings", "buildings_flooded", "challenge", "exact_error", "stopped_by"];
+pub(super) const OTHER_RESULTS: [&str; 6] =
+    ["budget", "buildings", "buildings_flooded", "challenge", "exact_error", "stopped_by"];
 
 choices! {
     pub(crate) enum Quantity {

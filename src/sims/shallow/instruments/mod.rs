@@ -1,28 +1,41 @@
-//! Gauges, sections and the pointer's readings, and the kernel that reads their cells.
+//! Gauges, gauge lines, sections and the pointer's readings, and the kernel that reads their cells.
 
 pub(crate) mod budget;
 mod gauge;
+mod gauge_line;
+mod hazard;
 mod pointer;
 mod section;
 mod spectrum;
 mod surface;
 
-use self::gauge::Quantity;
 pub(crate) use self::gauge::{GAUGE, Gauge, PlacedGauge};
+use self::gauge::{OTHER_RESULTS, Quantity};
+#[cfg(test)]
+pub(crate) use self::gauge_line::Crossing;
+use self::gauge_line::FaceReader;
+pub(crate) use self::gauge_line::{GAUGE_LINE, GaugeLine, PlacedGaugeLine};
+pub(crate) use self::hazard::Hazard;
 pub(crate) use self::pointer::PointerReader;
 pub(crate) use self::section::{PlacedSection, SECTION, Section};
 pub(crate) use self::surface::{Surface, SurfaceReader};
 use super::shore::Shore;
+use super::solver::Solver;
 use super::terrain::grid::Grid;
 use crate::Result;
 use crate::error::bad_input;
 use crate::gpu::{Bindings, Commands, Gpu, ReadbackRing, Source, shader_struct};
 use crate::primitives::{Clock, GpuClock};
 use crate::scene::Edit;
-use crate::sims::{Chart, Readout};
+use crate::sims::{Chart, Measure, Readout};
 
 /// Names that `series.csv` and `summary.json` use for other things.
 const TAKEN: [&str; 8] = ["format", "simulation", "steps", "time", "adapter", "cell_size", "volume", "energy"];
+
+/// Whether an edit only measures, and so changes nothing of the water.
+pub(crate) fn is_instrument(edit: &Edit) -> bool {
+    [GAUGE.name, GAUGE_LINE.name, SECTION.name].contains(&edit.kind)
+}
 
 shader_struct! {
     /// What is read from one cell.
@@ -84,9 +97,11 @@ impl CellReader {
 
 pub(crate) struct Instruments {
     pub(crate) gauges: Vec<PlacedGauge>,
+    pub(crate) lines: Vec<PlacedGaugeLine>,
     pub(crate) sections: Vec<PlacedSection>,
     /// The cells to read: first those of the gauges, and then those of the sections' stations.
     cells: CellReader,
+    faces: FaceReader,
     glances: ReadbackRing<()>,
     /// The time of the latest readings, and each section as it then lay, with its readings.
     pub(crate) latest: (f64, Vec<(PlacedSection, Vec<Reading>)>),
@@ -99,8 +114,9 @@ impl Instruments {
         grid: &Grid,
         edits: &[Edit],
         (shore, own): (Shore, Option<PlacedSection>),
-        earlier: &[PlacedGauge],
+        earlier: Option<&Self>,
     ) -> Result<Self> {
+        let (earlier, earlier_lines) = earlier.map(|own| (&own.gauges[..], &own.lines[..])).unwrap_or_default();
         let mut gauges: Vec<PlacedGauge> = Vec::new();
         for (number, keys) in GAUGE.among(edits).map(Gauge::read).enumerate() {
             let is_free = |name: &String| gauges.iter().all(|other| other.name != *name);
@@ -112,6 +128,24 @@ impl Instruments {
             }
             gauges.push(gauge);
         }
+        let mut lines: Vec<PlacedGaugeLine> = Vec::new();
+        for (number, keys) in GAUGE_LINE.among(edits).map(GaugeLine::read).enumerate() {
+            let is_free = |name: &String| {
+                let placed = gauges.iter().map(|gauge| &*gauge.name).chain(lines.iter().map(|line| &*line.name));
+                placed
+                    .chain(TAKEN)
+                    .chain(OTHER_RESULTS)
+                    .chain(shore.measures.iter().copied())
+                    .all(|taken| taken != name)
+            };
+            let name = keys.name.clone().or_else(|| (number + 1..).map(|number| format!("q{number}")).find(is_free));
+            let name = name.unwrap_or_default();
+            if !is_free(&name) {
+                return Err(bad_input!("the name \"{name}\" is taken. Give the gauge line another"));
+            }
+            let colour = crate::render::distinct_colour(number);
+            lines.push(PlacedGaugeLine::new(keys, name, colour, grid, earlier_lines)?);
+        }
         let placed = SECTION
             .among(edits)
             .enumerate()
@@ -122,6 +156,8 @@ impl Instruments {
             gauges.iter().map(|gauge| grid.index(gauge.place)).chain(stations).map(|cell| cell as u32).collect();
         Ok(Self {
             gauges,
+            faces: FaceReader::new(gpu, &lines)?,
+            lines,
             sections,
             cells: CellReader::new(gpu, &cells, shore)?,
             glances: ReadbackRing::default(),
@@ -130,12 +166,18 @@ impl Instruments {
     }
 
     /// Leaves the readings in [`Self::readings`]. `water` binds the solver's fields and the shore's.
-    pub(crate) fn read(&self, commands: &mut Commands<'_>, water: Bindings<'_>) -> Result<()> {
+    pub(crate) fn read(&self, commands: &mut Commands<'_>, water: Bindings<'_>, solver: &Solver) -> Result<()> {
+        self.faces.read(commands, solver)?;
         self.cells.read(commands, water)
     }
 
-    pub(crate) fn readings(&self) -> Readout<'_> {
-        self.cells.readings()
+    pub(crate) fn readings(&self) -> [Readout<'_>; 2] {
+        [self.faces.readings(), self.cells.readings()]
+    }
+
+    /// The measures of the gauges, and then of the gauge lines.
+    pub(crate) fn measures(&self) -> impl Iterator<Item = Measure> {
+        self.gauges.iter().map(PlacedGauge::measure).chain(self.lines.iter().map(PlacedGaugeLine::measure))
     }
 
     pub(crate) fn records_wave_height(&self) -> bool {
@@ -153,24 +195,31 @@ impl Instruments {
         charts
     }
 
-    /// Each gauge's value in the readings of this time.
-    pub(crate) fn values(&mut self, numbers: &[f32], time: f64) -> Vec<f64> {
-        self.gauges.iter_mut().zip(as_readings(numbers)).map(|(gauge, reading)| gauge.record(reading, time)).collect()
+    /// Takes in the numbers of [`Self::readings`] at this time. Returns the values of [`Self::measures`], and the
+    /// readings along each section.
+    pub(crate) fn interpret(&mut self, numbers: &[f32], time: f64) -> (Vec<f64>, Vec<Vec<Reading>>) {
+        let (faces, cells) = numbers.split_at(self.faces.count());
+        let mut faces = faces.iter().copied();
+        let gauges = self.gauges.iter_mut().zip(as_readings(cells)).map(|(gauge, reading)| gauge.record(reading, time));
+        let values = gauges.chain(self.lines.iter_mut().map(|line| line.record(&mut faces))).collect();
+        (values, self.note_sections(cells, time))
     }
 
-    /// What each gauge's pin shows, for a snapshot.
+    /// What the pin of each gauge and gauge line shows, for a snapshot.
     pub(crate) fn pins(&self) -> Vec<Option<[f64; 2]>> {
-        self.gauges.iter().map(|gauge| gauge.now_and_peak).collect()
+        let of_lines = self.lines.iter().map(|line| line.now_and_peak);
+        self.gauges.iter().map(|gauge| gauge.now_and_peak).chain(of_lines).collect()
     }
 
     pub(crate) fn restore_pins(&mut self, pins: &[Option<[f64; 2]>]) {
-        for (number, gauge) in self.gauges.iter_mut().enumerate() {
-            gauge.now_and_peak = pins.get(number).copied().flatten();
+        let of_lines = self.lines.iter_mut().map(|line| &mut line.now_and_peak);
+        for (number, pin) in self.gauges.iter_mut().map(|gauge| &mut gauge.now_and_peak).chain(of_lines).enumerate() {
+            *pin = pins.get(number).copied().flatten();
         }
     }
 
     /// Returns the readings along each section, and keeps them if they are the latest.
-    pub(crate) fn note_sections(&mut self, numbers: &[f32], time: f64) -> Vec<Vec<Reading>> {
+    fn note_sections(&mut self, numbers: &[f32], time: f64) -> Vec<Vec<Reading>> {
         let mut readings = as_readings(numbers).skip(self.gauges.len());
         let along: Vec<Vec<Reading>> =
             self.sections.iter().map(|section| readings.by_ref().take(section.stations.len()).collect()).collect();
@@ -187,7 +236,7 @@ impl Instruments {
         if self.sections.is_empty() {
             return Ok(());
         }
-        self.read(commands, water)?;
+        self.cells.read(commands, water)?;
         let pieces = [self.cells.readings(), clock.reading()];
         self.glances.gather(commands, &pieces, ())
     }

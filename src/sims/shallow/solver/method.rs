@@ -29,7 +29,7 @@ impl Scheme {
         matches!(self, Self::Hancock | Self::Split)
     }
 
-    pub(super) fn has_slopes(self) -> bool {
+    pub(crate) fn has_slopes(self) -> bool {
         !matches!(self, Self::Hll | Self::LaxFriedrichs)
     }
 

@@ -6,7 +6,7 @@ use super::picking::ToolContext;
 use crate::scene::{Edit, Value};
 use crate::sims::handling::line::{EdgePoint, ThickLine, subdivided};
 use crate::sims::shallow::edits::{BUILDING, Building, FAULT, Fault, Form, ROCK, SHAPE, Shape};
-use crate::sims::shallow::instruments::{GAUGE, Gauge, SECTION, Section};
+use crate::sims::shallow::instruments::{GAUGE, GAUGE_LINE, Gauge, GaugeLine, SECTION, Section, is_instrument};
 use crate::sims::shallow::terrain::grid::{Grid, tidy};
 use crate::sims::{Drag, Figure, Grip, NewValues};
 
@@ -50,6 +50,9 @@ impl Footprint {
             open(Fault::read(&edit.settings).top_edge(grid)?.to_vec())
         } else if edit.kind == SECTION.name {
             let Section { from, to } = Section::read(&edit.settings);
+            open(grid.path_in_metres(&[from?, to?]))
+        } else if edit.kind == GAUGE_LINE.name {
+            let GaugeLine { from, to, .. } = GaugeLine::read(&edit.settings);
             open(grid.path_in_metres(&[from?, to?]))
         } else if edit.kind == GAUGE.name {
             let Gauge { x, y, .. } = Gauge::read(&edit.settings);
@@ -116,7 +119,7 @@ impl ToolContext<'_> {
     /// Does the work of `Editing::dragged`.
     pub(crate) fn dragged(&self, edit: &Edit, drag: &Drag) -> Option<NewValues> {
         let grid = &self.edited.grid;
-        let is_instrument = [GAUGE.name, SECTION.name].contains(&edit.kind);
+        let is_instrument = is_instrument(edit);
         // A ray must not catch on the very thing that is being moved.
         let bed = if is_instrument { &self.edited.bed } else { &self.edited.terrain };
         let [from, to] = drag.rays.map(|ray| self.under(&ray, bed).map(|(place, _)| place));
@@ -161,7 +164,7 @@ fn keys_of(edit: &Edit, footprint: Footprint, grip: Grip, grid: &Grid, thinnest:
             let strike = Value::Number(along.x.atan2(along.y).to_degrees().round());
             (place(middle), vec![("length", size(along.length())), ("strike", strike)])
         }
-        Footprint::Points { points, .. } if edit.kind == SECTION.name => {
+        Footprint::Points { points, .. } if [SECTION.name, GAUGE_LINE.name].contains(&edit.kind) => {
             let ends = points.into_iter().map(|end| Value::Pair(grid.coordinates(end)));
             (["from", "to"].into_iter().zip(ends).collect(), Vec::new())
         }

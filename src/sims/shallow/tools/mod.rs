@@ -14,7 +14,7 @@ use super::challenge::Site;
 use super::edits::{
     BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, magnitude_of_length, near_path,
 };
-use super::instruments::{GAUGE, SECTION};
+use super::instruments::{GAUGE, GAUGE_LINE, SECTION};
 use super::solver::uniforms::Touch;
 use super::solver::waves::Medium;
 use super::terrain::grid::{Grid, tidy};
@@ -60,11 +60,9 @@ macro_rules! toolbox {
 }
 
 /// The number keys choose tools by their place in these lists, so a new tool goes at the end.
-pub(crate) const TOOLS: &[Tool] =
-    toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section House Boat);
+pub(crate) const TOOLS: &[Tool] = toolbox!(Stone Pour Drain Raise Dig Wall Break Roughen Waves Spring Outlet Quake Gauge Section House Boat Discharge);
 /// The coast has Sand and Seawall in place of Raise and Wall, and has no tool to drain its sea.
-pub(crate) const COAST_TOOLS: &[Tool] =
-    toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Waves Spring Quake House);
+pub(crate) const COAST_TOOLS: &[Tool] = toolbox!(Breakwater Groyne Seawall Rock Sand Dig Gauge Section Roughen Stone Pour Waves Spring Quake House Discharge);
 
 // Each line has a tool's action, its id, its label, whether it acts while the button is held, and its help.
 tools! {
@@ -84,6 +82,7 @@ tools! {
     Quake, "quake", "Quake", true, "Drag along a fault, and let go: the ground to the right of the drag heaves up.";
     Gauge, "gauge", "Gauge", false, "Click to place a gauge, and plot the water there.";
     Section, "section", "Section", true, "Drag a line, and plot the bed and the water along it.";
+    Discharge, "discharge", "Discharge", true, "Drag across a river from bank to bank, and plot the water that flows past.";
     Breakwater, "breakwater", "Breakwater", true, "Drag out at sea to build a breakwater, and watch sand gather in its shelter.";
     Groyne, "groyne", "Groyne", true, "Drag from the beach out to sea to build a straight groyne, which traps drifting sand.";
     Seawall, "seawall", "Seawall", true, "Drag along the shore to build a wall of rock.";
@@ -97,13 +96,13 @@ impl Action {
     }
 
     fn only_measures(self) -> bool {
-        matches!(self, Self::Gauge | Self::Section)
+        matches!(self, Self::Gauge | Self::Section | Self::Discharge)
     }
 
     /// The width of what it acts on, in radii of the brush.
     fn width(self) -> f64 {
         match self {
-            Self::Gauge | Self::Section | Self::Quake | Self::Boat => 0.5,
+            Self::Gauge | Self::Section | Self::Discharge | Self::Quake | Self::Boat => 0.5,
             Self::Wall => 0.6,
             Self::House => 0.7,
             Self::Seawall | Self::Groyne => 1.0,
@@ -345,7 +344,7 @@ impl Stroke {
         let reaches = self.action.width();
         Some(match self.action {
             Action::Stone | Action::Pour | Action::Drain | Action::Quake | Action::Boat => return Ok(None),
-            Action::Section if length < self.reach => return Ok(None),
+            Action::Section | Action::Discharge if length < self.reach => return Ok(None),
             Action::Raise | Action::Sand => line(&self.path, reaches, &[("raise", amount(self.height)), soft]),
             Action::Dig => line(&self.path, reaches, &[("raise", amount(-0.7 * self.height)), soft]),
             Action::Wall => line(&self.path, reaches, &wall_top()),
@@ -380,6 +379,7 @@ impl Stroke {
             Action::Outlet => circle(-1.0),
             Action::Gauge => gauge(context, ends[0], from),
             Action::Section => SECTION.with([("from", Value::Pair(from)), ("to", Value::Pair(to))]),
+            Action::Discharge => gauge_line(context, ends),
         })
         .transpose()
     }
@@ -418,6 +418,21 @@ pub(super) fn gauge(context: &ToolContext<'_>, place: DVec2, [x, y]: [f64; 2]) -
     let cell = context.edited.grid.index(place);
     let records = if context.levels[cell] > context.edited.bed[cell] { "level" } else { "depth" };
     GAUGE.with([("x", Value::Number(x)), ("y", Value::Number(y)), ("records", Value::Choice(records))])
+}
+
+/// A gauge line between two places. It is turned so that flow towards the side with the lower ground is positive.
+fn gauge_line(context: &ToolContext<'_>, [start, end]: [DVec2; 2]) -> Result<Edit> {
+    let (grid, bed) = (&context.edited.grid, &context.edited.bed);
+    let lowest_beside = |side: f64| -> f32 {
+        let lowest_at = |distance: f64| {
+            let places = (0..=64).map(|point| start.lerp(end, f64::from(point) / 64.0));
+            let shift = side * distance * (end - start).perp();
+            places.map(|place| bed[grid.index(place + shift)]).fold(f32::INFINITY, f32::min)
+        };
+        [0.25, 0.5, 1.0].map(lowest_at).iter().sum()
+    };
+    let ends = if lowest_beside(1.0) > lowest_beside(-1.0) { [end, start] } else { [start, end] };
+    GAUGE_LINE.with(["from", "to"].into_iter().zip(ends.map(|end| Value::Pair(grid.coordinates(end)))))
 }
 
 /// A house that is about as large as the brush.

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3};
 use crate::render::{Mark, Ray};
 use crate::sims::shallow::challenge::Site;
 use crate::sims::shallow::edits::{Building, EditedTerrain, Form, PlacedBuilding, Shape};
-use crate::sims::shallow::instruments::{Instruments, Surface};
+use crate::sims::shallow::instruments::{Instruments, PlacedGaugeLine, Surface};
 use crate::sims::shallow::view::{Frame, Globe, Surf};
 
 const SECTION_COLOUR: [u8; 3] = [255, 255, 255];
@@ -136,17 +136,39 @@ impl ToolContext<'_> {
         self.mark(&[self.edited.grid.metres([building.x, building.y])], "Building", SECTION_COLOUR)
     }
 
-    /// The outline of each building, for a map. A flooded building is red and crossed out.
+    /// The rectangle of each building, for a map. A flooded one is red and crossed out. The map itself draws the
+    /// buildings that have outlines, of which there may be very many.
     pub(crate) fn footprints(&self, is_flooded: &[bool]) -> Vec<Mark> {
         let footprint = |(building, &is_flooded): (&PlacedBuilding, &bool)| {
-            let [low, high] = building.corners;
+            let [low, high] = building.plan.corners;
             let [south_east, north_west] = [DVec2::new(high.x, low.y), DVec2::new(low.x, high.y)];
             let path = [low, south_east, high, north_west, low, high, south_east, north_west];
             let (corners, colour) = if is_flooded { (8, FLOODED_COLOUR) } else { (5, SECTION_COLOUR) };
             let points = path[..corners].iter().map(|&place| self.drawn(&self.edited.bed, place)).collect();
             Mark { points, label: String::new(), colour }
         };
-        self.edited.buildings.iter().zip(is_flooded).map(footprint).collect()
+        self.edited
+            .buildings
+            .iter()
+            .zip(is_flooded)
+            .filter(|(building, _)| building.plan.outline.is_none())
+            .map(footprint)
+            .collect()
+    }
+
+    /// A gauge line with its pin, and an arrow along the flow that counts as positive.
+    fn gauge_line_marks(&self, line: &PlacedGaugeLine) -> [Mark; 2] {
+        let [from, to] = line.ends;
+        let (middle, across) = (from.midpoint(to), 0.06 * (to - from));
+        let arrow = [[0.0, 0.0], [3.0, 0.0], [1.8, 0.8], [1.8, -0.8], [3.0, 0.0]];
+        let arrow = arrow.map(|[ahead, beside]| middle + ahead * across.perp() + beside * across);
+        let mut arrow = self.mark(&arrow, "", line.colour);
+        if self.globe.is_none() {
+            // The arrow is level, so that it keeps its shape on any ground.
+            let height = self.drawn(&self.edited.bed, middle).z;
+            arrow.points.iter_mut().for_each(|point| point.z = height);
+        }
+        [arrow, self.mark(&line.ends, &line.pin_label(), line.colour)]
     }
 
     /// The top edge of each fault, with a label. Many patches would hide the wave that they make, so they get one pin.
@@ -187,10 +209,11 @@ impl ToolContext<'_> {
             .gauges
             .iter()
             .map(|gauge| self.mark(&[gauge.place], &gauge.pin_label(self.resolution()), gauge.colour));
+        let lines = instruments.lines.iter().flat_map(|line| self.gauge_line_marks(line));
         let site = self.site.and_then(|site| site.corners).map(|[low, high]| {
             let corners = [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y), low];
             self.mark(&corners, "Build inside this line", SITE_COLOUR)
         });
-        site.into_iter().chain(faults).chain(inflows).chain(sections).chain(gauges).collect()
+        site.into_iter().chain(faults).chain(inflows).chain(sections).chain(lines).chain(gauges).collect()
     }
 }

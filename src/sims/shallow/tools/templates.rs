@@ -7,7 +7,7 @@ use super::{amount, crest_over, gauge, house, thrust};
 use crate::Result;
 use crate::scene::{Edit, Value};
 use crate::sims::shallow::edits::{ROCK, SHAPE};
-use crate::sims::shallow::instruments::SECTION;
+use crate::sims::shallow::instruments::{GAUGE_LINE, SECTION};
 use crate::sims::shallow::terrain::grid::tidy;
 
 /// One edit of each kind that can be typed in, placed near the middle and large enough to see.
@@ -38,6 +38,7 @@ pub(crate) fn common(context: &ToolContext<'_>) -> Result<Vec<(&'static str, Edi
         ("Building", house(context, 0.5 * extent, 0.3 * size)?),
         ("Fault", thrust(grid, extent * DVec2::new(0.2, 0.5), DVec2::Y * 6.0 * size, 0.5 * context.deep)?),
         ("Gauge", gauge(context, 0.5 * extent, at(0.5, 0.5))?),
+        ("Gauge line", GAUGE_LINE.with(corners(at(0.5, 1.0), at(0.5, 0.0)))?),
         ("Section", SECTION.with(corners(at(0.0, 0.5), at(1.0, 0.5)))?),
     ])
 }

@@ -47,6 +47,8 @@ shader_struct! {
         covered_cells: u32,
         sheet: f32,
         shows_computed_waves: u32,
+        drape_low: Vec2,
+        drape_high: Vec2,
         _padding: [u32; 2],
         palette: [[f32; 4]; 32],
     }
@@ -93,6 +95,11 @@ impl Look {
             palette: scale.map(|scale| scale.palette.stops()).unwrap_or_default(),
             ..Self::default()
         }
+    }
+
+    /// `corners` are in shares of the terrain's size.
+    pub(super) fn with_drape(self, corners: [Vec2; 2]) -> Self {
+        Self { drape_low: corners[0] * self.extent, drape_high: corners[1] * self.extent, ..self }
     }
 
     pub(super) fn with_buildings(self, buildings: &Buildings) -> Self {

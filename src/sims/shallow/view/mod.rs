@@ -6,6 +6,7 @@
 
 mod canvas;
 mod caustics;
+mod drape;
 mod frame;
 mod globe;
 mod image;
@@ -22,12 +23,13 @@ use wgpu::{AddressMode, BindingResource};
 
 use self::canvas::{Canvas, TILE, Viewpoint};
 use self::caustics::Caustics;
+use self::drape::DrapeTexture;
 pub(crate) use self::frame::{Frame, bounds};
 pub(crate) use self::globe::Globe;
 use self::globe::GlobeBuffers;
 use self::image::{SMOOTH, image};
 use self::look::Look;
-pub(crate) use self::params::{Show, ViewParams, arrows};
+pub(crate) use self::params::{ScaleBar, Show, ViewParams, arrows};
 pub(crate) use self::scale::{Relief, Surf};
 use self::scale::{Scale, travel_lines};
 use self::survey::{Layout, Survey};
@@ -37,6 +39,7 @@ use super::buildings::Buildings;
 use super::shore::Shore;
 use super::solver::domain::Domain;
 use crate::Result;
+use crate::formats::terrain::DrapedImage;
 use crate::gpu::{Bindings, Commands, Gpu, Source};
 use crate::render::{Backdrop, Legend, Viewport};
 
@@ -53,6 +56,9 @@ pub(crate) struct Landscape {
     grain: wgpu::TextureView,
     clamped: wgpu::Sampler,
     tiled: wgpu::Sampler,
+    drape: DrapeTexture,
+    /// The layer of a map that shows the buildings with outlines.
+    outlines: Option<wgpu::TextureView>,
     survey: Option<Survey>,
     canvas: Option<Canvas>,
     caustics: Option<Caustics>,
@@ -64,7 +70,7 @@ pub(crate) struct Landscape {
 }
 
 impl Landscape {
-    pub(crate) fn new(gpu: &Gpu, shore: Shore) -> Result<Self> {
+    pub(crate) fn new(gpu: &Gpu, shore: Shore, drape: Option<&DrapedImage>) -> Result<Self> {
         let grain = image(gpu, "the landscape's grain", UVec2::splat(GRAIN_SIDE), SMOOTH)?;
         let weave = gpu.kernel(&Source::new("sims/shallow/view/weave.wgsl"), "weave")?;
         let mut commands = Commands::new(gpu);
@@ -77,6 +83,8 @@ impl Landscape {
             grain,
             clamped: gpu.linear_sampler(AddressMode::ClampToEdge),
             tiled: gpu.linear_sampler(AddressMode::Repeat),
+            drape: DrapeTexture::new(gpu, drape)?,
+            outlines: None,
             survey: None,
             canvas: None,
             caustics: None,
@@ -86,7 +94,8 @@ impl Landscape {
         })
     }
 
-    /// `water` binds `domain`, `ground`, `state` and `peaks`, which are only read, and any `tracers` and shore.
+    /// `water` binds `domain`, `ground`, `state` and `peaks`, which are only read, and any `tracers` and shore. For the
+    /// map of hazard, `peaks` is the hazard. The buildings must have been assessed.
     #[expect(clippy::too_many_arguments, reason = "each has a different owner")]
     pub(crate) fn draw(
         &mut self,
@@ -100,13 +109,14 @@ impl Landscape {
         time: f64,
     ) -> Result<()> {
         let layout = Layout::new(commands.gpu, domain);
-        let look = Look::new(domain, relief, params, layout, time).with_buildings(buildings);
+        let look =
+            Look::new(domain, relief, params, layout, time).with_buildings(buildings).with_drape(self.drape.corners);
         self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
         match params.show {
             Show::Landscape => {
                 self.draw_landscape(commands, viewport, water, (buildings, relief.waves.has_boat), layout, look)
             }
-            _ => self.draw_map(commands, viewport, water, params, &look),
+            _ => self.draw_map(commands, viewport, water, buildings, params, &look),
         }
     }
 
@@ -122,14 +132,19 @@ impl Landscape {
     ) -> Result<()> {
         let gpu = commands.gpu;
         self.legend = Scale::new(domain, relief, params, time).map(Scale::legend);
-        gpu.write(&self.look, &Look::new(domain, relief, params, Layout::new(gpu, domain), time));
+        let look = Look::new(domain, relief, params, Layout::new(gpu, domain), time);
+        gpu.write(&self.look, &look.with_drape(self.drape.corners));
+        let no_outlines = self.outline_layer(gpu, UVec2::ONE)?;
         let buffers = self.globe.take().map_or_else(|| GlobeBuffers::new(gpu), Ok)?;
         let buffers = self.globe.insert(buffers);
         let interval = if params.contours { travel_lines(domain, relief).0 } else { 0.0 };
         buffers.write(gpu, globe, relief.sea_level().unwrap_or(0.0), interval);
         viewport.begin(commands, Backdrop::Night)?;
         viewport.clear_solids(commands);
-        let bindings = buffers.bind(viewport.bind(water)).with("look", &self.look);
+        let bindings = buffers
+            .bind(self.drape.bind(viewport.bind(water)))
+            .with("look", &self.look)
+            .texture("outlines", &no_outlines);
         viewport.develop(
             commands,
             Source::new("sims/shallow/view/globe.wgsl").variant("shore", self.shore.shader),
@@ -137,18 +152,35 @@ impl Landscape {
         )
     }
 
+    /// The layer of outlines at this size. One of a single pixel is never drawn in, and so stays clear.
+    fn outline_layer(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::TextureView> {
+        let layer = match self.outlines.take() {
+            Some(kept) if UVec2::new(kept.texture().width(), kept.texture().height()) == size => kept,
+            _ => image(gpu, "the buildings on the map", size, SMOOTH)?,
+        };
+        Ok(self.outlines.insert(layer).clone())
+    }
+
     fn draw_map(
-        &self,
+        &mut self,
         commands: &mut Commands<'_>,
         viewport: &mut Viewport,
         water: Bindings<'_>,
+        buildings: &Buildings,
         params: &ViewParams,
         look: &Look,
     ) -> Result<()> {
         commands.gpu.write(&self.look, look);
         viewport.begin(commands, Backdrop::Night)?;
         viewport.clear_solids(commands);
-        let bindings = viewport.bind(water).with("look", &self.look);
+        let size = if buildings.has_outlines { viewport.size().into() } else { UVec2::ONE };
+        let outlines = &self.outline_layer(commands.gpu, size)?;
+        let bindings = self.drape.bind(viewport.bind(water)).with("look", &self.look).texture("outlines", outlines);
+        if buildings.has_outlines {
+            let bindings = buildings.bind(bindings.clone()).texture("new_outlines", outlines);
+            let source = Source::new("sims/shallow/view/outlines.wgsl");
+            commands.launch((&source, "draw_outlines"), "buildings", &bindings, size.element_product())?;
+        }
         if params.has_tracers() {
             let streaks = Source::new("sims/shallow/view/streaks.wgsl");
             commands.launch((&streaks, "draw_streaks"), "tracers", &bindings, TRACERS)?;
@@ -186,9 +218,8 @@ impl Landscape {
         let look = Look { rays, keeps_tiles: (canvas.begin(commands, viewpoint) && !has_boat).into(), ..look };
         gpu.write(&self.look, &look);
         viewport.begin_without_layers();
-        buildings.assess(commands, water.clone())?;
         let bindings = canvas
-            .bind(caustics.bind(survey.bind(viewport.bind(buildings.bind(water)))))
+            .bind(caustics.bind(survey.bind(viewport.bind(buildings.bind(self.drape.bind(water))))))
             .with("look", &self.look)
             .texture("grain", &self.grain)
             .resource("clamped", BindingResource::Sampler(&self.clamped))
@@ -198,6 +229,7 @@ impl Landscape {
             caustics.trace(commands, &bindings)?;
         }
         let cast = self.cast.clone().set("HAS_HOUSES", buildings.count > 0).set("HAS_BOAT", has_boat);
+        let cast = cast.set("HAS_OUTLINES", buildings.has_outlines).set("HAS_DRAPE", self.drape.is_shown());
         let cast = gpu.kernel(&cast.set("IS_CLEAR", is_clear), entry)?;
         let tiles = canvas.tiles();
         // A poster cast all at once could take a weak card so long that Windows resets it.

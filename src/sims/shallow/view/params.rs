@@ -16,6 +16,7 @@ choices! {
         Vorticity = ("vorticity", "Vorticity"),
         MaxDepth = ("max_depth", "Greatest depth"),
         Arrival = ("arrival", "Arrival time"),
+        Hazard = ("hazard", "Flood hazard"),
         Current = ("current", "Mean current"),
         Waves = ("waves", "Wave height"),
         Suspended = ("suspended", "Suspended sand"),
@@ -31,13 +32,21 @@ choices! {
     }
 }
 
+choices! {
+    pub(crate) enum ScaleBar {
+        Auto = ("auto", "On a terrain file"),
+        Always = ("always", "Always"),
+        Never = ("never", "Never"),
+    }
+}
+
 impl Show {
     /// The number of choices that plain water has. The later choices are only for a coast.
     pub(super) const OF_WATER: usize = Self::Suspended as usize;
 
     /// Whether this is a map on which the flow's arrows and tracers are drawn.
     fn is_of_flow(self) -> bool {
-        !matches!(self, Self::Landscape | Self::Current | Self::Waves | Self::BedChange)
+        !matches!(self, Self::Landscape | Self::Hazard | Self::Current | Self::Waves | Self::BedChange)
     }
 
     /// The key's declaration with every choice, including the coast's.
@@ -89,6 +98,8 @@ params! {
             .control(LOOK, "Tracers").help("Draws specks that drift with the water."),
         labels: bool = Param::switch("view.labels", true)
             .control(LOOK, "Labels").help("Marks the gauges, sections, springs and faults in the picture."),
+        scale_bar: ScaleBar = Param::choice("view.scale_bar", ScaleBar::Auto)
+            .control(LOOK, "Scale and north").help("When a scale bar and a north arrow are drawn; auto draws them on a terrain from a file, with the labels."),
     }
 }
 

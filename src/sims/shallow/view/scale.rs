@@ -14,6 +14,10 @@ use crate::render::{Legend, Palette};
 const SHEET_SECONDS: f32 = 1500.0;
 const HOUR: f32 = 3600.0;
 
+/// Water with more than this depth times speed, in square metres a second, sweeps away people and cars. The map of
+/// hazard ends here, so that its colours tell apart the lesser floods.
+const EXTREME_HAZARD: f32 = 2.0;
+
 /// The heights that a run starts with, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Relief {
@@ -33,6 +37,8 @@ pub(crate) struct Relief {
     pub(super) heaviest_rain: f32,
     pub(crate) surf: Option<Surf>,
     pub(super) waves: SolverWaves,
+    /// Whether the hazard has been recorded for only the later part of the run.
+    pub(crate) has_late_hazard: bool,
 }
 
 /// What now makes waves in the solver.
@@ -222,6 +228,13 @@ impl Scale {
             (Show::Froude, _) => ("Froude number (over 1 is supercritical)", Palette::Diverging, [0.0, 2.0]),
             (Show::Vorticity, _) => {
                 ("Vorticity, anticlockwise (1/s)", Palette::Diverging, about(0.0, 25.0 * fast / length))
+            }
+            (Show::Hazard, _) => {
+                let title = match relief.has_late_hazard {
+                    true => "Greatest depth × speed since chosen (m²/s)",
+                    false => "Hazard: greatest depth × speed (m²/s)",
+                };
+                (title, Palette::Amount, up_to((0.25 * deep * fast).min(EXTREME_HAZARD)))
             }
             (Show::Current, _) => ("Mean current (m/s)", Palette::Amount, up_to(currents)),
             (Show::Waves, _) => ("Wave height, root-mean-square (m)", Palette::Amount, up_to(wave_heights)),

@@ -4,14 +4,17 @@ mod pointing;
 mod saved;
 #[cfg(test)]
 mod tests;
+mod town;
+#[cfg(test)]
+mod town_tests;
 mod waves;
 
 use std::path::Path;
 
 use super::buildings::Buildings;
 use super::challenge::{Referee, STEPS_BETWEEN_READINGS};
-use super::edits::{Cover, EditedTerrain};
-use super::instruments::{Instruments, PlacedSection, PointerReader, Reading, SurfaceReader};
+use super::edits::{Cover, EditedTerrain, Town};
+use super::instruments::{Hazard, Instruments, PlacedSection, PointerReader, Reading, SurfaceReader};
 use super::shore::Shore;
 use super::solver::initial::Basin;
 use super::solver::ledger::Totals;
@@ -21,6 +24,7 @@ use super::terrain::grid::Grid;
 use super::terrain::params::Ground;
 use super::tools::picking::ToolContext;
 use super::tools::{Brush, ToolState};
+use super::town::{Drape, TownKeys};
 use super::view::{self, Frame, Globe, Landscape, Relief, Show, Tracers, ViewParams};
 use crate::Result;
 use crate::formats::npy::Array;
@@ -39,19 +43,22 @@ pub(crate) struct Plan {
     pub(crate) basin: Basin,
     /// The still-water level at each side, before any fault slipped.
     still_levels: [f64; 4],
+    drape: Drape,
 }
 
 impl Plan {
     /// `basin` has the terrain's bed. `sea` floods what the edits dig below it.
     pub(crate) fn new(mut terrain: Terrain, mut basin: Basin, scene: &Scene, sea: Option<f64>) -> Result<Self> {
         let outside = terrain.cells_in(Gap::Outside).map(|cell| cell as u32).collect();
-        let town = Ground::read(&scene.settings).town(&terrain);
+        let keys = TownKeys::read(&scene.settings);
+        let town = Town::new(Ground::read(&scene.settings).town(&terrain), &keys, &mut terrain)?;
+        let drape = Drape::read(keys.image, &terrain)?;
         let bare = EditedTerrain::none(Grid::of(&terrain), std::mem::take(&mut terrain.heights), outside);
         let edited = bare.with_town(town.into()).with(&scene.edits)?;
         edited.build_on(&mut basin, sea);
         let still_levels = basin.still_levels();
         edited.slip_under(&mut basin);
-        Ok(Self { terrain, edited, basin, still_levels })
+        Ok(Self { terrain, edited, basin, still_levels, drape })
     }
 }
 
@@ -64,12 +71,18 @@ pub(crate) struct World {
     /// The terrain without its heights, which are in `edited`.
     pub(crate) terrain: Terrain,
     has_terrain_file: bool,
+    /// The direction of north, in metres along x and y.
+    north: glam::Vec2,
+    drape: Drape,
     pub(crate) edited: EditedTerrain,
     /// See [`ToolContext::levels`].
     levels: Vec<f32>,
     pub(crate) relief: Relief,
     pub(crate) solver: Solver,
     pub(crate) instruments: Instruments,
+    hazard: Hazard,
+    /// The value of the key `hazard`.
+    is_hazard_asked_for: bool,
     buildings: Buildings,
     /// The houses of generated land, as things that can be selected.
     presets: Vec<Edit>,
@@ -92,12 +105,12 @@ impl World {
     pub(crate) fn start(
         gpu: &Gpu,
         scene: &Scene,
-        Plan { terrain, edited, basin, still_levels }: Plan,
+        Plan { terrain, edited, basin, still_levels, drape }: Plan,
         (method, arrival_depth): (Method, f32),
         (shore, section): (Shore, Option<PlacedSection>),
     ) -> Result<Self> {
         let look = ViewParams::read(&scene.settings);
-        let instruments = Instruments::new(gpu, &edited.grid, &scene.edits, (shore, section), &[])?;
+        let instruments = Instruments::new(gpu, &edited.grid, &scene.edits, (shore, section), None)?;
         let mut solver = Solver::new(gpu, &basin, method, arrival_depth)?;
         if !scene.edits.is_empty() || !edited.outside.is_empty() {
             solver.rest_at(still_levels)?;
@@ -118,6 +131,10 @@ impl World {
             start_volume: volume,
             totals: Totals { volume, ..Totals::default() },
             has_terrain_file: Ground::read(&scene.settings).file.is_some(),
+            north: terrain.north().as_vec2(),
+            drape,
+            hazard: Hazard::unrecorded(),
+            is_hazard_asked_for: false,
             tool_state: ToolState::default(),
             pouring: None,
             camera: None,
@@ -135,15 +152,18 @@ impl World {
             instruments,
         };
         world.average_if_needed()?;
+        world.record_hazard_if_needed(&TownKeys::read(&scene.settings))?;
         Ok(world)
     }
 
     /// Adopts a scene's edits and view settings. Returns whether the edits had changed.
     pub(crate) fn apply(&mut self, scene: &Scene, method: Method, section: Option<PlacedSection>) -> Result<bool> {
         let (gpu, look) = (&self.gpu.clone(), ViewParams::read(&scene.settings));
+        let town = TownKeys::read(&scene.settings);
+        self.drape_if_changed(&town)?;
         let is_edited = scene.edits != self.edits;
         let prepare = || {
-            let (grid, earlier) = (&self.edited.grid, &self.instruments.gauges);
+            let (grid, earlier) = (&self.edited.grid, Some(&self.instruments));
             Ok((
                 self.edited.with(&scene.edits)?,
                 Instruments::new(gpu, grid, &scene.edits, (self.shore, section), earlier)?,
@@ -171,6 +191,7 @@ impl World {
         self.look = look;
         self.brush = Brush::read(&scene.settings);
         self.average_if_needed()?;
+        self.record_hazard_if_needed(&town)?;
         Ok(is_edited)
     }
 
@@ -217,9 +238,10 @@ impl World {
         }
     }
 
-    /// Call this after each step. It moves the tracers with the water.
+    /// Call this after each step. It moves the tracers with the water, and records the hazard.
     pub(crate) fn after_step(&mut self, commands: &mut Commands<'_>) {
         self.referee.iter_mut().for_each(Referee::note_step);
+        self.hazard.after_step(commands, &self.solver);
         if let Some(tracers) = &self.tracers {
             tracers.drift(commands, &self.solver);
         }
@@ -230,12 +252,12 @@ impl World {
         self.solver.measure(commands)?;
         let water = self.solver.bindings().and(shore);
         self.buildings.assess(commands, water.clone())?;
-        self.instruments.read(commands, water)
+        self.instruments.read(commands, water, &self.solver)
     }
 
     /// The measures that come from what the scene has placed: its buildings, and then its gauges.
     pub(crate) fn measures(&self) -> impl Iterator<Item = Measure> {
-        self.buildings.measure().into_iter().chain(self.instruments.gauges.iter().map(|gauge| gauge.measure()))
+        self.buildings.measure().into_iter().chain(self.instruments.measures())
     }
 
     /// The world's entries in `summary.json`, besides its measures.
@@ -254,16 +276,16 @@ impl World {
         for_challenge.into_iter().chain(self.instruments.has_spectrum().then(|| self.steps_that_resolve_waves())).min()
     }
 
-    pub(crate) fn readouts(&self) -> [Readout<'_>; 4] {
-        let [sums, rain] = self.solver.sums();
-        [sums, rain, self.buildings.readings(), self.instruments.readings()]
+    pub(crate) fn readouts(&self) -> [Readout<'_>; 5] {
+        let ([sums, rain], [faces, cells]) = (self.solver.sums(), self.instruments.readings());
+        [sums, rain, self.buildings.readings(), faces, cells]
     }
 
     /// Takes in the numbers of [`Self::readouts`]. Returns the values of [`Self::measures`], and the readings along
     /// each section.
     pub(crate) fn interpret(&mut self, readings: &[f32], time: f64) -> (Vec<f64>, Vec<Vec<Reading>>) {
         let (sums, rest) = readings.split_at(Totals::READINGS);
-        let (damage, cells) = rest.split_at(self.buildings.reading_count());
+        let (damage, instruments) = rest.split_at(self.buildings.reading_count());
         self.buildings.interpret(damage);
         if let Some(referee) = &mut self.referee {
             referee.note_reading(self.buildings.flooded, time);
@@ -271,10 +293,8 @@ impl World {
         self.totals = self.solver.totals(sums, self.edited.grid.cell.element_product());
         self.relief.note(&self.totals);
         let flooded = (self.buildings.count > 0).then_some(self.buildings.flooded.into());
-        (
-            flooded.into_iter().chain(self.instruments.values(cells, time)).collect(),
-            self.instruments.note_sections(cells, time),
-        )
+        let (values, sections) = self.instruments.interpret(instruments, time);
+        (flooded.into_iter().chain(values).collect(), sections)
     }
 
     /// A field with the grid's shape.
@@ -290,7 +310,7 @@ impl World {
         let names = ["bed", "depth", "discharge_x", "discharge_y", "max_depth", "arrival_time"];
         let value = |name: &str, value: f32| if name == "arrival_time" && value < 0.0 { -1.0 } else { value };
         let field = |(name, plane): (_, &[f32])| (name, self.field(plane.iter().map(|&raw| value(name, raw))));
-        Ok(names.into_iter().zip(planes).map(field).chain(self.wave_fields()?).collect())
+        Ok(names.into_iter().zip(planes).map(field).chain(self.wave_fields()?).chain(self.hazard_field()?).collect())
     }
 
     /// The height of the surface, or of the bed where it is dry.
@@ -302,7 +322,7 @@ impl World {
 
     /// Warnings about the terrain, and about edits that do nothing.
     pub(crate) fn notices(&self) -> Vec<String> {
-        [self.terrain.notices.clone(), self.edited.warnings(&self.edits)].concat()
+        [self.terrain.notices.clone(), self.edited.warnings(&self.edits), self.town_notices()].concat()
     }
 
     /// Writes the named fields as GeoTIFF maps that lie where the terrain does. They have no data outside the model.
@@ -331,7 +351,16 @@ impl World {
         let new_reader = || SurfaceReader::new(&self.gpu, self.edited.grid.size, self.shore);
         let reader = self.surface_reader.take().map_or_else(new_reader, Ok)?;
         self.surface_reader.insert(reader).refresh(commands, water.clone(), &self.edited.bed, time)?;
-        let landscape = self.landscape.take().map_or_else(|| Landscape::new(&self.gpu, self.shore), Ok)?;
+        let new_landscape = || Landscape::new(&self.gpu, self.shore, self.drape.image.as_ref());
+        let landscape = self.landscape.take().map_or_else(new_landscape, Ok)?;
+        if self.look.show == Show::Landscape || self.buildings.has_outlines {
+            self.buildings.assess(commands, water.clone())?;
+        }
+        let water = match self.hazard.buffer().filter(|_| self.look.show == Show::Hazard) {
+            Some(hazard) => water.with("peaks", hazard),
+            None => water,
+        };
+        self.relief.has_late_hazard = self.hazard.is_late();
         let water = match &self.tracers {
             Some(tracers) => tracers.bind(water),
             None => water,

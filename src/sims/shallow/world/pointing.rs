@@ -9,7 +9,7 @@ use crate::gpu::Bindings;
 use crate::render::{Camera, Mark, Ray};
 use crate::scene::Edit;
 use crate::sims::shallow::edits::{BUILDING, Building, ROCK, SHAPE, Shape};
-use crate::sims::shallow::instruments::{GAUGE, PointerReader, SECTION};
+use crate::sims::shallow::instruments::{PointerReader, is_instrument};
 use crate::sims::shallow::tools::{suits_a_challenge, templates};
 use crate::sims::{Drag, Editing, Fact, Figure, NewValues, PointValues, Tool};
 
@@ -89,7 +89,7 @@ impl Editing for World {
     fn templates(&self) -> Result<Vec<(&'static str, Edit)>> {
         let mut templates = templates::common(&self.tool_context())?;
         // None of the shapes is a line of earth, so in a challenge each would break the rules.
-        templates.retain(|(_, edit)| self.referee.is_none() || [GAUGE.name, SECTION.name].contains(&edit.kind));
+        templates.retain(|(_, edit)| self.referee.is_none() || is_instrument(edit));
         Ok(templates)
     }
 

@@ -23,7 +23,8 @@ impl World {
     pub(crate) fn state(&self) -> State<'_> {
         let mut parts = self.solver.parts();
         parts.extend(self.tracers.iter().map(|tracers| Part::optional("tracers", &tracers.buffer)));
-        let notes = serde_json::json!({
+        parts.extend(self.hazard.part());
+        let mut notes = serde_json::json!({
             "start_volume": self.start_volume,
             "still_levels": self.solver.still_levels(),
             "cell_size": self.terrain.cell,
@@ -32,6 +33,7 @@ impl World {
             "gauge_pins": self.instruments.pins(),
             "challenge": self.referee.as_ref().map(|referee| &referee.record),
         });
+        self.hazard.add_note(&mut notes);
         State { parts, notes }
     }
 
@@ -53,7 +55,8 @@ impl World {
         if let Some(referee) = &mut self.referee {
             referee.record = saved.note("challenge")?;
         }
-        saved.fill(&self.gpu, &self.state().parts)
+        saved.fill(&self.gpu, &self.state().parts)?;
+        self.hazard.restore(&self.gpu, &self.solver, saved)
     }
 
     /// Gives the world the snapshot's own bed, because the terrain may since have changed or be read in another way. In

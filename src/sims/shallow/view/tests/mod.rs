@@ -56,7 +56,7 @@ impl Basin {
             domain,
             relief,
             buffers: buffers.map(Result::unwrap),
-            landscape: Landscape::new(gpu, Shore::CALM).unwrap(),
+            landscape: Landscape::new(gpu, Shore::CALM, None).unwrap(),
         }
     }
 
@@ -75,7 +75,7 @@ impl Basin {
             Bindings::default().with("domain", domain).with("ground", ground).with("state", state).with("peaks", peaks);
         let water = water.with("averages", averages).with("boat", zeros).with("foam", zeros);
         let mut commands = Commands::new(&self.gpu);
-        let none = Buildings::of(&self.gpu, &[], &[], Shore::CALM).unwrap();
+        let none = Buildings::of(&self.gpu, &Default::default(), Shore::CALM).unwrap();
         self.landscape.draw(&mut commands, viewport, water, &none, &self.domain, &self.relief, params, 10.0).unwrap();
         commands.submit();
         crate::capture::read_picture(&self.gpu, viewport.picture().texture()).unwrap()
@@ -117,7 +117,8 @@ fn structs_match_their_shaders() {
 
 #[test]
 fn every_map_gives_water_the_colour_that_its_legend_does_and_leaves_land_grey() {
-    let values = [2.0, 1002.0, 3.0, 3.0 / (9.81f32 * 2.0).sqrt(), 0.0, 3.0, 5.0, 0.25, 0.4];
+    // The peaks stand in for the hazard too.
+    let values = [2.0, 1002.0, 3.0, 3.0 / (9.81f32 * 2.0).sqrt(), 0.0, 3.0, 5.0, 3.0, 0.25, 0.4];
     for mut basin in awkward_basins() {
         for (show, value) in Show::CHOICES[1..Show::OF_WATER].iter().zip(values) {
             for range in ["", "fixed_range=on low=-1 high=7"] {
