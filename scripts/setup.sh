@@ -42,5 +42,23 @@ install_rust() {
     fi
 }
 
+WASM=wasm32-unknown-unknown
+
+# Has cargo able to build for WebAssembly. Where rustup cannot add that target, this turns to conda-forge's Rust, with a
+# build folder of its own. That is the next release, since conda-forge has no WebAssembly library for this one.
+use_rust_for_browsers() {
+    local work=${CARGO_TARGET_DIR:-$PWD/target}/browser
+    [[ -d $(rustc --print target-libdir --target $WASM) ]] && return
+    if [[ ! -d $work/rust ]]; then
+        rustup target add $WASM && return
+        if ! command -v micromamba >/dev/null; then
+            echo "Rust's target $WASM is needed. Add it with rustup, or install micromamba." >&2
+            exit 1
+        fi
+        micromamba create -y -q -p "$work/rust" -c conda-forge rust=1.96 "rust-std-$WASM=1.96"
+    fi
+    export PATH=$work/rust/bin:$PATH CARGO_TARGET_DIR=$work/build
+}
+
 # Without this, Mesa prints a Wayland error at every start where nobody is logged in.
 export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}"

@@ -18,11 +18,8 @@
 // Printing panics if its reader has gone, and would take the results with it. Use `say` and `tell` in `cli`.
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and threads"))]
-// A browser has no `cli` or `window`, and nothing there takes their place yet. The other targets find unused code.
-#![cfg_attr(
-    target_family = "wasm",
-    allow(dead_code, unused_imports, reason = "only `cli` and `window` use some of the code")
-)]
+// A browser has no `cli`. The other targets find unused code.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "only `cli` uses some of the code"))]
 
 mod bench;
 mod capture;
@@ -46,7 +43,6 @@ mod session;
 mod shader_tests;
 mod sims;
 mod ui;
-#[cfg(not(target_family = "wasm"))]
 mod window;
 mod words;
 mod workshop;

@@ -15,6 +15,8 @@ defaults:
 
 env:
   RUSTUP_TOOLCHAIN: 1.95.0
+  # The links that the desktop app copies lead to this address.
+  SHOAL_SITE: ${{ vars.SHOAL_SITE }}
 
 jobs:
   test:
@@ -62,6 +64,34 @@ jobs:
             target/dist/*.zip
           if-no-files-found: error
 
+  site:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    env:
+      SHOAL_CHROMIUM: google-chrome
+      SHOAL_DOWNLOADS: ${{ github.server_url }}/${{ github.repository }}/releases/latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: scripts/web --test
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: target/web
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: [test, site]
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.pages.outputs.page_url }}
+    steps:
+      - id: pages
+        uses: actions/deploy-pages@v4
+
   release:
     if: startsWith(github.ref, 'refs/tags/')
     needs: [test, archive]
@@ -74,6 +104,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: shoal-*
           merge-multiple: true
       - name: Attach the archives to the tag's release
         run: |

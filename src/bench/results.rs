@@ -300,7 +300,7 @@ impl Results {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let file = if files::is_folder(path) { path.join("results.json") } else { path.to_owned() };
         let mut results = Self::parse(&files::read_text(&file)?).map_err(|error| error.at(file.display()))?;
-        let whole = std::path::absolute(&file).unwrap_or(file);
+        let whole = files::absolute(&file).unwrap_or(file);
         let stem = whole.file_stem().filter(|stem| *stem != "results").or_else(|| whole.parent()?.file_name());
         results.name = format!("{} ({})", stem.unwrap_or_default().to_string_lossy(), results.adapter);
         Ok(results)

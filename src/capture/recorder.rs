@@ -12,7 +12,7 @@ use super::encoder::{self, Encoder, Format};
 use super::pixels::{Layout, padded_bytes};
 use crate::error::{bad_input, failure};
 use crate::gpu::{Commands, Gpu, ReadbackRing};
-use crate::platform::{Task, files, is_panicking};
+use crate::platform::{Task, files, is_panicking, receive};
 use crate::{Error, Result};
 
 /// The most pictures that may be waiting, for their read-back and for the encoder together. This limits the memory
@@ -78,7 +78,7 @@ fn encode(mut encoder: Box<dyn Encoder>, size: [u32; 2], cues: Receiver<Cue>, wr
         }
         io::Result::Ok(())
     };
-    for Cue { number, picture } in cues {
+    while let Ok(Cue { number, picture }) = receive(&cues, Duration::MAX) {
         write_until(&mut *encoder, number)?;
         if let Some((layout, padded)) = picture {
             encoder.load(layout.picture(&padded, size))?;
@@ -208,7 +208,7 @@ impl Recorder {
             cues.send(Cue { number: self.frames, picture: None }).ok();
         }
         loop {
-            match worker.written.recv_timeout(std::mem::take(&mut patience)) {
+            match receive(&worker.written, std::mem::take(&mut patience)) {
                 Ok(written) => self.queued.retain(|&number| number >= written),
                 Err(RecvTimeoutError::Timeout) => return Ok(None),
                 Err(RecvTimeoutError::Disconnected) => return self.join().map(Some),

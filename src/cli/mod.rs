@@ -49,7 +49,7 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A built-in scene or lesson (see `shoal list` and `shoal lessons`), or a file [default: boids]
+    /// A built-in scene or lesson (see `shoal list` and `shoal lessons`), a file, or a link [default: boids]
     scene: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
@@ -200,18 +200,20 @@ impl Cli {
         }
         match self.command {
             None => {
-                let name = self.scene.unwrap_or_else(|| crate::sims::DEFAULT_SIMULATION.into());
+                let mut opening = Opening::of(self.scene.unwrap_or_else(|| crate::sims::DEFAULT_SIMULATION.into()))?;
+                let name = &opening.scene;
                 // Checked here, so that a mistake is reported even where there is no display.
-                if !crate::lesson::is_lesson(&name) {
-                    self.overrides.open(&name)?;
+                if !crate::lesson::is_lesson(name) {
+                    self.overrides.open(name)?;
                 } else if self.overrides.assignments.is_empty() {
-                    crate::lesson::Lesson::open(&name)?;
+                    crate::lesson::Lesson::open(name)?;
                 } else {
                     return Err(Error::Input(
                         "a lesson sets its own keys. Copy it with `shoal lessons --copy DIR`, and edit that".into(),
                     ));
                 }
-                window::open(Opening { scene: name, assignments: self.overrides.assignments }, gpu)
+                opening.assignments.extend(self.overrides.assignments);
+                window::open(opening, gpu)
             }
             Some(Command::Run(options)) => run::run(&options, &gpu),
             Some(Command::Bench(options)) => bench::bench(&options, &gpu),

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use wgpu::DownlevelFlags as Flags;
 
-use super::{ShaderLibrary, quirks, shader_folder};
+use super::{ShaderLibrary, blocking, quirks, shader_folder};
 use crate::Result;
 use crate::error::{Error, bad_input, failure};
+use crate::platform::name_adapter;
 
 /// Which adapter to use, and which of its features and limits.
 #[derive(Clone, Debug, Default)]
@@ -93,6 +94,7 @@ fn rank(info: &wgpu::AdapterInfo) -> impl Ord + use<> {
 
 /// A name that distinguishes two identical cards, and the same card under two back ends.
 pub(crate) fn full_name(info: &wgpu::AdapterInfo) -> String {
+    let info = name_adapter(info.clone());
     format!("{} on {:?} {}", info.name, info.backend, info.device_pci_bus_id).trim_end().to_owned()
 }
 
@@ -119,7 +121,7 @@ pub(super) async fn find_usable(
     surface: Option<&wgpu::Surface<'_>>,
 ) -> (Vec<wgpu::Adapter>, String) {
     let (mut usable, mut refusals) = (Vec::new(), String::new());
-    for adapter in instance.enumerate_adapters(wgpu::Backends::all()).await {
+    for adapter in blocking::all_adapters(instance).await {
         let blind = surface.is_some_and(|surface| !adapter.is_surface_supported(surface));
         match unusable_because(&adapter).or(blind.then_some("it cannot draw to this window")) {
             Some(why) => refusals += &format!(" {} is of no use: {why}.", adapter.get_info().name),

@@ -1,48 +1,54 @@
-//! Polling the device, and every call that blocks its thread until the GPU has answered. A browser allows no blocking.
+//! Polling the device, and every call that blocks its thread until the GPU has answered.
 
 #![allow(clippy::disallowed_methods, reason = "this module holds the calls that block")]
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use bytemuck::Pod;
-#[cfg(not(target_family = "wasm"))]
-use pollster::block_on;
 
 use super::{Commands, Fence, Gpu, GpuOptions, ReadbackRing, Watcher, adapter};
 use crate::Result;
 use crate::error::failure;
+use crate::platform::{block_on, receive};
 
 /// The most bytes in one upload or download. A transfer takes staging memory for its whole size, and the device is
 /// lost if that memory cannot be allocated.
 const TRANSFER_CHUNK: u64 = 32 << 20;
+/// The bytes from which an allocation is likely to be the one that finds no room.
+const LARGE_ALLOCATION: u64 = 8 << 20;
 
 /// Returns the adapters that Shoal can run on, the best first, and a sentence on why each other one is unusable.
-#[cfg(not(target_family = "wasm"))]
 pub(crate) fn survey(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> (Vec<wgpu::Adapter>, String) {
     block_on(adapter::find_usable(instance, surface))
 }
 
-/// Refuses to wait in a browser, where a wait would return at once with the work still undone.
-fn check_that_waiting_is_possible() -> Result<()> {
-    if cfg!(target_family = "wasm") { Err(failure!("a browser cannot wait for the GPU")) } else { Ok(()) }
+#[cfg(not(target_family = "wasm"))]
+pub(super) async fn all_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    instance.enumerate_adapters(wgpu::Backends::all()).await
+}
+
+/// A browser offers one adapter. Unless it is asked for the fast one, a laptop gives the one that saves power.
+#[cfg(target_family = "wasm")]
+pub(super) async fn all_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    instance.request_adapter(&options).await.into_iter().collect()
 }
 
 impl Gpu {
     /// Opens the best adapter that `options` allow, with any edited kernels that they name.
-    #[cfg(not(target_family = "wasm"))]
     pub fn new(options: &GpuOptions) -> Result<Self> {
         let shaders = options.shaders()?;
         Ok(Self::with_own_shaders(options)?.with_shaders(shaders))
     }
 
     /// Opens the best adapter that `options` allow, and takes no notice of edited kernels.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn with_own_shaders(options: &GpuOptions) -> Result<Self> {
         block_on(Self::request(options))
     }
 
     /// Opens a device on an adapter that the caller has chosen.
-    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn open(adapter: &wgpu::Adapter, options: &GpuOptions) -> Result<Self> {
         block_on(Self::request_on(adapter, options))
     }
@@ -55,17 +61,27 @@ impl Gpu {
         (make(), block_on(scope.pop()))
     }
 
-    /// A browser reports an error only later. So none is caught here, and a later [`Gpu::check`] returns it.
+    /// A browser has to be asked for the error, so there this does wait.
     #[cfg(target_family = "wasm")]
-    pub(super) fn catching<T>(&self, _kind: wgpu::ErrorFilter, make: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
-        (make(), None)
+    pub(super) fn catching<T>(&self, kind: wgpu::ErrorFilter, make: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+        crate::platform::error_scopes::catching(&self.device, kind, make)
+    }
+
+    /// Runs `make`, and returns its result with the error of an allocation that has failed. In a browser, asking about
+    /// every small allocation would make scenes slow to open, so a later [`Gpu::check`] reports those.
+    pub(super) fn allocating<T>(&self, bytes: u64, make: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+        if cfg!(target_family = "wasm") && bytes < LARGE_ALLOCATION {
+            return (make(), None);
+        }
+        self.catching(wgpu::ErrorFilter::OutOfMemory, make)
     }
 
     /// Waits for one submission to finish, or with `None` until the GPU is idle.
     pub(crate) fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
         #[cfg(test)]
         super::testing::count_a_wait();
-        check_that_waiting_is_possible()?;
+        #[cfg(target_family = "wasm")]
+        crate::platform::page::wait_for_queue(&self.queue);
         self.poll_device(wgpu::PollType::Wait { submission_index: submission, timeout: None })?;
         if let Some(Some(watcher)) = self.watcher.get() {
             watcher.finish_poll();
@@ -147,7 +163,7 @@ impl<Tag> ReadbackRing<Tag> {
         gpu.wait(None)?;
         // Another thread that polls the same device may still be delivering them.
         for pending in &self.pending {
-            let Err(_disconnected) = pending.mapping.recv();
+            let Err(_disconnected) = receive(&pending.mapping, Duration::MAX);
         }
         Ok(())
     }

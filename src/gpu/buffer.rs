@@ -73,7 +73,7 @@ impl Gpu {
 
     /// Runs `make`, turning a failed allocation into an error.
     pub(super) fn allocate<T>(&self, label: &str, bytes: u64, make: impl FnOnce() -> T) -> Result<T> {
-        let (made, error) = self.catching(wgpu::ErrorFilter::OutOfMemory, make);
+        let (made, error) = self.allocating(bytes, make);
         let has_failed = error.is_some();
         #[cfg(test)]
         let has_failed = has_failed || self.is_due_to_fail();

@@ -53,6 +53,7 @@ use watcher::Watcher;
 
 use crate::Result;
 use crate::error::failure;
+use crate::platform::name_adapter;
 
 /// One wgpu device. Clones share it.
 #[derive(Clone)]
@@ -94,7 +95,7 @@ impl Gpu {
 
     /// Opens a device on this adapter, with Shoal's own shaders. [`Gpu::open`] is the blocking form.
     pub(crate) async fn request_on(adapter: &wgpu::Adapter, options: &GpuOptions) -> Result<Self> {
-        let info = adapter.get_info();
+        let info = name_adapter(adapter.get_info());
         let (required_features, required_limits) = options.capabilities(adapter);
         let descriptor = wgpu::DeviceDescriptor {
             required_features,

@@ -58,6 +58,23 @@ struct StepFile {
     run: Vec<toml::Table>,
 }
 
+impl LessonFile {
+    fn parse(text: &str) -> Result<Self> {
+        let format = toml_text::format(text);
+        if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
+            return Err(bad_input!(
+                "this lesson has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"
+            ));
+        }
+        let tables =
+            toml::Deserializer::parse(text).map_err(|error| toml_text::syntax_error(text, &error, "lesson"))?;
+        Self::deserialize(tables).map_err(|error| {
+            let line = toml_text::line_at(text, error.span().unwrap_or_default().start);
+            bad_input!("line {line}: {}. docs/lessons.md shows how a lesson is written", error.message().trim_end())
+        })
+    }
+}
+
 impl Lesson {
     /// Reads a lesson's text. Relative file names start from `folder`.
     pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self> {
@@ -71,20 +88,18 @@ impl Lesson {
         Ok(lesson)
     }
 
+    /// Reads a lesson that may have come from anyone. No file is read or written for it.
+    pub(crate) fn parse_self_contained(text: &str) -> Result<Self> {
+        let lesson = LessonFile::parse(text)?;
+        if !lesson.files.is_empty() || lesson.step.iter().any(|step| step.run.is_empty()) {
+            return Err(bad_input!("its steps must hold whole scenes, and no files. Ask for the lesson as a file"));
+        }
+        Self::parse(text, Path::new("."))
+    }
+
     /// Reads a lesson that is still being written, and so may not be fit to teach.
     pub(crate) fn parse_unfinished(text: &str, folder: &Path) -> Result<Self> {
-        let format = toml_text::format(text);
-        if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
-            return Err(bad_input!(
-                "this lesson has format {format}, from a newer Shoal; this one reads up to format {FORMAT}. Update Shoal"
-            ));
-        }
-        let tables =
-            toml::Deserializer::parse(text).map_err(|error| toml_text::syntax_error(text, &error, "lesson"))?;
-        let lesson = LessonFile::deserialize(tables).map_err(|error| {
-            let line = toml_text::line_at(text, error.span().unwrap_or_default().start);
-            bad_input!("line {line}: {}. docs/lessons.md shows how a lesson is written", error.message().trim_end())
-        })?;
+        let lesson = LessonFile::parse(text)?;
         let data_folder = if lesson.files.is_empty() { folder.to_owned() } else { carried::unpack(&lesson.files)? };
         let step = |(number, step): (u32, &StepFile)| {
             step.read(&lesson, folder, &data_folder).map_err(|error| error.at(format_args!("step {number}")))

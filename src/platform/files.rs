@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::HumanBytes;
 
-pub(crate) use super::system::TempDir;
-use super::system::{self, AtomicWriteFile};
+use super::system::disk::{self, AtomicWriteFile, File};
+pub(crate) use super::system::disk::{IS_THE_USERS_DISK, TempDir, absolute};
 use crate::error::{bad_input, failure};
 use crate::{Error, Result};
 
@@ -21,7 +20,7 @@ const LARGEST_TEXT: u64 = 64 << 20;
 pub(crate) const START: u64 = 1 << 20;
 
 fn cannot_read(path: &Path, cause: &io::Error) -> Error {
-    bad_input!("cannot read {}: {cause}. Check its name and folder", path.display())
+    bad_input!("cannot read {}: {cause}. {}", path.display(), disk::CURE_FOR_READING)
 }
 
 /// An open file.
@@ -84,7 +83,7 @@ fn read_within(files: &(impl Files + ?Sized), path: &Path, most: u64, cure: &str
     }
 }
 
-/// The machine's file system.
+/// The machine's file system, or the one that Shoal keeps in a browser.
 pub(crate) struct Disk;
 
 impl Files for Disk {
@@ -93,21 +92,21 @@ impl Files for Disk {
     }
 
     fn length(&self, path: &Path) -> u64 {
-        path.metadata().map_or(0, |metadata| metadata.len())
+        disk::metadata(path).map_or(0, |metadata| metadata.len())
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        path.is_file()
+        disk::metadata(path).is_ok_and(|metadata| metadata.is_file())
     }
 
     fn exists(&self, path: &Path) -> bool {
-        path.exists()
+        disk::metadata(path).is_ok()
     }
 
     fn names_in(&self, folder: &Path) -> Vec<OsString> {
         // The parent of a bare file name is the empty path, which means the working directory.
-        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-        entries.map(|entry| entry.file_name()).collect()
+        let entries = list(&Path::new(".").join(folder)).unwrap_or_default();
+        entries.iter().filter_map(|entry| entry.file_name()).map(Into::into).collect()
     }
 }
 
@@ -169,39 +168,39 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 
 /// The paths of everything in a folder, in no particular order.
 pub(crate) fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    Ok(std::fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect())
+    disk::list(folder)
 }
 
 pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
-    std::fs::rename(from, to).map_err(|cause| bad_input!("{}", cannot_write(to, &cause)))
+    disk::rename(from, to).map_err(|cause| bad_input!("{}", cannot_write(to, &cause)))
 }
 
-pub(crate) fn last_written(path: &Path) -> Option<std::time::SystemTime> {
-    path.metadata().ok()?.modified().ok()
+pub(crate) fn last_written(path: &Path) -> Option<web_time::SystemTime> {
+    disk::metadata(path).ok()?.modified().ok()
 }
 
 pub(crate) fn is_folder(path: &Path) -> bool {
-    path.is_dir()
+    disk::metadata(path).is_ok_and(|metadata| metadata.is_dir())
 }
 
 /// The absolute path with every link resolved, or `None` if nothing is there.
 pub(crate) fn resolved(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok()
+    disk::canonicalize(path).ok()
 }
 
 /// Makes a folder that is removed, with its contents, when the value is dropped.
 pub(crate) fn temporary_folder() -> Result<TempDir> {
-    system::tempdir().map_err(|cause| failure!("cannot make a temporary folder: {cause}"))
+    disk::tempdir().map_err(|cause| failure!("cannot make a temporary folder: {cause}"))
 }
 
 /// Removes a file, and ignores a failure.
 pub(crate) fn discard(path: &Path) {
-    std::fs::remove_file(path).ok();
+    disk::remove_file(path).ok();
 }
 
 /// Removes a folder if it is empty, and ignores a failure.
 pub(crate) fn discard_empty_folder(folder: &Path) {
-    std::fs::remove_dir(folder).ok();
+    disk::remove_dir(folder).ok();
 }
 
 /// Whether the path has this extension, in any letter case.
@@ -213,7 +212,11 @@ pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
 /// backslashes. On other systems those become slashes, unless a file really has backslashes in its name.
 pub(crate) fn named_from(folder: &Path, name: &str) -> PathBuf {
     let as_written = folder.join(name);
-    if cfg!(windows) || !name.contains('\\') || as_written.exists() {
+    // A browser is given files without their folders.
+    if !IS_THE_USERS_DISK && !exists(&as_written) {
+        return folder.join(name.rsplit(['/', '\\']).next().unwrap_or(name));
+    }
+    if cfg!(windows) || !name.contains('\\') || exists(&as_written) {
         as_written
     } else {
         folder.join(name.replace('\\', "/"))
@@ -222,7 +225,7 @@ pub(crate) fn named_from(folder: &Path, name: &str) -> PathBuf {
 
 /// Makes a folder for output, so that an unusable folder is reported before the work starts.
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|cause| {
+    disk::create_dir_all(folder).map_err(|cause| {
         bad_input!("cannot make the folder {}: {cause}. Choose one that you can write to", folder.display())
     })
 }
@@ -231,7 +234,7 @@ pub(crate) fn make_folder(folder: &Path) -> Result<()> {
 pub(crate) type Draft = BufWriter<AtomicWriteFile>;
 
 pub(crate) fn draft(path: &Path) -> io::Result<Draft> {
-    system::open_atomically(path).map(BufWriter::new)
+    disk::open_atomically(path).map(BufWriter::new)
 }
 
 pub(crate) fn commit(draft: Draft) -> io::Result<()> {
@@ -251,13 +254,11 @@ pub(crate) fn cannot_write(path: &Path, cause: &io::Error) -> String {
 
 /// Finds out whether a file can be written, and leaves it as it is.
 pub(crate) fn check_writable(path: &Path) -> Result<()> {
-    if path.is_dir() {
+    if is_folder(path) {
         return Err(bad_input!("{} is a folder, where a file is to be written. Give another name", path.display()));
     }
-    // Windows does not let a file that another program holds open be replaced.
-    let is_held = cfg!(windows) && path.exists();
-    let opened = if is_held { File::options().write(true).open(path).map(drop) } else { Ok(()) };
-    opened.and_then(|()| draft(path)).map(drop).map_err(|cause| Error::Input(cannot_write(path, &cause)))
+    let opened = disk::check_replaceable(path).and_then(|()| draft(path));
+    opened.map(drop).map_err(|cause| Error::Input(cannot_write(path, &cause)))
 }
 
 /// Writes a file atomically: the old file stays until `fill` has succeeded.

@@ -1,8 +1,8 @@
 //! Where the window saves what it makes without asking for a name.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::system::disk;
 use super::{files, system};
 use crate::Result;
 use crate::error::{bad_input, failure};
@@ -41,7 +41,7 @@ pub(crate) fn home() -> Option<PathBuf> {
 /// The first of these folders that exists, or else the home folder, the current one or the root.
 pub(crate) fn first_that_exists(wanted: impl IntoIterator<Item = Option<PathBuf>>) -> PathBuf {
     let folders = wanted.into_iter().chain([home(), std::env::current_dir().ok()]);
-    folders.flatten().find(|folder| folder.is_dir()).unwrap_or_else(|| "/".into())
+    folders.flatten().find(|folder| files::is_folder(folder)).unwrap_or_else(|| "/".into())
 }
 
 /// Keeps other windows from choosing the name of a file that does not appear until it is whole.
@@ -54,14 +54,14 @@ fn marker(path: &Path) -> PathBuf {
 impl Claim {
     pub(crate) fn new(path: &Path) -> Result<Self> {
         let marker = marker(path);
-        File::create_new(&marker).map_err(|cause| bad_input!("{}", files::cannot_write(path, &cause)))?;
+        disk::create_new(&marker).map_err(|cause| bad_input!("{}", files::cannot_write(path, &cause)))?;
         Ok(Self(marker))
     }
 }
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        std::fs::remove_file(&self.0).ok();
+        files::discard(&self.0);
     }
 }
 
@@ -77,7 +77,7 @@ pub(crate) fn free_path(library: &Option<PathBuf>, scene: &str, extension: &str)
     files::make_folder(&folder)?;
     let name = safe_name(scene);
     let (mut path, mut number) = (folder.join(&name).with_extension(extension), 1);
-    while path.symlink_metadata().is_ok() || marker(&path).exists() {
+    while disk::is_taken(&path) || files::exists(&marker(&path)) {
         number += 1;
         path = folder.join(format!("{name} {number}")).with_extension(extension);
     }
@@ -88,7 +88,7 @@ pub(crate) fn free_path(library: &Option<PathBuf>, scene: &str, extension: &str)
 /// the name that was typed.
 pub(crate) fn with_extension_of(path: PathBuf, example: &str) -> PathBuf {
     let extended = path.with_extension(example.rsplit('.').next().unwrap_or_default());
-    if path.extension().is_none() && !extended.exists() { extended } else { path }
+    if path.extension().is_none() && !files::exists(&extended) { extended } else { path }
 }
 
 /// The name's words, joined by hyphens.

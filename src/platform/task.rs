@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use super::system::threads;
 use crate::error::failure;
 use crate::{Error, Result};
 
@@ -16,7 +17,7 @@ pub(crate) struct Task<T> {
 
 impl<T: Send + 'static> Task<T> {
     /// Starts `work`. Everything that it captured has been dropped by the time its result can be taken. If the
-    /// system cannot start a thread, as a browser never can, the result is an error that says so.
+    /// system cannot start a thread, the result is an error that says so.
     pub(crate) fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
         Self::try_spawn("worker", work).unwrap_or_else(|cause| {
             let (sender, result) = mpsc::channel();
@@ -28,7 +29,7 @@ impl<T: Send + 'static> Task<T> {
     /// Like [`Self::spawn`], but names the thread, and returns an error if the system cannot start one.
     pub(crate) fn try_spawn(name: &str, work: impl FnOnce() -> T + Send + 'static) -> io::Result<Self> {
         let (sender, result) = mpsc::channel();
-        std::thread::Builder::new().name(name.into()).spawn(move || {
+        threads::spawn(name, move || {
             let outcome = catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Error::of_panic(&*panic));
             sender.send(outcome).ok();
         })?;
@@ -42,25 +43,8 @@ impl<T: Send + 'static> Task<T> {
 
     /// Like [`Self::try_take`], but waits up to `timeout` for the work to end. `Duration::MAX` waits without limit.
     pub(crate) fn wait_for(&mut self, timeout: Duration) -> Option<Result<T>> {
-        // The standard library has no clock in a browser, so it must not be asked to time a wait there.
-        if cfg!(target_family = "wasm") { self.try_take() } else { self.result.recv_timeout(timeout).ok() }
+        threads::receive(&self.result, timeout).ok()
     }
-}
-
-/// Runs `work` once on each core, but on at most `most_threads` of them, and waits until every call has returned.
-/// Unlike a [`Task`], the work may borrow from its caller.
-pub(crate) fn run_on_each_core(most_threads: usize, work: impl Fn() + Sync) {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| {
-        for _ in 1..cores.min(most_threads) {
-            scope.spawn(&work);
-        }
-        work();
-    });
-}
-
-pub(crate) fn sleep(time: Duration) {
-    std::thread::sleep(time);
 }
 
 /// Whether this thread is unwinding from a panic.

@@ -1,6 +1,6 @@
 //! Scene files: TOML, with errors that name their line.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -9,6 +9,7 @@ use super::{Edit, FromValue, Kind, Quality, Scene, Schema, Settings, Size};
 use crate::Result;
 use crate::error::{Error, bad_input};
 use crate::formats::toml_text::{line_at, syntax_error};
+use crate::platform::files;
 use crate::words::nearest;
 
 /// The format version that this release writes. Every earlier version can be read too.
@@ -91,7 +92,7 @@ impl Scene {
 
     /// The scene's text, for a file at this path.
     pub(crate) fn to_toml_at(&self, path: &Path) -> String {
-        let (mut scene, whole) = (self.clone(), std::path::absolute(path).unwrap_or_default());
+        let (mut scene, whole) = (self.clone(), files::absolute(path).unwrap_or_default());
         let all_settings = scene.edits.iter_mut().map(|edit| &mut edit.settings).chain([&mut scene.settings]);
         all_settings.for_each(|settings| settings.name_files_from(whole.parent().unwrap_or(&whole)));
         scene.to_toml()
@@ -101,6 +102,15 @@ impl Scene {
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let all_settings = self.edits.iter().map(|edit| &edit.settings).chain([&self.settings]);
         all_settings.flat_map(Settings::iter).flat_map(|(_, value)| value.files()).map(|path| path.as_path())
+    }
+
+    /// A file that the scene names, or that one of its sizes would have it name.
+    pub(crate) fn first_file_of_any_size(&self) -> Result<Option<PathBuf>> {
+        let mut named: Vec<PathBuf> = self.files().map(Path::to_owned).collect();
+        for (key, typed) in self.sizes.iter().flat_map(|size| &size.keys) {
+            named.extend_from_slice(self.settings.get(key)?.0.parse(typed, Path::new("."))?.files());
+        }
+        Ok(named.into_iter().next())
     }
 
     /// The scene as a file, with every key resolved.

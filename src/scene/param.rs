@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{Choice, Choices, Settings, Value};
 use crate::Result;
 use crate::error::{Error, bad_input};
+use crate::platform::files;
 use crate::words::{grouped, in_words};
 
 #[derive(Debug)]
@@ -259,7 +260,7 @@ impl Param {
         let word = typed.trim().trim_matches(['"', '\'']);
         let number = || word.replace('_', "").parse::<f64>().ok();
         // The path is made absolute, so that a scene that is written to another folder still finds the file.
-        let path = |name: &str| std::path::absolute(crate::platform::files::named_from(folder, name)).ok();
+        let path = |name: &str| files::absolute(files::named_from(folder, name)).ok();
         let file = || path(word).map(Value::File);
         let value = match &self.kind {
             Kind::Text if !typed.is_empty() => Some(Value::Text(typed.to_owned())),

@@ -10,7 +10,7 @@ impl Scene {
     /// Writes the scene to a file. Paths are written relative to that file, so the scene and its data can be moved
     /// together.
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        let whole = std::path::absolute(path).unwrap_or_default();
+        let whole = files::absolute(path).unwrap_or_default();
         files::write_text(path, &self.to_toml_with_sizes(whole.parent())?)
     }
 
@@ -74,6 +74,10 @@ fn relative_path(file: &Path, folder: &Path) -> Option<PathBuf> {
     if let Ok(within) = file.strip_prefix(folder) {
         // The leading dot stops a file whose name looks like a number from being parsed as a number.
         return Some(Path::new(".").join(within));
+    }
+    // The user's folders are hidden from a browser, so the scene expects its files to be beside it.
+    if !files::IS_THE_USERS_DISK {
+        return Some(Path::new(".").join(file.file_name()?));
     }
     // `..` after a symbolic link leads to the parent of the link's target, so links are resolved first.
     let file = files::resolved(file.parent()?)?.join(file.file_name()?);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::Error;
-use crate::platform::files;
+use crate::platform::file_manager;
 
 /// The seconds for which a passing message is shown.
 const SHOWN_FOR: f64 = 12.0;
@@ -30,9 +30,8 @@ pub(crate) struct Message {
 impl Message {
     /// A notice that offers to open `saved`, if that is a folder, or else the folder that holds it.
     pub(super) fn of_saving(text: String, saved: &Path) -> Self {
-        let whole = std::path::absolute(saved).unwrap_or_else(|_| saved.to_owned());
-        let folder = if files::is_folder(&whole) { Some(whole) } else { whole.parent().map(Path::to_owned) };
-        Self { folder, ..text.into() }
+        let text = text.replace(&saved.display().to_string(), &file_manager::name_of(saved));
+        Self { folder: Some(file_manager::place_of(saved)), ..text.into() }
     }
 
     fn of_error(error: &Error, seconds_left: f64) -> Self {
@@ -60,7 +59,15 @@ impl Messages {
 
     /// Tells of a file or a folder that has been written, and offers to open the folder.
     pub(crate) fn tell_saved(&mut self, text: String, saved: &Path) {
-        self.current = Some(Message::of_saving(text, saved));
+        self.show(Message::of_saving(text, saved));
+    }
+
+    /// In a browser, whatever a message says has been saved is downloaded now.
+    fn show(&mut self, message: Message) {
+        match message.folder.as_deref().map(file_manager::deliver) {
+            Some(Err(error)) => self.warn_until_dismissed(&error),
+            _ => self.current = Some(message),
+        }
     }
 
     pub(crate) fn warn(&mut self, error: &Error) {
@@ -74,7 +81,7 @@ impl Messages {
     /// Shows how some work in the background has ended, if it has. The user may be away, so a failure stays.
     pub(super) fn pass_on(&mut self, news: News<impl Into<Message>>) {
         match news {
-            Ok(Some(message)) => self.current = Some(message.into()),
+            Ok(Some(message)) => self.show(message.into()),
             Ok(None) => {}
             Err(error) => self.warn_until_dismissed(&error),
         }

@@ -10,6 +10,7 @@ mod captures;
 pub(crate) mod class;
 mod insight;
 mod lesson;
+mod link;
 mod loading;
 mod messages;
 mod open_scene;
@@ -44,6 +45,7 @@ pub(crate) use self::captures::{Cue, Destination, Recording};
 use self::insight::Insight;
 pub(crate) use self::insight::WantedInsight;
 pub(crate) use self::lesson::LessonRun;
+pub(crate) use self::link::is_link;
 pub(crate) use self::loading::{Loading, Opening};
 pub(crate) use self::messages::{Message, MessageKind};
 use self::open_scene::{Changes, OpenScene};
@@ -318,7 +320,7 @@ impl Session {
             Request::SetDrawing(is_drawing) => workspace.is_drawing = is_drawing,
 
             Request::Ask(question) => self.events.push(Event::FileWanted(question)),
-            Request::Open(path) if files::has_ending(&path, "json") => {
+            Request::Open(path) if files::has_ending(&path, "json") && !is_link(&path.to_string_lossy()) => {
                 workspace.in_lab(|sweeps, folders| sweeps.overlay(&path, folders))
             }
             Request::Open(path) if let Some(key) = key_of_overlay(&path) => {
@@ -326,6 +328,7 @@ impl Session {
             }
             Request::Open(path) => self.begin_to_open(path)?,
             Request::Preview(request) => self.carry_out_in_preview(request),
+            Request::CopyLink => self.events.push(Event::LinkCopied(link::to(open)?)),
             Request::Save(path) => workspace.save_scene(open, path)?,
             Request::SaveSnapshot(path) => workspace.save_snapshot(open, path)?,
             Request::SaveFields => workspace.save_fields(open)?,
@@ -369,10 +372,11 @@ impl Session {
     }
 
     /// A terrain gets a preview first.
-    fn begin_to_open(&mut self, scene: PathBuf) -> Result<()> {
-        if !self.preview(&scene)? {
+    fn begin_to_open(&mut self, name_or_link: PathBuf) -> Result<()> {
+        let opening = Opening::of(name_or_link)?;
+        if !self.preview(&opening.scene)? {
             let largest = self.workspace.preferences.opening_size(&self.gpu);
-            self.loading = Some(Loading::begin(&self.gpu, Opening { scene, assignments: Vec::new() }, largest));
+            self.loading = Some(Loading::begin(&self.gpu, opening, largest));
         }
         Ok(())
     }

@@ -90,7 +90,7 @@ impl Preferences {
             return;
         }
         // TOML holds only Unicode.
-        let Some(path) = std::path::absolute(path).ok().filter(|path| files::is_file(path) && path.to_str().is_some())
+        let Some(path) = files::absolute(path).ok().filter(|path| files::is_file(path) && path.to_str().is_some())
         else {
             return;
         };

@@ -58,9 +58,11 @@ pub(crate) enum Request {
 
     /// Asks the user to choose a file.
     Ask(Question),
+    /// Opens a file, a built-in scene or lesson, or a link.
     Open(PathBuf),
     /// Crops, corrects, starts or cancels the terrain that is being previewed.
     Preview(PreviewRequest),
+    CopyLink,
     Save(PathBuf),
     SaveSnapshot(PathBuf),
     SaveFields,
@@ -143,6 +145,8 @@ pub(crate) enum Event {
     FileWanted(Question),
     /// This screenshot belongs on the clipboard.
     PictureCopied(Picture),
+    /// This link belongs on the clipboard.
+    LinkCopied(String),
 }
 
 /// What a file is wanted for.

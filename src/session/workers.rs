@@ -17,6 +17,11 @@ pub(crate) fn spawn<T: Send + 'static>(gpu: &Gpu, work: impl FnOnce(Gpu) -> T + 
     })
 }
 
+#[allow(dead_code, reason = "only a browser's window asks")]
+pub(crate) fn are_at_work() -> bool {
+    AT_WORK.try_write().is_err()
+}
+
 /// A driver may crash if the program ends while it is compiling a shader, so this comes before the end.
 pub(crate) fn wait_for_all() {
     drop(AT_WORK.write());

@@ -3,7 +3,6 @@
 use egui::epaint::RectShape;
 use egui::text::LayoutJob;
 use egui::{Color32, CornerRadius, Id, Modal, Rect, RichText, ScrollArea, Sense, Sides, TextureHandle, Ui, vec2};
-use include_dir::{Dir, include_dir};
 use lucide_icons::Icon;
 
 use super::buttons::{self, IconButton};
@@ -13,14 +12,13 @@ use super::{fonts, icons, widgets};
 use crate::Result;
 use crate::formats::png::Picture;
 use crate::lesson::{self, Lesson};
+use crate::platform::assets;
 use crate::platform::dialogs::Desktop;
 use crate::scene::Scene;
 use crate::session::class::ClassRequest;
 use crate::session::{Question, Request};
 use crate::sims::{self, REGISTRY};
 
-/// Made by `shoal gallery assets/gallery`.
-static THUMBNAILS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/gallery");
 const LEAST_WIDTH: f32 = 200.0;
 const MARGIN: f32 = 10.0;
 pub(super) const LESSONS: &str = "Lessons";
@@ -122,8 +120,10 @@ impl Gallery {
     }
 }
 
+/// The pictures are made by `shoal gallery assets/gallery`.
 fn thumbnail(context: &egui::Context, name: &str) -> Option<TextureHandle> {
-    let picture = Picture::decode(THUMBNAILS.get_file(format!("{name}.png"))?.contents())?;
+    let path = Some(format!("gallery/{name}.png")).filter(|path| assets::has_arrived(path))?;
+    let picture = Picture::decode(&assets::read(&path).ok()?)?;
     Some(context.load_texture(name, widgets::to_image(&picture), egui::TextureOptions::LINEAR))
 }
 

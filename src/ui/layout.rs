@@ -5,8 +5,8 @@ use egui::{Panel, Ui, vec2};
 use super::dialog::Dialog;
 use super::state::PanelContext;
 use super::{
-    adapter_check, charts, class, explainer, gallery, keys_list, lesson_strip, picture, pointer, presenting, preview,
-    shortcuts, side_panel, theme, tool_rail, top_bar, transport, widgets, workshop,
+    adapter_check, charts, class, explainer, gallery, keys_list, lesson_strip, links, picture, pointer, presenting,
+    preview, shortcuts, side_panel, theme, tool_rail, top_bar, transport, widgets, workshop,
 };
 use crate::session::Request;
 
@@ -35,6 +35,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         show_scene(ui, cx);
     }
     cx.requests.extend(charts::take_request(context));
+    links::show(context, cx);
     if cx.state.shows_keys {
         cx.state.shows_keys = keys_list::show(context);
     }

@@ -28,8 +28,20 @@ fn item(ui: &mut Ui, label: &str, help: &str, action: Action, cx: &mut PanelCont
 fn file(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     ui.set_min_width(220.0);
     item(ui, "Open…", &open_help(&cx.state.desktop), Action::Open, cx);
+    if ui
+        .button("Open a link…")
+        .on_hover_text("Open a link that Copy link has made. You can also just paste it.")
+        .clicked()
+    {
+        cx.state.links.typed = Some(String::new());
+    }
     item(ui, "Save scene…", "Save the settings, the camera and everything built or placed.", Action::Save, cx);
     let items = [
+        (
+            "Copy link",
+            "Copy an address that opens this lesson, or this scene with its settings, edits and camera.",
+            Request::CopyLink,
+        ),
         (
             "Save snapshot…",
             "Save this very moment, to go on from later.",

@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::buttons::IconButton;
 use super::{fonts, theme, widgets};
+use crate::platform::file_manager;
 use crate::session::{MessageKind, Request, Session, Share};
 
 const MOST_WIDTH: f32 = 420.0;
@@ -49,7 +50,7 @@ pub(super) fn show(ui: &Ui, session: &Session, requests: &mut Vec<Request>, over
         card(ui, sign, &message.text, width, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if let Some(folder) = &message.folder
-                && ui.add(IconButton::new(Icon::FolderOpen, "Open folder").low().framed()).clicked()
+                && ui.add(IconButton::new(Icon::FolderOpen, file_manager::BUTTON).low().framed()).clicked()
             {
                 requests.push(Request::Share(Share::OpenFolder(folder.clone())));
             }

@@ -20,6 +20,7 @@ mod keys_list;
 mod lab;
 mod layout;
 mod lesson_strip;
+mod links;
 mod measuring;
 mod menus;
 mod messages;

@@ -29,6 +29,9 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
     let (picture, drag) = (to_glam(response.rect.size()), to_glam(response.drag_delta()));
     let (modifiers, scroll, pinch) =
         ui.input(|input| (pointer_modifiers(input), input.smooth_scroll_delta, input.zoom_delta()));
+    if move_with_fingers(ui, response, cx) {
+        return;
+    }
     let tool = cx.state.tool.filter(|_| modifiers.is_none() && is_controlled);
     let is_measuring = cx.state.ruler.is_in_hand && modifiers.is_none();
 
@@ -86,6 +89,24 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
         Some(tool) => cx.requests.extend(response.clicked().then(|| Request::UseTool(tool, ray(pointer)))),
         None => cx.requests.extend((response.clicked() && is_controlled).then(|| Request::Probe(Some(ray(pointer))))),
     }
+}
+
+/// Two fingers on a touch screen slide and zoom the picture, whatever tool is in hand. Returns whether they are doing so,
+/// or have done and one of them is still down.
+fn move_with_fingers(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>) -> bool {
+    let (id, is_uncovered) = (response.id.with("fingers"), |point| ui.ctx().layer_id_at(point) == Some(ui.layer_id()));
+    let fingers = ui.ctx().multi_touch();
+    let fingers =
+        fingers.filter(|fingers| response.rect.contains(fingers.start_pos) && is_uncovered(fingers.start_pos));
+    if let Some(fingers) = fingers {
+        let pan = CameraMove::Pan { drag: to_glam(fingers.translation_delta), picture: to_glam(response.rect.size()) };
+        cx.requests.extend([pan, CameraMove::Zoom(fingers.zoom_delta)].map(Request::MoveCamera));
+        cx.state.has_used_the_picture = true;
+    }
+    let is_moving = fingers.is_some() || ui.data(|data| data.get_temp(id)) == Some(true);
+    let goes_on = is_moving && ui.input(InputState::any_touches);
+    ui.data_mut(|data| data.insert_temp(id, goes_on));
+    is_moving
 }
 
 /// The keys that were held while the pointer was used. In a slow frame, others may have been pressed since.

@@ -7,6 +7,7 @@ use super::explainer::Explainer;
 use super::gallery::Gallery;
 use super::handling::Handling;
 use super::lab::Lab;
+use super::links::Links;
 use super::measuring::{Ruler, Stopwatch};
 use super::pen::{Nib, Pen};
 use super::preview::Map;
@@ -49,6 +50,7 @@ pub(crate) struct UiState {
     pub(super) dialog: Option<Dialog>,
     /// The map in the preview of a terrain.
     pub(super) map: Map,
+    pub(super) links: Links,
     pub(super) shows_keys: bool,
     /// With no tool, the pointer moves the camera and inspects.
     pub(super) tool: Option<&'static Tool>,
@@ -88,6 +90,7 @@ impl UiState {
             drawer: Drawer::default(),
             dialog: None,
             map: Map::default(),
+            links: Links::default(),
             shows_keys: false,
             tool: None,
             pen: Pen::default(),
@@ -124,6 +127,7 @@ impl UiState {
             Event::FileWanted(question) => {
                 self.dialog.get_or_insert_with(|| Dialog::new(question, &self.desktop, &session.workspace));
             }
+            Event::LinkCopied(link) => self.links.copied = Some(link),
             Event::PictureCopied(picture) => self.copied = Some(picture),
         }
     }

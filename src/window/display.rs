@@ -2,20 +2,23 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::{Fullscreen, Window};
 
 use super::crash_marker::CrashMarker;
 use super::launch::Launch;
 use super::surface::{Choice, Failures, Graphics};
+use super::system::{self, Frame};
 use crate::error::failure;
 use crate::gpu::{Gpu, GpuOptions, Tier, full_name};
 use crate::platform::dialogs::Desktop;
 use crate::platform::folders;
+use crate::render::new_context;
 use crate::session::{Opening, Request, Session, recovery};
-use crate::ui::{App, SuspendedApp};
+use crate::ui::{App, SuspendedApp, theme};
 use crate::{Error, Result};
 
 pub(super) const TITLE: &str = "Shoal";
@@ -45,7 +48,7 @@ struct Loss {
 pub(super) struct Display {
     phase: Phase,
     /// None at first, and from the loss of a device until there is another.
-    graphics: Option<Graphics>,
+    pub(super) graphics: Option<Graphics>,
     pub(super) input: egui_winit::State,
     pub(super) window: Arc<Window>,
     connection: OwnedDisplayHandle,
@@ -74,6 +77,13 @@ fn title_of(session: &Session) -> String {
 }
 
 impl Display {
+    /// What turns the window's events into egui's input.
+    pub(super) fn input_of(window: &Window) -> egui_winit::State {
+        let context = new_context();
+        theme::apply(&context);
+        egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, None)
+    }
+
     pub(super) fn new(
         window: Arc<Window>,
         input: egui_winit::State,
@@ -117,7 +127,7 @@ impl Display {
         app.session.gpu.clone().unless_lost(|| app.finish()).ok();
     }
 
-    /// Opens a file that the system has handed to Shoal.
+    /// Opens a file or a link that the system has handed to Shoal.
     pub(super) fn open(&mut self, file: PathBuf) {
         match &mut self.phase {
             Phase::Launching(launch) => launch.open_instead(file),
@@ -195,7 +205,7 @@ impl Display {
         if gpu.is_lost() {
             let follows_another = self.loss.is_some_and(|earlier| earlier.when.elapsed() < PATIENCE);
             self.loss = Some(Loss { when: Instant::now(), tier: Tier::of(&gpu.info), follows_another });
-            self.window.set_title("Shoal is waiting for the graphics driver");
+            system::set_title(&self.window, "Shoal is waiting for the graphics driver");
         } else if preferred != self.preferred {
             self.preferred = preferred;
             self.options.adapter = None;
@@ -295,11 +305,7 @@ impl Display {
     }
 
     /// The texture to draw this frame to and the input since the last, unless the window cannot be drawn now.
-    fn begin_frame(
-        &mut self,
-        graphics: &mut Graphics,
-        vsync: bool,
-    ) -> Result<Option<(wgpu::SurfaceTexture, egui::RawInput)>> {
+    fn begin_frame(&mut self, graphics: &mut Graphics, vsync: bool) -> Result<Option<(Frame, egui::RawInput)>> {
         let Some(target) = (!self.is_hidden).then(|| graphics.acquire(vsync)).transpose()?.flatten() else {
             return Ok(None);
         };
@@ -317,7 +323,7 @@ impl Display {
         };
         let (Graphics { gpu, renderer, .. }, context) = (&mut *graphics, self.input.egui_ctx().clone());
         let mut output = context.run_ui(input, |ui| launch.show(ui, gpu));
-        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        system::obey(&mut self.input, &self.window, std::mem::take(&mut output.platform_output));
         let view = || target.texture.create_view(&Default::default());
         let painted = gpu.unless_lost(|| renderer.draw(gpu, &context, &mut output, &view(), None));
         output.textures_delta.clear();
@@ -336,7 +342,7 @@ impl Display {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(input, |ui| app.show(ui));
-        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        system::obey(&mut self.input, &self.window, std::mem::take(&mut output.platform_output));
         // Caught here, since a surface's texture is not given back while a panic unwinds.
         let is_busy = graphics.gpu.unless_lost(|| {
             let is_busy = app.update(elapsed.as_secs_f64(), &mut graphics.renderer);
@@ -349,7 +355,7 @@ impl Display {
         graphics.present(target);
         let title = title_of(&app.session);
         if title != self.title {
-            self.window.set_title(&title);
+            system::set_title(&self.window, &title);
             self.title = title;
         }
         self.frames_shown = self.frames_shown.saturating_add(1);

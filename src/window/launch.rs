@@ -20,7 +20,7 @@ pub(super) struct Launch {
     settings: Option<PathBuf>,
     /// The folder of edited kernels that the user has named.
     kernels: Option<PathBuf>,
-    /// Why the preferences could not be read, if they could not.
+    /// Why the preferences or a link could not be read, if they could not.
     unread: Option<Error>,
     follows_a_crash: bool,
     /// None until there is a device to load on.
@@ -44,10 +44,15 @@ impl Launch {
         &self.store.stored
     }
 
-    /// Opens another scene in place of the one that was asked for.
+    /// Opens another scene, or a link, in place of the one that was asked for.
     pub(super) fn open_instead(&mut self, scene: PathBuf) {
-        self.opening = Opening { scene, assignments: Vec::new() };
-        self.loading = None;
+        match Opening::of(scene) {
+            Ok(opening) => {
+                self.opening = opening;
+                self.loading = None;
+            }
+            Err(error) => self.unread = Some(error),
+        }
     }
 
     /// Gives up what was being loaded on a device that has failed.

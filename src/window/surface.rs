@@ -14,15 +14,17 @@ use crate::{Error, Result};
 
 pub(super) struct Graphics {
     pub(super) renderer: UiRenderer,
-    surface: wgpu::Surface<'static>,
+    pub(super) surface: wgpu::Surface<'static>,
     /// The settings that the surface needs, and whether it has them.
-    config: wgpu::SurfaceConfiguration,
-    configured: bool,
-    instance: wgpu::Instance,
+    pub(super) config: wgpu::SurfaceConfiguration,
+    pub(super) configured: bool,
+    #[cfg(target_family = "wasm")]
+    pub(super) frames: super::system::Frames,
+    pub(super) instance: wgpu::Instance,
     pub(super) gpu: Gpu,
     /// The full names of all that can draw to the window.
     pub(super) adapters: Vec<String>,
-    window: Arc<Window>,
+    pub(super) window: Arc<Window>,
 }
 
 /// Which adapter the window is to use.
@@ -75,7 +77,7 @@ impl Failures {
     }
 }
 
-fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+pub(super) fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(Arc::clone(window)).map_err(|cause| {
         // With no driver at all, this is the message that says which to install.
         let no_adapter = gpu::choose(gpu::survey(instance, None), &GpuOptions::default()).err();
@@ -129,47 +131,24 @@ impl Graphics {
             }
         };
         let (renderer, window) = (UiRenderer::new(&gpu, config.format), Arc::clone(window));
-        Ok(Self { renderer, surface, config, configured: false, instance, gpu, adapters, window })
+        Ok(Self {
+            renderer,
+            surface,
+            config,
+            configured: false,
+            #[cfg(target_family = "wasm")]
+            frames: Default::default(),
+            instance,
+            gpu,
+            adapters,
+            window,
+        })
     }
 
-    pub(super) fn present(&self, target: wgpu::SurfaceTexture) {
-        // Under Wayland this holds the next frame back until the compositor wants one, which is what vsync means there.
-        if self.config.present_mode == wgpu::PresentMode::AutoVsync {
-            self.window.pre_present_notify();
-        }
-        self.gpu.queue.present(target);
-    }
-
-    /// The texture to draw this frame to, unless the window is minimised or changing.
-    pub(super) fn acquire(&mut self, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// The size in pixels to draw at, unless the window has no room.
+    pub(super) fn size(&self) -> Option<[u32; 2]> {
         let size = self.window.inner_size();
-        let [width, height] = [size.width, size.height].map(|side| side.min(self.gpu.limits.max_texture_dimension_2d));
-        if width == 0 || height == 0 || self.window.is_minimized() == Some(true) {
-            return Ok(None);
-        }
-        let present_mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-        if !self.configured
-            || (width, height, present_mode) != (self.config.width, self.config.height, self.config.present_mode)
-        {
-            (self.config.width, self.config.height, self.config.present_mode) = (width, height, present_mode);
-            // It fails if the window has changed again meanwhile, and is tried again next frame.
-            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-            self.surface.configure(&self.gpu.device, &self.config);
-            self.configured = pollster::block_on(scope.pop()).is_none();
-            if !self.configured {
-                return Ok(None);
-            }
-        }
-        use wgpu::CurrentSurfaceTexture as Current;
-        let current = self.surface.get_current_texture();
-        self.configured = matches!(current, Current::Success(_) | Current::Timeout | Current::Occluded);
-        match current {
-            Current::Success(texture) | Current::Suboptimal(texture) => return Ok(Some(texture)),
-            Current::Lost => self.surface = create_surface(&self.instance, &self.window)?,
-            // Polling is what finds that the device has been lost.
-            Current::Validation => self.gpu.wait(None).unwrap_or_default(),
-            Current::Timeout | Current::Occluded | Current::Outdated => {}
-        }
-        Ok(None)
+        let size = [size.width, size.height].map(|side| side.min(self.gpu.limits.max_texture_dimension_2d));
+        (!size.contains(&0) && self.window.is_minimized() != Some(true)).then_some(size)
     }
 }

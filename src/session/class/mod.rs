@@ -21,7 +21,7 @@ use super::{Request, Session};
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::lesson::{self, Lesson};
-use crate::platform::files;
+use crate::platform::{file_manager, files};
 
 /// The origin of the open scene while the lesson that is being written is tried.
 const TRIAL: &str = "lesson being written";
@@ -258,6 +258,7 @@ impl Session {
         }
         notebook.lesson = lesson;
         notebook.save(&student, &path)?;
+        file_manager::deliver(&path)?;
         class.page = Some(path);
         Ok(())
     }
@@ -298,6 +299,7 @@ impl Session {
             class.printing = Some(printing);
             return Ok(());
         }
+        file_manager::deliver(&printing.path)?;
         class.page = Some(printing.path);
         Ok(())
     }

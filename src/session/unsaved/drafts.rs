@@ -3,9 +3,9 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use web_time::SystemTime;
 
 use crate::Result;
 use crate::error::failure;

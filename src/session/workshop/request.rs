@@ -1,6 +1,7 @@
 //! What the user can ask of the workshop.
 
 use crate::Result;
+use crate::platform::files;
 use crate::session::{Loading, Opening, Session};
 use crate::sims::Exercise;
 
@@ -47,10 +48,11 @@ impl Session {
             }
             WorkshopRequest::EditOutside(file) => {
                 let path = workshop.folder.put_on_disk(&file)?;
-                workspace.messages.tell_saved(
-                    format!("Open {} in your editor. Shoal runs it whenever you save it.", path.display()),
-                    &path,
-                );
+                let text = match files::IS_THE_USERS_DISK {
+                    true => format!("Open {} in your editor. Shoal runs it whenever you save it.", path.display()),
+                    false => format!("Saved the kernel as {}", path.display()),
+                };
+                workspace.messages.tell_saved(text, &path);
             }
             WorkshopRequest::OpenExercise(exercise) => {
                 let (scene, keys) = exercise.shown_scene();

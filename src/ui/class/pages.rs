@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::ask_for;
 use crate::lesson::pages::Handout;
+use crate::platform::file_manager;
 use crate::session::Request;
 use crate::session::class::{ClassFile, ClassRequest, Which};
 use crate::ui::buttons::IconButton;
@@ -41,7 +42,8 @@ pub(super) fn show_dialog(context: &Context, cx: &mut PanelContext<'_>) {
             return ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape));
         };
         ui.heading("Ready to print or hand in");
-        ui.label(format!("It is saved as {}. Any browser can show it, print it, or save it as a PDF.", path.display()));
+        let name = file_manager::name_of(path);
+        ui.label(format!("It is saved as {name}. Any browser can show it, print it, or save it as a PDF."));
         let buttons = |ui: &mut Ui| {
             let open =
                 ui.add(IconButton::new(Icon::Printer, "Open in the browser").primary().at_least([190.0, 30.0].into()));

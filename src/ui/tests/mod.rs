@@ -24,6 +24,7 @@ mod dialogs;
 mod faults;
 mod handling;
 mod lab;
+mod links;
 mod memory;
 mod monkey;
 mod panels;

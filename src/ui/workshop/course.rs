@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::ask;
 use super::status::Sign;
+use crate::platform::files::IS_THE_USERS_DISK;
 use crate::session::{Workshop, WorkshopRequest};
 use crate::sims::{Exercise, exercises};
 use crate::ui::buttons::IconButton;
@@ -68,7 +69,8 @@ pub(super) fn show_list(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         if ui.checkbox(&mut everywhere, "Use my answers in every scene").on_hover_text(help).changed() {
             ask(cx, WorkshopRequest::UseAnswersEverywhere(everywhere));
         }
-        ui.weak(format!("Your work is saved as you type, in {}", workshop.folder.path().display()));
+        let place = if IS_THE_USERS_DISK { workshop.folder.path().to_string_lossy() } else { "this browser".into() };
+        ui.weak(format!("Your work is saved as you type, in {place}"));
     });
 }
 

@@ -20,6 +20,7 @@ use super::shortcuts::{Action, Hint};
 use super::state::PanelContext;
 use super::theme;
 use crate::gpu::CompileError;
+use crate::platform::files::IS_THE_USERS_DISK;
 use crate::session::{Power, Problem, Request, WorkshopRequest};
 
 /// The share of the window that each panel starts with, and the most that it starts with in points.
@@ -178,10 +179,15 @@ fn show_buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, file: &str) {
 
 fn show_menu(ui: &mut Ui, cx: &mut PanelContext<'_>, file: &str) {
     let workshop = &cx.session.workspace.workshop;
-    let outside = format!("Put this file in {}. Shoal runs it whenever you save it.", workshop.folder.path().display());
+    let watching =
+        format!("Put this file in {}. Shoal runs it whenever you save it.", workshop.folder.path().display());
+    let (outside, outside_help) = match IS_THE_USERS_DISK {
+        true => ("Edit in another program", &*watching),
+        false => ("Download this file", "Save a copy, to keep or to hand in."),
+    };
     let restore = if workshop.exercise.is_some() { "Go back to the skeleton" } else { "Restore the original" };
     for (label, help, is_enabled, request) in [
-        ("Edit in another program", &*outside, true, WorkshopRequest::EditOutside(file.to_owned())),
+        (outside, outside_help, true, WorkshopRequest::EditOutside(file.to_owned())),
         (
             restore,
             "A copy of your version is kept beside the file.",

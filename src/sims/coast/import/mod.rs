@@ -55,7 +55,7 @@ impl<'a> Case<'a> {
     fn new(keywords: &'a Keywords, path: &'a Path) -> Result<Self> {
         let mut scene = Scene::parse(include_str!("../../../../assets/bare-case.toml"), Path::new("."))?;
         // Every case's file has the same name, so the folder's name is the title.
-        let whole = std::path::absolute(path).unwrap_or_default();
+        let whole = files::absolute(path).unwrap_or_default();
         scene.set("title", &whole.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy())?;
         Ok(Self { keywords, folder: path.parent().unwrap_or(path), scene })
     }

@@ -12,6 +12,7 @@ use crate::Result;
 use crate::formats::png::Pixels;
 use crate::formats::terrain::EARTH_RADIUS;
 use crate::gpu::{Bindings, Gpu, shader_struct};
+use crate::platform::assets;
 use crate::render::{Camera, Ray};
 use crate::sims::shallow::terrain::grid::Grid;
 
@@ -102,7 +103,7 @@ pub(super) struct GlobeBuffers {
 
 impl GlobeBuffers {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
-        let relief = Pixels::decode(include_bytes!("../../../../assets/ocean/earth.png"), |_| Ok(()))?;
+        let relief = Pixels::decode(&assets::read("ocean/earth.png")?, |_| Ok(()))?;
         let bytes: Vec<u8> = relief.brightness().map(|level| (255.0 * level).round() as u8).collect();
         Ok(Self {
             look: gpu.uniform("the globe's look", &GlobeLook::default())?,

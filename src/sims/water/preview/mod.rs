@@ -42,7 +42,7 @@ pub(crate) fn scene_round_terrain(path: &Path) -> Option<Scene> {
     if !files::is_file(path) || !terrain::is_terrain(path, &files::read_start(path).ok()?) {
         return None;
     }
-    let whole = std::path::absolute(path).ok()?;
+    let whole = files::absolute(path).ok()?;
     let is_round_it = |scene: &Scene| scene.settings.get("terrain.file").is_ok_and(|(_, file)| file.files() == [whole]);
     Scene::open(path).ok().filter(is_round_it)
 }

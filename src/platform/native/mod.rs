@@ -1,27 +1,20 @@
-//! What Windows, macOS and Linux offer, and a browser does not. `browser.rs` has the same names.
+//! What Windows, macOS and Linux offer. The folder `browser` has the same names.
 
-use std::io;
-use std::path::Path;
+pub(crate) mod assets;
+pub(super) mod dialogs;
+pub(super) mod disk;
+pub(crate) mod file_manager;
+#[cfg(feature = "mp4")]
+pub(crate) mod h264;
+pub(super) mod lock;
+pub(super) mod threads;
+
 use std::sync::LazyLock;
 
-pub(crate) use atomic_write_file::AtomicWriteFile;
 pub(super) use dirs::{cache_dir, config_dir, document_dir, home_dir, picture_dir, video_dir};
 use egui::epaint::text::FontProvider;
 use egui_system_font_provider::SystemFontProvider;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
-pub(crate) use tempfile::{NamedTempFile, TempDir, tempdir};
-
-pub(super) fn open_atomically(path: &Path) -> io::Result<AtomicWriteFile> {
-    AtomicWriteFile::options().read(true).open(path)
-}
-
-/// Makes and locks a file in `folder`, with a new name that has this start and this end.
-pub(super) fn new_locked_file(folder: &Path, prefix: &str, suffix: &str) -> io::Result<NamedTempFile> {
-    let file = tempfile::Builder::new().prefix(prefix).suffix(suffix).tempfile_in(folder)?;
-    // Some network drives have no locks. The file then looks free to other windows.
-    file.as_file().lock().ok();
-    Ok(file)
-}
 
 pub(super) fn installed_memory() -> Option<u64> {
     static INSTALLED: LazyLock<Option<u64>> = LazyLock::new(|| {
@@ -43,6 +36,13 @@ pub(crate) fn system_fonts() -> Option<&'static dyn FontProvider> {
     Some(&*FONTS)
 }
 
-pub(super) fn open_with_its_program(path: &Path) -> io::Result<()> {
-    open::that_detached(path)
+/// A desktop's driver names its adapter itself.
+pub(crate) fn name_adapter(info: wgpu::AdapterInfo) -> wgpu::AdapterInfo {
+    info
+}
+
+/// Where Shoal is on the web, if whoever built or started this program has said so.
+pub(crate) fn site_address() -> Option<String> {
+    let addresses = std::env::var("SHOAL_SITE").into_iter().chain(option_env!("SHOAL_SITE").map(str::to_owned));
+    addresses.into_iter().find(|address| !address.is_empty())
 }

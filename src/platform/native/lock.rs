@@ -3,10 +3,11 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use super::files;
-use super::system::{self, NamedTempFile};
+use tempfile::NamedTempFile;
+
 use crate::Result;
 use crate::error::bad_input;
+use crate::platform::files;
 
 /// Dropping the lock removes its file. If the program is killed, the system releases the lock and the file stays.
 pub(crate) struct Lock(NamedTempFile);
@@ -14,8 +15,11 @@ pub(crate) struct Lock(NamedTempFile);
 impl Lock {
     /// Makes and locks a file in `folder`, with a new name that has this start and this extension.
     pub(crate) fn new(folder: &Path, prefix: &str, extension: &str) -> Result<Self> {
-        let file = system::new_locked_file(folder, prefix, &format!(".{extension}"));
-        file.map(Self).map_err(|cause| bad_input!("{}", files::cannot_write(folder, &cause)))
+        let file = tempfile::Builder::new().prefix(prefix).suffix(&format!(".{extension}")).tempfile_in(folder);
+        let file = file.map_err(|cause| bad_input!("{}", files::cannot_write(folder, &cause)))?;
+        // Some network drives have no locks. The file then looks free to other windows.
+        file.as_file().lock().ok();
+        Ok(Self(file))
     }
 
     pub(crate) fn path(&self) -> &Path {

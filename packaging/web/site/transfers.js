@@ -1,0 +1,28 @@
+// Getting files from the user and giving files to them. src/platform/browser/dialogs.rs and file_manager.rs declare
+// these functions.
+
+import { addFiles, find } from "./files.js";
+
+// A download or a new tab has this many milliseconds to start reading its file.
+const PATIENCE = 60_000;
+
+export function pickFiles(accept) {
+  return new Promise((resolve) => {
+    const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
+    picker.onchange = picker.oncancel = () => resolve(addFiles(picker.files));
+    // Unlike `click`, this throws if the browser will not show the picker, so Shoal is never left waiting.
+    picker.showPicker();
+  });
+}
+
+function addressOf(path, type) {
+  const address = URL.createObjectURL(new Blob([find(path).content], { type }));
+  setTimeout(() => URL.revokeObjectURL(address), PATIENCE);
+  return address;
+}
+
+export function download(path, name) {
+  Object.assign(document.createElement("a"), { href: addressOf(path, "application/octet-stream"), download: name }).click();
+}
+
+export const showPage = (path) => Boolean(find(path) && open(addressOf(path, "text/html")));

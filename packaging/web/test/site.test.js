@@ -1,0 +1,264 @@
+// Drives the built site in Chromium. `scripts/web --test` runs this, and leaves a screenshot of each test.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { inflateSync } from "node:zlib";
+import { PNG } from "pngjs";
+import { PATIENCE, Visit, centreOf, difference, serve, until } from "./browser.js";
+
+const SMALL_FLOCK = "#scene=classic&count=300";
+// The camera looks straight down on the middle of the dam.
+const DAM = "#scene=dam&quality=low&camera.centre=[722,781,0]&camera.pitch=89&camera.zoom=8&view.show=speed";
+const terrain = (name) => fileURLToPath(new URL(`../../../tests/fixtures/terrain/${name}`, import.meta.url));
+
+const site = await serve();
+// The tests share one browser, which keeps the shaders that it has compiled.
+const visit = await Visit.begin(site);
+const { page } = visit;
+after(() => visit.end());
+
+function scenario(name, steps) {
+  test(name, async () => {
+    try {
+      await steps();
+    } finally {
+      await visit.screenshot(name.replace(/\W+/g, "-"));
+    }
+    assert.deepEqual(visit.faults.splice(0), []);
+  });
+}
+
+// The first number in the label that is under this one.
+const reading = async (label) => parseFloat((await visit.beside(label, "Label")).name);
+const keysOf = (link) => new URLSearchParams(new URL(link).hash.slice(1));
+const sceneIn = (link) => inflateSync(Buffer.from(keysOf(link).get("packed-scene"), "base64url")).toString();
+const unzip = (archive, name) => execFileSync("unzip", ["-p", archive, name], { encoding: "utf8" });
+
+async function openPaused(link) {
+  await visit.open(link);
+  await visit.press("Space");
+  await visit.find("Play");
+}
+
+async function setNumber(label, number) {
+  await visit.fill(await visit.beside(label, "SpinButton"), `${number}\n`);
+}
+
+scenario("the first download is small and shows its progress", async () => {
+  await visit.open(SMALL_FLOCK);
+  const bytes = [...site.sent.values()].reduce((sum, size) => sum + size);
+  assert.ok(bytes <= 8e6, `${bytes} bytes`);
+  assert.ok(await page.$eval("progress", (bar) => bar.value === bar.max && bar.max > 1e6));
+
+  await visit.press("Space");
+  await visit.click("Scenes and lessons");
+  await until("the gallery's pictures", () => [...site.sent.keys()].some((name) => name.endsWith("gallery/classic.png")));
+  await visit.find("The classic model", { role: "Button" });
+});
+
+for (const [simulation, link] of Object.entries({
+  flock: "#scene=classic",
+  water: "#scene=water&quality=low",
+  coast: "#scene=coast&quality=low",
+  tunnel: "#scene=lattice&quality=low",
+})) {
+  scenario(`the ${simulation} moves`, async () => {
+    await openPaused(link);
+    const [start, time] = [await visit.picture(), await reading("Time")];
+    await visit.press("Space");
+    await until("the clock", async () => (await reading("Time")) > time);
+    await until("the picture to change", async () => difference(start, await visit.picture()) > 0.01);
+    await visit.press("Space");
+  });
+}
+
+// The picture shows the water's speed, which is zero everywhere for as long as the dam holds.
+async function seeTheWaterEscape() {
+  const [still, time] = [await visit.picture(), await reading("Time")];
+  await visit.press("Space");
+  await until("three seconds of the flood", async () => (await reading("Time")) > time + 3);
+  await visit.press("Space");
+  await until("moving water", async () => difference(still, await visit.picture()) > 0.003);
+}
+
+scenario("a pointer breaks the dam and a link passes that on", async () => {
+  await openPaused(DAM);
+  await visit.click("Break", "Picture");
+  await visit.find("Undo");
+  const link = await visit.copyLink();
+  assert.match(sceneIn(link), /^\[\[shape\]\]/m);
+
+  await openPaused(link);
+  assert.equal(sceneIn(await visit.copyLink()), sceneIn(link));
+  await seeTheWaterEscape();
+});
+
+scenario("a finger breaks the dam", async () => {
+  await openPaused(DAM);
+  await visit.tap("Break", "Picture", "Look");
+  await visit.find("Undo");
+  await seeTheWaterEscape();
+});
+
+scenario("fingers orbit, pinch, move a slider and type", async () => {
+  await openPaused(SMALL_FLOCK);
+  const { x, y } = centreOf(await visit.find("Picture"));
+  const keys = async () => keysOf(await visit.copyLink(visit.tap));
+  await visit.touch([{ x, y }], [{ x: x + 40, y }], [{ x: x + 80, y }]);
+  const turned = await keys();
+  assert.ok(turned.has("camera.yaw"), `${turned}`);
+
+  // With a tool in hand, two fingers still only move the camera.
+  await visit.tap("Obstacle");
+  const apart = (gap) => [{ x: x - gap, y }, { x: x + gap, y }];
+  await visit.touch(apart(50), apart(75), apart(100));
+  const pinched = await keys();
+  assert.equal(pinched.get("scene"), "classic", "nothing was placed");
+  assert.equal(pinched.get("camera.yaw"), turned.get("camera.yaw"));
+  assert.ok(Math.abs(pinched.get("camera.zoom") / turned.get("camera.zoom") - 2) < 0.1, `${turned} and then ${pinched}`);
+
+  const slider = centreOf(await visit.beside("Cohesion", "Slider"));
+  await visit.touch([slider], [{ ...slider, x: slider.x + 30 }], [{ ...slider, x: slider.x + 60 }]);
+  assert.ok((await keys()).get("cohesion") > 0.01);
+
+  // A screen's keyboard sends text without keys.
+  await visit.touch([centreOf(await visit.beside("Boids", "SpinButton"))]);
+  await until("the screen's keyboard", () => page.evaluate(() => document.activeElement.id === "keyboard"));
+  await page.keyboard.insertText("1239");
+  for (const key of ["Backspace", "Enter"]) await visit.press(key);
+  assert.equal((await keys()).get("count"), "123");
+});
+
+scenario("a link opens a lesson and cannot name a file", async () => {
+  await visit.load("#scene=water&terrain.file=/settings/preferences.toml");
+  assert.match(await page.locator("#failure p").filter({ hasText: "link" }).innerText(), /names the file preferences.toml/);
+  await openPaused(SMALL_FLOCK);
+  await page.evaluate(() => (location.hash = "scene=three-rules"));
+  await visit.find("Progress of the lesson");
+  assert.equal(await visit.copyLink(), `${site.address}#scene=three-rules`);
+});
+
+scenario("a GeoTIFF opens by the picker and by dropping", async () => {
+  await openPaused(SMALL_FLOCK);
+  await visit.pick([terrain("zstd.tif")], () => visit.click("File", "Open…"));
+  await visit.click("Start");
+  await until("the terrain", async () => (await visit.controls()) && (await page.title()).startsWith("zstd.tif"));
+  await visit.press("Space");
+  const scene = readFileSync(await visit.download(() => visit.press("Control+s")), "utf8");
+  assert.match(scene, /^file = "\.\/zstd\.tif"$/m);
+
+  // This TIFF is placed by the world file that comes with it.
+  await visit.drop([terrain("tfw.tfw"), terrain("tfw.tif")]);
+  await visit.click("Start");
+  await until("the second terrain", async () => (await visit.controls()) && (await page.title()).startsWith("tfw.tif"));
+  await visit.press("Space");
+  const fields = await visit.download(() => visit.click("File", "Export fields"));
+  assert.match(unzip(fields, "depth.npy"), /NUMPY/);
+  const snapshot = await visit.download(() => visit.click("File", "Save snapshot…"));
+  await visit.drop([snapshot]);
+  await until("the snapshot", async () => (await visit.controls()) && (await page.title()).startsWith("tfw.shoal"));
+  await visit.press("Space");
+});
+
+scenario("a sweep runs and its results are downloaded", async () => {
+  await openPaused(SMALL_FLOCK);
+  await visit.click("Lab", "Add a parameter", /: Boids$/);
+  await visit.fill(await visit.beside("Boids", "MultilineTextInput"), "100, 200");
+  await setNumber("Timed steps", 5);
+  await setNumber("Time for a point", PATIENCE / 1000);
+  const archive = await visit.download(() => visit.click("Run the sweep"));
+  const rows = unzip(archive, "results.csv").trim().split(/\r?\n/).map((row) => row.split(","));
+  const column = (name) => rows.slice(1).map((row) => Number(row[rows[0].indexOf(name)]));
+  assert.deepEqual(column("count"), [100, 200]);
+  assert.ok(column("ms_per_step").every((time) => time > 0), rows.join("\n"));
+  await visit.find("Chart");
+});
+
+scenario("a picture, a video and a GIF are downloaded", async () => {
+  await openPaused(SMALL_FLOCK);
+  await visit.click("Capture options");
+  await visit.fill(await visit.beside("Size", "TextInput"), "320x180");
+  await visit.click("Offline");
+  await setNumber("Frames a second", 10);
+  await setNumber("Length", 1);
+  await visit.click("Capture options");
+  const picture = PNG.sync.read(readFileSync(await visit.download(() => visit.click("Screenshot"))));
+  assert.deepEqual([picture.width, picture.height], [320, 180]);
+
+  for (const [format, codec] of [["MP4", "h264"], ["GIF", "gif"]]) {
+    await visit.click("Capture options", format, "Capture options");
+    const video = await visit.download(() => visit.click("Record"));
+    const entries = ["-count_frames", "-show_entries", "stream=codec_name,width,height,nb_read_frames", "-of", "csv=p=0"];
+    assert.equal(execFileSync("ffprobe", ["-v", "error", ...entries, video], { encoding: "utf8" }).trim(), `${codec},320,180,10`);
+    // The video shows the same sky as the picture.
+    const frame = execFileSync("ffmpeg", ["-v", "error", "-i", video, "-frames:v", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-"]);
+    const share = difference(picture, { data: frame });
+    assert.ok(share < 0.3, `${share} of the ${format}'s first frame differs from the picture`);
+  }
+});
+
+scenario("the workshop names a mistake and runs an answer", async () => {
+  const pasteAndRun = async (text) => {
+    await visit.clickAt(centreOf(await visit.find(/./, { role: "MultilineTextInput" })));
+    await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    for (const key of ["Control+a", "Control+v", "Control+Enter"]) await visit.press(key);
+  };
+  await openPaused(SMALL_FLOCK);
+  await visit.click("Kernels", "Open Cell keys");
+  await visit.find(/still the skeleton/);
+  await visit.press("Space");
+  await pasteAndRun("fn broken(");
+  await visit.find(/does not compile/);
+  await pasteAndRun(readFileSync(new URL("../../../shaders/course/answers/2_cell_keys.wgsl", import.meta.url), "utf8"));
+  await visit.find("Agrees with the reference");
+});
+
+scenario("preferences and unsaved work survive a reload", async () => {
+  await openPaused("#scene=classic&count=200");
+  await visit.click("View", "Light theme");
+  await visit.press("Escape");
+  await setNumber("Boids", 345);
+  await until("the work to be kept", async () => (await visit.controls()) && (await page.title()).includes("*"));
+  await page.reload();
+  await visit.click("Restore");
+  await visit.find("345", { role: "SpinButton" });
+  const corner = PNG.sync.read(await page.screenshot({ clip: { x: 1, y: 1, width: 1, height: 1 } }));
+  assert.ok(corner.data[0] > 200, "the theme is light");
+  await visit.press("Space");
+  await visit.click("View", "Light theme");
+});
+
+scenario("a lost device is survived", async () => {
+  await openPaused(SMALL_FLOCK);
+  await setNumber("Boids", 234);
+  await page.evaluate(() => document.querySelector("canvas").getContext("webgpu").getConfiguration().device.destroy());
+  await visit.find(/The graphics device was lost/);
+  await visit.find("234", { role: "SpinButton" });
+  const start = await visit.picture();
+  await visit.press("Space");
+  await until("the flock to move", async () => difference(start, await visit.picture()) > 0.01);
+});
+
+scenario("the self-check agrees with the twins", async () => {
+  await openPaused(SMALL_FLOCK);
+  await visit.click("View", "Check the graphics adapter…");
+  await visit.find("Copy the report", { patience: 12 * PATIENCE });
+  await visit.click("Copy the report");
+  const report = await page.evaluate(() => navigator.clipboard.readText());
+  writeFileSync(join(process.env.SHOAL_SCREENSHOTS, "check.txt"), report);
+  assert.ok((await visit.controls()).some(({ name }) => name?.startsWith("The check has passed")), report);
+});
+
+// This comes last, since it takes WebGPU away for good.
+scenario("a browser without WebGPU is offered the desktop app", async () => {
+  await page.addInitScript(() => delete Navigator.prototype.gpu);
+  site.sent.clear();
+  await visit.load();
+  assert.ok(await page.getByRole("link", { name: "Get the desktop app" }).getAttribute("href"));
+  assert.match(await page.getByRole("alert").innerText(), /needs WebGPU/);
+  assert.ok(![...site.sent.keys()].some((name) => name.includes("wasm")));
+});
