@@ -99,7 +99,7 @@ fn a_slow_point_is_cut_to_fit_or_skipped_with_the_larger_ones_after_it() {
 fn a_point_that_blows_up_is_a_result() {
     let mut water = plan(&["courant=4,0.45"], 150);
     water.scene = Scene::open("pond").unwrap();
-    water.scene.set("terrain.resolution", "24").unwrap();
+    water.scene.set_all([("terrain.resolution", "24"), ("dispersion", "false")]).unwrap();
     let results = run(water, Duration::from_secs(1), || ());
     assert!(results.rows[0].outcome.as_ref().unwrap_err().contains("blew up") && results.rows[1].outcome.is_ok());
 }

@@ -27,6 +27,7 @@ struct GlobeLook {
 @group(0) @binding(21) var<storage, read> earth: array<u32>;
 
 const EARTH_SIZE = vec2(1440, 720);
+const OPEN_SEA = vec3(0.011, 0.036, 0.135);
 const AIR = vec3(0.16, 0.36, 0.85);
 // The direction of the light on relief, in east, north and up.
 const RELIEF_LIGHT = vec3(-0.5, 0.5, 0.7071);
@@ -64,7 +65,7 @@ fn land_colour(height: f32, latitude: f32, slope: vec2f) -> vec3f {
 // The sea is paler where it is shallow, and its bed shows faintly. It stays near the middle colour of the legend.
 fn sea_colour(depth: f32, slope: vec2f) -> vec3f {
     let shelf = vec3(0.012, 0.06, 0.075) * (1.0 - smoothstep(0.0, 2500.0, depth));
-    return (false_colour(0.5) * (1.3 - depth / 11000.0) + shelf) * (0.35 + 0.65 * relief_shade(24.0 * slope));
+    return (OPEN_SEA * (1.3 - depth / 11000.0) + shelf) * (0.35 + 0.65 * relief_shade(24.0 * slope));
 }
 
 // The share of a pixel that is land. `height` is from `between`, and `cells` is the size of a pixel in cells.
