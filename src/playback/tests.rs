@@ -83,8 +83,8 @@ fn snapshots_of_format_1_open_whole() {
         let (heading, parts) = crate::formats::snapshot::decode(std::fs::File::open(path).unwrap()).unwrap();
         // The open sea has a mark of whether it has been tuned to its settings, which a restored run clears. No water
         // could soak away in format 1.
-        let parts = stored.simulation.state().parts.into_iter();
-        for part in parts.filter(|part| !["open sea", "soaked away"].contains(&&*part.name)) {
+        let held_parts = stored.simulation.state().parts.into_iter();
+        for part in held_parts.filter(|part| !["open sea", "soaked away"].contains(&&*part.name)) {
             let held = part.to_stored(gpu().read(part.buffer, part.bytes as u32).unwrap());
             let saved = heading.parts.iter().position(|(saved, _)| *saved == part.name).map(|number| &parts[number]);
             assert!(saved.is_some_and(|saved| held.starts_with(saved)), "{name}: {}", part.name);

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use shoal::{Playback, Scene};
 
 use super::validation::{GPU, Style, assert_under, data, field, plot};
-use super::{G, greatest, start};
+use super::{G, SEA_SIDES, greatest, start};
 
 const EARTH_RADIUS: f64 = 6_371_000.0;
 const OPEN_SIDES: &str = "boundary = { west = 'open', east = 'open', south = 'open', north = 'open' }";
@@ -110,7 +110,7 @@ fn the_tsunami_of_tohoku_reaches_its_four_buoys_on_time() {
     let files = ["21418", "21401", "21413", "21419"].map(|buoy| (buoy, format!("water/tohoku2011/{buoy}_notide.txt")));
     let records = files.each_ref().map(|(buoy, file)| (*buoy, file.as_str()));
     let mut whole_model = format!(
-        "simulation = 'water'\nterrain = {{ land = 'pacific', crop = [[128, 18], [177.95, 53.95]] }}\n{OPEN_SIDES}\n[[fault]]\npatches = {:?}\n",
+        "simulation = 'water'\nterrain = {{ land = 'pacific', crop = [[128, 18], [177.95, 53.95]] }}\n{SEA_SIDES}\n[[fault]]\npatches = {:?}\n",
         data("water/tohoku2011/tohoku_ucsb.txt")
     );
     let shipped = on_five_minutes("tohoku").to_toml();

@@ -25,6 +25,8 @@ use crate::sims::shallow::world::Plan;
 const DEFAULT_EXTENT: [f64; 2] = [100.0, 100.0];
 /// A depth may change by this share of itself, to make up for the rounding of its bed.
 const ROUNDING: f64 = 1e-6;
+/// No dry land on Earth is lower than this, in metres.
+pub(super) const LOWEST_DRY_LAND: f64 = -450.0;
 
 /// A scene's start, ready for the GPU.
 pub(super) struct InitialWater {
@@ -193,9 +195,17 @@ fn let_the_sea_in(terrain: &Terrain, sides: &[Side; 4], depths: &mut [f64]) -> O
 
     let lowest = flooded.iter().map(|&cell| terrain.heights[cell]).reduce(f32::min)?;
     Some(format!(
-        "Ground below 0 m that the sea can reach is taken as sea, and starts under water: {} of the {} cells. If it is dry land, such as a polder, set initial.level = {}.",
+        "Ground below 0 m that the sea can reach is taken as sea, and starts under water: {} of the {} cells.{}",
         flooded.len(),
         depths.len(),
-        lowest.ceil() - 1.0
+        cure_for_a_polder(lowest.into())
     ))
+}
+
+/// A sentence, after a space, on how to keep dry the ground that goes down to `lowest`. It is empty for a sea bed.
+pub(super) fn cure_for_a_polder(lowest: f64) -> String {
+    if lowest <= LOWEST_DRY_LAND {
+        return String::new();
+    }
+    format!(" If it is dry land, such as a polder, set initial.level = {}.", lowest.ceil() - 1.0)
 }

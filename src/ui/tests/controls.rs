@@ -233,7 +233,7 @@ fn every_control_has_words_that_can_be_shown_and_a_slider_within_its_range() {
             assert!(param.help.ends_with('.'), "{}", param.key);
             for end in param.slider.iter().flat_map(|slider| [slider.range.start(), slider.range.end()]) {
                 assert!(
-                    matches!(param.kind, Kind::Whole(_) | Kind::Number(_))
+                    matches!(param.kind, Kind::Whole(_) | Kind::Number(_) | Kind::NumberOrFile(_))
                         && param.parse(&end.to_string(), ".".as_ref()).is_ok(),
                     "{}",
                     param.key

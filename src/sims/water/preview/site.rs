@@ -5,12 +5,10 @@ use glam::DVec2;
 use crate::formats::terrain::{Gap, Terrain};
 use crate::sims::shallow::solver::initial::side_cells;
 use crate::sims::shallow::terrain::grid::Grid;
+use crate::sims::water::start::{LOWEST_DRY_LAND, cure_for_a_polder};
 
 /// The most cells at a scene's smallest size. Scenes are planned at that size.
 pub(super) const FEWEST_CELLS: f64 = 70_000.0;
-
-/// No dry land on Earth is lower than this, in metres.
-const LOWEST_DRY_LAND: f64 = -450.0;
 
 pub(super) struct Site {
     pub(super) terrain: Terrain,
@@ -126,10 +124,7 @@ impl Site {
     pub(super) fn assumed_sea(&self) -> Option<String> {
         let flooded = || self.sea().filter(|&cell| self.terrain.gap(cell).is_none());
         let [lowest, _] = range(flooded().map(|cell| self.terrain.heights[cell]));
-        let cure = match lowest > LOWEST_DRY_LAND {
-            true => format!(" If it is dry land, such as a polder, set initial.level = {}.", lowest.ceil() - 1.0),
-            false => String::new(),
-        };
+        let cure = cure_for_a_polder(lowest);
         (self.given_level.is_none() && flooded().next().is_some())
             .then(|| format!("Ground below 0 m that reaches the edge is taken as sea, and is shown in blue.{cure}"))
     }

@@ -53,6 +53,17 @@ fn volumes_on_a_sphere_are_those_of_its_surface() {
 }
 
 #[test]
+fn a_gauge_line_along_a_parallel_measures_the_water_that_crosses_it() {
+    let keys = "terrain.units = 'degrees'\ngravity = 1000\nboundary = { south.discharge = 10, north = 'sea' }
+        gauge_line = [{ name = 'Line', from = [40, 64], to = [10, 64] }]";
+    let mut water = sea(30.0, keys).unwrap();
+    water.advance_to(1e5).unwrap();
+    let let_in = 10.0 * 6_371_000.0 * 30f64.to_radians() * 40f64.to_radians().cos();
+    let (_, found) = water.measurements().unwrap().pop().unwrap();
+    assert!((found.abs() / let_in - 1.0).abs() < 0.03, "{found} against {let_in}");
+}
+
+#[test]
 fn a_gauge_goes_where_the_pointer_meets_the_globe_and_its_pin_stands_there() {
     let mut water =
         start(&portable_gpu(), "terrain = { land = 'pacific', crop = [[150, -20], [-130, 50]], resolution = 20 }");
