@@ -173,6 +173,8 @@ impl PassTimer {
                 ended.pop_front();
                 return Some(lap);
             }
+            // The profiler would panic, and a browser cannot catch that.
+            Method::Timestamps { .. } if self.gpu.is_lost() => return None,
             Method::Timestamps { profiler, .. } => {
                 profiler.process_finished_frame(self.gpu.queue.get_timestamp_period())?
             }

@@ -22,6 +22,7 @@
 //! | FXC | A store to a vector component chosen at run time is refused | Build the whole vector | `sims/shallow/ledger.wgsl` |
 //! | FXC | `(k * N) % N` is miscompiled | Hide the product behind a `min` | `sims/lattice/storage/full.wgsl` |
 //! | Chrome | A barrier behind a test of a `Thread` member is refused | Take `workgroup_id` as its own argument | `gpu/thread.wgsl` |
+//! | Chromium 156 on SwiftShader | `a & !b.xxyy` of boolean vectors is false where it should be true | Work out each component | `sims/coast/cells.wgsl` |
 //! | SwiftShader | `sin` and `cos` are nearly as inaccurate as WGSL allows | `cos_sin` | `gpu/trigonometry.wgsl` |
 //!
 //! # Workarounds in the window

@@ -212,6 +212,12 @@ export class Visit {
     }
   }
 
+  // Ends this browser's GPU process, as a driver's reset would.
+  async loseDevice() {
+    const browser = await this.context.browser().newBrowserCDPSession();
+    await browser.send("Browser.crashGpuProcess");
+  }
+
   // Chooses Copy link, with `click` or `tap`, and returns what reaches the clipboard.
   async copyLink(choose = this.click) {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));

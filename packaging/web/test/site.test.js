@@ -11,8 +11,8 @@ import { PNG } from "pngjs";
 import { PATIENCE, Visit, centreOf, difference, serve, until } from "./browser.js";
 
 const SMALL_FLOCK = "#scene=classic&count=300";
-// The camera looks straight down on the middle of the dam.
-const DAM = "#scene=dam&quality=low&camera.centre=[722,781,0]&camera.pitch=89&camera.zoom=8&view.show=speed";
+// The map opens on the middle of the dam.
+const DAM = "#scene=dam&quality=low&view.show=speed&camera.map=[722,781,4]";
 const terrain = (name) => fileURLToPath(new URL(`../../../tests/fixtures/terrain/${name}`, import.meta.url));
 
 const site = await serve();
@@ -222,7 +222,10 @@ scenario("preferences and unsaved work survive a reload", async () => {
   await visit.click("View", "Light theme");
   await visit.press("Escape");
   await setNumber("Boids", 345);
-  await until("the work to be kept", async () => (await visit.controls()) && (await page.title()).includes("*"));
+  // Shoal keeps a change in the first frame after it has been left alone for half a second.
+  await visit.find(/ \*$/);
+  await page.waitForTimeout(1000);
+  await visit.find(/ \*$/);
   await page.reload();
   await visit.click("Restore");
   await visit.find("345", { role: "SpinButton" });
@@ -235,7 +238,7 @@ scenario("preferences and unsaved work survive a reload", async () => {
 scenario("a lost device is survived", async () => {
   await openPaused(SMALL_FLOCK);
   await setNumber("Boids", 234);
-  await page.evaluate(() => document.querySelector("canvas").getContext("webgpu").getConfiguration().device.destroy());
+  await visit.loseDevice();
   await visit.find(/The graphics device was lost/);
   await visit.find("234", { role: "SpinButton" });
   const start = await visit.picture();

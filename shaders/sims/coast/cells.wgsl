@@ -57,7 +57,9 @@ fn neighbours(place: vec2i) -> vec4u {
 // Which of a cell's west, east, south and north faces are on a non-periodic boundary.
 fn ends_at(place: vec2i) -> vec4<bool> {
     let last = vec2i(domain.size) - 1;
-    return (place.xxyy == vec4(0, last.x, 0, last.y)) & !wrapping().xxyy;
+    // This is written face by face, because Chrome gets the same expression wrong with vectors of booleans.
+    let wraps = wrapping();
+    return vec4(place.x == 0 && !wraps.x, place.x == last.x && !wraps.x, place.y == 0 && !wraps.y, place.y == last.y && !wraps.y);
 }
 
 // The factors that turn the differences between opposite neighbours into a gradient. The difference is central inside

@@ -73,6 +73,9 @@ fn draw_frames(canvas: HtmlCanvasElement, link: &str) -> Result<std::convert::In
     let mut input = Display::input_of(&window);
     // The canvas loses the focus to the hidden field that holds a touch screen's keyboard open.
     input.egui_input_mut().focused = true;
+    // egui would take a finger that rests for a right click, which ends the stroke of a tool that is being held. It would
+    // also miss a click whose press and release have a slow frame between them.
+    input.egui_ctx().options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     let mut display = Display::new(window, input, connection, opening, GpuOptions::default());
     loop {
         events.try_iter().for_each(|event| take_window_event(&mut display, event));
@@ -87,15 +90,6 @@ fn draw_frames(canvas: HtmlCanvasElement, link: &str) -> Result<std::convert::In
 }
 
 fn take_window_event(display: &mut Display, event: WindowEvent) {
-    // egui takes a finger that rests for a right click, which would end the stroke of a tool that is being held.
-    let longest_click = match event {
-        WindowEvent::Touch(_) => Some(f64::INFINITY),
-        WindowEvent::MouseInput { .. } => Some(egui::InputOptions::default().max_click_duration),
-        _ => None,
-    };
-    if let Some(seconds) = longest_click {
-        display.input.egui_ctx().options_mut(|options| options.input_options.max_click_duration = seconds);
-    }
     let event = match event {
         WindowEvent::Focused(_) => return,
         // egui knows that Cmd does the work of Ctrl on a Mac only if it was compiled for one.
