@@ -94,7 +94,9 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
 /// Two fingers on a touch screen slide and zoom the picture, whatever tool is in hand. Returns whether they are doing so,
 /// or have done and one of them is still down.
 fn move_with_fingers(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>) -> bool {
-    let (id, is_uncovered) = (response.id.with("fingers"), |point| ui.ctx().layer_id_at(point) == Some(ui.layer_id()));
+    let (id, is_uncovered) = (response.id.with("fingers"), |point| {
+        ui.ctx().layer_id_at(point).is_none_or(|layer| layer == response.layer_id)
+    });
     let fingers = ui.ctx().multi_touch();
     let fingers =
         fingers.filter(|fingers| response.rect.contains(fingers.start_pos) && is_uncovered(fingers.start_pos));

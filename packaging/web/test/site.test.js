@@ -105,7 +105,7 @@ scenario("a finger breaks the dam", async () => {
 });
 
 scenario("fingers orbit, pinch, move a slider and type", async () => {
-  await openPaused(SMALL_FLOCK);
+  await openPaused(`${SMALL_FLOCK}&camera.zoom=1`);
   const { x, y } = centreOf(await visit.find("Picture"));
   const keys = async () => keysOf(await visit.copyLink(visit.tap));
   await visit.touch([{ x, y }], [{ x: x + 40, y }], [{ x: x + 80, y }]);
@@ -115,7 +115,8 @@ scenario("fingers orbit, pinch, move a slider and type", async () => {
   // With a tool in hand, two fingers still only move the camera.
   await visit.tap("Obstacle");
   const apart = (gap) => [{ x: x - gap, y }, { x: x + gap, y }];
-  await visit.touch(apart(50), apart(75), apart(100));
+  // egui begins a gesture one frame after the fingers are down.
+  await visit.touch(apart(50), apart(50.1), apart(75), apart(100));
   const pinched = await keys();
   assert.equal(pinched.get("scene"), "classic", "nothing was placed");
   assert.equal(pinched.get("camera.yaw"), turned.get("camera.yaw"));

@@ -16,7 +16,7 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::HtmlCanvasElement;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceId, Touch, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::ModifiersState;
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
@@ -92,6 +92,8 @@ fn draw_frames(canvas: HtmlCanvasElement, link: &str) -> Result<std::convert::In
 fn take_window_event(display: &mut Display, event: WindowEvent) {
     let event = match event {
         WindowEvent::Focused(_) => return,
+        // winit takes each finger for a device of its own, and egui sees a pinch only within one device.
+        WindowEvent::Touch(touch) => WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), ..touch }),
         // egui knows that Cmd does the work of Ctrl on a Mac only if it was compiled for one.
         WindowEvent::ModifiersChanged(keys) if keys.state().super_key() => {
             WindowEvent::ModifiersChanged((keys.state() | ModifiersState::CONTROL).into())
