@@ -124,7 +124,7 @@ scenario("fingers orbit, pinch, move a slider and type", async () => {
 
   const slider = centreOf(await visit.beside("Cohesion", "Slider"));
   await visit.touch([slider], [{ ...slider, x: slider.x + 30 }], [{ ...slider, x: slider.x + 60 }]);
-  assert.ok((await keys()).get("cohesion") > 0.01);
+  assert.ok((await keys()).get("cohesion.weight") > 0.01);
 
   // A screen's keyboard sends text without keys.
   await visit.touch([centreOf(await visit.beside("Boids", "SpinButton"))]);
