@@ -26,6 +26,12 @@ fn readers_folder() -> Folder {
         |x: u32, y: u32| format!("{} {} {}\n", 0.5 * f64::from(x), 0.5 * f64::from(y), 0.1 - 0.008 * f64::from(x));
     folder.write("bathymetry.txt", &(0..12 * 8).map(|cell| slope(cell % 12, cell / 12)).collect::<String>());
     folder.write("input.txt", "0 0\n10 0.01");
+    folder.write("storm.csv", "0,20\n600,0");
+    let grid = |corner: &str, cell: u32, value: &str| {
+        format!("ncols 15\nnrows 12\n{corner}\ncellsize {cell}\n{}", format!("{value} ").repeat(180))
+    };
+    folder.write("land-cover.asc", &grid("xllcorner 0\nyllcorner 0", 50, "0.04"));
+    folder.write("ocean.asc", &grid("xllcorner 38\nyllcorner -32", 5, "-4000"));
     folder
         .write("beach.toml", "simulation = 'coast'\nterrain = { land = 'dune', extent = [600, 600], resolution = 30 }");
     folder.shoal("run beach.toml --steps 0 --out beach --screenshot alps.png --size 64x4");
