@@ -89,38 +89,40 @@ fn crests(scene: Scene, title: &str, until: f64, records: &[(&str, &str)]) -> Ve
     levels.into_iter().zip(records).map(crest).collect()
 }
 
-fn on_five_minutes(name: &str) -> Scene {
-    let mut scene = Scene::open(name).unwrap();
-    scene.set("quality", "medium").unwrap();
+/// Crops a scene to its fault and its buoys. `cells` along its longer side are 5 minutes each.
+fn on_five_minutes(mut scene: Scene, crop: &str, cells: u32) -> Scene {
+    scene.set("terrain.crop", crop).unwrap();
+    scene.set("terrain.resolution", &cells.to_string()).unwrap();
     scene
 }
 
 #[test]
 #[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
 fn the_tsunami_of_chile_has_the_crest_that_its_buoy_measured() {
-    let record = ("32412", "water/chile2010/32412_notide.txt");
-    let (time, height) = crests(on_five_minutes("chile"), "Chile", 15_000.0, &[record])[0];
+    let scene = on_five_minutes(Scene::open("chile").unwrap(), "[[-92, -43], [-70.05, -14.05]]", 348);
+    let (time, height) = crests(scene, "Chile", 12_800.0, &[("32412", "water/chile2010/32412_notide.txt")])[0];
     assert!((0.15..=0.25).contains(&height), "{height} m");
     assert_under("time of Chile's crest, in seconds", (time - 11_760.0).abs(), 400.0);
 }
 
 #[test]
 #[ignore = "slow without a GPU, and needs the reference data: scripts/test --slow"]
-fn the_tsunami_of_tohoku_reaches_its_four_buoys_on_time() {
+fn the_tsunami_of_tohoku_is_near_what_its_four_buoys_measured() {
     let files = ["21418", "21401", "21413", "21419"].map(|buoy| (buoy, format!("water/tohoku2011/{buoy}_notide.txt")));
     let records = files.each_ref().map(|(buoy, file)| (*buoy, file.as_str()));
-    let mut whole_model = format!(
-        "simulation = 'water'\nterrain = {{ land = 'pacific', crop = [[128, 18], [177.95, 53.95]] }}\n{SEA_SIDES}\n[[fault]]\npatches = {:?}\n",
-        data("water/tohoku2011/tohoku_ucsb.txt")
+    let shipped = Scene::open("tohoku").unwrap();
+    let (text, patches) = (include_str!("../../assets/scenes/tohoku.toml"), data("water/tohoku2011/tohoku_ucsb.txt"));
+    let gauges = &text[text.find("[[gauge]]").unwrap()..];
+    let whole_model = format!(
+        "simulation = 'water'\nterrain.land = 'pacific'\n{SEA_SIDES}\n[[fault]]\npatches = {patches:?}\n{gauges}"
     );
-    let shipped = on_five_minutes("tohoku").to_toml();
-    whole_model += &shipped[shipped.find("[[gauge]]").unwrap()..];
     let whole_model = Scene::parse(&whole_model, std::path::Path::new(".")).unwrap();
-    for (scene, title) in [(on_five_minutes("tohoku"), "Tohoku"), (whole_model, "Tohoku with 190 patches")] {
-        for ((time, _), measured) in
-            crests(scene, title, 7200.0, &records).into_iter().zip([1956.0, 3996.0, 4836.0, 5376.0])
-        {
-            assert_under("time of a crest of Tohoku, in seconds", (time - measured).abs(), 400.0);
+    for (scene, title) in [(shipped, "Tohoku"), (whole_model, "Tohoku with 190 patches")] {
+        let found = crests(on_five_minutes(scene, "[[139, 29], [157.95, 45.95]]", 228), title, 5900.0, &records);
+        let measured = [(1956.0, 1.87), (3996.0, 0.66), (4836.0, 0.77), (5376.0, 0.54)];
+        for ((time, height), (measured_time, measured_height)) in found.into_iter().zip(measured) {
+            assert_under("time of a crest of Tohoku", (time / measured_time - 1.0).abs(), 0.12);
+            assert_under("its height", (height / measured_height - 1.0).abs(), 0.4);
         }
     }
 }

@@ -50,7 +50,7 @@ fn runoff_from_a_plane_with_infiltration_is_the_kinematic_wave() {
     let exact: Vec<f64> = times.clone().map(|time| kinematic_discharge(centres(CELLS, LENGTH)[cell], time)).collect();
     let curve = |discharges: &[f64]| times.clone().zip(discharges.iter().map(|discharge| 1e3 * discharge)).collect();
     let curves = [("Shoal", Style::Computed, curve(&found)), ("Kinematic wave", Style::Reference, curve(&exact))];
-    plot("Runoff with infiltration", ["Time (s)", "Discharge (l/s per metre)"], &curves);
+    plot("runoff_with_infiltration", ["Time (s)", "Discharge (l/s per metre)"], &curves);
     assert_under("runoff with infiltration", relative_error(&found, &exact), 0.03);
 }
 

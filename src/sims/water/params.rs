@@ -98,7 +98,7 @@ params! {
         courant: Option<f32> = Param::number("courant", None, 1e-3..=10.0).slider(0.1..=3.0)
             .control(METHOD, "Courant number").help("The share of a cell that a wave may cross in a step: 0.9 for hancock and 0.45 for the others if unset. Above 1 the run may blow up."),
         dispersion: bool = Param::switch("dispersion", false).rebuilds()
-            .control(WATER, "Dispersion").help("Short waves travel more slowly than long ones, as real waves do. It takes kp07, and about nine times as long as plain water."),
+            .control(WATER, "Dispersion").help("Short waves travel more slowly than long ones, as real waves do. It takes kp07, and many times as long as plain water."),
         gravity: f32 = Param::number("gravity", 9.81, 1e-3..=1e3).unit("m/s2").slider(1.0..=25.0)
             .control(WATER, "Gravity").help("The acceleration of free fall."),
         manning: NumberOrFile = Param::number("manning", 0.0, 0.0..=ROUGHEST).or_file().unit("s/m^(1/3)").slider(0.0..=0.15)
