@@ -102,7 +102,7 @@ fn a_gif_loops_with_its_frames_colours_and_an_exact_duration() {
 fn frames_run_from_the_start_to_the_end_with_the_legend_and_by_default_at_the_scenes_pace() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, size) = (folder.path(), [251, 91]);
-    let run = format!("{POND} --set view.show=depth --set courant=0.2 --size 251x91");
+    let run = format!("{POND} --set view.show=depth --set courant=0.2 --set pace=0.5 --size 251x91");
     printed(folder, SHOAL, &format!("{run} --steps 0 --screenshot start.png --video one/"));
     // At half a second a second, this is four intervals.
     printed(folder, SHOAL, &format!("{run} --until 0.2 --fps 10 --screenshot end.png --video all/"));

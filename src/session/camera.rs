@@ -29,6 +29,7 @@ pub(crate) enum CameraMove {
 impl CameraMove {
     pub(crate) fn applied_to(self, mut camera: Camera, run: &Playback) -> Camera {
         match self {
+            Self::Orbit { drag, picture } if run.simulation().is_globe() => camera.pan(drag, picture),
             Self::Orbit { drag, picture } => camera.orbit(drag, picture),
             Self::Pan { drag, picture } => camera.pan(drag, picture),
             Self::Zoom(factor) => camera.zoom(factor, &run.simulation().bounds()),

@@ -243,6 +243,16 @@ pub(crate) trait Drawing {
         Some([ray.at(ray.focus); 2])
     }
 
+    /// What a ruler reads between two points that [`Self::under`] gave in its coordinates.
+    fn distance(&self, from: glam::Vec3, to: glam::Vec3) -> f64 {
+        from.distance(to).into()
+    }
+
+    /// Whether the world is drawn as a globe, which a drag turns in place of the camera.
+    fn is_globe(&self) -> bool {
+        false
+    }
+
     /// Asks for the values where a ray hits, and returns the latest that have arrived. It never waits for the GPU, so
     /// call it in every frame in which the pointer is over the picture. It gives `None` if the ray hits nothing that
     /// has values, and until the first answer arrives. By default the values are the coordinates of the point.

@@ -82,9 +82,9 @@ impl Gallery {
             let (facts, Lesson { title, about, steps, .. }) = (Some(lesson.facts()), lesson);
             let last = &steps[steps.len() - 1];
             // A lesson shows the last of its scenes that no other lesson shows.
-            let scene_of = |step: &lesson::Step| step.origin.clone().unwrap_or_default().display().to_string();
-            let unused = steps.iter().rev().map(scene_of).find(|scene| pictures.insert(scene.clone()));
-            let pictured = unused.unwrap_or_else(|| scene_of(last));
+            let scenes = || steps.iter().rev().filter_map(|step| Some(step.origin.as_ref()?.display().to_string()));
+            let unused = scenes().find(|scene| pictures.insert(scene.clone()));
+            let pictured = unused.or_else(|| scenes().next()).unwrap_or_default();
             Ok(Card { name, title, about, simulation: last.scenes[0].simulation(), facts, pictured, texture: None })
         };
         let scene = |(name, scene): (&'static str, Scene)| {

@@ -12,15 +12,13 @@ pub(super) struct Ruler {
     pub(super) is_in_hand: bool,
     /// Each end as it is drawn, and as it is measured.
     pub(super) ends: Option<[[Vec3; 2]; 2]>,
+    /// The distance between the ends, as the simulation measures it.
+    pub(super) length: Option<f64>,
 }
 
 impl Ruler {
-    pub(super) fn length(&self) -> Option<f64> {
-        self.ends.map(|[[_, from], [_, to]]| from.distance(to).into())
-    }
-
     pub(super) fn measurement(&self, unit: &str) -> Option<Measurement> {
-        let label = format!("{} {unit}", rounded(self.length()?)).trim_end().to_owned();
+        let label = format!("{} {unit}", rounded(self.length?)).trim_end().to_owned();
         Some(Measurement { ends: self.ends?.map(|[drawn, _]| drawn), label })
     }
 }

@@ -82,6 +82,8 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
             let (points, is_new) = ui.input(|input| (stroke(input), input.pointer.primary_pressed()));
             let from = cx.state.ruler.ends.filter(|_| !is_new).map(|[from, _]| from).or_else(|| under(points.first()?));
             cx.state.ruler.ends = from.zip(points.last().and_then(under)).map(Into::into).or(cx.state.ruler.ends);
+            let simulation = cx.session.playback().simulation();
+            cx.state.ruler.length = cx.state.ruler.ends.map(|[[_, from], [_, to]]| simulation.distance(from, to));
         }
         Some(tool) if tool.held => {
             cx.requests.extend(ui.input(stroke).into_iter().map(|point| Request::UseTool(tool, ray(point))))

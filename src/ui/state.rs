@@ -153,7 +153,7 @@ impl UiState {
     }
 
     pub(super) fn take_or_leave_ruler(&mut self) {
-        self.ruler = Ruler { is_in_hand: !self.ruler.is_in_hand, ends: None };
+        self.ruler = Ruler { is_in_hand: !self.ruler.is_in_hand, ..Ruler::default() };
         self.tool = None;
         self.pen.nib = None;
     }

@@ -1,7 +1,7 @@
 // Keeps each cell's greatest flood hazard, which is its depth times its speed: the size of its discharge. This is a pass
 // of its own after each time step, so a run that does not ask for the hazard pays nothing for it.
 //
-// The CPU twin is in `the_hazard_is_the_greatest_discharge_of_any_step`, in `world/town_tests.rs`.
+// Twin: `src/sims/shallow/instruments/check.rs`.
 
 #include "gpu/thread.wgsl"
 #include "sims/shallow/domain.wgsl"

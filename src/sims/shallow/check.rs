@@ -78,6 +78,7 @@ pub(crate) fn cases() -> Vec<Case> {
         Pair::new(gpu, &basin(uvec2(257, 257)), single_cells.clone(), false)
     }));
     cases.push(Case::new("springs and edits", compare_springs_and_edits));
+    cases.push(Case::new("the flood hazard and a gauge line", super::instruments::check::compare_instruments));
     cases.extend(super::wave_check::cases());
     cases.extend(super::sphere_check::cases());
     cases

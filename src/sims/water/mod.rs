@@ -47,6 +47,8 @@ use crate::scene::{Scene, Schema};
 
 /// The density of water, in kilograms per cubic metre.
 const DENSITY: f64 = 1000.0;
+/// On an ocean's coarse cells, a crest passes a gauge in about ten steps.
+const STEPS_THAT_RESOLVE_A_TSUNAMI: u64 = 2;
 
 pub(super) static ENTRY: Entry = Entry {
     schema: Schema {
@@ -209,7 +211,11 @@ impl Measuring for Water {
 
     fn steps_per_sample(&self) -> u64 {
         let has_maker = self.world.solver.method.sides.iter().any(|side| side.waves().is_some());
-        if has_maker { self.world.steps_that_resolve_waves() } else { super::USUAL_STEPS_PER_SAMPLE }
+        match self.world.edited.grid.sphere {
+            _ if has_maker => self.world.steps_that_resolve_waves(),
+            Some(_) => STEPS_THAT_RESOLVE_A_TSUNAMI,
+            None => super::USUAL_STEPS_PER_SAMPLE,
+        }
     }
 
     fn steps_between_readings(&self) -> Option<u64> {
@@ -274,6 +280,14 @@ impl Drawing for Water {
 
     fn under(&self, ray: &Ray) -> Option<[glam::Vec3; 2]> {
         self.world.under(ray)
+    }
+
+    fn distance(&self, from: glam::Vec3, to: glam::Vec3) -> f64 {
+        self.world.edited.grid.distance(from.truncate().as_dvec2(), to.truncate().as_dvec2())
+    }
+
+    fn is_globe(&self) -> bool {
+        self.world.globe().is_some()
     }
 
     fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {

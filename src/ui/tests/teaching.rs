@@ -138,7 +138,7 @@ fn the_ruler_and_the_stopwatch_measure_the_simulated_world() {
         });
         window.frames(2);
     }
-    let length = window.state().ruler.length().unwrap();
+    let length = window.state().ruler.length.unwrap();
     assert!((length - 50.0).abs() < 0.2 && window.session().open.camera.current == camera, "{length}");
 }
 

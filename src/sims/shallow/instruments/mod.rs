@@ -1,6 +1,7 @@
 //! Gauges, gauge lines, sections and the pointer's readings, and the kernel that reads their cells.
 
 pub(crate) mod budget;
+pub(super) mod check;
 mod gauge;
 mod gauge_line;
 mod hazard;

@@ -70,6 +70,11 @@ fn is_map(settings: &Settings) -> bool {
     ViewParams::read(settings).show != Show::Landscape
 }
 
+/// Only the terrain itself shows whether it is wide enough to lie on a sphere.
+fn may_be_globe(settings: &Settings) -> bool {
+    settings.get("terrain.earth").is_ok() && is_real(settings)
+}
+
 fn has_fixed_range(settings: &Settings) -> bool {
     is_map(settings) && ViewParams::read(settings).fixed_range
 }
@@ -78,7 +83,7 @@ params! {
     pub(crate) struct ViewParams {
         show: Show = Show::declaration().first_choices(Show::OF_WATER),
         globe: bool = Param::switch("view.globe", true)
-            .shown(|settings| settings.get("terrain.earth").is_ok() && is_real(settings))
+            .shown(may_be_globe)
             .control(LOOK, "Globe").help("Draws a grid that is solved on a sphere as part of the whole earth."),
         exaggeration: f32 = Param::number("view.exaggeration", 1.0, 0.01..=10_000.0).unit("times").log_slider(0.5..=50.0)
             .shown(|settings| !is_map(settings))
@@ -91,8 +96,8 @@ params! {
             .control(LOOK, "Lowest").help("The value at the left end of the legend, in the legend's unit."),
         high: f32 = Param::number("view.high", 1.0, -1e9..=1e9).slider(0.0..=50.0).shown(has_fixed_range)
             .control(LOOK, "Highest").help("The value at the right end of the legend, in the legend's unit."),
-        contours: bool = Param::switch("view.contours", true).shown(is_map)
-            .control(LOOK, "Contours").help("Draws lines of equal height on the land, and at each tenth of the legend on the water."),
+        contours: bool = Param::switch("view.contours", true).shown(|settings| is_map(settings) || may_be_globe(settings))
+            .control(LOOK, "Contours").help("Draws lines of equal height on a map's land and at each tenth of the legend on its water, or lines of equal travel time on a globe."),
         arrows: bool = arrows(false),
         tracers: bool = Param::switch("view.tracers", false).shown(is_of_flow)
             .control(LOOK, "Tracers").help("Draws specks that drift with the water."),

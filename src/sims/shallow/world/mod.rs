@@ -215,7 +215,7 @@ impl World {
         self.solver.set_inflows(&inflows)
     }
 
-    fn globe(&self) -> Option<Globe> {
+    pub(crate) fn globe(&self) -> Option<Globe> {
         let frame = Frame::new(&self.solver.domain, &self.relief, &self.look);
         Globe::new(&self.edited.grid, &frame, &self.look, self.camera.as_ref())
     }

@@ -75,4 +75,11 @@ fn a_gauge_goes_where_the_pointer_meets_the_globe_and_its_pin_stands_there() {
     assert!((200.0..230.0).contains(&gauge.x) && (25.0..45.0).contains(&gauge.y), "{gauge:?}");
     let pin: Vec2 = camera.project(water.simulation().marks()[0].points[0], size).unwrap();
     assert!(pin.distance(pixel) < 1.0, "{pin}");
+
+    // The camera looks at 190 degrees east and 15 north.
+    let ends = [0.5 * size, pixel].map(|pixel| water.simulation().under(&camera.ray(pixel, size)).unwrap()[1]);
+    let [a, b, apart] = [15.0, gauge.y, gauge.x - 190.0].map(f64::to_radians);
+    let great_circle = 6_371_000.0 * (a.sin() * b.sin() + a.cos() * b.cos() * apart.cos()).acos();
+    let measured = water.simulation().distance(ends[0], ends[1]);
+    assert!((measured / great_circle - 1.0).abs() < 3e-3, "{measured} against {great_circle}");
 }
