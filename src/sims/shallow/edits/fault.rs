@@ -122,10 +122,6 @@ pub(crate) struct Rupture {
     pub(super) lift: Vec<f32>,
     /// The corners of each patch as seen from above, the top edge first.
     pub(crate) patches: Vec<[DVec2; 4]>,
-    /// The sum of each patch's area times its slip, in cubic metres.
-    pub(crate) potency: f64,
-    /// The middle of the top edge of the patch that adds most to that sum.
-    pub(crate) heart: DVec2,
 }
 
 impl Rupture {
@@ -186,13 +182,9 @@ impl Fault {
             placed.iter().for_each(|patch| patch.lift_row(grid, row, &mut lifts));
             lifts.into_iter().map(|lift| lift as f32)
         };
-        let potency = |placed: &PlacedPatch| placed.patch.length * placed.patch.width * placed.patch.slip.abs();
-        let strongest = placed.iter().max_by(|a, b| potency(a).total_cmp(&potency(b)));
         Ok(Rupture {
             lift: (0..grid.size.y as usize).into_par_iter().flat_map_iter(row).collect(),
             patches: placed.iter().map(|patch| patch.corners(grid)).collect(),
-            potency: placed.iter().map(potency).sum(),
-            heart: strongest.map_or(DVec2::ZERO, |patch| patch.top),
         })
     }
 }

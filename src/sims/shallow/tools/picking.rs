@@ -171,19 +171,20 @@ impl ToolContext<'_> {
         [arrow, self.mark(&line.ends, &line.pin_label(), line.colour)]
     }
 
-    /// The top edge of each fault, with a label. Many patches would hide the wave that they make, so they get one pin.
+    /// The top edge of each fault, with a label. Many patches would hide the wave that they make, so they get one line
+    /// round them all.
     fn fault_marks(&self) -> Vec<Mark> {
-        let ruptures = || self.edited.faults.iter().map(|(_, rupture)| rupture);
         let on_grid = |place: DVec2| place.clamp(DVec2::ZERO, self.edited.grid.extent());
-        let pin = |place: DVec2| self.mark(&[place], "Fault", FAULT_COLOUR);
-        let patches = || ruptures().flat_map(|rupture| &rupture.patches);
+        let patches = || self.edited.faults.iter().flat_map(|(_, rupture)| &rupture.patches);
         if patches().count() > MOST_DRAWN_PATCHES {
-            let strongest = ruptures().max_by(|a, b| a.potency.total_cmp(&b.potency));
-            return strongest.map(|rupture| pin(on_grid(rupture.heart))).into_iter().collect();
+            let corners: Vec<_> = patches().flatten().map(|&DVec2 { x, y }| delaunator::Point { x, y }).collect();
+            let hull = delaunator::triangulate(&corners).hull;
+            let outline = hull.iter().chain(hull.first()).map(|&at| on_grid(DVec2::new(corners[at].x, corners[at].y)));
+            return vec![self.mark(&outline.collect::<Vec<_>>(), "", FAULT_COLOUR)];
         }
         let marks = |corners: &[DVec2; 4]| {
             let [start, end, ..] = corners.map(on_grid);
-            [self.mark(&[start, end], "", FAULT_COLOUR), pin(start.midpoint(end))]
+            [self.mark(&[start, end], "", FAULT_COLOUR), self.mark(&[start.midpoint(end)], "Fault", FAULT_COLOUR)]
         };
         patches().flat_map(marks).collect()
     }
