@@ -6,7 +6,7 @@
 //
 // `acceleration` is the morphological factor, by which the bed changes faster than the water flows.
 //
-// Twin: `carry_sand` in `src/sims/coast/reference.rs`.
+// Twin: `carry_sand` in `src/sims/coast/reference/sand.rs`.
 
 #include "sims/shallow/ledger.wgsl"
 #include "sims/coast/cells.wgsl"

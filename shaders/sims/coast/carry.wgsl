@@ -6,7 +6,7 @@
 //
 // Only suspended sand has the diffusion term.
 //
-// Twin: `carry_sand` in `src/sims/coast/reference.rs`.
+// Twin: `carry_sand` in `src/sims/coast/reference/sand.rs`.
 
 #include "sims/shallow/coupling/exchange.wgsl"
 #include "sims/coast/cells.wgsl"

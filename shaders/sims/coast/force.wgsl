@@ -3,7 +3,7 @@
 //
 //     force = -div(radiation stress) + div(eddy viscosity * h * grad(u))
 //
-// Twin: `forces` in `src/sims/coast/reference.rs`.
+// Twin: `forces` in `src/sims/coast/reference/waves.rs`.
 
 #include "sims/shallow/coupling/exchange.wgsl"
 #include "sims/coast/cells.wgsl"

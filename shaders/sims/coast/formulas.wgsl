@@ -1,6 +1,6 @@
 // Formulas for how much sand a flow can carry. Concentrations are fractions of the volume.
 //
-// Twin: `equilibrium` in `src/sims/coast/reference.rs`.
+// Twin: `equilibrium` in `src/sims/coast/reference/sand.rs`.
 
 #include "sims/coast/linear.wgsl"
 #include "sims/coast/settings.wgsl"

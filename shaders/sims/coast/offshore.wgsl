@@ -3,7 +3,7 @@
 // Thread 0 then divides the energy among the direction bins, and gives the water solver the long wave that comes in
 // with it.
 //
-// Twin: `offshore` in `src/sims/coast/reference.rs`.
+// Twin: `offshore` in `src/sims/coast/reference/waves.rs`.
 
 #include "gpu/thread.wgsl"
 #include "sims/shallow/flow.wgsl"

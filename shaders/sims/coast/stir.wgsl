@@ -3,7 +3,7 @@
 //
 //     d(hC)/dt = h (equilibrium - C) / settling time
 //
-// Twin: `stir` in `src/sims/coast/reference.rs`.
+// Twin: `stir` in `src/sims/coast/reference/sand.rs`.
 
 #include "sims/coast/cells.wgsl"
 #include "sims/coast/formulas.wgsl"

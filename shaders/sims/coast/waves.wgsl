@@ -6,7 +6,7 @@
 // waves refract, and subtracts the losses. The energy lost by breaking feeds the rollers (the foaming fronts of broken
 // waves), which travel at the crests' speed. Last, the thread sums the bins into the radiation stress for `force.wgsl`.
 //
-// Twin: `carry_waves` and `lose_energy` in `src/sims/coast/reference.rs`.
+// Twin: `carry_waves` and `lose_energy` in `src/sims/coast/reference/waves.rs`.
 
 #include "sims/shallow/limiter.wgsl"
 #include "sims/coast/cells.wgsl"
