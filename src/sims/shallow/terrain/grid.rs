@@ -83,9 +83,10 @@ impl Grid {
         2.0 * EARTH_RADIUS * (haversines.y + from.y.cos() * to.y.cos() * haversines.x).clamp(0.0, 1.0).sqrt().asin()
     }
 
-    /// How far in x and y a place may lie from another that is this many metres away.
+    /// How far in x and y a place may lie from another that is this many metres away. On a sphere the way
+    /// along a parallel is up to pi / 2 times as long as the great circle.
     pub(crate) fn reach(&self, metres: f64) -> DVec2 {
-        DVec2::new(metres / self.sphere.map_or(1.0, |sphere| 0.6 * sphere.narrowest()), metres)
+        DVec2::new(metres / self.sphere.map_or(1.0, |sphere| std::f64::consts::FRAC_2_PI * sphere.narrowest()), metres)
     }
 
     pub(crate) fn cells(&self) -> usize {

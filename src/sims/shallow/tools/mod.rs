@@ -2,32 +2,24 @@
 
 mod handling;
 pub(crate) mod picking;
+mod placing;
+mod stroke;
 pub(crate) mod templates;
 pub(crate) mod walls;
-
-use std::sync::Arc;
 
 use glam::DVec2;
 
 use self::picking::{FAULT_COLOUR, ToolContext};
+use self::stroke::Stroke;
+pub(crate) use self::stroke::splash;
 use super::challenge::Site;
-use super::edits::{
-    BUILDING, Cover, FAULT, FLOOD_DEPTH, FOUNDATIONS, ROCK, SHAPE, Shape, magnitude_of_length, near_path,
-};
-use super::instruments::{GAUGE, GAUGE_LINE, SECTION};
+use super::edits::{Cover, ROCK, SHAPE, Shape, near_path};
 use super::solver::uniforms::Touch;
-use super::solver::waves::Medium;
-use super::terrain::grid::{Grid, tidy};
 use crate::Result;
 use crate::render::{Mark, Ray};
-use crate::scene::{Edit, EditKind, Param, Value, params};
+use crate::scene::{Edit, Param, params};
 use crate::sims::Tool;
 use crate::sims::handling::line::circle;
-
-/// The brush's radius as a share of its distance from the eye, so that it follows the zoom.
-const REACH: f64 = 0.014;
-/// Manning's n for mangroves or dense woodland.
-const WOODLAND: f64 = 0.15;
 
 params! {
     pub(crate) struct Brush {
@@ -142,23 +134,6 @@ impl Brush {
     }
 }
 
-/// One use of a tool, from when the button is pressed until it is released.
-struct Stroke {
-    action: Action,
-    /// The bed as it was when the stroke began, so that a growing wall does not catch the pointer's ray.
-    bed: Arc<Vec<f32>>,
-    /// The places that the pointer has passed. The last is where it is now.
-    path: Vec<DVec2>,
-    /// The brush's radius, and the height that suits it, in metres.
-    reach: f64,
-    height: f64,
-    /// The height above the ground of a wall that this stroke builds.
-    wall_height: f64,
-    strength: f64,
-    /// The edit that this stroke has added to the scene so far.
-    placed: Option<Edit>,
-}
-
 #[derive(Default)]
 pub(crate) struct ToolState {
     stroke: Option<Stroke>,
@@ -248,221 +223,4 @@ impl ToolState {
         let edit = stroke.placed.as_ref().filter(|edit| [SHAPE.name, ROCK.name].contains(&edit.kind))?;
         context.wall_outline(&Shape::read(&edit.settings))
     }
-}
-
-/// A number rounded to two significant digits.
-pub(super) fn amount(number: f64) -> Value {
-    Value::Number(tidy(number, 0.1 * number.abs().max(1e-12)))
-}
-
-/// A height that the present waves do not pass over, at a strength of 1.
-pub(super) fn crest_over(context: &ToolContext<'_>, strength: f64) -> Value {
-    let freeboard = f64::from(context.surf.height()).max(0.1 * context.deep) * strength;
-    Value::Number(tidy(f64::from(context.surf.tide) + freeboard, 0.1 * freeboard))
-}
-
-fn points(grid: &Grid, path: &[DVec2]) -> Value {
-    Value::Points(path.iter().map(|&place| grid.coordinates(place)).collect())
-}
-
-impl Stroke {
-    fn new(action: Action, place: DVec2, distance: f32, context: &ToolContext<'_>, brush: &Brush) -> Self {
-        let reach = (REACH * brush.size * f64::from(distance)).max(1.5 * context.edited.grid.cell.x);
-        let height = 0.6 * brush.strength * REACH * f64::from(distance / context.frame.stretch.z);
-        Self {
-            action,
-            bed: Arc::clone(&context.edited.bed),
-            path: vec![place],
-            reach,
-            height,
-            wall_height: brush.wall_height.unwrap_or(height) + context.depth(&context.edited.bed, place),
-            strength: brush.strength,
-            placed: None,
-        }
-    }
-
-    /// Adds a place to the path. Points are kept only half a brush radius apart, so that a scene file stays readable.
-    fn extend(&mut self, place: DVec2) {
-        if matches!(self.path[..], [.., kept, last] if kept.distance(last) < 0.5 * self.reach) {
-            self.path.pop();
-        }
-        if self.path.last() != Some(&place) {
-            self.path.push(place);
-        }
-    }
-
-    fn ends(&self) -> [DVec2; 2] {
-        [self.path[0], self.path[self.path.len() - 1]]
-    }
-
-    /// The water's depth where the stroke started, or a guess if that was dry land.
-    fn depth(&self, context: &ToolContext<'_>) -> f64 {
-        let depth = context.depth(&self.bed, self.path[0]);
-        if depth > 0.0 { depth } else { 0.3 * context.deep }
-    }
-
-    /// The discharge over a weir as wide as the brush, so that pouring looks alike at any scale.
-    fn discharge(&self, context: &ToolContext<'_>) -> f64 {
-        2.0 * self.reach * (context.gravity * (0.25 * self.height).powi(3)).sqrt()
-    }
-
-    fn splash(&self, context: &ToolContext<'_>) -> Vec<Touch> {
-        let hollow = (1.5 * self.height).min(0.6 * self.strength * self.depth(context));
-        let touch = |(cell, rise): (usize, f64)| Touch { added: rise as f32, ..context.edited.touch(cell) };
-        splash(&context.edited.grid, self.path[0], 1.5 * self.reach, hollow).map(touch).collect()
-    }
-
-    /// The width in metres of a line that is this many radii of the brush wide, unless a challenge says otherwise.
-    fn line_width(&self, reaches: f64, context: &ToolContext<'_>) -> f64 {
-        let width = tidy(reaches * self.reach, 0.1 * reaches * self.reach);
-        match context.site.filter(|_| !self.action.only_measures()) {
-            // The price of a wall in a challenge must not depend on the zoom.
-            Some(Site { wall_width: Some(fixed), .. }) if self.action.builds_a_wall() => fixed,
-            site => width.max(site.and_then(|site| site.wall_width).unwrap_or(0.0)),
-        }
-    }
-
-    fn edit(&self, context: &ToolContext<'_>) -> Result<Option<Edit>> {
-        let (grid, ends) = (&context.edited.grid, self.ends());
-        let ([from, to], length) = (ends.map(|end| grid.coordinates(end)), ends[0].distance(ends[1]));
-        let height_of = |height: f64| Value::Number(tidy(height, 0.03 * self.height));
-        let line_of = |kind: EditKind, path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| {
-            let width = self.line_width(reaches, context);
-            let form =
-                [("form", Value::Choice("line")), ("points", points(grid, path)), ("width", Value::Number(width))];
-            kind.with(form.into_iter().chain(keys.iter().cloned()))
-        };
-        let line = |path: &[DVec2], reaches: f64, keys: &[(&'static str, Value)]| line_of(SHAPE, path, reaches, keys);
-        let wall_top = || [("height", Value::Number(tidy(self.wall_height, 0.03 * self.wall_height).min(1e5)))];
-        let clear_of_waves = || [("crest", crest_over(context, self.strength))];
-        let circle = |times: f64| {
-            let form =
-                [("form", Value::Choice("circle")), ("centre", Value::Pair(from)), ("radius", amount(self.reach))];
-            SHAPE.with(form.into_iter().chain([("inflow", amount(times * self.discharge(context)))]))
-        };
-        let soft = ("soft", Value::Switch(true));
-        let reaches = self.action.width();
-        Some(match self.action {
-            Action::Stone | Action::Pour | Action::Drain | Action::Quake | Action::Boat => return Ok(None),
-            Action::Section | Action::Discharge if length < self.reach => return Ok(None),
-            Action::Raise | Action::Sand => line(&self.path, reaches, &[("raise", amount(self.height)), soft]),
-            Action::Dig => line(&self.path, reaches, &[("raise", amount(-0.7 * self.height)), soft]),
-            Action::Wall => line(&self.path, reaches, &wall_top()),
-            Action::Seawall => line_of(ROCK, &self.path, reaches, &wall_top()),
-            Action::Breakwater => line_of(ROCK, &self.path, reaches, &clear_of_waves()),
-            Action::Groyne => line_of(ROCK, &ends, reaches, &clear_of_waves()),
-            Action::Rock => line_of(ROCK, &self.path, reaches, &[("raise", amount(0.2 * self.height))]),
-            Action::Break => {
-                let beside = near_path(grid, &self.path[..1], 1.5 * self.reach, false)
-                    .into_iter()
-                    .map(|(cell, _)| self.bed[cell as usize]);
-                line(&self.path, reaches, &[("cut", height_of(beside.fold(f32::INFINITY, f32::min).into()))])
-            }
-            Action::Roughen => line(&self.path, reaches, &[("manning", amount((WOODLAND * self.strength).min(1.0)))]),
-            Action::Waves => {
-                let (depth, wavelength) = (self.depth(context), (8.0 * self.reach).max(16.0 * grid.cell.x));
-                let medium = Medium { gravity: context.gravity, depth, is_dispersive: context.is_dispersive };
-                // A short wave feels only the water near the surface, and is as steep as it can be at a lower height.
-                let celerity = medium.celerity(wavelength);
-                let amplitude = (0.1 * self.strength * celerity * celerity / context.gravity).min(0.4 * self.height);
-                // A line sends a wave each way. A point is treated as a line of half a wavelength.
-                let inflow = 2.0 * celerity * amplitude * length.max(0.5 * wavelength).min(grid.extent().max_element());
-                let path = &ends[..if length < self.reach { 1 } else { 2 }];
-                line(
-                    path,
-                    0.4 * wavelength / self.reach,
-                    &[("inflow", amount(inflow)), ("period", amount(wavelength / celerity)), soft],
-                )
-            }
-            Action::House => house(context, ends[0], self.reach),
-            Action::Spring => circle(0.25),
-            Action::Outlet => circle(-1.0),
-            Action::Gauge => gauge(context, ends[0], from),
-            Action::Section => SECTION.with([("from", Value::Pair(from)), ("to", Value::Pair(to))]),
-            Action::Discharge => gauge_line(context, ends),
-        })
-        .transpose()
-    }
-
-    fn fault(&self, context: &ToolContext<'_>) -> Result<Edit> {
-        let [start, end] = self.ends();
-        let along =
-            Some(end - start).filter(|along| along.length() > self.reach).unwrap_or(DVec2::Y * 16.0 * self.reach);
-        // A thrust lifts the ground by about half its slip.
-        thrust(
-            &context.edited.grid,
-            start.midpoint(end),
-            along,
-            2.0 * (0.25 * self.strength * context.deep).min(self.height),
-        )
-    }
-}
-
-/// How far the splash of a stone lifts the water in each cell. It is a hollow with a raised rim, which together add no
-/// water. If the grid can carry it, a second hollow of half the size lies within the first, and makes the shorter rings.
-pub(crate) fn splash(grid: &Grid, middle: DVec2, radius: f64, hollow: f64) -> impl Iterator<Item = (usize, f64)> {
-    // In a flume the rim is two banks and not a ring, so it must be higher.
-    let rim = if grid.size.y == 1 { 2.0 } else { 1.0 };
-    let inner_share = if radius > 7.0 * grid.cell.x { 0.35 } else { 0.0 };
-    let shape = move |squared: f64| (rim * squared - 1.0) * (-squared).exp();
-    let (grid, reach) = (*grid, grid.reach(3.5 * radius));
-    grid.within(middle - reach, middle + reach).map(move |(cell, place)| {
-        let squared = (grid.distance(place, middle) / radius).powi(2);
-        (cell, hollow * ((1.0 - inner_share) * shape(squared) + inner_share * shape(4.0 * squared)))
-    })
-}
-
-/// A gauge at a place that has these coordinates. On dry land it records the depth, since the level there would
-/// mostly be the height of the ground.
-pub(super) fn gauge(context: &ToolContext<'_>, place: DVec2, [x, y]: [f64; 2]) -> Result<Edit> {
-    let cell = context.edited.grid.index(place);
-    let records = if context.levels[cell] > context.edited.bed[cell] { "level" } else { "depth" };
-    GAUGE.with([("x", Value::Number(x)), ("y", Value::Number(y)), ("records", Value::Choice(records))])
-}
-
-/// A gauge line between two places. It is turned so that flow towards the side with the lower ground is positive.
-fn gauge_line(context: &ToolContext<'_>, [start, end]: [DVec2; 2]) -> Result<Edit> {
-    let (grid, bed) = (&context.edited.grid, &context.edited.bed);
-    let lowest_beside = |side: f64| -> f32 {
-        let lowest_at = |distance: f64| {
-            let places = (0..=64).map(|point| start.lerp(end, f64::from(point) / 64.0));
-            let shift = side * distance * (end - start).perp();
-            places.map(|place| bed[grid.index(place + shift)]).fold(f32::INFINITY, f32::min)
-        };
-        [0.25, 0.5, 1.0].map(lowest_at).iter().sum()
-    };
-    let ends = if lowest_beside(1.0) > lowest_beside(-1.0) { [end, start] } else { [start, end] };
-    GAUGE_LINE.with(["from", "to"].into_iter().zip(ends.map(|end| Value::Pair(grid.coordinates(end)))))
-}
-
-/// A house that is about as large as the brush.
-pub(super) fn house(context: &ToolContext<'_>, middle: DVec2, reach: f64) -> Result<Edit> {
-    let [x, y] = context.edited.grid.coordinates(middle).map(Value::Number);
-    let length = (0.7 * reach).max(2.0 * context.edited.grid.cell.max_element()).min(1e4);
-    let height = 0.4 * length / f64::from(context.frame.stretch.z);
-    // A model house in a flume or a pond floods at a depth that suits its size.
-    let [flood_depth, foundations] = [FLOOD_DEPTH.min(0.1 * height), FOUNDATIONS.min(0.3 * height)];
-    let sizes = [
-        ("length", length),
-        ("width", 0.75 * length),
-        ("height", height),
-        ("flood_depth", flood_depth),
-        ("foundations", foundations),
-    ];
-    BUILDING.with([("x", x), ("y", y)].into_iter().chain(sizes.map(|(key, size)| (key, amount(size.clamp(1e-6, 1e4))))))
-}
-
-pub(super) fn thrust(grid: &Grid, middle: DVec2, along: DVec2, slip: f64) -> Result<Edit> {
-    let along = along * DVec2::new(grid.width_at(middle), 1.0);
-    let ([x, y], length) = (grid.coordinates(middle), along.length());
-    let place = [("x", x), ("y", y), ("strike", along.x.atan2(along.y).to_degrees().round())]
-        .map(|(key, number)| (key, Value::Number(number)));
-    if grid.sphere.is_some() {
-        // Across an ocean, a fault is a real earthquake whose size suits its length.
-        let size = [("length", amount(length.min(1e7))), ("magnitude", Value::Number(magnitude_of_length(length)))];
-        return FAULT.with(place.into_iter().chain(size));
-    }
-    let size =
-        [("length", length), ("width", 0.5 * length), ("depth", (0.06 * length).max(1e-3)), ("slip", slip.min(1e3))];
-    FAULT.with(place.into_iter().chain(size.map(|(key, number)| (key, amount(number)))))
 }

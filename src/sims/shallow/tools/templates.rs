@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::picking::ToolContext;
-use super::{amount, crest_over, gauge, house, thrust};
+use super::placing::{amount, crest_over, gauge, house, thrust};
 use crate::Result;
 use crate::scene::{Edit, Value};
 use crate::sims::shallow::edits::{ROCK, SHAPE};
