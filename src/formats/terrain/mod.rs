@@ -10,7 +10,6 @@ mod gaps;
 mod geotiff;
 mod grass;
 mod heights;
-mod layer;
 mod map_scale;
 mod matrix;
 mod mosaic;

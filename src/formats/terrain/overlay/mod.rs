@@ -1,9 +1,10 @@
-//! What is laid over a terrain: a picture of the ground, and the outlines of buildings. Each may be in another
-//! coordinate system than the terrain, and is brought into the terrain's own.
+//! What is laid over a terrain: a picture of the ground, a grid such as its roughness, and the outlines of buildings.
+//! Each may be in another coordinate system than the terrain, and is brought into the terrain's own.
 
 mod crs;
 mod geojson;
 mod image;
+mod layer;
 mod outlines;
 mod spelt_out;
 #[cfg(test)]
