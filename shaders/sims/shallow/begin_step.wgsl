@@ -131,30 +131,24 @@ fn begin_step() {
     let dt = elapsed / flow.time_scale;
     clock = time;
 
+    // `step` is loaded and stored only once, because DirectX's older compiler, FXC, merges stores to adjacent members
+    // and moves them past loads.
+    var own = with_length(step, dt);
     for (var side = 0u; side < 4u; side++) {
         if flow.sides[side] >= LEVEL {
-            step.drives[0][side] = drive(side, now);
-            step.drives[1][side] = drive(side, now + elapsed);
-            step.drives[2][side] = drive(side, now + 0.5 * elapsed);
+            let is_own = vec4(0u, 1u, 2u, 3u) == vec4(side);
+            own.drives[0] = select(own.drives[0], vec4(drive(side, now)), is_own);
+            own.drives[1] = select(own.drives[1], vec4(drive(side, now + elapsed)), is_own);
+            own.drives[2] = select(own.drives[2], vec4(drive(side, now + 0.5 * elapsed)), is_own);
         }
     }
-    // Nothing here is loaded again after it is stored, because DirectX's older compiler, FXC, merges stores to adjacent
-    // members and moves them past loads.
     let rain = rain_during(now, dt);
     enter(RAIN_TALLY, rain, number);
-    step.number = number;
-    step.dt = dt;
-    step.rain = rain;
-    step.end_time = now + elapsed;
-    step.launch += 1u;
-    step.spreading = 0.5 * domain.cell / natural;
-    step.pace = dt / domain.cell;
-    step.crossing_speed = domain.cell / max(dt, 1e-20);
-    step.damping = select(1e-30, 0.5 * THIN * THIN, dt > 0.0);
-    step.quarter_pace = 0.25 * dt / domain.cell;
-    step.quarter_pace_gravity = 0.25 * domain.gravity * dt / domain.cell;
-    step.friction = dt * domain.gravity * flow.manning * flow.manning;
-    step.root_gravity = sqrt(domain.gravity);
-    step.half_gravity = 0.5 * domain.gravity;
+    own.number = number;
+    own.rain = rain;
+    own.end_time = now + elapsed;
+    own.launch += 1u;
+    own.spreading = 0.5 * domain.cell / natural;
+    step = own;
     fastest = vec2(0u);
 }

@@ -73,6 +73,21 @@ struct Step {
 
 @group(0) @binding(1) var<uniform> flow: Flow;
 
+// A step with this length, and with the products that follow from it.
+fn with_length(given: Step, dt: f32) -> Step {
+    var own = given;
+    own.dt = dt;
+    own.pace = dt / domain.cell;
+    own.crossing_speed = domain.cell / max(dt, 1e-20);
+    own.damping = select(1e-30, 0.5 * THIN * THIN, dt > 0.0);
+    own.quarter_pace = 0.25 * dt / domain.cell;
+    own.quarter_pace_gravity = 0.25 * domain.gravity * dt / domain.cell;
+    own.friction = dt * domain.gravity * flow.manning * flow.manning;
+    own.root_gravity = sqrt(domain.gravity);
+    own.half_gravity = 0.5 * domain.gravity;
+    return own;
+}
+
 // The signal speeds |u| + sqrt(g h) along x and y, as f32 bits. The bits of non-negative floats sort like the floats,
 // with any NaN above them all, so an integer `atomicMax` finds the fastest speed and does not lose a NaN. The `abs` of
 // the depth keeps a negative zero, whose bits would also sort above them all, out of the result.

@@ -1,5 +1,5 @@
 // Makes the settings of a time step of full length, for `cross_lines.wgsl`. The latest step may have been cut short to
-// end at a given time, and Hancock's fluxes depend on the step's length. The products are those of `begin_step.wgsl`.
+// end at a given time, and Hancock's fluxes depend on the step's length.
 
 #include "sims/shallow/flow.wgsl"
 
@@ -10,15 +10,5 @@
 fn lengthen_step() {
     // `spreading` is half a cell in a step of full length. It is 0 before the first step.
     let dt = select(0.0, 0.5 * domain.cell.x / max(step.spreading.x, 1e-20), step.spreading.x > 0.0);
-    var own = step;
-    own.dt = dt;
-    own.pace = dt / domain.cell;
-    own.crossing_speed = domain.cell / max(dt, 1e-20);
-    own.damping = 0.5 * THIN * THIN;
-    own.quarter_pace = 0.25 * dt / domain.cell;
-    own.quarter_pace_gravity = 0.25 * domain.gravity * dt / domain.cell;
-    own.friction = dt * domain.gravity * flow.manning * flow.manning;
-    own.root_gravity = sqrt(domain.gravity);
-    own.half_gravity = 0.5 * domain.gravity;
-    whole = own;
+    whole = with_length(step, dt);
 }
