@@ -10,10 +10,10 @@ struct WaterSide {
     v: f32,
 }
 
-fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32) -> Flux {
+fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32, is_smooth: bool) -> Flux {
     // These two use other formulas.
     if LAX_FRIEDRICHS || COUPLED {
-        return original_central_upwind(axis, left, right, surface_step);
+        return original_central_upwind(axis, left, right, surface_step, is_smooth);
     }
     // Hydrostatic reconstruction: only the water that stands above the other side's bed can cross the face.
     let depths = vec2(left.x, right.x);

@@ -116,16 +116,18 @@ fn may_get_water(strip: vec2u, strips: vec2u) -> bool {
 }
 
 // The state that a thread carries along its column: the column as `inside` returns it, the prefetched water and bed of
-// the next row with the signs for its discharges, and the fastest signal speeds so far.
+// the next row with its index and the signs for its discharges, and the fastest signal speeds so far.
 var<private> own_column: vec2u;
 var<private> coming: Water;
 var<private> coming_bed: f32;
+var<private> coming_index: u32;
 var<private> coming_signs: vec2f;
 var<private> own_speeds: vec2u;
 
 fn ask_for(origin: Origin) {
     coming = water_at(origin.index);
     coming_bed = ground[origin.index];
+    coming_index = origin.index;
     coming_signs = origin.signs;
 }
 

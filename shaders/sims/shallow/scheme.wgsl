@@ -162,8 +162,9 @@ fn faces_of(cell: Cell, slopes: Slopes) -> Faces {
 //
 //     flux = (a F(left) - b F(right) + a b (U(right) - U(left))) / (a - b)
 //
-// `surface_step` is the height of the later cell's surface above the earlier cell's, at their centres.
-fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32) -> Flux {
+// `surface_step` is the height of the later cell's surface above the earlier cell's, at their centres. Between
+// two smooth cells, the flux is moved most of the way to the mean of F(left) and F(right), which has no diffusion.
+fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32, is_smooth: bool) -> Flux {
     let g = domain.gravity;
     let depths = vec2(left.x, right.x);
     let along = vec2(left.y, right.y);
@@ -182,9 +183,13 @@ fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32) -> Flux
         forward = max(max(forward, -backward), step.spreading[axis]);
         backward = -forward;
     }
-    let shares = vec2(forward, -backward) / (forward - backward);
+    var shares = vec2(forward, -backward) / (forward - backward);
+    var spreading = shares.x * backward;
+    if is_smooth {
+        shares = fma(shares, vec2(SMOOTH_UPWINDING), vec2(0.5 - 0.5 * SMOOTH_UPWINDING));
+        spreading *= SMOOTH_UPWINDING;
+    }
     let flowing = shares * h * along;
-    let spreading = shares.x * backward;
     let mass = flowing.x + flowing.y + spreading * jump;
     // The momentum terms are grouped by side: each side carries its own momentum, at its velocity relative to the
     // signal that travels the opposite way.
@@ -221,10 +226,8 @@ fn flux_with_smoothness(spot: Spot, left: Face, right: Face, earlier: Cell, late
         high = select(outer, inner, at_start);
         surface_step = 0.0;
     }
-    var flux = central_upwind(spot.axis, low, high, surface_step);
-    if select(all(are_smooth), select(are_smooth.x, are_smooth.y, at_start), at_side) {
-        flux = mix(centred_flux(low, high, surface_step), flux, SMOOTH_UPWINDING);
-    }
+    let is_smooth = select(all(are_smooth), select(are_smooth.x, are_smooth.y, at_start), at_side);
+    var flux = central_upwind(spot.axis, low, high, surface_step, is_smooth);
     if at_side {
         flux.x = mass_through(side, spot.moment, flux.x);
     }

@@ -1,4 +1,4 @@
-// A reconstruction and a flux for smooth water, which lose almost nothing of a wave. The slope limiter flattens every
+// A reconstruction for smooth water, which loses almost nothing of a wave. The slope limiter flattens every
 // crest, and so takes 9% of the height of a wave of 20 cells in each period. Without it the loss is 0.4%.
 //
 // Twin: `src/sims/shallow/solver/reference/smooth.rs`.
@@ -17,17 +17,4 @@ fn is_smooth(axis: u32, cell: Cell, rises: mat2x4f) -> bool {
 fn smooth_faces(cell: Cell, rises: mat2x4f) -> Faces {
     let middle = fma(rises[1] - rises[0], vec4(1.0 / 12.0), Face(cell.values.xyz, 0.0));
     return faces_around(middle, Slopes(rises[0] + rises[1], 0.0));
-}
-
-// The mean of the physical fluxes on the two sides of a face. It is the central-upwind flux with no diffusion at all.
-fn centred_flux(left: Face, right: Face, surface_step: f32) -> Flux {
-    let depths = vec2(left.x, right.x);
-    let surface_jump = surface_step + (right.w - left.w);
-    let clearance = depths.yx + vec2(-surface_jump, surface_jump);
-    let h = max(min(clearance, depths), vec2(0.0));
-    let flowing = 0.5 * h * vec2(left.y, right.y);
-    let excess = 0.25 * min(max(surface_jump, -depths.x), depths.y) * (h.y + h.x);
-    let pressure = vec2(excess, -excess) + depths * min(clearance.yx, vec2(0.0));
-    let carried = flowing.x * left.yz + flowing.y * right.yz;
-    return Flux(flowing.x + flowing.y, carried.y, carried.x + domain.gravity * pressure);
 }

@@ -108,7 +108,7 @@ fn march(column: ptr<private, Column>, stage: u32, lane: u32, place: vec2i, ente
 // Runs both stages for one row. It takes the cell at `place`, and stores the finished cell four rows south.
 fn take_row(lane: u32, place: vec2i, near_side: bool) {
     let arrived = receive(place, near_side);
-    take_mark(place);
+    take_mark();
     let done = unfinished(place.y - i32(HALO), near_side);
     let start = water_at(done.index);
     let stepped = march(&first_stage, 0u, lane, place, arrived, near_side);
@@ -121,8 +121,9 @@ fn take_row(lane: u32, place: vec2i, near_side: bool) {
 fn walk_north(lane: u32, x: i32, south: i32, north: i32, near_side: bool) {
     // The first stage has no valid output for the second until it has filled its window from the halo.
     for (var y = south - i32(HALO); y < south; y++) {
-        take_mark(vec2(x, y));
-        march(&first_stage, 0u, lane, vec2(x, y), receive(vec2(x, y), near_side), near_side);
+        let arrived = receive(vec2(x, y), near_side);
+        take_mark();
+        march(&first_stage, 0u, lane, vec2(x, y), arrived, near_side);
     }
     // Taking two rows per iteration saves moves between registers. Where the boundary code is included, one row is
     // faster.

@@ -5,7 +5,7 @@
 
 const ON_SPHERE = true;
 
-fn take_mark(place: vec2i) {}
+fn take_mark() {}
 
 fn is_calm(rows_back: u32) -> bool {
     return true;

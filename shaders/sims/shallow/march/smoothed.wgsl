@@ -12,11 +12,11 @@ var<private> coming_mark: f32;
 // Bit k is set if the cell k rows south of the latest one has no mark.
 var<private> calm_rows: u32;
 
-// Moves on to the cell at `place`, whose mark the last call began to load. The first row of a strip gets a wrong mark,
-// but its faces are never used.
-fn take_mark(place: vec2i) {
+// Moves on to the cell that was just received, whose mark the last call began to load. The first row of a strip gets a
+// wrong mark, but its faces are never used.
+fn take_mark() {
     calm_rows = (calm_rows << 1u) | u32(coming_mark == 0.0);
-    coming_mark = marks[origin_at(own_column, inside(Y, place.y + 1)).index];
+    coming_mark = marks[coming_index];
 }
 
 fn is_calm(rows_back: u32) -> bool {
