@@ -80,3 +80,16 @@ fn a_snapshot_of_format_1_keeps_its_bed_though_its_terrain_is_now_read_correctly
     assert!(warnings.contains("part of the model"), "{warnings}");
     assert!(summary["budget"]["unexplained"].as_f64().unwrap().abs() < 1e-4 * summary["volume"].as_f64().unwrap());
 }
+
+#[test]
+fn a_snapshot_of_format_1_stays_flat_though_its_terrain_would_now_be_on_a_sphere() {
+    let folder = Folder::new();
+    folder.copy_in("clipped-format-1.shoal");
+    let heading = "ncols 24\nnrows 24\nxllcorner 10\nyllcorner 40\ncellsize 1\n";
+    folder.write("clipped.asc", &format!("{heading}{}", "200 ".repeat(24 * 24)));
+    folder.write("clipped.prj", "EPSG:4326");
+    for (opened, is_on_sphere) in [("clipped.asc", true), ("clipped-format-1.shoal", false)] {
+        let (_, warnings) = folder.summary_and_warnings(&format!("{opened} --steps 1"));
+        assert_eq!(warnings.contains("solved on a sphere"), is_on_sphere, "{warnings}");
+    }
+}

@@ -98,7 +98,7 @@ params! {
         courant: Option<f32> = Param::number("courant", None, 1e-3..=10.0).slider(0.1..=3.0)
             .control(METHOD, "Courant number").help("The share of a cell that a wave may cross in a step: 0.9 for hancock and 0.45 for the others if unset. Above 1 the run may blow up."),
         dispersion: bool = Param::switch("dispersion", false).rebuilds()
-            .control(WATER, "Dispersion").help("Short waves travel more slowly than long ones, as real waves do. It takes kp07, and many times as long as plain water."),
+            .control(WATER, "Dispersion").help("Short waves travel more slowly than long ones, as real waves do. It takes kp07, and about 14 times as long as plain water."),
         gravity: f32 = Param::number("gravity", 9.81, 1e-3..=1e3).unit("m/s2").slider(1.0..=25.0)
             .control(WATER, "Gravity").help("The acceleration of free fall."),
         manning: NumberOrFile = Param::number("manning", 0.0, 0.0..=ROUGHEST).or_file().unit("s/m^(1/3)").slider(0.0..=0.15)
@@ -108,7 +108,7 @@ params! {
         infiltration: NumberOrFile = Param::number("infiltration", 0.0, 0.0..=rain::HEAVIEST).or_file().unit("mm/h").slider(0.0..=200.0)
             .control(WATER, "Infiltration").help("How fast water soaks away wherever there is any, or a grid of that: about 1 for clay, 10 for loam and 100 for sand."),
         earth: EarthChoice = Param::choice("terrain.earth", EarthChoice::Auto).restarts().shown(is_real)
-            .control(LAND, "The earth is").help("Whether a grid in degrees is solved on a turning sphere; auto does so if it is wide, unless there is dispersion."),
+            .control(LAND, "The earth is").help("Whether a grid in degrees is solved on a turning sphere; auto does so if it is wide."),
         exact: Case = Param::choice("exact", Case::None).restarts()
             .help("The exact solution to draw over a section from west to east; its numbers are taken from the scene."),
         arrival_depth: f32 = Param::number("arrival_depth", 0.01, 1e-6..=1e3).unit("m").restarts()

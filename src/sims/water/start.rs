@@ -111,8 +111,8 @@ fn basin(gpu: &Gpu, params: &Params, ground: &Ground) -> Result<(Terrain, Basin)
     let (depth, discharges) = (depth?, [along_x?, along_y?]);
     let room = Room { gpu, cells: largest_grid(gpu) };
     let earth = match params.earth {
-        EarthChoice::Auto if !params.dispersion => Earth::Fitting,
-        EarthChoice::Auto | EarthChoice::Flat => Earth::Flat,
+        EarthChoice::Auto => Earth::Fitting,
+        EarthChoice::Flat => Earth::Flat,
         EarthChoice::Sphere => Earth::Sphere,
     };
     let is_pacific = ground.file.is_none() && ground.land == Land::Pacific;
@@ -132,8 +132,8 @@ fn basin(gpu: &Gpu, params: &Params, ground: &Ground) -> Result<(Terrain, Basin)
     let depth_over_bed = depth.map(|depth| unrounded_heights(&source, ground).map(|bed| (depth, bed))).transpose()?;
     let mut terrain = if own_water.is_some() { source } else { ground.fit(room, source)? };
     let sea = (is_pacific && depth_over_bed.is_none()).then_some(0.0);
-    if is_pacific && (terrain.is_on_sphere || earth == Earth::Fitting) {
-        // Nothing about Shoal's own relief had to be guessed.
+    if is_pacific && earth != Earth::Flat {
+        // Nothing about Shoal's own relief had to be guessed. Only a flat earth, which stretches it, needs a warning.
         terrain.notices.clear();
     }
     let cells = terrain.heights.len();

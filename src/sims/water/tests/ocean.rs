@@ -23,7 +23,7 @@ fn only_a_wide_grid_in_degrees_is_on_a_sphere_unless_the_scene_says_otherwise() 
         (0.5, "", false),
         (0.5, "terrain.earth = 'sphere'", true),
         (30.0, "terrain.earth = 'flat'", false),
-        (30.0, "dispersion = true", false),
+        (30.0, "terrain.earth = 'flat'\ndispersion = true", false),
     ] {
         let notices =
             sea(degrees, &format!("terrain.units = 'degrees'\n{keys}")).unwrap().simulation().notices().concat();
@@ -33,6 +33,7 @@ fn only_a_wide_grid_in_degrees_is_on_a_sphere_unless_the_scene_says_otherwise() 
     for (keys, cause) in [
         ("terrain.units = 'metres'\nterrain.earth = 'sphere'", "needs a terrain in longitude and latitude"),
         ("terrain.units = 'degrees'\nboundary = { south = 'periodic', north = 'periodic' }", "cannot be periodic"),
+        ("terrain.units = 'degrees'\ndispersion = true", "Set terrain.earth = flat"),
     ] {
         let message = sea(30.0, keys).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");
