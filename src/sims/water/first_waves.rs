@@ -42,7 +42,8 @@ fn add_stone(basin: &mut Basin, grid: &Grid, [x, y, radius]: [f64; 3]) -> Result
     if radius <= 0.0 {
         return Err(bad_input!("the third number of initial.stone is its radius. Make it more than 0"));
     }
-    let hollow = (0.7 * radius).min(0.6 * basin.depth[grid.index(middle)]);
+    // A deeper hollow would break as it fills, and make a single bore in place of many rings.
+    let hollow = (0.7 * radius).min(0.3 * basin.depth[grid.index(middle)]);
     for (cell, rise) in splash(grid, middle, radius, hollow) {
         basin.set_depth(cell, (basin.depth[cell] + rise.min(basin.depth[cell])).max(0.0));
     }

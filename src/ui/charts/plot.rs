@@ -124,7 +124,8 @@ fn legend(ui: &mut Ui, chart: egui::Id, axis: &str, mut curves: Vec<Curve>) -> V
         ui.add_space(theme::GAP);
     }
     curves.retain(|curve| {
-        let id = chart.with(("hidden curve", &curve.label));
+        // After a colon, a label may have figures that keep changing.
+        let id = chart.with(("hidden curve", curve.label.split(": ").next()));
         let is_shown = !ui.data(|data| data.get_temp(id)).unwrap_or(false);
         if !curve.label.is_empty() && legend_entry(ui, curve, is_shown).clicked() {
             ui.data_mut(|data| data.insert_temp(id, is_shown));
@@ -135,7 +136,9 @@ fn legend(ui: &mut Ui, chart: egui::Id, axis: &str, mut curves: Vec<Curve>) -> V
 }
 
 fn legend_entry(ui: &mut Ui, curve: &Curve, is_shown: bool) -> egui::Response {
-    let words = ui.painter().layout_no_wrap(ordered(&curve.label), fonts::regular(fonts::SMALL), Color32::PLACEHOLDER);
+    let words = RichText::new(ordered(&curve.label)).font(fonts::regular(fonts::SMALL)).color(Color32::PLACEHOLDER);
+    let (cut, room) = (Some(egui::TextWrapMode::Truncate), ui.max_rect().width() - 32.0);
+    let words = egui::WidgetText::from(words).into_galley(ui, cut, room, egui::TextStyle::Small);
     let (place, response) = ui.allocate_exact_size(vec2(words.size().x + 32.0, 20.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(accesskit::Role::CheckBox, true, is_shown, &curve.label));
     let strength = if is_shown { 1.0 } else { 0.35 };
@@ -147,8 +150,9 @@ fn legend_entry(ui: &mut Ui, curve: &Curve, is_shown: bool) -> egui::Response {
         Role::Reference | Role::Measured(_) => painter.extend(Shape::dashed_line(&sample, (2.5, colour), 4.0, 3.0)),
         Role::Ground | Role::Water | Role::Computed(_) => _ = painter.line_segment(sample, (4.0, colour)),
     }
+    let whole = if words.elided { format!("{}\n", ordered(&curve.label)) } else { String::new() };
     painter.galley(place.left_center() + vec2(27.0, -0.5 * words.size().y), words, ink);
-    response.on_hover_text("Click to hide or show this curve.")
+    response.on_hover_text(format!("{whole}Click to hide or show this curve."))
 }
 
 fn styled<'a>(ui: &Ui, plot: Plot<'a>) -> Plot<'a> {

@@ -151,7 +151,7 @@ impl PlacedGauge {
         let brief = |number: f64| tidy(number, 0.01 * number);
         let mut label = format!("{}: peak period {} s", self.name, brief(spectrum.peak_frequency.recip()));
         if matches!(self.keys.records, Quantity::Level | Quantity::Depth) {
-            label += &format!(", significant height {} m", brief(4.0 * spectrum.variance.sqrt()));
+            label += &format!(", Hs {} m", brief(4.0 * spectrum.variance.sqrt()));
         }
         chart.curves.push(Curve { label, role: Role::Computed(self.colour), points: spectrum.density.clone() });
     }
