@@ -127,7 +127,8 @@ fn show_tabs(ui: &mut Ui, cx: &mut PanelContext<'_>, tab: Tab) {
     });
 }
 
-/// Shows the file and the line of a compile error, once for each error.
+/// Shows the file and the line of a compile error, once for each error. The cursor of someone who has typed on since
+/// the run is left where it is.
 fn go_to_new_error(cx: &mut PanelContext<'_>) {
     let error = match &cx.session.workspace.workshop.problem {
         Some(Problem::DoesNotCompile(error)) => Some(error),
@@ -135,7 +136,9 @@ fn go_to_new_error(cx: &mut PanelContext<'_>) {
     };
     if cx.state.workshop.shown_error.as_ref() != error {
         cx.state.workshop.shown_error = error.cloned();
-        error.into_iter().for_each(|error| cx.state.workshop.go_to(error));
+        if let Some(error) = error.filter(|_| !cx.session.workspace.workshop.has_untried_text) {
+            cx.state.workshop.go_to(error);
+        }
     }
 }
 
