@@ -200,6 +200,16 @@ impl Session {
     pub(crate) fn keep_work_in(&mut self, folder: PathBuf) {
         self.workspace.class.keep_in(&folder);
         self.workspace.unsaved.keep_in(folder, &self.open, &mut self.workspace.messages);
+        self.attempt(|Self { workspace: Workspace { class, folders, messages, .. }, .. }| {
+            class.hand_over_kept_reports(&folders.documents, messages)
+        });
+    }
+
+    /// Whether something would be lost if the window went now, with no time for [`Self::keep_work_now`].
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page can go without warning"))]
+    pub(crate) fn has_unkept_work(&self) -> bool {
+        let Workspace { unsaved, class, workshop, .. } = &self.workspace;
+        unsaved.has_unkept_work() || class.has_unkept_work() || workshop.folder.has_unwritten_text() || self.has_jobs()
     }
 
     pub(crate) fn keep_work_now(&mut self) {

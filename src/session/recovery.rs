@@ -12,6 +12,7 @@ use super::runs::{ComparedRun, Runs};
 use super::undo::Undo;
 use super::{Request, Session, Started, Workspace};
 use crate::gpu::Gpu;
+use crate::platform::file_manager;
 use crate::platform::folders::{Folders, free_path};
 use crate::playback::{Pacer, Playback};
 use crate::render::Camera;
@@ -142,10 +143,12 @@ pub(crate) fn rescue(session: &Session, error: Error) -> Error {
 fn save_with_error(scene: &Scene, origin: &Path, folders: &Folders, error: Error) -> Error {
     let name = format!("{} rescued", origin.file_stem().unwrap_or_default().display());
     let path = free_path(&folders.documents, &name, "toml");
-    Error::Failure(match path.and_then(|path| scene.save(&path).map(|()| path)) {
-        Ok(path) => format!("{error}. Its settings and edits are saved in {}", path.display()),
-        Err(unsaved) => format!("{error}. The scene could not be saved: {unsaved}"),
-    })
+    Error::Failure(
+        match path.and_then(|path| scene.save(&path).and_then(|()| file_manager::deliver(&path)).map(|()| path)) {
+            Ok(path) => format!("{error}. Its settings and edits are saved in {}", file_manager::name_of(&path)),
+            Err(unsaved) => format!("{error}. The scene could not be saved: {unsaved}"),
+        },
+    )
 }
 
 fn start(gpu: &Gpu, scene: &Scene) -> Result<Playback> {

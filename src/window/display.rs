@@ -156,6 +156,11 @@ impl Display {
         }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn has_unkept_work(&self) -> bool {
+        matches!(&self.phase, Phase::Running(app) if app.session.has_unkept_work())
+    }
+
     /// Whether a sweep or a capture is under way.
     pub(super) fn has_jobs(&self) -> bool {
         matches!(&self.phase, Phase::Running(app) if app.session.has_jobs())

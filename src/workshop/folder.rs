@@ -105,6 +105,10 @@ impl KernelFolder {
         Ok(self.path.join(file))
     }
 
+    pub(crate) fn has_unwritten_text(&self) -> bool {
+        !self.unwritten.is_empty()
+    }
+
     /// Writes all that has been typed.
     pub(crate) fn write_now(&mut self) -> Result<()> {
         self.until_writing = f64::INFINITY;

@@ -33,15 +33,19 @@ class Entry {
 const entries = new Map([["/", new Entry()]]);
 let database;
 let fault;
+// The changes to precious files that the database has not finished.
+const storing = new Set();
 
 const parentOf = (path) => path.slice(0, path.lastIndexOf("/")) || "/";
 
-// Makes a change in the database, and does not wait for it.
-function store(change) {
+// Makes a change to one path in the database, and does not wait for it.
+function store(path, change) {
   try {
     const transaction = database.transaction("files", "readwrite");
     transaction.onabort = () => (fault = transaction.error?.message || "it is full");
     transaction.oncomplete = () => (fault = undefined);
+    ["abort", "complete"].forEach((end) => transaction.addEventListener(end, () => storing.delete(transaction)));
+    if (isPrecious(path)) storing.add(transaction);
     change(transaction.objectStore("files"));
     transaction.commit();
   } catch (error) {
@@ -54,10 +58,11 @@ function put(path, content) {
   makeFolder(parentOf(path));
   entries.set(path, entry);
   if (!isTemporary(path) && entry.size <= MOST_BYTES) {
-    store((files) => files.put({ path, content, written: entry.written }));
+    store(path, (files) => files.put({ path, content, written: entry.written }));
   }
 }
 
+export const isStoring = () => storing.size > 0;
 export const storageFault = () => fault;
 export const find = (path) => entries.get(path);
 export const writeFile = (path, bytes) => put(path, bytes.length <= SMALL ? bytes.slice() : new Blob([bytes]));
@@ -77,7 +82,7 @@ export function makeFolder(path) {
 export function remove(path) {
   if (find(path)?.isFolder) namesIn(path).forEach((name) => remove(`${path}/${name}`));
   entries.delete(path);
-  if (!isTemporary(path)) store((files) => files.delete(path));
+  if (!isTemporary(path)) store(path, (files) => files.delete(path));
 }
 
 // Puts the user's files in a new folder, so that none is ever read with an earlier one of theirs. Returns their paths.

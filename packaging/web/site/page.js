@@ -1,7 +1,7 @@
 // The page round the canvas: its messages, its events, the clipboard, and when frames are drawn.
 // src/platform/browser/page.rs declares the functions that Shoal calls.
 
-import { addFiles } from "./files.js";
+import { addFiles, isStoring } from "./files.js";
 import { listenToKeyboard } from "./keyboard.js";
 
 export { wantKeyboard } from "./keyboard.js";
@@ -78,6 +78,16 @@ notice.querySelector("button").onclick = () => {
 document.querySelector("#reload").onclick = () => location.reload();
 document.querySelector("#start-afresh").onclick = () => location.assign(siteAddress());
 
+// Leaving.
+
+let hasUnkeptWork = false;
+
+export function warnBeforeLeaving(has) {
+  hasUnkeptWork = has;
+}
+
+addEventListener("beforeunload", (event) => !hasStopped && (hasUnkeptWork || isStoring()) && event.preventDefault());
+
 // The clipboard.
 
 export function copyText(text) {
@@ -135,7 +145,11 @@ function send(event) {
   wake();
 }
 
-export const takeEvents = () => JSON.stringify(events.splice(0), (_, value) => value?.toWellFormed?.() ?? value);
+// Each frame begins with this.
+export function takeEvents() {
+  owedControls.push(...awaitingControls.splice(0));
+  return JSON.stringify(events.splice(0), (_, value) => value?.toWellFormed?.() ?? value);
+}
 
 export function listen() {
   listenToKeyboard(canvas, send);
@@ -154,7 +168,9 @@ export function listen() {
 
 // A canvas has no elements for a script to find. So `await shoalControls()` lists the controls of the next frame.
 
+// A frame that is already under way has not seen the latest input, so it answers only those who asked before it began.
 const awaitingControls = [];
+const owedControls = [];
 
 window.shoalControls = () =>
   new Promise((resolve) => {
@@ -163,5 +179,5 @@ window.shoalControls = () =>
   });
 
 export function describeControls(json) {
-  awaitingControls.splice(0).forEach((resolve) => resolve(JSON.parse(json)));
+  owedControls.splice(0).forEach((resolve) => resolve(JSON.parse(json)));
 }

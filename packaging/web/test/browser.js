@@ -212,6 +212,12 @@ export class Visit {
     }
   }
 
+  // Whether the browser would ask before it left the page.
+  async warnsBeforeLeaving() {
+    await this.controls();
+    return this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
   // Ends this browser's GPU process, as a driver's reset would.
   async loseDevice() {
     const browser = await this.context.browser().newBrowserCDPSession();

@@ -13,7 +13,8 @@ import { PATIENCE, Visit, centreOf, difference, serve, until } from "./browser.j
 const SMALL_FLOCK = "#scene=classic&count=300";
 // The map opens on the middle of the dam.
 const DAM = "#scene=dam&quality=low&view.show=speed&camera.map=[722,781,4]";
-const terrain = (name) => fileURLToPath(new URL(`../../../tests/fixtures/terrain/${name}`, import.meta.url));
+const fixture = (name) => fileURLToPath(new URL(`../../../tests/fixtures/${name}`, import.meta.url));
+const terrain = (name) => fixture(`terrain/${name}`);
 
 const site = await serve();
 // The tests share one browser, which keeps the shaders that it has compiled.
@@ -37,6 +38,7 @@ const reading = async (label) => parseFloat((await visit.beside(label, "Label"))
 const keysOf = (link) => new URLSearchParams(new URL(link).hash.slice(1));
 const sceneIn = (link) => inflateSync(Buffer.from(keysOf(link).get("packed-scene"), "base64url")).toString();
 const unzip = (archive, name) => execFileSync("unzip", ["-p", archive, name], { encoding: "utf8" });
+const untilTitled = (name) => until(name, async () => (await visit.controls()) && (await page.title()).startsWith(name));
 
 async function openPaused(link) {
   await visit.open(link);
@@ -147,7 +149,7 @@ scenario("a GeoTIFF opens by the picker and by dropping", async () => {
   await openPaused(SMALL_FLOCK);
   await visit.pick([terrain("zstd.tif")], () => visit.click("File", "Open…"));
   await visit.click("Start");
-  await until("the terrain", async () => (await visit.controls()) && (await page.title()).startsWith("zstd.tif"));
+  await untilTitled("zstd.tif");
   await visit.press("Space");
   const scene = readFileSync(await visit.download(() => visit.press("Control+s")), "utf8");
   assert.match(scene, /^file = "\.\/zstd\.tif"$/m);
@@ -155,14 +157,44 @@ scenario("a GeoTIFF opens by the picker and by dropping", async () => {
   // This TIFF is placed by the world file that comes with it.
   await visit.drop([terrain("tfw.tfw"), terrain("tfw.tif")]);
   await visit.click("Start");
-  await until("the second terrain", async () => (await visit.controls()) && (await page.title()).startsWith("tfw.tif"));
+  await untilTitled("tfw.tif");
   await visit.press("Space");
   const fields = await visit.download(() => visit.click("File", "Export fields"));
   assert.match(unzip(fields, "depth.npy"), /NUMPY/);
   const snapshot = await visit.download(() => visit.click("File", "Save snapshot…"));
   await visit.drop([snapshot]);
-  await until("the snapshot", async () => (await visit.controls()) && (await page.title()).startsWith("tfw.shoal"));
+  await untilTitled("tfw.shoal");
   await visit.press("Space");
+});
+
+scenario("a terrain, its photograph and its buildings are dropped together", async () => {
+  await openPaused(SMALL_FLOCK);
+  await visit.drop([terrain("alpha.tif"), ...["plain.jpg", "plain.jgw", "houses.geojson"].map((name) => fixture(`town/${name}`))]);
+  await visit.click("Start");
+  await untilTitled("alpha.tif");
+  await visit.press("Space");
+  const scene = readFileSync(await visit.download(() => visit.press("Control+s")), "utf8");
+  for (const name of ["alpha.tif", "plain.jpg", "houses.geojson"]) assert.ok(scene.includes(`"./${name}"`), scene);
+  await visit.find("Buildings flooded");
+});
+
+scenario("an ocean fetches its relief when it is opened", async () => {
+  const isFetched = () => [...site.sent.keys()].some((name) => name.endsWith("ocean/pacific.tif"));
+  assert.ok(!isFetched());
+  await openPaused("#scene=pacific&quality=low");
+  assert.ok(isFetched());
+  assert.match((await visit.beside("Volume", "Label")).name, /^7\.\d+×10¹⁷ m³$/);
+});
+
+scenario("a student's answers are not lost by a reload", async () => {
+  await visit.open("#scene=three-rules");
+  await visit.click("My answers");
+  await visit.fill(await visit.beside("My prediction", "MultilineTextInput"), "They <scatter>");
+  assert.ok(await visit.warnsBeforeLeaving());
+  const report = await visit.download(() => page.reload());
+  assert.match(readFileSync(report, "utf8"), /They &lt;scatter&gt;/);
+  await visit.find(/Your answers from the last visit/);
+  await until("nothing left to store", async () => !(await visit.warnsBeforeLeaving()));
 });
 
 scenario("a sweep runs and its results are downloaded", async () => {
@@ -223,10 +255,8 @@ scenario("preferences and unsaved work survive a reload", async () => {
   await visit.click("View", "Light theme");
   await visit.press("Escape");
   await setNumber("Boids", 345);
-  // Shoal keeps a change in the first frame after it has been left alone for half a second.
   await visit.find(/ \*$/);
-  await page.waitForTimeout(1000);
-  await visit.find(/ \*$/);
+  await until("the change to be stored", async () => !(await visit.warnsBeforeLeaving()));
   await page.reload();
   await visit.click("Restore");
   await visit.find("345", { role: "SpinButton" });
@@ -239,6 +269,7 @@ scenario("preferences and unsaved work survive a reload", async () => {
 scenario("a lost device is survived", async () => {
   await openPaused(SMALL_FLOCK);
   await setNumber("Boids", 234);
+  await visit.find(/ \*$/);
   await visit.loseDevice();
   await visit.find(/The graphics device was lost/);
   await visit.find("234", { role: "SpinButton" });

@@ -32,7 +32,9 @@ pub(in crate::platform) fn ask(_parent: &dyn NativeWindow, _title: &str, wanted:
     };
     Task::spawn(move || {
         Some(match wanted {
-            Wanted::File => files_to_open(pick("")).into_iter().take(1).collect(),
+            Wanted::File => {
+                files_to_open(pick("")).into_iter().max_by_key(|path| files::length(path)).into_iter().collect()
+            }
             Wanted::OneOrMoreFiles => files_to_open(pick("")),
             Wanted::Files(extension) => pick(&format!(".{extension}")),
             Wanted::NewFile(name) => super::home_dir().map(|folder| folder.join(name)).into_iter().collect(),
@@ -41,7 +43,7 @@ pub(in crate::platform) fn ask(_parent: &dyn NativeWindow, _title: &str, wanted:
 }
 
 /// A page cannot look into the user's folders, so a file must be given together with those that it needs. This finds
-/// the files that are meant: a scene or a case, or else all that are like the largest, such as the tiles of a terrain.
+/// the files that are meant: a scene or a case, or else all that are no sidecar of another.
 pub(crate) fn files_to_open(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let is_case = |path: &&PathBuf| CASES.iter().any(|name| path.ends_with(name));
     let with_ending = |ending: &&str| paths.iter().find(|path| files::has_ending(path, ending));
@@ -49,7 +51,8 @@ pub(crate) fn files_to_open(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
         return vec![scene.clone()];
     }
     let is_data = |path: &Path| !SIDECARS.iter().any(|ending| files::has_ending(path, ending));
-    let largest = paths.iter().max_by_key(|path| (is_data(path), files::length(path))).cloned().unwrap_or_default();
-    paths.retain(|path| path.extension() == largest.extension());
+    if paths.iter().any(|path| is_data(path)) {
+        paths.retain(|path| is_data(path));
+    }
     paths
 }

@@ -32,6 +32,9 @@ extern "C" {
     pub(crate) fn show_canvas();
     #[wasm_bindgen(js_name = setTitle)]
     pub(crate) fn set_title(title: &str);
+    /// Sets whether the browser asks the user before it leaves or reloads the page.
+    #[wasm_bindgen(js_name = warnBeforeLeaving)]
+    pub(crate) fn warn_before_leaving(has_unkept_work: bool);
     /// Covers the canvas with the reason why Shoal has stopped.
     #[wasm_bindgen(js_name = showFailure)]
     pub(crate) fn show_failure(reason: &str);

@@ -21,6 +21,7 @@ use super::{Request, Session};
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::lesson::{self, Lesson};
+use crate::platform::folders::{free_path, shoal_folder};
 use crate::platform::{file_manager, files};
 
 /// The origin of the open scene while the lesson that is being written is tried.
@@ -42,8 +43,9 @@ pub(crate) struct Class {
     /// The name on the reports.
     pub(crate) student: String,
     notebooks: Vec<Notebook>,
-    /// Where a report goes if the window closes before it is saved.
-    documents: Option<PathBuf>,
+    /// Where a report goes if the window closes before it is saved. A closing page cannot start a download, so a browser
+    /// keeps it with the unsaved lessons until the next visit.
+    rescue_folder: Option<PathBuf>,
     pub(crate) printing: Option<Printing>,
     /// The last handout or report that was saved.
     pub(crate) page: Option<PathBuf>,
@@ -66,6 +68,22 @@ impl Class {
         self.offer_the_newest();
     }
 
+    /// Gives the user the reports that a browser has kept from an earlier visit.
+    pub(super) fn hand_over_kept_reports(&self, documents: &Option<PathBuf>, messages: &mut Messages) -> Result<()> {
+        let folder = self.folder.as_ref().and_then(|_| shoal_folder(&self.folder));
+        for kept in folder.and_then(|folder| files::list(&folder).ok()).unwrap_or_default() {
+            let path = free_path(documents, &kept.file_stem().unwrap_or_default().to_string_lossy(), "html")?;
+            files::rename(&kept, &path)?;
+            messages.tell_saved(format!("Your answers from the last visit are in {}.", path.display()), &path);
+        }
+        Ok(())
+    }
+
+    /// Whether a lesson or a student's answers have changes that are not written yet.
+    pub(super) fn has_unkept_work(&self) -> bool {
+        self.wanted_frame().is_some() || self.notebooks.iter().any(|notebook| notebook.has_unsaved_words)
+    }
+
     fn offer_the_newest(&mut self) {
         self.offer = self.drafts().into_iter().next().filter(|draft| !draft.is_dismissed());
     }
@@ -74,7 +92,7 @@ impl Class {
     pub(super) fn write_now(&mut self, messages: &mut Messages) {
         self.write_draft(messages);
         for notebook in self.notebooks.iter_mut().filter(|_| self.folder.is_some()) {
-            if let Err(error) = notebook.rescue(&self.student, &self.documents) {
+            if let Err(error) = notebook.rescue(&self.student, &self.rescue_folder) {
                 messages.warn_until_dismissed(&error);
             }
         }
@@ -258,6 +276,9 @@ impl Session {
         }
         notebook.lesson = lesson;
         notebook.save(&student, &path)?;
+        if !files::IS_THE_USERS_DISK {
+            notebook.discard_rescued_report();
+        }
         file_manager::deliver(&path)?;
         class.page = Some(path);
         Ok(())
@@ -266,7 +287,8 @@ impl Session {
     /// Does a frame's work on the draft, the notebooks and the handout. Returns whether another frame is needed at once.
     pub(super) fn follow_class(&mut self, elapsed: f64) -> bool {
         let class = &mut self.workspace.class;
-        class.documents.clone_from(&self.workspace.folders.documents);
+        let documents = &self.workspace.folders.documents;
+        class.rescue_folder = if files::IS_THE_USERS_DISK { documents.clone() } else { class.folder.clone() };
         if let Some(waiting) = class.writer.as_mut().and_then(|writer| writer.waiting.as_mut()) {
             waiting.count(elapsed);
             if waiting.is_due() {

@@ -99,14 +99,18 @@ impl Notebook {
         Ok(())
     }
 
-    /// Saves the report in the documents folder, if it has words that would otherwise be lost.
-    pub(super) fn rescue(&mut self, student: &str, documents: &Option<PathBuf>) -> Result<()> {
+    /// Saves the report under this folder, if it has words that would otherwise be lost.
+    pub(super) fn rescue(&mut self, student: &str, folder: &Option<PathBuf>) -> Result<()> {
         if !self.has_unsaved_words {
             return Ok(());
         }
-        let new_path = || free_path(documents, &format!("{} report", self.lesson.title), "html");
+        let new_path = || free_path(folder, &format!("{} report", self.lesson.title), "html");
         let path = self.rescued_as.clone().map_or_else(new_path, Ok)?;
         self.save(student, &path).map(|()| self.rescued_as = Some(path))
+    }
+
+    pub(super) fn discard_rescued_report(&mut self) {
+        self.rescued_as.take().iter().for_each(|path| files::discard(path));
     }
 }
 

@@ -47,6 +47,11 @@ impl Unsaved {
         self.runs[0].as_ref().is_some_and(|run| run.change().is_some())
     }
 
+    /// Whether a run has work that is not yet in its draft.
+    pub(super) fn has_unkept_work(&self) -> bool {
+        self.runs.iter().flatten().any(|run| run.is_waiting() && run.change().is_some())
+    }
+
     /// The draft at this path, if it is one.
     pub(super) fn draft_at(&self, path: &Path) -> Option<Draft> {
         self.folder.as_ref().filter(|folder| path.starts_with(folder)).and_then(|_| Draft::read(path))

@@ -83,6 +83,7 @@ fn draw_frames(canvas: HtmlCanvasElement, link: &str) -> Result<std::convert::In
         of_page.into_iter().for_each(|event| take_page_event(&mut display, event));
         display.is_hidden = page::is_hidden();
         let delay = display.frame().map_err(|error| display.rescue(error))?;
+        page::warn_before_leaving(display.has_unkept_work());
         let is_software = display.graphics.as_ref().is_some_and(|own| own.gpu.kind() == AdapterKind::Software);
         let rest = if is_software && workers::are_at_work() { WORKERS_TURN } else { Duration::ZERO };
         page::wait_for(&page::next_frame(1000.0 * delay.max(rest).as_secs_f64())).ok();
