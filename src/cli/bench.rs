@@ -23,7 +23,7 @@ const BAR_LENGTH: u64 = 10_000;
 
 #[derive(Args)]
 pub(super) struct Options {
-    /// A built-in scene (see `shoal list`) or a scene file
+    /// A built-in scene (see `shoal list`), a scene file or a link
     #[arg(default_value = crate::sims::PLAIN_SCENE)]
     scene: PathBuf,
     #[command(flatten)]

@@ -132,7 +132,7 @@ struct Overrides {
 
 impl Overrides {
     fn open(&self, scene: &std::path::Path) -> Result<Scene> {
-        let mut scene = Scene::open(scene)?;
+        let mut scene = Opening::of(scene.to_owned())?.to_scene()?;
         scene
             .set_all(self.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str())))
             .map_err(|error| error.at("--set"))?;

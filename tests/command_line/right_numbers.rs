@@ -14,6 +14,14 @@ impl Folder {
 }
 
 #[test]
+fn a_link_runs_as_its_scene_does_with_the_same_keys() {
+    let folder = Folder::new();
+    let by_link = folder.summary("https://example.org/shoal/#scene=classic&count=70 --steps 3");
+    assert_eq!(by_link, folder.summary("classic --set count=70 --steps 3"));
+    assert_ne!(by_link, folder.summary("classic --set count=71 --steps 3"));
+}
+
+#[test]
 fn a_tide_is_read_in_the_units_of_its_headings_and_a_gap_in_it_is_reported() {
     let folder = Folder::new();
     folder.write("tank.toml", &format!("{TANK}[[gauge]]\nname = 'g'\nx = 2.0\ny = 5.0"));

@@ -32,7 +32,7 @@ const FILM_BUDGET: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
 pub(super) struct Options {
-    /// A built-in scene (see `shoal list`) or a scene file
+    /// A built-in scene (see `shoal list`), a scene file or a link
     scene: PathBuf,
     #[command(flatten)]
     overrides: Overrides,

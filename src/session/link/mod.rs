@@ -148,7 +148,7 @@ impl Opening {
         read(link.split_once('#').unwrap_or_default().1).map_err(|error| error.at("cannot open the link"))
     }
 
-    fn to_scene(&self) -> Result<Scene> {
+    pub(crate) fn to_scene(&self) -> Result<Scene> {
         let mut scene = Scene::open(&self.scene)?;
         scene.set_all(self.assignments.iter().map(|(key, value)| (key.as_str(), value.as_str())))?;
         Ok(scene)
