@@ -95,11 +95,11 @@ fn rank(info: &wgpu::AdapterInfo) -> impl Ord + use<> {
 /// A name that distinguishes two identical cards, and the same card under two back ends.
 pub(crate) fn full_name(info: &wgpu::AdapterInfo) -> String {
     let info = name_adapter(info.clone());
-    let back_end = match info.backend {
-        wgpu::Backend::BrowserWebGpu => "WebGPU".to_owned(),
-        native => format!("{native:?}"),
-    };
-    format!("{} on {back_end} {}", info.name, info.device_pci_bus_id).trim_end().to_owned()
+    format!("{} on {} {}", info.name, name_of_back_end(info.backend), info.device_pci_bus_id).trim_end().to_owned()
+}
+
+pub(super) fn name_of_back_end(back_end: wgpu::Backend) -> String {
+    if back_end == wgpu::Backend::BrowserWebGpu { "WebGPU".to_owned() } else { format!("{back_end:?}") }
 }
 
 /// What an adapter lacks, if Shoal cannot run on it.

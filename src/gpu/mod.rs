@@ -180,7 +180,10 @@ impl Gpu {
 
     /// The back end, the driver and its version.
     pub fn driver(&self) -> String {
-        format!("{:?}, {} {}", self.info.backend, self.info.driver, self.info.driver_info).trim_end().to_owned()
+        let wgpu::AdapterInfo { backend, driver, driver_info, .. } = &*self.info;
+        format!("{}, {driver} {driver_info}", adapter::name_of_back_end(*backend))
+            .trim_end_matches([',', ' '])
+            .to_owned()
     }
 
     /// Whether the device has been lost, which can happen after sleep or a driver reset. A lost device never comes
