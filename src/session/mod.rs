@@ -206,7 +206,6 @@ impl Session {
     }
 
     /// Whether something would be lost if the window went now, with no time for [`Self::keep_work_now`].
-    #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page can go without warning"))]
     pub(crate) fn has_unkept_work(&self) -> bool {
         let Workspace { unsaved, class, workshop, .. } = &self.workspace;
         unsaved.has_unkept_work() || class.has_unkept_work() || workshop.folder.has_unwritten_text() || self.has_jobs()

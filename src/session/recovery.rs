@@ -72,7 +72,7 @@ impl Suspended {
             undo: open.undo,
             pacer: open.pacer,
             waiting,
-            sweep_news: cancelled.map(|outcome| outcome.unwrap_or_else(|error| error.to_string())),
+            sweep_news: cancelled.map(|outcome| outcome.map_or_else(|error| error.to_string(), |news| news.text)),
             was_printing,
             kernel_news,
             workspace,

@@ -1,6 +1,6 @@
 //! What belongs to the user and not to a scene. It outlasts every scene, and the graphics device too.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::captures::Captures;
 use super::class::Class;
@@ -12,8 +12,9 @@ use super::sketch::Sketch;
 use super::sweeps::Sweeps;
 use super::unsaved::Unsaved;
 use super::workshop::Workshop;
-use crate::platform::files;
-use crate::platform::folders::{Folders, free_path, with_extension_of};
+use crate::formats::companions;
+use crate::platform::folders::{self, Folders, free_path, with_extension_of};
+use crate::platform::{Disk, file_manager, files};
 use crate::{Result, lesson};
 
 pub(crate) struct Workspace {
@@ -59,21 +60,30 @@ impl Workspace {
 
     pub(super) fn save_scene(&mut self, open: &OpenScene, path: PathBuf) -> Result<()> {
         let path = with_extension_of(path, "toml");
-        open.runs.controlled.scene_seen_by(&open.camera.current)?.save(&path)?;
+        let scene = open.runs.controlled.scene_seen_by(&open.camera.current)?;
+        scene.save(&path)?;
+        // A downloaded scene expects its data beside it, which the browser's own copy of the scene does not have.
+        if files::IS_THE_USERS_DISK || scene.files().next().is_none() {
+            self.preferences.note_recent(&path);
+        }
         self.note_saved(open, path, "scene");
-        Ok(())
+        // The user has never had the files that came inside a lesson.
+        let cache = folders::cache();
+        let carried = scene.files().filter(|file| cache.as_ref().is_some_and(|cache| file.starts_with(cache)));
+        let with_companions = |file: &Path| companions(&Disk, file).chain([file.to_owned()]);
+        carried.flat_map(with_companions).try_for_each(|file| file_manager::deliver(&file))
     }
 
     pub(super) fn save_snapshot(&mut self, open: &mut OpenScene, path: PathBuf) -> Result<()> {
         let path = with_extension_of(path, "shoal");
         let scene = open.runs.controlled.scene_seen_by(&open.camera.current)?;
         open.runs.controlled.save_snapshot_as(&path, scene)?;
+        self.preferences.note_recent(&path);
         self.note_saved(open, path, "snapshot");
         Ok(())
     }
 
     fn note_saved(&mut self, open: &OpenScene, path: PathBuf, what: &str) {
-        self.preferences.note_recent(&path);
         self.unsaved.note_saved(open, &path);
         self.messages.tell_saved(format!("Saved the {what} as {}", path.display()), &path);
     }
@@ -97,7 +107,7 @@ impl Workspace {
 
     pub(super) fn cancel_sweep(&mut self) {
         match self.sweeps.cancel() {
-            Ok(news) => self.messages.tell(news),
+            Ok(news) => self.messages.pass_on(Ok(Some(news))),
             Err(error) => self.messages.warn(&error),
         }
     }

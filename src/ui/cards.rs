@@ -82,7 +82,10 @@ fn pointer_card(ui: &Ui, cx: &mut PanelContext<'_>, over: Rect) {
         None if cx.state.ruler.is_in_hand => (Icon::Ruler, "Drag across the picture to measure.".to_owned()),
         None if cx.session.workspace.workshop.is_open => return,
         None if cx.state.has_used_the_picture || cx.session.open.lesson.is_some() => return,
-        None => (Icon::Hand, format!("Drag to look round, and scroll or pinch to zoom. {}", playback.entry.probe_help)),
+        None => {
+            let gesture = if ui.input(|input| input.has_touch_screen()) { "pinch" } else { "scroll" };
+            (Icon::Hand, format!("Drag to look round, and {gesture} to zoom. {}", playback.entry.probe_help))
+        }
     };
     let settings = &playback.scene().settings;
     let tool = cx.state.tool.filter(|tool| icons::of_tool(tool).1 != Group::Measure);

@@ -156,7 +156,7 @@ impl Display {
         }
     }
 
-    #[cfg(target_family = "wasm")]
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page can go without warning"))]
     pub(super) fn has_unkept_work(&self) -> bool {
         matches!(&self.phase, Phase::Running(app) if app.session.has_unkept_work())
     }

@@ -1,7 +1,7 @@
 // Shoal's file system in a browser. src/platform/browser/disk.rs and lock.rs declare the functions that Shoal calls.
 //
 // Every file is listed in memory, so that finding one needs no wait, and is also stored in IndexedDB, so that it
-// outlasts the page. A tab sees what other tabs had stored when it was opened.
+// outlasts the page. A tab sees what other tabs had stored when it was opened, and their later changes to kernels.
 
 // A file of up to this size is held as bytes. A larger one is a Blob, which the browser may keep on the disk.
 const SMALL = 64 << 10;
@@ -9,7 +9,8 @@ const SMALL = 64 << 10;
 const MOST_BYTES = 256 << 20;
 const MOST_FILES = 2000;
 // Preferences, unsaved work and edited kernels are never removed.
-const isPrecious = (path) => path.startsWith("/settings/") || path.includes("/kernels/");
+const isKernel = (path) => path.includes("/kernels/");
+const isPrecious = (path) => path.startsWith("/settings/") || isKernel(path);
 const isTemporary = (path) => path.startsWith("/temporary/");
 // The start of the name of a lock, and of the note that a closing page leaves about it.
 const LOCK = "shoal lock ";
@@ -33,19 +34,29 @@ class Entry {
 const entries = new Map([["/", new Entry()]]);
 let database;
 let fault;
-// The changes to precious files that the database has not finished.
-const storing = new Set();
+// The precious files whose latest change the database has not finished or has refused, each with a mark of that change.
+const unstored = new Map();
+
+// Without this, a tab would write its old copy of a kernel over the work that was done in another.
+const otherTabs = new BroadcastChannel("shoal kernels");
+otherTabs.onmessage = ({ data: { path, content, written } }) => {
+  makeFolder(parentOf(path));
+  content ? entries.set(path, new Entry(content, written)) : entries.delete(path);
+};
 
 const parentOf = (path) => path.slice(0, path.lastIndexOf("/")) || "/";
 
 // Makes a change to one path in the database, and does not wait for it.
 function store(path, change) {
+  const mark = Symbol();
+  if (isPrecious(path)) unstored.set(path, mark);
   try {
     const transaction = database.transaction("files", "readwrite");
     transaction.onabort = () => (fault = transaction.error?.message || "it is full");
-    transaction.oncomplete = () => (fault = undefined);
-    ["abort", "complete"].forEach((end) => transaction.addEventListener(end, () => storing.delete(transaction)));
-    if (isPrecious(path)) storing.add(transaction);
+    transaction.oncomplete = () => {
+      fault = undefined;
+      if (unstored.get(path) === mark) unstored.delete(path);
+    };
     change(transaction.objectStore("files"));
     transaction.commit();
   } catch (error) {
@@ -57,12 +68,13 @@ function put(path, content) {
   const entry = new Entry(content);
   makeFolder(parentOf(path));
   entries.set(path, entry);
+  if (isKernel(path)) otherTabs.postMessage({ path, content, written: entry.written });
   if (!isTemporary(path) && entry.size <= MOST_BYTES) {
     store(path, (files) => files.put({ path, content, written: entry.written }));
   }
 }
 
-export const isStoring = () => storing.size > 0;
+export const hasUnstoredFiles = () => unstored.size > 0;
 export const storageFault = () => fault;
 export const find = (path) => entries.get(path);
 export const writeFile = (path, bytes) => put(path, bytes.length <= SMALL ? bytes.slice() : new Blob([bytes]));
@@ -82,6 +94,7 @@ export function makeFolder(path) {
 export function remove(path) {
   if (find(path)?.isFolder) namesIn(path).forEach((name) => remove(`${path}/${name}`));
   entries.delete(path);
+  if (isKernel(path)) otherTabs.postMessage({ path });
   if (!isTemporary(path)) store(path, (files) => files.delete(path));
 }
 
@@ -133,8 +146,12 @@ const answerTo = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-function makeRoom() {
-  const files = [...entries].filter(([path, entry]) => !entry.isFolder && !isPrecious(path));
+// Unsaved work is of no use without its terrain, so a folder that holds a file that it names is spared.
+async function makeRoom() {
+  const drafts = [...entries].filter(([path]) => isPrecious(path) && /\/work-\w+\.toml$/.test(path));
+  const work = await new Blob(drafts.map(([, entry]) => entry.content)).text();
+  const isSpared = (path) => isPrecious(path) || work.includes(`${parentOf(path)}/`);
+  const files = [...entries].filter(([path, entry]) => !entry.isFolder && !isSpared(path));
   files.sort(([, one], [, other]) => other.written - one.written);
   let bytes = 0;
   files.forEach(([path, entry], newer) => {
@@ -154,7 +171,7 @@ export async function openFiles() {
       entries.set(path, new Entry(content, written));
     }
     await findOthersLocks();
-    makeRoom();
+    await makeRoom();
   } catch (error) {
     fault = error.message;
   }

@@ -1,7 +1,7 @@
 // The page round the canvas: its messages, its events, the clipboard, and when frames are drawn.
 // src/platform/browser/page.rs declares the functions that Shoal calls.
 
-import { addFiles, isStoring } from "./files.js";
+import { addFiles, hasUnstoredFiles } from "./files.js";
 import { listenToKeyboard } from "./keyboard.js";
 
 export { wantKeyboard } from "./keyboard.js";
@@ -86,7 +86,7 @@ export function warnBeforeLeaving(has) {
   hasUnkeptWork = has;
 }
 
-addEventListener("beforeunload", (event) => !hasStopped && (hasUnkeptWork || isStoring()) && event.preventDefault());
+addEventListener("beforeunload", (event) => !hasStopped && (hasUnkeptWork || hasUnstoredFiles()) && event.preventDefault());
 
 // The clipboard.
 

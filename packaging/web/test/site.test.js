@@ -186,6 +186,17 @@ scenario("an ocean fetches its relief when it is opened", async () => {
   assert.match((await visit.beside("Volume", "Label")).name, /^7\.\d+×10¹⁷ m³$/);
 });
 
+scenario("a lesson opens when it is dropped with the scene that it names", async () => {
+  const files = {
+    "flock.toml": 'simulation = "boids"\ncount = 77\n',
+    "lesson.toml": 'format = 1\ntitle = "Mine"\n[[step]]\nscene = "flock.toml"\nsay = "Look."\n',
+  };
+  Object.entries(files).forEach(([name, text]) => writeFileSync(join(visit.folder, name), text));
+  await openPaused(SMALL_FLOCK);
+  await visit.drop(Object.keys(files).map((name) => join(visit.folder, name)));
+  await visit.find("Progress of the lesson");
+});
+
 scenario("a student's answers are not lost by a reload", async () => {
   await visit.open("#scene=three-rules");
   await visit.click("My answers");
@@ -248,6 +259,19 @@ scenario("the workshop names a mistake and runs an answer", async () => {
   await visit.find(/does not compile/);
   await pasteAndRun(readFileSync(new URL("../../../shaders/course/answers/2_cell_keys.wgsl", import.meta.url), "utf8"));
   await visit.find("Agrees with the reference");
+
+  // Another tab adds a line to the answer, and this tab's editor shows it.
+  const otherTab = await visit.context.newPage();
+  const store = [...site.sent.keys()].find((name) => name.endsWith("files.js"));
+  await otherTab.goto(`${site.address}install.txt`);
+  await otherTab.evaluate(async (store) => {
+    const files = await import(store);
+    const path = "/saved/Shoal/kernels/course/2_cell_keys.wgsl";
+    await files.openFiles();
+    files.writeFile(path, new Uint8Array([...files.find(path).content, ...new TextEncoder().encode("// From afar\n")]));
+  }, site.address + store);
+  await otherTab.close();
+  await until("the other tab's line", async () => (await visit.controls()).some(({ value }) => value?.includes("From afar")));
 });
 
 scenario("preferences and unsaved work survive a reload", async () => {

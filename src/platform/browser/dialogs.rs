@@ -46,7 +46,16 @@ pub(in crate::platform) fn ask(_parent: &dyn NativeWindow, _title: &str, wanted:
 /// the files that are meant: a scene or a case, or else all that are no sidecar of another.
 pub(crate) fn files_to_open(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let is_case = |path: &&PathBuf| CASES.iter().any(|name| path.ends_with(name));
-    let with_ending = |ending: &&str| paths.iter().find(|path| files::has_ending(path, ending));
+    // A lesson may come with the scenes that it names.
+    let scenes = paths.iter().filter(|path| files::has_ending(path, "toml"));
+    let texts: Vec<_> = scenes.filter_map(|path| Some((path, files::read_text(path).ok()?))).collect();
+    let is_named_by_another = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        texts.iter().any(|(other, text)| *other != path && text.contains(&*name))
+    };
+    let with_ending = |ending: &&str| {
+        paths.iter().filter(|path| files::has_ending(path, ending)).min_by_key(|path| is_named_by_another(path))
+    };
     if let Some(scene) = NAMING_OTHERS.iter().find_map(with_ending).or_else(|| paths.iter().find(is_case)) {
         return vec![scene.clone()];
     }

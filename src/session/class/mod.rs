@@ -24,6 +24,9 @@ use crate::lesson::{self, Lesson};
 use crate::platform::folders::{free_path, shoal_folder};
 use crate::platform::{file_manager, files};
 
+/// A tablet may end a tab without warning, so a browser keeps typed answers this often, in seconds.
+const RESCUE_INTERVAL: f64 = 10.0;
+
 /// The origin of the open scene while the lesson that is being written is tried.
 const TRIAL: &str = "lesson being written";
 /// How long the window works on a handout between two frames.
@@ -46,6 +49,7 @@ pub(crate) struct Class {
     /// Where a report goes if the window closes before it is saved. A closing page cannot start a download, so a browser
     /// keeps it with the unsaved lessons until the next visit.
     rescue_folder: Option<PathBuf>,
+    seconds_since_rescue: f64,
     pub(crate) printing: Option<Printing>,
     /// The last handout or report that was saved.
     pub(crate) page: Option<PathBuf>,
@@ -79,9 +83,9 @@ impl Class {
         Ok(())
     }
 
-    /// Whether a lesson or a student's answers have changes that are not written yet.
+    /// Whether a lesson has changes that are not written yet, or a student has typed words that are in no report of theirs.
     pub(super) fn has_unkept_work(&self) -> bool {
-        self.wanted_frame().is_some() || self.notebooks.iter().any(|notebook| notebook.has_unsaved_words)
+        self.wanted_frame().is_some() || self.notebooks.iter().any(Notebook::awaits_saving)
     }
 
     fn offer_the_newest(&mut self) {
@@ -91,6 +95,11 @@ impl Class {
     /// Writes all that is unsaved, since the window may be about to end.
     pub(super) fn write_now(&mut self, messages: &mut Messages) {
         self.write_draft(messages);
+        self.rescue_reports(messages);
+    }
+
+    fn rescue_reports(&mut self, messages: &mut Messages) {
+        self.seconds_since_rescue = 0.0;
         for notebook in self.notebooks.iter_mut().filter(|_| self.folder.is_some()) {
             if let Err(error) = notebook.rescue(&self.student, &self.rescue_folder) {
                 messages.warn_until_dismissed(&error);
@@ -289,6 +298,10 @@ impl Session {
         let class = &mut self.workspace.class;
         let documents = &self.workspace.folders.documents;
         class.rescue_folder = if files::IS_THE_USERS_DISK { documents.clone() } else { class.folder.clone() };
+        class.seconds_since_rescue += elapsed;
+        if !files::IS_THE_USERS_DISK && class.seconds_since_rescue > RESCUE_INTERVAL {
+            class.rescue_reports(&mut self.workspace.messages);
+        }
         if let Some(waiting) = class.writer.as_mut().and_then(|writer| writer.waiting.as_mut()) {
             waiting.count(elapsed);
             if waiting.is_due() {

@@ -109,6 +109,11 @@ impl Notebook {
         self.save(student, &path).map(|()| self.rescued_as = Some(path))
     }
 
+    /// Whether the student has typed something that is in no report that they chose to save.
+    pub(super) fn awaits_saving(&self) -> bool {
+        self.has_unsaved_words || self.rescued_as.is_some()
+    }
+
     pub(super) fn discard_rescued_report(&mut self) {
         self.rescued_as.take().iter().for_each(|path| files::discard(path));
     }

@@ -137,10 +137,7 @@ impl Sweeps {
     pub(super) fn start_report(&mut self, (gpu, kernels): Timed, folders: &Folders, simulation: &str) -> Result<()> {
         let experiments = Experiment::named(&[simulation.to_owned()])?;
         let folder = free_path(&folders.documents, &format!("{simulation} report"), "")?;
-        self.begin(
-            Job::report(&gpu, experiments, REPORT_TIME, &folder)?.with_kernels(kernels),
-            folder.join(bench::REPORT_FILE),
-        );
+        self.begin(Job::report(&gpu, experiments, REPORT_TIME, &folder)?.with_kernels(kernels), folder);
         Ok(())
     }
 
@@ -187,19 +184,20 @@ impl Sweeps {
     }
 
     /// Stops the job and saves its finished points. Returns what to tell the user.
-    pub(super) fn cancel(&mut self) -> Result<String> {
-        let Some(running) = self.running.take() else { return Ok("Cancelled".to_owned()) };
+    pub(super) fn cancel(&mut self) -> Result<Message> {
+        let Some(running) = self.running.take() else { return Ok("Cancelled".to_owned().into()) };
         let has_points = running.job.results.iter().any(|results| !results.rows.is_empty());
         if has_points {
             running.job.wrap_up()?;
             self.save_chart_after(&running);
-            return Ok(format!("Cancelled. The points that were finished are in {}", running.saved_in.display()));
+            let text = format!("Cancelled. The points that were finished are in {}", running.saved_in.display());
+            return Ok(Message::of_saving(text, &running.saved_in));
         }
         for &empty in running.runs.iter().rev() {
             self.runs.remove(empty);
             self.chosen = None;
         }
-        Ok("Cancelled".to_owned())
+        Ok("Cancelled".to_owned().into())
     }
 
     /// A job writes its latest sweep's chart as it first looked. If the user has changed that, it is written again.
