@@ -126,6 +126,13 @@ fn depth_at_face(own: f32, other: f32) -> f32 {
     return 2.0 * own * other / max(own + other, WET);
 }
 
+// The surface's rise across a face, as far as the pressure feels it. A film on a quay stands far above the water beside it,
+// and has too little mass to take the push of that whole rise.
+fn felt_rise(rise: f32, own: f32, other: f32) -> f32 {
+    let shallower = min(own, other);
+    return clamp(rise, -shallower, shallower);
+}
+
 // The weight of a neighbour's difference in Lax and Wendroff's advection. `outward` is 1 for the neighbour at the
 // higher coordinate, and -1 for the other.
 fn advection_weight(velocity: vec2f, axis: u32, outward: f32) -> f32 {
@@ -149,7 +156,7 @@ fn with_neighbour(so_far: Surroundings, own: Cell, other: Neighbour, theirs: Pre
     let spacing = domain.cell[axis];
     let per_spacing = select(0.0, 1.0 / spacing, other.x > 0.0);
     let rise = (other.z - own.bed) + (other.x - own.depth);
-    let through = depth_at_face(own.depth, other.x) - 0.5 * rise;
+    let through = depth_at_face(own.depth, other.x) - 0.5 * felt_rise(rise, own.depth, other.x);
     let shallower = min(own.depth, other.x);
     let difference = theirs - own.pressures;
     let spread = other.w - min(0.5 * spacing / max(own.depth, WET), 0.4);
@@ -212,7 +219,7 @@ fn press(place: vec2u, own: Cell, around: Surroundings) -> Pressed {
 // What one neighbour adds to the discharge along the axis (x), and to the vertical velocities by advection (yz).
 // `bed_rise` is the height of its bed above the cell's own.
 fn push_from(own: Pusher, velocity: vec2f, other: Pusher, bed_rise: f32, axis: u32, outward: f32) -> vec3f {
-    let rise = bed_rise + (other.x - own.x);
+    let rise = felt_rise(bed_rise + (other.x - own.x), own.x, other.x);
     let force = depth_at_face(own.x, other.x) * (other.y - own.y) + 0.5 * rise * (own.y + other.y);
     let change = vec3(-0.5 * outward * step.pace[axis] * force, advection_weight(velocity, axis, outward) * (other.zw - own.zw));
     return select(vec3(0.0), change, min(own.x, other.x) > 0.0);

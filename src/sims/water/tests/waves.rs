@@ -52,6 +52,16 @@ fn dispersion_and_the_waves_change_during_a_run_and_the_budget_closes_through_ev
 }
 
 #[test]
+fn a_film_of_rain_on_a_quay_stays_slow_beside_deep_waves() {
+    let flume = "terrain = { extent = [48, 1], resolution = 48 }\ninitial = { level = 4, stone = [30, 0.5, 3] }";
+    let quay = "shape = [{ form = 'box', from = [40, -1], to = [49, 2], crest = 5.5 }]";
+    let mut water = start(&portable_gpu(), &format!("dispersion = true\nrain = 1000\nmanning = 0.1\n{flume}\n{quay}"));
+    water.advance_to(4.0).unwrap();
+    let [depth, discharge] = ["depth", "discharge_x"].map(|name| water.field(name).unwrap().values[40]);
+    assert!(depth > 1e-4 && (discharge / depth).abs() < 1.0, "{discharge} in {depth}");
+}
+
+#[test]
 fn a_boat_sails_to_the_pointer_and_left_alone_stays_off_the_shore() {
     let mut water = start(&portable_gpu(), &format!("boat = {{ length = 4, speed = 2, draught = 0.3 }}\n{SEA}"));
     let hollow = |water: &Playback| {

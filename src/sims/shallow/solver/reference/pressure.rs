@@ -34,6 +34,10 @@ fn harmonic_mean(one: f64, other: f64) -> f64 {
     2.0 * one * other / (one + other)
 }
 
+fn felt_rise(rise: f64, one: f64, other: f64) -> f64 {
+    rise.clamp(-one.min(other), one.min(other))
+}
+
 /// One step of the pressures, after the hydrostatic step of a twin.
 struct Step<'a> {
     twin: &'a Twin,
@@ -114,7 +118,8 @@ impl Step<'_> {
         let (mut divergence, mut curvature, mut mark, mut has_cliff) = (0.0, DVec2::ZERO, own.mark, false);
         for Neighbour { cell: other, mean, normal, spacing } in self.wet_neighbours(cell) {
             let rise = bed[other] + mean.h - bed[cell] - h;
-            divergence += normal.dot(u.midpoint(mean.u)) * (harmonic_mean(h, mean.h) - 0.5 * rise) / spacing;
+            let through = harmonic_mean(h, mean.h) - 0.5 * felt_rise(rise, h, mean.h);
+            divergence += normal.dot(u.midpoint(mean.u)) * through / spacing;
             curvature += h.min(mean.h).powi(3) * (vertical[other].w - own.w) / (h * spacing * spacing);
             mark = mark.max(vertical[other].mark - (0.5 * spacing / h).min(0.4));
             has_cliff |= rise.abs() > 0.5 * h.max(mean.h);
@@ -142,7 +147,7 @@ impl Step<'_> {
         let mut discharge = dvec2(qx, qy);
         for Neighbour { cell: other, normal, spacing, .. } in self.wet_neighbours(cell) {
             let [here, there] = [felt, pressed[other].1].map(DVec2::element_sum);
-            let rise = self.twin.level(other) - self.twin.level(cell);
+            let rise = felt_rise(self.twin.level(other) - self.twin.level(cell), depth, self.twin.water[other][0]);
             let force = harmonic_mean(depth, self.twin.water[other][0]) * (there - here) + rise * here.midpoint(there);
             discharge -= normal * self.dt / (2.0 * spacing) * force;
         }
