@@ -282,6 +282,9 @@ scenario("preferences and unsaved work survive a reload", async () => {
   await visit.find(/ \*$/);
   await until("the change to be stored", async () => !(await visit.warnsBeforeLeaving()));
   await page.reload();
+  await visit.find("Picture");
+  await visit.press("Space");
+  await visit.find("Play");
   await visit.click("Restore");
   await visit.find("345", { role: "SpinButton" });
   const corner = PNG.sync.read(await page.screenshot({ clip: { x: 1, y: 1, width: 1, height: 1 } }));

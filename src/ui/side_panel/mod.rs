@@ -58,6 +58,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         name_the_controlled_run(ui, cx);
     });
     show_foot(ui, cx);
+    // egui numbers the controls in order, so without an id of their own they would miss a click as the foot came or went.
+    ui.scope_builder(egui::UiBuilder::new().scope_id(ui.scope_id().with("tab")), |ui| show_tab(ui, cx, margin));
+}
+
+fn show_tab(ui: &mut Ui, cx: &mut PanelContext<'_>, margin: Frame) {
     let tab = cx.state.side_panel.tab;
     if tab == Tab::Lesson {
         return class::show_tab(ui, cx);
