@@ -63,7 +63,7 @@ impl Messages {
     }
 
     /// In a browser, whatever a message says has been saved is downloaded now.
-    fn show(&mut self, message: Message) {
+    pub(super) fn show(&mut self, message: Message) {
         match message.folder.as_deref().map(file_manager::deliver) {
             Some(Err(error)) => self.warn_until_dismissed(&error),
             _ => self.current = Some(message),

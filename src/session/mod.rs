@@ -194,6 +194,7 @@ impl Session {
         // A stroke ends in the first frame that does not continue it.
         self.carry_out_all(Vec::new());
         self.keep_work_now();
+        self.attempt(|Self { workspace, .. }| workspace.class.rescue_reports(&workspace.folders.documents));
     }
 
     /// Keeps unsaved work in this folder from now on, and offers the newest that is there.
@@ -201,7 +202,7 @@ impl Session {
         self.workspace.class.keep_in(&folder);
         self.workspace.unsaved.keep_in(folder, &self.open, &mut self.workspace.messages);
         self.attempt(|Self { workspace: Workspace { class, folders, messages, .. }, .. }| {
-            class.hand_over_kept_reports(&folders.documents, messages)
+            class.hand_over_reports(&folders.documents, messages)
         });
     }
 

@@ -107,7 +107,7 @@ impl Workspace {
 
     pub(super) fn cancel_sweep(&mut self) {
         match self.sweeps.cancel() {
-            Ok(news) => self.messages.pass_on(Ok(Some(news))),
+            Ok(news) => self.messages.show(news),
             Err(error) => self.messages.warn(&error),
         }
     }

@@ -218,6 +218,17 @@ export class Visit {
     return this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
   }
 
+  // Whether a file with these words has reached the browser's database. This asks Shoal for no frame.
+  hasStored(words) {
+    return this.page.evaluate(async (words) => {
+      const answerTo = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await answerTo(indexedDB.open("shoal"));
+      const files = await answerTo(database.transaction("files").objectStore("files").getAll());
+      database.close();
+      return (await new Blob(files.map(({ content }) => content)).text()).includes(words);
+    }, words);
+  }
+
   // Ends this browser's GPU process, as a driver's reset would.
   async loseDevice() {
     const browser = await this.context.browser().newBrowserCDPSession();

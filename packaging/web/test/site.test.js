@@ -201,6 +201,7 @@ scenario("a student's answers are not lost by a reload", async () => {
   await visit.open("#scene=three-rules");
   await visit.click("My answers");
   await visit.fill(await visit.beside("My prediction", "MultilineTextInput"), "They <scatter>");
+  await until("the answer to be stored", () => visit.hasStored("They &lt;scatter&gt;"));
   assert.ok(await visit.warnsBeforeLeaving());
   const report = await visit.download(() => page.reload());
   assert.match(readFileSync(report, "utf8"), /They &lt;scatter&gt;/);

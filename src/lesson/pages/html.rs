@@ -15,6 +15,19 @@ const HEAD: &str = r#"<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 "#;
 
+/// A picture as a page holds it: a PNG file in Base64. A report is written again after each change to its words, so its
+/// pictures are encoded only once.
+#[derive(Clone, Debug)]
+pub(crate) struct Illustration(String);
+
+impl Illustration {
+    pub(crate) fn of(picture: &Picture) -> Result<Self> {
+        let mut png = Vec::new();
+        picture.encode(&mut png).map_err(|cause| failure!("a picture could not be encoded: {cause}"))?;
+        Ok(Self(BASE64_STANDARD.encode(png)))
+    }
+}
+
 pub(super) struct Html(String);
 
 impl Html {
@@ -53,12 +66,10 @@ impl Html {
         self
     }
 
-    pub(super) fn picture(&mut self, picture: &Picture, description: &str) -> Result<&mut Self> {
-        let mut png = Vec::new();
-        picture.encode(&mut png).map_err(|cause| failure!("a picture could not be encoded: {cause}"))?;
+    pub(super) fn picture(&mut self, picture: &Illustration, description: &str) -> &mut Self {
         self.markup(r#"<img alt=""#).text(description).markup(r#"" src="data:image/png;base64,"#);
-        BASE64_STANDARD.encode_string(png, &mut self.0);
-        Ok(self.markup("\">\n"))
+        self.0.push_str(&picture.0);
+        self.markup("\">\n")
     }
 
     pub(super) fn finish(self) -> String {

@@ -3,9 +3,8 @@
 mod html;
 
 use self::html::Html;
+pub(crate) use self::html::Illustration;
 use super::{Finding, Lesson, Step, letter};
-use crate::Result;
-use crate::formats::png::Picture;
 use crate::playback::Playback;
 use crate::words::rounded;
 
@@ -20,7 +19,7 @@ pub(crate) struct Observation {
     /// For each of two runs, what sets it apart.
     sides: Vec<String>,
     /// From left to right.
-    pub(crate) pictures: Vec<Picture>,
+    pub(crate) pictures: Vec<Illustration>,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -66,7 +65,7 @@ pub(crate) enum Handout {
 }
 
 /// The HTML of a handout. There is an observation for each step.
-pub(crate) fn handout(lesson: &Lesson, kind: Handout, observations: &[Observation]) -> Result<String> {
+pub(crate) fn handout(lesson: &Lesson, kind: Handout, observations: &[Observation]) -> String {
     let mut html = begin(lesson, if kind == Handout::AnswerKey { "Answer key" } else { "" });
     if kind == Handout::Questions {
         html.markup("<p class=\"blanks\">Name <span></span> Class <span></span> Date <span></span></p>\n");
@@ -74,7 +73,7 @@ pub(crate) fn handout(lesson: &Lesson, kind: Handout, observations: &[Observatio
     html.markup("</header>\n");
     for (index, (step, seen)) in lesson.steps.iter().zip(observations).enumerate() {
         begin_step(&mut html, index, step);
-        pictures(&mut html, seen)?;
+        pictures(&mut html, seen);
         match kind {
             Handout::Questions => {
                 question(&mut html, step, &Answers::default());
@@ -87,7 +86,7 @@ pub(crate) fn handout(lesson: &Lesson, kind: Handout, observations: &[Observatio
         }
         html.markup("</section>\n");
     }
-    Ok(html.finish())
+    html.finish()
 }
 
 /// A student's work on one step.
@@ -100,7 +99,7 @@ pub(crate) struct Entry {
 }
 
 /// The HTML of a student's report. There is an entry for each step.
-pub(crate) fn report(lesson: &Lesson, student: &str, entries: &[Entry]) -> Result<String> {
+pub(crate) fn report(lesson: &Lesson, student: &str, entries: &[Entry]) -> String {
     let mut html = begin(lesson, "Report");
     html.element("p", "student", student).markup("</header>\n");
     for (index, (step, Entry { answers, seen, is_finished })) in lesson.steps.iter().zip(entries).enumerate() {
@@ -111,17 +110,17 @@ pub(crate) fn report(lesson: &Lesson, student: &str, entries: &[Entry]) -> Resul
         written(&mut html, "My prediction", &prediction);
         match seen {
             Some(seen) if *is_finished => {
-                pictures(&mut html, seen)?;
+                pictures(&mut html, seen);
                 answer(&mut html, step, seen);
             }
-            Some(seen) => pictures(&mut html, seen)?,
+            Some(seen) => pictures(&mut html, seen),
             None if step.until.is_some() => _ = html.element("p", "facts", "This step was not run to its end."),
             None => {}
         }
         written(&mut html, "My notes", &answers.notes);
         html.markup("</section>\n");
     }
-    Ok(html.finish())
+    html.finish()
 }
 
 /// Leaves the header open.
@@ -137,14 +136,13 @@ fn begin_step(html: &mut Html, index: usize, step: &Step) {
     html.markup("<section>\n").element("h2", "", &format!("Step {}", index + 1)).element("p", "", &step.say);
 }
 
-fn pictures(html: &mut Html, seen: &Observation) -> Result<()> {
+fn pictures(html: &mut Html, seen: &Observation) {
     html.markup(if seen.pictures.len() == 1 { "<div class=\"aside\">\n" } else { "<div class=\"pictures\">\n" });
     for (index, picture) in seen.pictures.iter().enumerate() {
         let caption = format!("{}, {}", seen.sides.get(index).map_or("The scene", String::as_str), seen.when);
-        html.markup("<figure>\n").picture(picture, &caption)?.element("figcaption", "", &caption).markup("</figure>\n");
+        html.markup("<figure>\n").picture(picture, &caption).element("figcaption", "", &caption).markup("</figure>\n");
     }
     html.markup("</div>\n");
-    Ok(())
 }
 
 fn question(html: &mut Html, step: &Step, answers: &Answers) {

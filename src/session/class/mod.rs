@@ -1,6 +1,7 @@
 //! Preparing and taking a class: the lesson that is being written, a student's notebooks, and handouts. All of it
 //! belongs to the user, so it outlasts the open scene and the graphics device.
 
+mod kept_report;
 mod notebook;
 mod printing;
 mod request;
@@ -21,11 +22,8 @@ use super::{Request, Session};
 use crate::Result;
 use crate::error::{bad_input, failure};
 use crate::lesson::{self, Lesson};
-use crate::platform::folders::{free_path, shoal_folder};
+use crate::platform::folders::free_path;
 use crate::platform::{file_manager, files};
-
-/// A tablet may end a tab without warning, so a browser keeps typed answers this often, in seconds.
-const RESCUE_INTERVAL: f64 = 10.0;
 
 /// The origin of the open scene while the lesson that is being written is tried.
 const TRIAL: &str = "lesson being written";
@@ -46,10 +44,9 @@ pub(crate) struct Class {
     /// The name on the reports.
     pub(crate) student: String,
     notebooks: Vec<Notebook>,
-    /// Where a report goes if the window closes before it is saved. A closing page cannot start a download, so a browser
-    /// keeps it with the unsaved lessons until the next visit.
-    rescue_folder: Option<PathBuf>,
-    seconds_since_rescue: f64,
+    /// The folder of the reports that students have not saved. None where nothing is to be written.
+    reports_folder: Option<PathBuf>,
+    has_warned_of_reports: bool,
     pub(crate) printing: Option<Printing>,
     /// The last handout or report that was saved.
     pub(crate) page: Option<PathBuf>,
@@ -61,31 +58,39 @@ impl Class {
         self.folder.as_deref().map(Draft::all_in).unwrap_or_default()
     }
 
-    /// The seconds after which a window that is standing still needs a frame, to write the draft.
+    /// The seconds after which a window that is standing still needs a frame, to write the draft or a report.
     pub(crate) fn wanted_frame(&self) -> Option<f32> {
-        self.writer.as_ref()?.waiting.map(|_| QUIET_TIME as f32)
+        let of_reports = self.notebooks.iter().find_map(|notebook| notebook.waiting);
+        of_reports.or_else(|| self.writer.as_ref()?.waiting).map(|_| QUIET_TIME as f32)
     }
 
-    /// Keeps unsaved lessons under this folder from now on, and offers the newest that is there.
+    /// Keeps unsaved lessons and reports under this folder from now on, and offers the newest lesson that is there.
     pub(super) fn keep_in(&mut self, folder: &Path) {
         self.folder = Some(folder.join("lessons"));
+        self.reports_folder = Some(folder.join("reports"));
         self.offer_the_newest();
     }
 
-    /// Gives the user the reports that a browser has kept from an earlier visit.
-    pub(super) fn hand_over_kept_reports(&self, documents: &Option<PathBuf>, messages: &mut Messages) -> Result<()> {
-        let folder = self.folder.as_ref().and_then(|_| shoal_folder(&self.folder));
-        for kept in folder.and_then(|folder| files::list(&folder).ok()).unwrap_or_default() {
-            let path = free_path(documents, &kept.file_stem().unwrap_or_default().to_string_lossy(), "html")?;
-            files::rename(&kept, &path)?;
+    /// Gives the user the reports that an earlier window or page has left.
+    pub(super) fn hand_over_reports(&self, documents: &Option<PathBuf>, messages: &mut Messages) -> Result<()> {
+        for kept in self.reports_folder.as_deref().map(kept_report::left_in).unwrap_or_default() {
+            let path = kept_report::hand_over(&kept, documents)?;
             messages.tell_saved(format!("Your answers from the last visit are in {}.", path.display()), &path);
+        }
+        Ok(())
+    }
+
+    /// As the window closes, saves each report that has unsaved words among the user's documents.
+    pub(super) fn rescue_reports(&mut self, documents: &Option<PathBuf>) -> Result<()> {
+        for notebook in self.notebooks.iter_mut().filter(|book| book.has_unsaved_words && self.folder.is_some()) {
+            notebook.save(&self.student, &free_path(documents, &notebook.report_name(), "html")?)?;
         }
         Ok(())
     }
 
     /// Whether a lesson has changes that are not written yet, or a student has typed words that are in no report of theirs.
     pub(super) fn has_unkept_work(&self) -> bool {
-        self.wanted_frame().is_some() || self.notebooks.iter().any(Notebook::awaits_saving)
+        self.wanted_frame().is_some() || self.notebooks.iter().any(|notebook| notebook.has_unsaved_words)
     }
 
     fn offer_the_newest(&mut self) {
@@ -95,14 +100,17 @@ impl Class {
     /// Writes all that is unsaved, since the window may be about to end.
     pub(super) fn write_now(&mut self, messages: &mut Messages) {
         self.write_draft(messages);
-        self.rescue_reports(messages);
+        self.keep_reports(messages);
     }
 
-    fn rescue_reports(&mut self, messages: &mut Messages) {
-        self.seconds_since_rescue = 0.0;
-        for notebook in self.notebooks.iter_mut().filter(|_| self.folder.is_some()) {
-            if let Err(error) = notebook.rescue(&self.student, &self.rescue_folder) {
-                messages.warn_until_dismissed(&error);
+    fn keep_reports(&mut self, messages: &mut Messages) {
+        for notebook in &mut self.notebooks {
+            if let Err(error) = notebook.keep(&self.student, self.reports_folder.as_deref())
+                && !std::mem::replace(&mut self.has_warned_of_reports, true)
+            {
+                messages.warn_until_dismissed(&failure!(
+                    "Your answers are not being kept, so save your report before you leave: {error}"
+                ));
             }
         }
     }
@@ -183,7 +191,10 @@ impl Session {
                     notebook.answer(run.number, answers);
                 }
             }
-            ClassRequest::Sign(name) => class.student = name,
+            ClassRequest::Sign(name) => {
+                class.student = name;
+                class.notebooks.iter_mut().for_each(Notebook::note_change);
+            }
             ClassRequest::Observe => {
                 class.notebook(open).map_or(Ok(()), |notebook| notebook.observe(&self.gpu, open))?;
                 self.workspace.messages.tell("This picture is now the step's picture in your report".to_owned());
@@ -285,9 +296,6 @@ impl Session {
         }
         notebook.lesson = lesson;
         notebook.save(&student, &path)?;
-        if !files::IS_THE_USERS_DISK {
-            notebook.discard_rescued_report();
-        }
         file_manager::deliver(&path)?;
         class.page = Some(path);
         Ok(())
@@ -296,11 +304,13 @@ impl Session {
     /// Does a frame's work on the draft, the notebooks and the handout. Returns whether another frame is needed at once.
     pub(super) fn follow_class(&mut self, elapsed: f64) -> bool {
         let class = &mut self.workspace.class;
-        let documents = &self.workspace.folders.documents;
-        class.rescue_folder = if files::IS_THE_USERS_DISK { documents.clone() } else { class.folder.clone() };
-        class.seconds_since_rescue += elapsed;
-        if !files::IS_THE_USERS_DISK && class.seconds_since_rescue > RESCUE_INTERVAL {
-            class.rescue_reports(&mut self.workspace.messages);
+        let mut is_report_due = false;
+        for waiting in class.notebooks.iter_mut().filter_map(|notebook| notebook.waiting.as_mut()) {
+            waiting.count(elapsed);
+            is_report_due |= waiting.is_due();
+        }
+        if is_report_due {
+            class.keep_reports(&mut self.workspace.messages);
         }
         if let Some(waiting) = class.writer.as_mut().and_then(|writer| writer.waiting.as_mut()) {
             waiting.count(elapsed);

@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use super::kept_report::KeptReport;
 use crate::Result;
 use crate::capture::{self, Extras, PictureReadback};
 use crate::gpu::Gpu;
-use crate::lesson::pages::{self, Answers, Entry, Observation, PICTURE_SIZE};
+use crate::lesson::pages::{self, Answers, Entry, Illustration, Observation, PICTURE_SIZE};
 use crate::lesson::{Finding, Lesson, Step};
 use crate::platform::files;
-use crate::platform::folders::free_path;
 use crate::playback::Playback;
 use crate::render::Viewport;
 use crate::session::open_scene::OpenScene;
+use crate::session::unsaved::Waiting;
 use crate::sims::Scale;
 use crate::words::rounded;
 
@@ -24,8 +25,9 @@ pub(crate) struct Notebook {
     pub(crate) entries: Vec<Entry>,
     /// Whether the student has typed something since the report was last saved.
     pub(super) has_unsaved_words: bool,
-    /// The report that was saved without asking, when the window closed or changed its device.
-    rescued_as: Option<PathBuf>,
+    /// Some while the kept report is out of date.
+    pub(super) waiting: Option<Waiting>,
+    kept: Option<KeptReport>,
     /// The pictures that are on their way from the GPU, each with the index of its step.
     pub(super) exposures: VecDeque<(usize, PictureReadback)>,
 }
@@ -33,7 +35,8 @@ pub(crate) struct Notebook {
 impl Notebook {
     pub(super) fn new(origin: PathBuf, lesson: Lesson) -> Self {
         let entries = vec![Entry::default(); lesson.steps.len()];
-        Self { origin, lesson, entries, has_unsaved_words: false, rescued_as: None, exposures: VecDeque::new() }
+        let exposures = VecDeque::new();
+        Self { origin, lesson, entries, has_unsaved_words: false, waiting: None, kept: None, exposures }
     }
 
     /// A lesson's file may have been edited since, and answers belong only to the questions that were asked.
@@ -52,6 +55,14 @@ impl Notebook {
         let earlier = std::mem::replace(&mut self.entries[number].answers, answers);
         let now = &self.entries[number].answers;
         self.has_unsaved_words |= earlier.prediction != now.prediction || earlier.notes != now.notes;
+        self.note_change();
+    }
+
+    /// Only a report with typed words is kept. A teacher who clicks through a lesson wants no file of it.
+    pub(super) fn note_change(&mut self) {
+        if self.has_unsaved_words {
+            self.waiting.get_or_insert_default().note_change();
+        }
     }
 
     /// Notes what the open lesson's step shows now. Its pictures arrive over the next frames.
@@ -86,36 +97,36 @@ impl Notebook {
                 break;
             };
             if let Some(seen) = &mut self.entries[number].seen {
-                seen.pictures.push(picture);
+                seen.pictures.push(Illustration::of(&picture)?);
             }
+            self.note_change();
         }
         Ok(())
     }
 
     pub(super) fn save(&mut self, student: &str, path: &Path) -> Result<()> {
         self.lesson.protect_from(path)?;
-        files::write_text(path, &pages::report(&self.lesson, student, &self.entries)?)?;
-        self.has_unsaved_words = false;
+        files::write_text(path, &pages::report(&self.lesson, student, &self.entries))?;
+        (self.has_unsaved_words, self.waiting) = (false, None);
+        if let Some(kept) = self.kept.take() {
+            kept.remove();
+        }
         Ok(())
     }
 
-    /// Saves the report under this folder, if it has words that would otherwise be lost.
-    pub(super) fn rescue(&mut self, student: &str, folder: &Option<PathBuf>) -> Result<()> {
-        if !self.has_unsaved_words {
-            return Ok(());
-        }
-        let new_path = || free_path(folder, &format!("{} report", self.lesson.title), "html");
-        let path = self.rescued_as.clone().map_or_else(new_path, Ok)?;
-        self.save(student, &path).map(|()| self.rescued_as = Some(path))
+    pub(super) fn report_name(&self) -> String {
+        format!("{} report", self.lesson.title)
     }
 
-    /// Whether the student has typed something that is in no report that they chose to save.
-    pub(super) fn awaits_saving(&self) -> bool {
-        self.has_unsaved_words || self.rescued_as.is_some()
-    }
-
-    pub(super) fn discard_rescued_report(&mut self) {
-        self.rescued_as.take().iter().for_each(|path| files::discard(path));
+    /// Brings the kept report in this folder up to date.
+    pub(super) fn keep(&mut self, student: &str, folder: Option<&Path>) -> Result<()> {
+        let (Some(_), Some(folder)) = (self.waiting.take(), folder) else { return Ok(()) };
+        let name = self.report_name();
+        let kept = match &mut self.kept {
+            Some(kept) => kept,
+            none => none.insert(KeptReport::create(folder, &name)?),
+        };
+        kept.write(&pages::report(&self.lesson, student, &self.entries))
     }
 }
 

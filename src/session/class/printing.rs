@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use crate::gpu::Gpu;
 use crate::lesson::Lesson;
-use crate::lesson::pages::{self, Handout, Observation, PICTURE_SIZE};
+use crate::lesson::pages::{self, Handout, Illustration, Observation, PICTURE_SIZE};
 use crate::platform::files;
 use crate::playback::{Goal, Playback};
 use crate::render::Viewport;
@@ -56,7 +56,7 @@ impl Printing {
                 return Ok(false);
             }
         }
-        files::write_text(&self.path, &pages::handout(&self.lesson, self.kind, &self.observations)?).map(|()| true)
+        files::write_text(&self.path, &pages::handout(&self.lesson, self.kind, &self.observations)).map(|()| true)
     }
 
     /// Does the next piece of work on the next step.
@@ -81,7 +81,7 @@ impl Printing {
             // Some colour scales depend on the measurements.
             run.measurements()?;
             let mut viewport = Viewport::new(gpu, PICTURE_SIZE, run.opening_camera())?;
-            pictures.push(capture::screenshot(gpu, run, &mut viewport, 0.0)?);
+            pictures.push(Illustration::of(&capture::screenshot(gpu, run, &mut viewport, 0.0)?)?);
         }
         let runs: Vec<&Playback> = self.runs.iter().collect();
         let findings = if end.is_some() { step.findings(&runs)? } else { Vec::new() };

@@ -186,6 +186,36 @@ fn hands_are_counted_and_a_students_answers_and_results_go_into_a_report() {
 }
 
 #[test]
+fn typed_answers_are_kept_within_a_second_and_are_handed_over_after_a_crash() {
+    let mut window = Window::open("count=5");
+    let (lesson, drafts) = (window.home.path().join("quiz.toml"), window.home.path().join("unsaved"));
+    window.harness.state_mut().session.keep_work_in(drafts.clone());
+    let step = "[[step]]\nsay = 'Look.'\nask = 'How many?'\nchoices = ['Few', 'All']\nuntil = 1";
+    std::fs::write(&lesson, format!("title = 'Quiz'\nscene = 'classic'\nset = {{ count = 10 }}\n{step}")).unwrap();
+    window.request(Request::Open(lesson));
+    window.click("My answers");
+    window.write_in("My prediction", "Most of them.");
+    assert!(window.session().workspace.class.wanted_frame().is_some_and(|seconds| seconds <= 1.0));
+    window.harness.state_mut().update(1.0, &mut window.renderer);
+    // Once there are words, a choice is kept with them.
+    window.click("B. All");
+    window.harness.state_mut().update(1.0, &mut window.renderer);
+    assert_eq!(window.session().workspace.class.wanted_frame(), None);
+
+    let mut second = Window::open("count=5");
+    second.harness.state_mut().session.keep_work_in(drafts.clone());
+    assert!(second.session().message().is_none(), "the report of a window that is still open was taken");
+
+    // This drops the notebook, as a crash would, with no time to finish.
+    window.harness.state_mut().session.workspace.class = Default::default();
+    second.harness.state_mut().session.keep_work_in(drafts.clone());
+    assert!(second.await_message().starts_with("Your answers from the last visit"));
+    let report = std::fs::read_to_string(second.home.path().join("Shoal/Quiz-report.html")).unwrap();
+    assert!(report.contains("B. All\nMost of them."));
+    assert_eq!(std::fs::read_dir(drafts.join("reports")).unwrap().count(), 0);
+}
+
+#[test]
 fn the_gallery_gives_a_lessons_level_and_length_and_finds_it_by_them() {
     let mut window = Window::open("count=5");
     window.click("Scenes and lessons");
