@@ -11,8 +11,8 @@ struct WaterSide {
 }
 
 fn central_upwind(axis: u32, left: Face, right: Face, surface_step: f32, is_smooth: bool) -> Flux {
-    // These two use other formulas.
-    if LAX_FRIEDRICHS || COUPLED {
+    // These use other formulas. Only waves with dispersion and oceans on a sphere have smooth faces.
+    if LAX_FRIEDRICHS || COUPLED || is_smooth {
         return original_central_upwind(axis, left, right, surface_step, is_smooth);
     }
     // Hydrostatic reconstruction: only the water that stands above the other side's bed can cross the face.
