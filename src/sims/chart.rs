@@ -16,8 +16,21 @@ pub(crate) struct Chart {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Curve {
     pub(crate) label: String,
+    /// What has been measured of the curve, such as its peak. Unlike the label, this may change in every frame.
+    pub(crate) figures: String,
     pub(crate) role: Role,
     pub(crate) points: Vec<[f64; 2]>,
+}
+
+impl Curve {
+    pub(crate) fn new(label: impl Into<String>, role: Role, points: Vec<[f64; 2]>) -> Self {
+        Self { label: label.into(), figures: String::new(), role, points }
+    }
+
+    /// What a legend says of the curve.
+    pub(crate) fn caption(&self) -> String {
+        if self.figures.is_empty() { self.label.clone() } else { format!("{}: {}", self.label, self.figures) }
+    }
 }
 
 /// What a curve stands for, which decides how it looks.

@@ -17,7 +17,7 @@ pub(crate) fn gather_charts(runs: &[&Playback]) -> Vec<Chart> {
         else {
             continue;
         };
-        for Curve { label, role, points } in twin.curves {
+        for Curve { label, figures, role, points } in twin.curves {
             let colour = match role {
                 Role::Computed(colour) => colour,
                 Role::Water => LEFT_WATER,
@@ -25,7 +25,12 @@ pub(crate) fn gather_charts(runs: &[&Playback]) -> Vec<Chart> {
                 _ => continue,
             };
             if !chart.curves.iter().any(|curve| curve.role == Role::Ground && curve.points == points) {
-                chart.curves.push(Curve { label: format!("{label}, left"), role: Role::Measured(colour), points });
+                chart.curves.push(Curve {
+                    label: format!("{label}, left"),
+                    figures,
+                    role: Role::Measured(colour),
+                    points,
+                });
             }
         }
         if twin.note != chart.note {
@@ -55,9 +60,9 @@ fn of_run(playback: &Playback) -> Vec<Chart> {
             charted.measured.iter().copied().filter(|point| (start..=end).contains(&point[0])).collect();
         if !measured.is_empty() {
             let label = format!("{}, measured", measure.label);
-            charts[index].curves.push(Curve { label, role: Role::Measured(charted.colour), points: measured });
+            charts[index].curves.push(Curve::new(label, Role::Measured(charted.colour), measured));
         }
-        charts[index].curves.push(Curve { label: measure.label, role: Role::Computed(charted.colour), points });
+        charts[index].curves.push(Curve::new(measure.label, Role::Computed(charted.colour), points));
     }
     let sections = playback.simulation().charts();
     let hidden = (sections.len() + charts.len()).saturating_sub(MOST_CHARTS);

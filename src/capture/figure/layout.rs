@@ -176,7 +176,7 @@ impl Layout {
         self.text(figure.axes[1].clone(), at, Align::Min);
         at.x += self.width_of(&figure.axes[1]) + em;
         for curve in figure.curves.iter().filter(|curve| !curve.label.is_empty() && curve.label != figure.title) {
-            let width = 2.0 * em + self.width_of(&curve.label);
+            let width = 2.0 * em + self.width_of(&curve.caption());
             if at.x + width > room.right() {
                 at = pos2(room.left(), at.y + row);
             }
@@ -186,7 +186,7 @@ impl Layout {
                 break;
             }
             self.curve(curve.role, vec![at, at + vec2(1.6 * em, 0.0)], None);
-            self.text(curve.label.clone(), at + vec2(2.0 * em, 0.0), Align::Min);
+            self.text(curve.caption(), at + vec2(2.0 * em, 0.0), Align::Min);
             at.x += width + em;
         }
         at.y + 0.5 * row

@@ -59,8 +59,7 @@ mod tests {
     use crate::sims::Role;
 
     fn figure(label: &str, points: &[[f64; 2]]) -> Figure {
-        let curves =
-            vec![Curve { label: label.to_owned(), role: Role::Computed([200, 0, 0]), points: points.to_vec() }];
+        let curves = vec![Curve::new(label, Role::Computed([200, 0, 0]), points.to_vec())];
         Figure {
             title: label.to_owned(),
             note: String::new(),

@@ -99,10 +99,8 @@ impl Coast {
     pub(super) fn section_charts(&self) -> Vec<Chart> {
         let chart = |(section, readings): &(PlacedSection, Vec<Reading>)| {
             let (stations, foot) = (self.along(section, readings), f64::from(self.setup.dune_foot()));
-            let curve = |label: &str, role, height: fn(&[f64; 5]) -> f64| Curve {
-                label: label.to_owned(),
-                role,
-                points: stations.iter().map(|station| [station[0], height(station)]).collect(),
+            let curve = |label: &str, role, height: fn(&[f64; 5]) -> f64| {
+                Curve::new(label, role, stations.iter().map(|station| [station[0], height(station)]).collect())
             };
             let spacing = section.ends[0].distance(section.ends[1]) / stations.len() as f64;
             let lost: f64 = stations.iter().map(|[_, first, bed, ..]| first.max(foot) - bed.max(foot)).sum();

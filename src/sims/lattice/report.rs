@@ -222,11 +222,7 @@ impl Lattice {
         let point = |(cell, velocity): (usize, &glam::Vec3)| {
             [(cell as f64 + 0.5) / velocities.len() as f64, f64::from(velocity[part]) / unit]
         };
-        Curve {
-            label: "Shoal".into(),
-            role: Role::Computed(distinct_colour(0)),
-            points: velocities.iter().enumerate().map(point).collect(),
-        }
+        Curve::new("Shoal", Role::Computed(distinct_colour(0)), velocities.iter().enumerate().map(point).collect())
     }
 
     fn cavity_charts(&self) -> Vec<Chart> {
@@ -236,11 +232,7 @@ impl Lattice {
             ("Up the middle", ["Height", "Speed along x"], 0),
         ];
         let chart = |(line, (title, axes, part)): (usize, (&str, _, _))| {
-            let theirs = known.as_ref().map(|known| Curve {
-                label: "Ghia et al.".into(),
-                role: Role::Points,
-                points: known[line].clone(),
-            });
+            let theirs = known.as_ref().map(|known| Curve::new("Ghia et al.", Role::Points, known[line].clone()));
             let note = if known.is_some() { "" } else { "Published for Re 100, 400, 1,000" };
             let curves =
                 std::iter::once(self.profile(line, part, self.setup.speed.unwrap_or(1.0))).chain(theirs).collect();
@@ -271,7 +263,7 @@ impl Lattice {
         Chart {
             title: "Up the middle".into(),
             axes: ["Height", "Speed (cells a step)"],
-            curves: vec![ours, Curve { label: "Exact, once steady".into(), role: Role::Reference, points: exact }],
+            curves: vec![ours, Curve::new("Exact, once steady", Role::Reference, exact)],
             note: if error.is_finite() { format!("Error {:.2}%", 100.0 * error) } else { String::new() },
         }
     }
@@ -279,16 +271,9 @@ impl Lattice {
 
 fn against_time(title: &'static str, colour: usize, points: Vec<[f64; 2]>, known: Option<(&str, f64)>) -> Chart {
     let ends = points.first().into_iter().chain(points.last());
-    let level = known.map(|(label, value)| Curve {
-        label: label.into(),
-        role: Role::Reference,
-        points: ends.map(|end| [end[0], value]).collect(),
-    });
+    let level =
+        known.map(|(label, value)| Curve::new(label, Role::Reference, ends.map(|end| [end[0], value]).collect()));
     let note = points.last().map(|point| rounded(point[1])).unwrap_or_default();
-    let ours = Curve {
-        label: if known.is_some() { "Shoal".into() } else { String::new() },
-        role: Role::Computed(distinct_colour(colour)),
-        points,
-    };
+    let ours = Curve::new(if known.is_some() { "Shoal" } else { "" }, Role::Computed(distinct_colour(colour)), points);
     Chart { title: title.into(), axes: ["Steps", ""], curves: std::iter::once(ours).chain(level).collect(), note }
 }

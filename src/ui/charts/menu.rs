@@ -24,7 +24,7 @@ impl ChartData {
     pub(in crate::ui) fn show_menu(&self, ui: &mut Ui) {
         let curve = |Trace { label, colour, points, is_joined }: &Trace| {
             let role = if *is_joined { Role::Computed([colour.r(), colour.g(), colour.b()]) } else { Role::Points };
-            Curve { label: label.clone(), role, points: points.clone() }
+            Curve::new(label, role, points.clone())
         };
         self.show_menu_of(ui, || Figure {
             title: self.axes[1].name.clone(),

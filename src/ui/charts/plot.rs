@@ -22,7 +22,8 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart, scen
     let menu_button = heading(ui, &title, &note);
     let curves = ui.horizontal_wrapped(|ui| legend(ui, id, axes[1], curves)).inner;
     let roles: Vec<Role> = curves.iter().map(|curve| curve.role).collect();
-    let trace = |Curve { label, role, points }| Trace {
+    let figures: Vec<String> = curves.iter().map(|curve| curve.figures.clone()).collect();
+    let trace = |Curve { label, role, points, .. }| Trace {
         label,
         colour: colour_of(ui, role),
         points,
@@ -53,9 +54,11 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart, scen
 
     read_under_pointer(ui, id, &data, response, &shown.transform);
     let figure = || {
-        let curve =
-            |(trace, &role): (&Trace, _)| Curve { label: trace.label.clone(), role, points: trace.points.clone() };
-        let curves = data.traces.iter().zip(&roles).map(curve).collect();
+        let curve = |((trace, &role), figures): ((&Trace, _), &String)| Curve {
+            figures: figures.clone(),
+            ..Curve::new(&trace.label, role, trace.points.clone())
+        };
+        let curves = data.traces.iter().zip(&roles).zip(&figures).map(curve).collect();
         Figure::from(Chart { title: title.clone(), axes, curves, note: note.clone() })
     };
     response.context_menu(|ui| data.show_menu_of(ui, figure));
@@ -124,8 +127,7 @@ fn legend(ui: &mut Ui, chart: egui::Id, axis: &str, mut curves: Vec<Curve>) -> V
         ui.add_space(theme::GAP);
     }
     curves.retain(|curve| {
-        // After a colon, a label may have figures that keep changing.
-        let id = chart.with(("hidden curve", curve.label.split(": ").next()));
+        let id = chart.with(("hidden curve", &curve.label));
         let is_shown = !ui.data(|data| data.get_temp(id)).unwrap_or(false);
         if !curve.label.is_empty() && legend_entry(ui, curve, is_shown).clicked() {
             ui.data_mut(|data| data.insert_temp(id, is_shown));
@@ -136,11 +138,12 @@ fn legend(ui: &mut Ui, chart: egui::Id, axis: &str, mut curves: Vec<Curve>) -> V
 }
 
 fn legend_entry(ui: &mut Ui, curve: &Curve, is_shown: bool) -> egui::Response {
-    let words = RichText::new(ordered(&curve.label)).font(fonts::regular(fonts::SMALL)).color(Color32::PLACEHOLDER);
+    let caption = curve.caption();
+    let words = RichText::new(ordered(&caption)).font(fonts::regular(fonts::SMALL)).color(Color32::PLACEHOLDER);
     let (cut, room) = (Some(egui::TextWrapMode::Truncate), ui.max_rect().width() - 32.0);
     let words = egui::WidgetText::from(words).into_galley(ui, cut, room, egui::TextStyle::Small);
     let (place, response) = ui.allocate_exact_size(vec2(words.size().x + 32.0, 20.0), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(accesskit::Role::CheckBox, true, is_shown, &curve.label));
+    response.widget_info(|| WidgetInfo::selected(accesskit::Role::CheckBox, true, is_shown, &caption));
     let strength = if is_shown { 1.0 } else { 0.35 };
     let ink = buttons::paint_background(ui, &response, false).gamma_multiply(strength);
     let (painter, colour) = (ui.painter(), colour_of(ui, curve.role).gamma_multiply(strength));
@@ -150,7 +153,7 @@ fn legend_entry(ui: &mut Ui, curve: &Curve, is_shown: bool) -> egui::Response {
         Role::Reference | Role::Measured(_) => painter.extend(Shape::dashed_line(&sample, (2.5, colour), 4.0, 3.0)),
         Role::Ground | Role::Water | Role::Computed(_) => _ = painter.line_segment(sample, (4.0, colour)),
     }
-    let whole = if words.elided { format!("{}\n", ordered(&curve.label)) } else { String::new() };
+    let whole = if words.elided { format!("{}\n", ordered(&caption)) } else { String::new() };
     painter.galley(place.left_center() + vec2(27.0, -0.5 * words.size().y), words, ink);
     response.on_hover_text(format!("{whole}Click to hide or show this curve."))
 }

@@ -149,11 +149,12 @@ impl PlacedGauge {
         let chart = charts.iter_mut().find(|chart| chart.axes == axes);
         let (Some(chart), Some(spectrum)) = (chart, self.record.spectrum()) else { return };
         let brief = |number: f64| tidy(number, 0.01 * number);
-        let mut label = format!("{}: peak period {} s", self.name, brief(spectrum.peak_frequency.recip()));
+        let mut figures = format!("peak period {} s", brief(spectrum.peak_frequency.recip()));
         if matches!(self.keys.records, Quantity::Level | Quantity::Depth) {
-            label += &format!(", Hs {} m", brief(4.0 * spectrum.variance.sqrt()));
+            figures += &format!(", Hs {} m", brief(4.0 * spectrum.variance.sqrt()));
         }
-        chart.curves.push(Curve { label, role: Role::Computed(self.colour), points: spectrum.density.clone() });
+        let (label, role) = (self.name.clone(), Role::Computed(self.colour));
+        chart.curves.push(Curve { label, figures, role, points: spectrum.density.clone() });
     }
 
     /// Returns the gauge's value in a reading, and remembers it for the pin and the spectrum.

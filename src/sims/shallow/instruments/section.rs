@@ -62,7 +62,7 @@ impl PlacedSection {
     pub(crate) fn surface(&self, label: &str, role: Role, bed: &[f32], depths: impl IntoIterator<Item = f64>) -> Curve {
         let points =
             self.stations.iter().zip(depths).map(|(&(along, cell), depth)| [along, f64::from(bed[cell]) + depth]);
-        Curve { label: label.to_owned(), role, points: points.collect() }
+        Curve::new(label, role, points.collect())
     }
 
     pub(crate) fn chart(&self, bed: &[f32], depths: &[f64]) -> Chart {

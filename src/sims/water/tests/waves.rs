@@ -94,7 +94,11 @@ fn a_gauge_shows_the_period_and_the_height_of_the_waves() {
     assert!((height / 0.02 - 1.0).abs() < 0.05, "{height}");
     let spectrum = water.simulation().charts().remove(0).curves.remove(0);
     let peak = spectrum.points.iter().max_by(|one, other| one[1].total_cmp(&other[1])).unwrap();
-    assert!((peak[0] - 0.25).abs() < 0.002 && spectrum.label.starts_with("g1: peak period 4"), "{}", spectrum.label);
+    assert!(
+        (peak[0] - 0.25).abs() < 0.002 && spectrum.caption().starts_with("g1: peak period 4"),
+        "{}",
+        spectrum.caption()
+    );
 }
 
 #[test]
