@@ -12,7 +12,7 @@ use crate::gpu::Gpu;
 use crate::playback::Playback;
 use crate::render::scripts::system_font;
 use crate::render::{
-    Annotation, Camera, Canvas, Compass, Lettering, Measurement, PICTURE_FORMAT, Spot, UiRenderer, Viewport,
+    Annotation, Camera, Canvas, Compass, Lettering, Mark, Measurement, PICTURE_FORMAT, Spot, UiRenderer, Viewport,
     new_context,
 };
 
@@ -98,12 +98,14 @@ impl Annotator {
                 );
                 paint_in_a_row(ui.painter(), &charts, whole.with_min_y(picture.bottom()));
             }
-            playback.simulation().marks().iter().for_each(|mark| mark.paint(painter, picture, camera));
+            Mark::paint_all(&playback.simulation().marks(), painter, picture, camera);
             playback.simulation().legend().iter().for_each(|legend| legend.paint(painter, picture));
             if let Some(compass) = playback.simulation().compass(&Compass::middle_ray(camera)) {
                 compass.paint(painter, picture, picture, camera);
             }
-            extras.ruler.iter().for_each(|ruler| ruler.paint(painter, picture, camera, &family));
+            if let Some(ruler) = &extras.ruler {
+                ruler.paint(&playback.simulation().line_between(ruler.ends), painter, picture, camera, &family);
+            }
             let canvas = Canvas::new(picture, camera);
             extras.annotations.iter().for_each(|annotation| canvas.paint(painter, annotation, &family));
             extras.pointer.iter().for_each(|&(spot, is_pressed)| canvas.paint_pointer(painter, spot, is_pressed));

@@ -1,10 +1,13 @@
 //! Pins and lines that point things out in a picture. They are painted over it, so nothing hides them.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::{Vec2, Vec3};
 
 use super::Camera;
 use super::scripts::ordered;
+
+/// How often a pin may grow by half a letter's height to free its label. Further off, the label would seem to be another pin's.
+const MOST_LENGTHENINGS: u8 = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mark {
@@ -21,59 +24,90 @@ impl Mark {
         Self { points, label: String::new(), colour: [255; 3] }
     }
 
-    /// Paints the mark, scaled with the picture.
-    pub(crate) fn paint(&self, painter: &Painter, picture: Rect, camera: &Camera) {
+    /// Paints the marks, scaled with the picture. A label that would cover an earlier one moves up or down until it is free.
+    pub(crate) fn paint_all(marks: &[Self], painter: &Painter, picture: Rect, camera: &Camera) {
         let em = (picture.height() / 46.0).clamp(12.0, 80.0).round();
-        let (colour, shade) =
-            (Color32::from_rgb(self.colour[0], self.colour[1], self.colour[2]), Color32::from_black_alpha(190));
+        let shade = Color32::from_black_alpha(190);
         let project = |point: &Vec3| {
             let pixel = camera.project(*point, Vec2::new(picture.width(), picture.height()))?;
             Some(picture.min + vec2(pixel.x, pixel.y))
         };
-        let stroke = |line: Vec<Pos2>| {
-            painter.add(Shape::line(line.clone(), Stroke::new(0.28 * em, shade.gamma_multiply(0.6))));
-            painter.add(Shape::line(line, Stroke::new(0.14 * em, colour)));
-        };
-        let projected: Vec<Option<Pos2>> = self.points.iter().map(project).collect();
-        projected.split(Option::is_none).for_each(|seen| stroke(seen.iter().flatten().copied().collect()));
+        let (mut cards, mut texts) = (Vec::new(), Vec::new());
+        for mark in marks {
+            let colour = Color32::from_rgb(mark.colour[0], mark.colour[1], mark.colour[2]);
+            let stroke = |line: Vec<Pos2>| {
+                painter.add(Shape::line(line.clone(), Stroke::new(0.28 * em, shade.gamma_multiply(0.6))));
+                painter.add(Shape::line(line, Stroke::new(0.14 * em, colour)));
+            };
+            let projected: Vec<Option<Pos2>> = mark.points.iter().map(project).collect();
+            projected.split(Option::is_none).for_each(|seen| stroke(seen.iter().flatten().copied().collect()));
 
-        let in_sight = projected.into_iter().flatten().find(|point| picture.contains(*point));
-        let Some(foot) = in_sight.filter(|_| !self.label.is_empty()) else { return };
-        let head = foot - vec2(0.0, 1.5 * em);
-        stroke(vec![foot, head]);
-        painter.circle(foot, 0.24 * em, colour, Stroke::new(0.08 * em, shade));
-        let ink = colour.lerp_to_gamma(Color32::WHITE, 0.3);
-        let text = painter.layout_no_wrap(ordered(&self.label), FontId::proportional(em), ink);
-        let card = Align2::CENTER_BOTTOM.anchor_size(head, text.size() + vec2(0.8 * em, 0.3 * em));
-        let card = card.translate((picture.min - card.min).max(egui::Vec2::ZERO));
-        let card = card.translate((picture.max - card.max).min(egui::Vec2::ZERO));
-        painter.rect_filled(card, 0.35 * em, Color32::from_black_alpha(215));
-        // The font is too light to be read from the back of a room, so it is printed twice.
-        let corner = card.center() - 0.5 * text.size();
-        painter.galley(corner, text.clone(), ink);
-        painter.galley(corner, text, ink);
+            let in_sight = projected.into_iter().flatten().find(|point| picture.contains(*point));
+            let Some(foot) = in_sight.filter(|_| !mark.label.is_empty()) else { continue };
+            let ink = colour.lerp_to_gamma(Color32::WHITE, 0.3);
+            let text = painter.layout_no_wrap(ordered(&mark.label), FontId::proportional(em), ink);
+            let card = free_card(foot, text.size() + vec2(0.8 * em, 0.3 * em), em, picture, &cards);
+            stroke(vec![foot, Pos2::new(foot.x, card.y_range().clamp(foot.y))]);
+            painter.circle(foot, 0.24 * em, colour, Stroke::new(0.08 * em, shade));
+            cards.push(card);
+            texts.push((text, ink));
+        }
+        for (card, (text, ink)) in cards.into_iter().zip(texts) {
+            painter.rect_filled(card, 0.35 * em, Color32::from_black_alpha(215));
+            // The font is too light to be read from the back of a room, so it is printed twice.
+            let corner = card.center() - 0.5 * text.size();
+            painter.galley(corner, text.clone(), ink);
+            painter.galley(corner, text, ink);
+        }
     }
+}
+
+/// The place of a pin's label within the picture: the nearest above or below its foot that no other label has taken.
+fn free_card(foot: Pos2, size: egui::Vec2, em: f32, picture: Rect, taken: &[Rect]) -> Rect {
+    let card_at = |rise: f32| {
+        let card = Rect::from_center_size(foot - vec2(0.0, rise), size);
+        let card = card.translate((picture.min - card.min).max(egui::Vec2::ZERO));
+        card.translate((picture.max - card.max).min(egui::Vec2::ZERO))
+    };
+    let rise = |lengthening: u8| 1.5 * em + 0.5 * size.y + 0.5 * em * f32::from(lengthening);
+    let mut cards = (0..=MOST_LENGTHENINGS).map(rise).flat_map(|rise| [rise, -rise]).map(card_at);
+    cards.find(|card| !taken.iter().any(|other| other.expand(0.1 * em).intersects(*card))).unwrap_or(card_at(rise(0)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const PICTURE: Rect = Rect::from_min_max(Pos2::new(300.0, 50.0), Pos2::new(500.0, 200.0));
+    const CAMERA: Camera = Camera { centre: Vec3::ZERO, yaw: 0.4, pitch: 0.5, distance: 10.0, aspect: 1.0 };
+
+    fn cards_of(marks: &[Mark]) -> Vec<Rect> {
+        let paint = |ui: &mut egui::Ui| Mark::paint_all(marks, ui.painter(), PICTURE, &CAMERA);
+        let mut output = egui::Context::default().run_ui(Default::default(), paint);
+        output.textures_delta.clear();
+        let card = |shape: &Shape| if let Shape::Rect(card) = shape { Some(card.rect) } else { None };
+        output.shapes.iter().filter_map(|clipped| card(&clipped.shape)).collect()
+    }
+
     #[test]
     fn a_line_that_starts_out_of_sight_keeps_its_whole_label() {
-        let (picture, camera) = (
-            Rect::from_min_size(Pos2::new(300.0, 50.0), vec2(200.0, 150.0)),
-            Camera { centre: Vec3::ZERO, yaw: 0.4, pitch: 0.5, distance: 10.0, aspect: 1.0 },
-        );
         for along in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z] {
-            let points =
-                (0..=200_u8).rev().map(|step| camera.centre + 0.01 * f32::from(step) * camera.distance * along);
-            let mark = Mark { points: points.collect(), label: "A long profile".into(), colour: [255; 3] };
-            let mut output =
-                egui::Context::default().run_ui(Default::default(), |ui| mark.paint(ui.painter(), picture, &camera));
-            output.textures_delta.clear();
-            let label = output.shapes.iter().find(|clipped| matches!(clipped.shape, Shape::Text(_))).unwrap();
-            assert!(picture.contains_rect(label.shape.visual_bounding_rect()), "along {along}");
+            let points = (0..=200_u8).rev().map(|step| 0.01 * f32::from(step) * CAMERA.distance * along);
+            let cards = cards_of(&[Mark { label: "A long profile".into(), ..Mark::line(points.collect()) }]);
+            assert!(PICTURE.contains_rect(cards[0]), "along {along}");
+        }
+    }
+
+    #[test]
+    fn the_labels_of_pins_that_stand_close_together_do_not_overlap() {
+        let pin = |x: f32| Mark { label: "A buoy".into(), ..Mark::line(vec![x * Vec3::X]) };
+        let cards = cards_of(&[0.0, 0.1, 0.2, -0.1].map(pin));
+        assert_eq!(cards.len(), 4);
+        for (index, card) in cards.iter().enumerate() {
+            assert!(
+                PICTURE.contains_rect(*card) && cards[..index].iter().all(|other| !other.intersects(*card)),
+                "{cards:?}"
+            );
         }
     }
 }

@@ -248,6 +248,11 @@ pub(crate) trait Drawing {
         from.distance(to).into()
     }
 
+    /// Where a ruler between two points that [`Self::under`] gave is drawn now. A point that is hidden is `None`.
+    fn line_between(&self, ends: [[glam::Vec3; 2]; 2]) -> Vec<Option<glam::Vec3>> {
+        ends.map(|[drawn, _]| Some(drawn)).into()
+    }
+
     /// Whether the world is drawn as a globe, which a drag turns in place of the camera.
     fn is_globe(&self) -> bool {
         false

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use super::pointer::stroke;
 use super::state::PanelContext;
 use crate::playback::Playback;
-use crate::render::{Camera, Ray};
+use crate::render::{Camera, Mark, Ray};
 use crate::scene::Edit;
 use crate::session::Request;
 use crate::sims::{Drag, Figure, Grip, NewValues, Thing};
@@ -202,7 +202,7 @@ pub(super) fn paint(painter: &Painter, cx: &mut PanelContext<'_>, pane: &Pane) {
     }
     let Some(figure) = playback.simulation().figure(&edit, &pane.camera) else {
         let marks = playback.simulation().edit_marks(&edit);
-        return marks.iter().for_each(|mark| mark.paint(painter, pane.place, &pane.camera));
+        return Mark::paint_all(&marks, painter, pane.place, &pane.camera);
     };
     paint_outline(painter, pane.outline(&figure), COLOUR);
     let extent = Rect::from_points(&pane.outline(&figure)).size().max_elem();

@@ -19,7 +19,7 @@ pub(super) struct Ruler {
 impl Ruler {
     pub(super) fn measurement(&self, unit: &str) -> Option<Measurement> {
         let label = format!("{} {unit}", rounded(self.length?)).trim_end().to_owned();
-        Some(Measurement { ends: self.ends?.map(|[drawn, _]| drawn), label })
+        Some(Measurement { ends: self.ends?, label })
     }
 }
 

@@ -8,7 +8,7 @@ use super::shortcuts::{self, Action};
 use super::state::PanelContext;
 use super::widgets::WHOLE;
 use super::{cards, charts, fonts, pen, pointer, theme, workshop};
-use crate::render::Compass;
+use crate::render::{Compass, Mark};
 
 /// The space between two panes, in points.
 const GAP: f32 = 4.0;
@@ -71,7 +71,7 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, tab_heigh
         .filter(|_| !is_controlled)
         .map_or(cx.session.playback(), |other| &other.playback);
     painter.image(cx.pictures[usize::from(!is_controlled)], place, WHOLE, Color32::WHITE);
-    run.simulation().marks().iter().for_each(|mark| mark.paint(&painter, place, camera));
+    Mark::paint_all(&run.simulation().marks(), &painter, place, camera);
     if is_controlled && !cx.state.workshop.hides_marks {
         workshop::paint_marks(&painter, &cx.session.workspace.workshop, place, camera);
     }
@@ -87,7 +87,7 @@ fn paint_pane(ui: &Ui, cx: &PanelContext<'_>, place: Rect, free: Rect, tab_heigh
         compass.paint(&painter, place, place.intersect(free.with_max_y(free.bottom() - tab_height)), camera);
     }
     if let Some(ruler) = cx.state.ruler.measurement(run.entry.units[0]) {
-        ruler.paint(&painter, place, camera, &pen::font_family());
+        ruler.paint(&run.simulation().line_between(ruler.ends), &painter, place, camera, &pen::font_family());
     }
 }
 
@@ -97,6 +97,6 @@ fn paint_pointing(ui: &Ui, cx: &mut PanelContext<'_>, place: Rect) {
     handling::paint(&painter, cx, &Pane { place, camera });
     let aim = cx.state.tool.zip(cx.state.tool_ray);
     if let Some(outline) = aim.and_then(|(tool, ray)| cx.session.playback().simulation().tool_outline(tool, &ray)) {
-        outline.paint(&painter, place, &camera);
+        Mark::paint_all(&[outline], &painter, place, &camera);
     }
 }

@@ -312,6 +312,10 @@ impl Drawing for Coast {
         self.world.under(ray)
     }
 
+    fn line_between(&self, ends: [[glam::Vec3; 2]; 2]) -> Vec<Option<glam::Vec3>> {
+        self.world.line_between(ends)
+    }
+
     fn values_under(&mut self, ray: &Ray) -> Result<Option<PointValues>> {
         self.world.values_under(ray, self.model.bindings())
     }

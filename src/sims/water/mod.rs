@@ -286,6 +286,10 @@ impl Drawing for Water {
         self.world.edited.grid.distance(from.truncate().as_dvec2(), to.truncate().as_dvec2())
     }
 
+    fn line_between(&self, ends: [[glam::Vec3; 2]; 2]) -> Vec<Option<glam::Vec3>> {
+        self.world.line_between(ends)
+    }
+
     fn is_globe(&self) -> bool {
         self.world.globe().is_some()
     }

@@ -20,6 +20,7 @@ use crate::sims::shallow::terrain::grid::Grid;
 pub(super) const WHOLE_GLOBE: f32 = 0.79;
 /// The camera faces no latitude beyond this, in radians.
 const NEAR_POLE: f64 = 1.55;
+const PIECES_OF_AN_ARC: u8 = 64;
 
 shader_struct! {
     struct GlobeLook {
@@ -68,7 +69,19 @@ impl Globe {
     }
 
     pub(crate) fn drawn(&self, place: DVec2) -> Vec3 {
-        (self.centre + EARTH_RADIUS * (self.turn.transpose() * outward(self.grid.angles(place)))).as_vec3()
+        self.surface_towards(outward(self.grid.angles(place)))
+    }
+
+    /// The point of the surface in a direction of the earth's own axes.
+    fn surface_towards(&self, direction: DVec3) -> Vec3 {
+        (self.centre + EARTH_RADIUS * (self.turn.transpose() * direction)).as_vec3()
+    }
+
+    /// The shortest way between two places, with `None` for each point that is on the far side.
+    pub(crate) fn great_circle(&self, places: [DVec2; 2]) -> Vec<Option<Vec3>> {
+        let [from, to] = places.map(|place| outward(self.grid.angles(place)));
+        let point = |piece: u8| self.surface_towards(from.slerp(to, f64::from(piece) / f64::from(PIECES_OF_AN_ARC)));
+        (0..=PIECES_OF_AN_ARC).map(point).map(|point| self.shows(point).then_some(point)).collect()
     }
 
     /// Whether a point of the surface is on the side that the camera sees.

@@ -20,6 +20,15 @@ impl World {
         Some([context.drawn(&self.edited.bed, place), place.as_vec2().extend(0.0)])
     }
 
+    /// Does the work of `Drawing::line_between`. The view may have changed since the ends were placed.
+    pub(crate) fn line_between(&self, ends: [[Vec3; 2]; 2]) -> Vec<Option<Vec3>> {
+        let (context, places) = (self.tool_context(), ends.map(|[_, place]| place.truncate().as_dvec2()));
+        match &context.globe {
+            Some(globe) => globe.great_circle(places),
+            None => places.map(|place| Some(context.drawn(&self.edited.bed, place))).into(),
+        }
+    }
+
     /// Does the work of `Drawing::locate`.
     pub(crate) fn locate(&self, cells: &[u32]) -> Vec<Vec3> {
         let (context, grid) = (self.tool_context(), &self.edited.grid);

@@ -83,4 +83,15 @@ fn a_gauge_goes_where_the_pointer_meets_the_globe_and_its_pin_stands_there() {
     let great_circle = 6_371_000.0 * (a.sin() * b.sin() + a.cos() * b.cos() * apart.cos()).acos();
     let measured = water.simulation().distance(ends[0], ends[1]);
     assert!((measured / great_circle - 1.0).abs() < 3e-3, "{measured} against {great_circle}");
+
+    // A ruler that ends at the gauge is as long as it says, and stays on the gauge when the globe turns.
+    let ends = [0.5 * size, pixel].map(|pixel| water.simulation().under(&camera.ray(pixel, size)).unwrap());
+    let turned = crate::render::Camera { centre: camera.centre + 2e6 * glam::Vec3::X, ..camera };
+    let mut viewport = crate::render::Viewport::new(&portable_gpu(), [40, 30], turned).unwrap();
+    crate::capture::screenshot(&portable_gpu(), &mut water, &mut viewport, 0.0).unwrap();
+    let line: Vec<_> = water.simulation().line_between(ends).into_iter().flatten().collect();
+    let length: f32 = line.windows(2).map(|piece| piece[0].distance(piece[1])).sum();
+    assert!((f64::from(length) / measured - 1.0).abs() < 1e-3, "{length} against {measured}");
+    let end = line[line.len() - 1];
+    assert!(end.distance(ends[1][0]) > 1e5 && end.distance(water.simulation().marks()[0].points[0]) < 1e4, "{end}");
 }
