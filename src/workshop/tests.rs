@@ -190,6 +190,22 @@ fn a_race_times_each_pass_of_both_versions_from_the_same_state() {
 }
 
 #[test]
+fn the_model_answer_for_the_flux_damps_dispersive_waves_no_more_than_shoals_own_flux() {
+    let exercise = exercises().find(|exercise| exercise.name == "water-flux").unwrap();
+    let answer = format!("{}\n// Edited.", exercise.model_answer());
+    let gpus = [portable_gpu(), portable_gpu().with_shaders(library_for(exercise, None, &answer))];
+    let [own, of_answer] = gpus.map(|gpu| {
+        let mut scene = Scene::open("pond").unwrap();
+        scene.set_all([("terrain.resolution", "96")]).unwrap();
+        let mut pond = Playback::new(&gpu, scene).unwrap();
+        pond.advance_to(1.0).unwrap();
+        pond.field("depth").unwrap().values
+    });
+    let worst = own.iter().zip(&of_answer).map(|(own, of_answer)| (own - of_answer).abs()).fold(0.0, f32::max);
+    assert!(worst < 1e-5, "the depths differ by {worst} m");
+}
+
+#[test]
 fn every_scene_and_key_that_the_workshop_offers_exists() {
     for exercise in exercises() {
         let (name, keys) = exercise.shown_scene();

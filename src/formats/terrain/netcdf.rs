@@ -54,6 +54,12 @@ pub(super) fn is_netcdf(start: &[u8]) -> bool {
 }
 
 fn unreadable(cause: impl Display) -> Error {
+    // The crate counts the bytes of a variable that is not in chunks in a `usize`, which in a browser has 32 bits.
+    if usize::BITS < 64 && cause.to_string().contains("exceeds platform usize") {
+        return bad_input!(
+            "this NetCDF file is too large for a browser. Download a smaller region, or use the desktop app"
+        );
+    }
     bad_input!(
         "this NetCDF file is damaged, or of a kind that cannot be read ({cause}). Download it again, or convert it to GeoTIFF"
     )
@@ -67,7 +73,9 @@ fn open_file(files: &dyn Files, path: &Path) -> Result<NcFile> {
         if start.saturating_add(count as u64) > length {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
-        let (mut stream, mut bytes) = (stream.lock().unwrap_or_else(PoisonError::into_inner), vec![0; count]);
+        let (mut stream, mut bytes) = (stream.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
+        bytes.try_reserve_exact(count).map_err(io::Error::from)?;
+        bytes.resize(count, 0);
         let (reader, position) = &mut *stream;
         match position.take() {
             Some(position) => reader.seek_relative(start as i64 - position as i64)?,

@@ -11,8 +11,9 @@ impl Terrain {
         }
         let heights = resample(&self.heights, self.size, size).into_iter().map(|height| height as f32).collect();
         let [columns, rows] = [0, 1].map(|axis| {
-            let (old, new) = (self.size[axis] as usize, size[axis] as usize);
-            (0..new).map(move |cell| (2 * cell + 1) * old / (2 * new))
+            // In a browser, this product could overflow a `usize`.
+            let (old, new) = (u64::from(self.size[axis]), u64::from(size[axis]));
+            (0..new).map(move |cell| ((2 * cell + 1) * old / (2 * new)) as usize)
         });
         let middles = rows.flat_map(|y| columns.clone().map(move |x| y * self.size[0] as usize + x));
         let gaps = middles.map_while(|cell| self.gaps.get(cell).copied()).collect();
