@@ -12,8 +12,6 @@ pub(crate) use super::system::disk::{IS_THE_USERS_DISK, TempDir, absolute};
 use crate::error::{bad_input, failure};
 use crate::{Error, Result};
 
-/// The most bytes in a data file. The largest grid that Shoal can read fits in this size, even as text.
-const LARGEST_DATA: u64 = 4 << 30;
 /// The most bytes in a text file. Scenes, lessons and results are seldom a thousandth of this size.
 const LARGEST_TEXT: u64 = 64 << 20;
 /// The bytes at the start of a file that are enough to tell its format and to read its header.
@@ -51,7 +49,7 @@ pub(crate) trait Files {
 
     /// Reads a data file, such as a terrain.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        read_within(self, path, LARGEST_DATA, "Crop or coarsen it")
+        read_within(self, path, disk::LARGEST_DATA, disk::CURE_FOR_SIZE)
     }
 
     /// Reads a file that people write or read, such as a scene. A byte-order mark decides the encoding.
@@ -273,6 +271,12 @@ pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result
 
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<()> {
     write(path, |out| out.write_all(text.as_bytes()))
+}
+
+/// Writes work that must outlast the window. It is an error if the file will last only as long as a browser's page.
+pub(crate) fn keep_text(path: &Path, text: &str) -> Result<()> {
+    write_text(path, text)?;
+    disk::storage_fault().map_or(Ok(()), |fault| Err(bad_input!("the browser stores nothing for this site: {fault}")))
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {

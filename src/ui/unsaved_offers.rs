@@ -6,8 +6,8 @@ use super::theme;
 use crate::render::scripts::ordered;
 use crate::session::{Change, Draft, Request, Session};
 
-/// Such as "Edits to Dam break, 5 minutes ago".
-fn describe(draft: &Draft) -> String {
+/// What the work is and how old it is, such as "Edits to Dam break" and "5 minutes ago".
+fn describe(draft: &Draft) -> [String; 2] {
     let kind = match draft.heading.change {
         Change::Settings => "Settings for",
         Change::Edits => "Edits to",
@@ -19,20 +19,23 @@ fn describe(draft: &Draft) -> String {
         Some((length, unit)) if seconds < 2 * length => format!("1 {unit} ago"),
         Some((length, unit)) => format!("{} {unit}s ago", seconds / length),
     };
-    format!("{kind} \"{}\", {age}", ordered(&draft.heading.title))
+    [format!("{kind} \"{}\"", ordered(&draft.heading.title)), age]
 }
 
 pub(super) fn show_offers(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     for draft in &session.workspace.unsaved.offers {
         let offer = |ui: &mut Ui| {
             ui.set_width(ui.available_width());
-            ui.label(RichText::new(format!("Not saved: {}.", describe(draft))).small())
-                .on_hover_text(&draft.heading.origin);
+            let [work, age] = describe(draft);
+            ui.label(RichText::new(format!("Not saved: {work}.")).small()).on_hover_text(&draft.heading.origin);
             ui.horizontal(|ui| {
                 if ui.button("Restore").on_hover_text("Open the scene with these changes.").clicked() {
                     requests.push(Request::Open(draft.path.clone()));
                 }
-                ui.button("Hide").on_hover_text("Stop offering this. It stays under File, Unsaved work.").clicked()
+                let hide = ui.button("Hide").on_hover_text("Stop offering this. It stays under File, Unsaved work.");
+                // Here the age can grow without wrapping, which would move the controls under the card.
+                ui.add(egui::Label::new(RichText::new(age).small().weak()).truncate());
+                hide.clicked()
             })
             .inner
         };
@@ -49,7 +52,7 @@ pub(super) fn show_menu(ui: &mut Ui, session: &Session, requests: &mut Vec<Reque
     }
     egui::ScrollArea::vertical().show(ui, |ui| {
         for draft in drafts {
-            let button = ui.add(egui::Button::new(describe(&draft)).wrap_mode(egui::TextWrapMode::Extend));
+            let button = ui.add(egui::Button::new(describe(&draft).join(", ")).wrap_mode(egui::TextWrapMode::Extend));
             if button.on_hover_text(&draft.heading.origin).clicked() {
                 requests.push(Request::Open(draft.path));
             }

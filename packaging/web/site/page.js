@@ -63,12 +63,14 @@ export function setTitle(title) {
   document.title = title;
 }
 
-// `text` is offered for copying by hand.
-function showNotice(words, text = "") {
+// `text` is offered for copying by hand. The promise settles when the button has been clicked.
+export function showNotice(words, { text = "", button = "Close" } = {}) {
+  notice.querySelector("button").textContent = button;
   notice.querySelector("p").textContent = words;
   Object.assign(notice.querySelector("textarea"), { value: text, hidden: !text });
   notice.hidden = false;
   notice.querySelector("textarea").select();
+  return new Promise((resolve) => notice.querySelector("button").addEventListener("click", resolve, { once: true }));
 }
 
 notice.querySelector("button").onclick = () => {
@@ -91,7 +93,7 @@ addEventListener("beforeunload", (event) => !hasStopped && (hasUnkeptWork || has
 // The clipboard.
 
 export function copyText(text) {
-  navigator.clipboard.writeText(text).catch(() => showNotice("The browser did not let Shoal copy this. Copy it here.", text));
+  navigator.clipboard.writeText(text).catch(() => showNotice("The browser did not let Shoal copy this. Copy it here.", { text }));
 }
 
 export function copyPicture(rgba, width, height) {

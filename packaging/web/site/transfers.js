@@ -2,11 +2,14 @@
 // these functions.
 
 import { addFiles, find } from "./files.js";
+import { showNotice } from "./page.js";
 
 // A download or a new tab has this many milliseconds to start reading its file.
 const PATIENCE = 60_000;
 
-export function pickFiles(accept) {
+export async function pickFiles(accept) {
+  // A browser shows its picker only within seconds of a click, and a slow frame may have used those up.
+  if (!navigator.userActivation.isActive) await showNotice("The browser needs one more click.", { button: "Choose files" });
   return new Promise((resolve) => {
     const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
     picker.onchange = picker.oncancel = () => resolve(addFiles(picker.files));

@@ -201,7 +201,12 @@ export class Visit {
 
   // Does something that opens the file picker, and picks these files.
   async pick(paths, action) {
-    const [picker] = await Promise.all([this.page.waitForEvent("filechooser"), action()]);
+    let picker;
+    this.page.once("filechooser", (opened) => (picker = opened));
+    await action();
+    // After a slow frame, the page asks for another click.
+    const button = this.page.getByRole("button", { name: "Choose files" });
+    await until("the file picker", async () => picker ?? ((await button.isVisible()) && button.click()));
     await picker.setFiles(paths);
   }
 

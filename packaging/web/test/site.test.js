@@ -34,7 +34,7 @@ function scenario(name, steps) {
 }
 
 // The first number in the label that is under this one.
-const reading = async (label) => parseFloat((await visit.beside(label, "Label")).name);
+const reading = async (label) => parseFloat((await visit.beside(label, "Label")).name.replaceAll(",", ""));
 const keysOf = (link) => new URLSearchParams(new URL(link).hash.slice(1));
 const sceneIn = (link) => inflateSync(Buffer.from(keysOf(link).get("packed-scene"), "base64url")).toString();
 const unzip = (archive, name) => execFileSync("unzip", ["-p", archive, name], { encoding: "utf8" });
@@ -44,6 +44,16 @@ async function openPaused(link) {
   await visit.open(link);
   await visit.press("Space");
   await visit.find("Play");
+}
+
+// Lets the scene play on until its picture differs from `start`. Only paused pictures are compared, since a card that is shown
+// during play, or a lower resolution, is no movement.
+function pauseOnceChangedFrom(start) {
+  return until("the picture to change", async () => {
+    await visit.press("Space");
+    await visit.find("Play");
+    return difference(start, await visit.picture()) > 0.01 || visit.press("Space");
+  });
 }
 
 async function setNumber(label, number) {
@@ -73,8 +83,7 @@ for (const [simulation, link] of Object.entries({
     const [start, time] = [await visit.picture(), await reading("Time")];
     await visit.press("Space");
     await until("the clock", async () => (await reading("Time")) > time);
-    await until("the picture to change", async () => difference(start, await visit.picture()) > 0.01);
-    await visit.press("Space");
+    await pauseOnceChangedFrom(start);
   });
 }
 
@@ -95,8 +104,8 @@ scenario("a pointer breaks the dam and a link passes that on", async () => {
   assert.match(sceneIn(link), /^\[\[shape\]\]/m);
 
   await openPaused(link);
-  assert.equal(sceneIn(await visit.copyLink()), sceneIn(link));
   await seeTheWaterEscape();
+  assert.equal(sceneIn(await visit.copyLink()), sceneIn(link));
 });
 
 scenario("a finger breaks the dam", async () => {
@@ -165,6 +174,17 @@ scenario("a GeoTIFF opens by the picker and by dropping", async () => {
   await visit.drop([snapshot]);
   await untilTitled("tfw.shoal");
   await visit.press("Space");
+});
+
+scenario("the picker asks for another click if the first has expired", async () => {
+  await openPaused(SMALL_FLOCK);
+  await page.evaluate(() => Object.defineProperty(navigator.userActivation, "isActive", { value: false }));
+  writeFileSync(join(visit.folder, "late.toml"), 'simulation = "boids"\ncount = 66\n');
+  await visit.pick([join(visit.folder, "late.toml")], async () => {
+    await visit.click("File", "Open…");
+    await page.getByText("one more click").waitFor();
+  });
+  await visit.find("66", { role: "SpinButton" });
 });
 
 scenario("a terrain, its photograph and its buildings are dropped together", async () => {
@@ -303,7 +323,7 @@ scenario("a lost device is survived", async () => {
   await visit.find("234", { role: "SpinButton" });
   const start = await visit.picture();
   await visit.press("Space");
-  await until("the flock to move", async () => difference(start, await visit.picture()) > 0.01);
+  await pauseOnceChangedFrom(start);
 });
 
 scenario("the self-check agrees with the twins", async () => {

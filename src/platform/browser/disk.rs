@@ -16,6 +16,9 @@ pub(crate) const IS_THE_USERS_DISK: bool = false;
 /// What to do about a file that cannot be read.
 pub(in crate::platform) const CURE_FOR_READING: &str =
     "A browser sees only the files that you give it, so choose or drop a scene and its data files together";
+/// The most bytes in a data file that is read whole. Parsing takes several times as much, and no allocation may reach 2 GiB.
+pub(in crate::platform) const LARGEST_DATA: u64 = 256 << 20;
+pub(in crate::platform) const CURE_FOR_SIZE: &str = "Crop or coarsen it, or open it in the desktop app";
 /// A large file is read in pieces of at least this many bytes, since each piece is a wait.
 const PIECE: u64 = 1 << 20;
 
@@ -46,7 +49,7 @@ extern "C" {
     fn remove(path: &str);
     /// Why the browser has refused to store files, if it has.
     #[wasm_bindgen(js_name = storageFault)]
-    pub(super) fn storage_fault() -> Option<String>;
+    pub(in crate::platform) fn storage_fault() -> Option<String>;
 }
 
 /// The path from the root, with no `.` or `..`. The root is the working directory, and there are no links.

@@ -6,7 +6,6 @@ use wasm_bindgen::prelude::*;
 
 use super::disk::{self, key};
 use crate::Result;
-use crate::error::bad_input;
 use crate::platform::files;
 
 #[wasm_bindgen(raw_module = "./files.js")]
@@ -23,10 +22,6 @@ pub(crate) struct Lock(PathBuf);
 impl Lock {
     /// Makes and locks a file in `folder`, with a new name that has this start and this extension.
     pub(crate) fn new(folder: &Path, prefix: &str, extension: &str) -> Result<Self> {
-        // Only work that is meant to outlast the page is locked, and the user must be told that it will not.
-        if let Some(fault) = disk::storage_fault() {
-            return Err(bad_input!("the browser stores nothing for this site: {fault}"));
-        }
         let path = folder.join(format!("{prefix}{}.{extension}", disk::unique_word()));
         lock(&key(&path));
         files::write_text(&path, "").map(|()| Self(path))

@@ -13,9 +13,17 @@ pub(crate) use tempfile::{TempDir, tempdir};
 pub(crate) const IS_THE_USERS_DISK: bool = true;
 /// What to do about a file that cannot be read.
 pub(in crate::platform) const CURE_FOR_READING: &str = "Check its name and folder";
+/// The most bytes in a data file that is read whole. The largest grid that Shoal can read fits in this, even as text.
+pub(in crate::platform) const LARGEST_DATA: u64 = 4 << 30;
+pub(in crate::platform) const CURE_FOR_SIZE: &str = "Crop or coarsen it";
 
 pub(in crate::platform) fn open_atomically(path: &Path) -> io::Result<AtomicWriteFile> {
     AtomicWriteFile::options().read(true).open(path)
+}
+
+/// A disk reports a fault as the file is written. Only a browser finds out later.
+pub(in crate::platform) fn storage_fault() -> Option<String> {
+    None
 }
 
 /// Makes an empty file, unless there is a file of that name.

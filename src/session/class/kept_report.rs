@@ -23,7 +23,7 @@ impl KeptReport {
     }
 
     pub(super) fn write(&self, html: &str) -> Result<()> {
-        files::write_text(&self.path(), html)
+        files::keep_text(&self.path(), html)
     }
 
     pub(super) fn remove(self) {
@@ -31,20 +31,34 @@ impl KeptReport {
     }
 }
 
-/// The reports in this folder that no window is writing.
-pub(super) fn left_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = files::list(folder).unwrap_or_default();
-    paths.retain(|path| files::has_ending(path, "html") && !Lock::is_held(&path.with_extension(LOCK)));
-    paths
+/// Moves the reports in `folder` that no window is writing to Shoal's folder among the user's documents. Returns the path of
+/// the report, or of a new folder if there are several, since a browser may refuse a second download.
+pub(super) fn hand_over(folder: &Path, documents: &Option<PathBuf>) -> Result<Option<PathBuf>> {
+    let mut left = files::list(folder).unwrap_or_default();
+    left.retain(|path| files::has_ending(path, "html") && !Lock::is_held(&path.with_extension(LOCK)));
+    let name_of = |kept: &Path| kept.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
+    match &left[..] {
+        [] => Ok(None),
+        [kept] => {
+            let path = free_path(documents, &name_of(kept), "html")?;
+            move_report(kept, &path).map(|()| Some(path))
+        }
+        several => {
+            let folder = free_path(documents, "reports", "")?;
+            files::make_folder(&folder)?;
+            for (number, kept) in (1..).zip(several) {
+                move_report(kept, &folder.join(format!("{number} {}.html", name_of(kept))))?;
+            }
+            Ok(Some(folder))
+        }
+    }
 }
 
-/// Moves a report that was left to Shoal's folder among the user's documents, and returns its new path.
-pub(super) fn hand_over(kept: &Path, documents: &Option<PathBuf>) -> Result<PathBuf> {
-    let path = free_path(documents, &kept.file_prefix().unwrap_or_default().to_string_lossy(), "html")?;
-    // The two folders may be on different disks, where a file cannot be renamed.
+/// The two places may be on different disks, where a file cannot be renamed.
+fn move_report(kept: &Path, path: &Path) -> Result<()> {
     let html = files::read(kept)?;
-    files::write(&path, |out| out.write_all(&html))?;
+    files::write(path, |out| out.write_all(&html))?;
     files::discard(kept);
     files::discard(&kept.with_extension(LOCK));
-    Ok(path)
+    Ok(())
 }

@@ -15,7 +15,7 @@ pub(crate) use self::printing::Printing;
 pub(crate) use self::request::{ClassFile, ClassRequest, Which};
 pub(crate) use self::writer::{Cover, Revision, Writer, round_time};
 use super::lesson::LessonRun;
-use super::messages::Messages;
+use super::messages::{Message, Messages};
 use super::open_scene::OpenScene;
 use super::unsaved::{Draft, QUIET_TIME};
 use super::{Request, Session};
@@ -73,9 +73,12 @@ impl Class {
 
     /// Gives the user the reports that an earlier window or page has left.
     pub(super) fn hand_over_reports(&self, documents: &Option<PathBuf>, messages: &mut Messages) -> Result<()> {
-        for kept in self.reports_folder.as_deref().map(kept_report::left_in).unwrap_or_default() {
-            let path = kept_report::hand_over(&kept, documents)?;
-            messages.tell_saved(format!("Your answers from the last visit are in {}.", path.display()), &path);
+        let Some(folder) = &self.reports_folder else { return Ok(()) };
+        if let Some(path) = kept_report::hand_over(folder, documents)? {
+            let news =
+                Message::of_saving(format!("Your answers from the last visit are in {}.", path.display()), &path);
+            // The page may have opened in the background, or the browser may have refused the download.
+            messages.show(Message { seconds_left: f64::INFINITY, ..news });
         }
         Ok(())
     }
@@ -138,7 +141,7 @@ impl Class {
         let lesson = &open.lesson.as_ref()?.lesson;
         let is_its = |book: &Notebook| book.is_for(&open.origin, lesson);
         if !self.notebooks.iter().any(is_its) {
-            self.notebooks.retain(Notebook::has_answers);
+            self.notebooks.extract_if(.., |book| !book.has_answers()).for_each(|mut book| book.discard_kept_report());
             self.notebooks.push(Notebook::new(open.origin.clone(), lesson.clone()));
         }
         self.notebooks.iter_mut().find(|book| is_its(book))

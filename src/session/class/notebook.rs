@@ -107,11 +107,15 @@ impl Notebook {
     pub(super) fn save(&mut self, student: &str, path: &Path) -> Result<()> {
         self.lesson.protect_from(path)?;
         files::write_text(path, &pages::report(&self.lesson, student, &self.entries))?;
+        self.discard_kept_report();
+        Ok(())
+    }
+
+    pub(super) fn discard_kept_report(&mut self) {
         (self.has_unsaved_words, self.waiting) = (false, None);
         if let Some(kept) = self.kept.take() {
             kept.remove();
         }
-        Ok(())
     }
 
     pub(super) fn report_name(&self) -> String {

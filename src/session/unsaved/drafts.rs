@@ -116,7 +116,7 @@ impl OpenDraft {
 
     pub(crate) fn write(&self, heading: &Heading, toml: &str) -> Result<()> {
         let heading = serde_json::to_string(heading).map_err(|cause| failure!("{cause}"))?;
-        files::write_text(&self.path(), &format!("{HEADING_START}{heading}\n{toml}"))
+        files::keep_text(&self.path(), &format!("{HEADING_START}{heading}\n{toml}"))
     }
 
     pub(crate) fn remove(self) {

@@ -213,6 +213,15 @@ fn typed_answers_are_kept_within_a_second_and_are_handed_over_after_a_crash() {
     let report = std::fs::read_to_string(second.home.path().join("Shoal/Quiz-report.html")).unwrap();
     assert!(report.contains("B. All\nMost of them."));
     assert_eq!(std::fs::read_dir(drafts.join("reports")).unwrap().count(), 0);
+
+    // Several reports arrive in one folder, and the message waits for the user.
+    for name in ["Quiz-report.a.html", "Quiz-report.b.html"] {
+        std::fs::write(drafts.join("reports").join(name), name).unwrap();
+    }
+    second.harness.state_mut().session.keep_work_in(drafts);
+    second.harness.state_mut().update(60.0, &mut second.renderer);
+    assert!(second.session().message().is_some_and(|message| message.text.ends_with("reports.")));
+    assert_eq!(std::fs::read_dir(second.home.path().join("Shoal/reports")).unwrap().count(), 2);
 }
 
 #[test]
