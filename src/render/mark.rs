@@ -24,7 +24,7 @@ impl Mark {
         Self { points, label: String::new(), colour: [255; 3] }
     }
 
-    /// Paints the marks, scaled with the picture. A label that would cover an earlier one moves up or down until it is free.
+    /// Paints the marks, scaled with the picture. A label moves up or down until it covers no pin and no other label.
     pub(crate) fn paint_all(marks: &[Self], painter: &Painter, picture: Rect, camera: &Camera) {
         let em = (picture.height() / 46.0).clamp(12.0, 80.0).round();
         let shade = Color32::from_black_alpha(190);
@@ -32,7 +32,13 @@ impl Mark {
             let pixel = camera.project(*point, Vec2::new(picture.width(), picture.height()))?;
             Some(picture.min + vec2(pixel.x, pixel.y))
         };
-        let (mut cards, mut texts) = (Vec::new(), Vec::new());
+        let foot_of = |mark: &Self| {
+            let points = if mark.label.is_empty() { &[][..] } else { &mark.points };
+            points.iter().filter_map(project).find(|point| picture.contains(*point))
+        };
+        let room_of = |foot: Pos2| Rect::from_center_size(foot, vec2(em, em));
+        let mut taken: Vec<Rect> = marks.iter().filter_map(foot_of).map(room_of).collect();
+        let mut labels = Vec::new();
         for mark in marks {
             let colour = Color32::from_rgb(mark.colour[0], mark.colour[1], mark.colour[2]);
             let stroke = |line: Vec<Pos2>| {
@@ -42,17 +48,16 @@ impl Mark {
             let projected: Vec<Option<Pos2>> = mark.points.iter().map(project).collect();
             projected.split(Option::is_none).for_each(|seen| stroke(seen.iter().flatten().copied().collect()));
 
-            let in_sight = projected.into_iter().flatten().find(|point| picture.contains(*point));
-            let Some(foot) = in_sight.filter(|_| !mark.label.is_empty()) else { continue };
+            let Some(foot) = foot_of(mark) else { continue };
             let ink = colour.lerp_to_gamma(Color32::WHITE, 0.3);
             let text = painter.layout_no_wrap(ordered(&mark.label), FontId::proportional(em), ink);
-            let card = free_card(foot, text.size() + vec2(0.8 * em, 0.3 * em), em, picture, &cards);
+            let card = free_card(foot, text.size() + vec2(0.8 * em, 0.3 * em), em, picture, &taken);
             stroke(vec![foot, Pos2::new(foot.x, card.y_range().clamp(foot.y))]);
             painter.circle(foot, 0.24 * em, colour, Stroke::new(0.08 * em, shade));
-            cards.push(card);
-            texts.push((text, ink));
+            taken.push(card);
+            labels.push((card, text, ink));
         }
-        for (card, (text, ink)) in cards.into_iter().zip(texts) {
+        for (card, text, ink) in labels {
             painter.rect_filled(card, 0.35 * em, Color32::from_black_alpha(215));
             // The font is too light to be read from the back of a room, so it is printed twice.
             let corner = card.center() - 0.5 * text.size();
@@ -62,7 +67,7 @@ impl Mark {
     }
 }
 
-/// The place of a pin's label within the picture: the nearest above or below its foot that no other label has taken.
+/// The place of a pin's label within the picture: the nearest above or below its foot that is not taken.
 fn free_card(foot: Pos2, size: egui::Vec2, em: f32, picture: Rect, taken: &[Rect]) -> Rect {
     let card_at = |rise: f32| {
         let card = Rect::from_center_size(foot - vec2(0.0, rise), size);

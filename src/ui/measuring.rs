@@ -18,7 +18,11 @@ pub(super) struct Ruler {
 
 impl Ruler {
     pub(super) fn measurement(&self, unit: &str) -> Option<Measurement> {
-        let label = format!("{} {unit}", rounded(self.length?)).trim_end().to_owned();
+        let (length, unit) = match self.length? {
+            metres if unit == "m" && metres >= 1e4 => (metres / 1e3, "km"),
+            length => (length, unit),
+        };
+        let label = format!("{} {unit}", rounded(length)).trim_end().to_owned();
         Some(Measurement { ends: self.ends?, label })
     }
 }

@@ -67,8 +67,9 @@ pub(super) fn handle(ui: &Ui, response: &Response, cx: &mut PanelContext<'_>, is
 
     let pane = Pane { place: response.rect, camera: cx.camera() };
     let ray = |point: Pos2| pane.ray(point);
-    // The values would only be in the way of a drag.
-    if let Some(pointer) = response.hover_pos().filter(|_| !ui.input(|input| input.pointer.any_down())) {
+    // The values would only be in the way of a drag, or of the ruler's reading.
+    if let Some(pointer) = response.hover_pos().filter(|_| !is_measuring && !ui.input(|input| input.pointer.any_down()))
+    {
         cx.state.pointer = Some(Pointer { ray: ray(pointer), is_controlled });
     }
     cx.state.tool_ray = cx.state.tool_ray.or(response.hover_pos().filter(|_| tool.is_some()).map(ray));
