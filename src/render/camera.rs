@@ -114,6 +114,12 @@ impl Camera {
         (ahead > lens.near).then(|| 0.5 * size + Vec2::new(right, -up) * lens.focal / ahead)
     }
 
+    /// The same, as a place on the screen, for a picture that is shown in this rectangle.
+    pub(crate) fn project_into(&self, point: Vec3, picture: egui::Rect) -> Option<egui::Pos2> {
+        let offset = self.project(point, Vec2::new(picture.width(), picture.height()))?;
+        Some(picture.min + egui::vec2(offset.x, offset.y))
+    }
+
     /// The most pixels that a unit of length can cover in the box from `-corner` to `corner`.
     pub(crate) fn largest_scale(&self, corner: Vec3, size: Vec2) -> f32 {
         let lens = self.lens(size, 1);

@@ -1,12 +1,13 @@
 //! Pins and lines that point things out in a picture. They are painted over it, so nothing hides them.
 
 use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::Camera;
 use super::scripts::ordered;
 
-/// How often a pin may grow by half a letter's height to free its label. Further off, the label would seem to be another pin's.
+/// The most times that a pin grows, by half a letter's height, to move its label clear of the others. Further off, the label
+/// would seem to belong to another pin.
 const MOST_LENGTHENINGS: u8 = 12;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,10 +29,7 @@ impl Mark {
     pub(crate) fn paint_all(marks: &[Self], painter: &Painter, picture: Rect, camera: &Camera) {
         let em = (picture.height() / 46.0).clamp(12.0, 80.0).round();
         let shade = Color32::from_black_alpha(190);
-        let project = |point: &Vec3| {
-            let pixel = camera.project(*point, Vec2::new(picture.width(), picture.height()))?;
-            Some(picture.min + vec2(pixel.x, pixel.y))
-        };
+        let project = |point: &Vec3| camera.project_into(*point, picture);
         let foot_of = |mark: &Self| {
             let points = if mark.label.is_empty() { &[][..] } else { &mark.points };
             points.iter().filter_map(project).find(|point| picture.contains(*point))

@@ -1,7 +1,7 @@
 //! The ruler as it lies over a picture, in the window and in captures.
 
 use egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, Shape, vec2};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::Camera;
 
@@ -23,11 +23,7 @@ impl Measurement {
         camera: &Camera,
         family: &FontFamily,
     ) {
-        let place = |point: &Option<Vec3>| {
-            let point = camera.project((*point)?, Vec2::new(picture.width(), picture.height()))?;
-            Some(picture.min + vec2(point.x, point.y))
-        };
-        let line: Vec<Option<Pos2>> = line.iter().map(place).collect();
+        let line: Vec<Option<Pos2>> = line.iter().map(|&point| camera.project_into(point?, picture)).collect();
         let seen: Vec<Pos2> = line.iter().flatten().copied().collect();
         if seen.len() < 2 {
             return;

@@ -1,6 +1,6 @@
 //! Selecting things in the picture, and dragging them and their handles.
 
-use egui::{Color32, CursorIcon, Painter, Pos2, Rect, Response, Shape, Ui, vec2};
+use egui::{Color32, CursorIcon, Painter, Pos2, Rect, Response, Shape, Ui};
 use glam::{Vec2, Vec3};
 
 use super::pointer::stroke;
@@ -68,7 +68,7 @@ impl Pane {
     }
 
     pub(super) fn project(&self, point: Vec3) -> Option<Pos2> {
-        self.camera.project(point, self.size()).map(|offset| self.place.min + vec2(offset.x, offset.y))
+        self.camera.project_into(point, self.place)
     }
 
     fn outline(&self, figure: &Figure) -> Vec<Pos2> {
