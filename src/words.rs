@@ -21,6 +21,11 @@ pub(crate) fn rounded(number: f64) -> String {
     }
 }
 
+/// Such as "92.8 m" or "60.0 km".
+pub(crate) fn distance(metres: f64) -> String {
+    if metres < 999.5 { format!("{} m", rounded(metres)) } else { format!("{} km", rounded(metres / 1000.0)) }
+}
+
 /// A typed value, with its thousands grouped if it is a whole number.
 pub(crate) fn number_or_word(value: &str) -> String {
     value.parse::<u64>().map_or_else(|_| value.to_owned(), grouped)
@@ -65,5 +70,10 @@ mod tests {
     fn numbers_keep_three_digits() {
         let shown = [0.0, 0.012345, 1.0, 99.44, -123_456.7, 1e-7].map(rounded);
         assert_eq!(shown, ["0", "0.0123", "1.00", "99.4", "-123,457", "1.00e-7"]);
+    }
+
+    #[test]
+    fn a_long_distance_is_in_kilometres() {
+        assert_eq!([92.84, 999.4, 1250.0, 8.1e6].map(distance), ["92.8 m", "999 m", "1.25 km", "8,100 km"]);
     }
 }

@@ -3,9 +3,9 @@
 use egui::{RichText, Ui};
 use glam::Vec3;
 
-use super::{fonts, theme, widgets};
+use super::{fonts, theme, units, widgets};
 use crate::render::Measurement;
-use crate::words::rounded;
+use crate::words::{distance, rounded};
 
 #[derive(Default)]
 pub(super) struct Ruler {
@@ -18,11 +18,7 @@ pub(super) struct Ruler {
 
 impl Ruler {
     pub(super) fn measurement(&self, unit: &str) -> Option<Measurement> {
-        let (length, unit) = match self.length? {
-            metres if unit == "m" && metres >= 1e4 => (metres / 1e3, "km"),
-            length => (length, unit),
-        };
-        let label = format!("{} {unit}", rounded(length)).trim_end().to_owned();
+        let label = if unit == "m" { distance(self.length?) } else { rounded(self.length?) + &units::suffix(unit) };
         Some(Measurement { ends: self.ends?, label })
     }
 }

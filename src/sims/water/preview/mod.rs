@@ -21,7 +21,7 @@ use crate::formats::terrain::{self, Earth, Overview};
 use crate::platform::{Files, files};
 use crate::scene::Scene;
 use crate::sims::shallow::terrain::params::Ground;
-use crate::words::{grouped, rounded};
+use crate::words::{distance, grouped, rounded};
 
 /// The most columns or rows that are read of a terrain.
 const MOST_ACROSS: u32 = 768;
@@ -144,7 +144,7 @@ impl Survey {
 fn facts(overview: &Overview) -> Vec<(&'static str, String)> {
     let Overview { coarse, size, has_coordinates, .. } = overview;
     let extent = [0, 1].map(|axis| coarse.cell[axis] * f64::from(coarse.size[axis]));
-    let [cell_x, cell_y] = [0, 1].map(|axis| length(extent[axis] / f64::from(size[axis])));
+    let [cell_x, cell_y] = [0, 1].map(|axis| distance(extent[axis] / f64::from(size[axis])));
     let cell = if cell_x == cell_y { cell_x } else { format!("{cell_x} × {cell_y}") };
     let with_data = (0..coarse.heights.len()).filter(|&cell| coarse.gap(cell).is_none());
     let [lowest, highest] = site::range(with_data.map(|cell| coarse.heights[cell])).map(rounded);
@@ -158,13 +158,8 @@ fn facts(overview: &Overview) -> Vec<(&'static str, String)> {
     vec![
         ("Cells", format!("{} × {}", grouped(size[0]), grouped(size[1]))),
         ("Each cell", cell),
-        ("Area", format!("{} × {}", length(extent[0]), length(extent[1]))),
+        ("Area", format!("{} × {}", distance(extent[0]), distance(extent[1]))),
         ("Heights", format!("{about}{lowest} m to {highest} m")),
         ("Coordinates", format!("{kind}{code}")),
     ]
-}
-
-/// Such as "92.8 m" or "60.0 km".
-fn length(metres: f64) -> String {
-    if metres < 999.5 { format!("{} m", rounded(metres)) } else { format!("{} km", rounded(metres / 1000.0)) }
 }

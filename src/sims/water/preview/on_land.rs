@@ -1,9 +1,9 @@
 //! Rain and a river, each fitted to a terrain.
 
 use super::drainage::Drainage;
-use super::length;
 use super::scenario::{Plan, gauge, two_digits};
 use super::site::Site;
+use crate::words::distance;
 
 /// Land that is less than this share of the model is too little for anything to be seen on it.
 const LEAST_LAND: f64 = 0.02;
@@ -42,7 +42,7 @@ pub(super) fn river(site: &Site) -> Result<Plan, String> {
     if site.cell_length() > WIDEST_RIVER {
         return Err(format!(
             "Each cell would be {} across, which is wider than a river. Crop a smaller area, or open a finer grid.",
-            length(site.cell_length())
+            distance(site.cell_length())
         ));
     }
     let is_outlet =

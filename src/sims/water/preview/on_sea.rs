@@ -5,13 +5,12 @@ use std::collections::VecDeque;
 use glam::DVec2;
 
 use super::drainage::Drainage;
-use super::length;
 use super::scenario::{GRAVITY, Plan, gauge, two_digits};
 use super::site::{Site, range};
 use crate::formats::terrain::EARTH_RADIUS;
 use crate::sims::shallow::solver::method::SIDE_NAMES;
 use crate::sims::shallow::solver::waves::Medium;
-use crate::words::rounded;
+use crate::words::{distance, rounded};
 
 /// The sea rises by no more than this many metres, which is about what all of the world's ice would add.
 const GREATEST_RISE: f64 = 60.0;
@@ -153,7 +152,7 @@ pub(super) fn tsunami(site: &Site) -> Result<Plan, String> {
     Ok(Plan {
         description: format!(
             "A made-up fault, {} long, slips by {slip} m and heaves up the sea bed. Watch the wave slow down and grow as it nears the land.",
-            length(fault_length)
+            distance(fault_length)
         ),
         duration: (3.0 * offshore(source)).clamp(0.5 * site.length(), site.length()) / speed * 1.5,
         watching_time: 25.0,
@@ -192,16 +191,16 @@ pub(super) fn storm_waves(site: &Site) -> Result<Plan, String> {
     let period = STORM_PERIODS.into_iter().map(|period| two_digits(period.min(fitting))).find(is_affordable).ok_or_else(|| {
         format!(
             "Storm waves are at most {} long here, which is too short to follow across so large an area. Crop it to about {} by {1} or less, at the coast.",
-            length(two_digits(longest)),
-            length(two_digits(0.8 * MOST_STORM_CELLS.sqrt() * longest / STORM_SIZES[0].1))
+            distance(two_digits(longest)),
+            distance(two_digits(0.8 * MOST_STORM_CELLS.sqrt() * longest / STORM_SIZES[0].1))
         )
     })?;
     let wavelength = medium.wavelength(period);
     if site.deepest() > 2.0 * wavelength {
         return Err(format!(
             "The sea here is up to {} deep, which is too deep for waves {} long to be computed well. Crop it to the shallow water near the coast.",
-            length(site.deepest()),
-            length(wavelength)
+            distance(site.deepest()),
+            distance(wavelength)
         ));
     }
 
