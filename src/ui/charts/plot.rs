@@ -21,15 +21,13 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart, scen
     ui.spacing_mut().item_spacing.y = 2.0;
     let menu_button = heading(ui, &title, &note);
     let curves = ui.horizontal_wrapped(|ui| legend(ui, id, axes[1], curves)).inner;
-    let roles: Vec<Role> = curves.iter().map(|curve| curve.role).collect();
-    let figures: Vec<String> = curves.iter().map(|curve| curve.figures.clone()).collect();
-    let trace = |Curve { label, role, points, .. }| Trace {
-        label,
-        colour: colour_of(ui, role),
-        points,
-        is_joined: role != Role::Points,
+    let trace = |curve: &Curve| Trace {
+        label: curve.label.clone(),
+        colour: colour_of(ui, curve.role),
+        points: curve.points.clone(),
+        is_joined: curve.role != Role::Points,
     };
-    let data = ChartData { axes: axes.map(Axis::from_label), traces: curves.into_iter().map(trace).collect() };
+    let data = ChartData { axes: axes.map(Axis::from_label), traces: curves.iter().map(trace).collect() };
 
     let [lowest, highest] = data.extent(1).unwrap_or_default();
     let floor = lowest - 0.08 * (highest - lowest);
@@ -42,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart, scen
         plot = plot.include_x(0.0).include_x(1.0);
     }
     let draw_all = |plot: &mut PlotUi<'_>| {
-        data.traces.iter().zip(&roles).for_each(|(trace, role)| draw(plot, trace, *role, floor as f32));
+        data.traces.iter().zip(&curves).for_each(|(trace, curve)| draw(plot, trace, curve.role, floor as f32));
     };
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, fonts::regular(fonts::SMALL));
     let shown = plot.show(ui, draw_all);
@@ -53,14 +51,7 @@ pub(super) fn show(ui: &mut Ui, Chart { title, axes, curves, note }: Chart, scen
     ui.painter().text(under, Align2::CENTER_BOTTOM, axes[0], fonts::regular(fonts::SMALL), weak);
 
     read_under_pointer(ui, id, &data, response, &shown.transform);
-    let figure = || {
-        let curve = |((trace, &role), figures): ((&Trace, _), &String)| Curve {
-            figures: figures.clone(),
-            ..Curve::new(&trace.label, role, trace.points.clone())
-        };
-        let curves = data.traces.iter().zip(&roles).zip(&figures).map(curve).collect();
-        Figure::from(Chart { title: title.clone(), axes, curves, note: note.clone() })
-    };
+    let figure = || Figure::from(Chart { title: title.clone(), axes, curves: curves.clone(), note: note.clone() });
     response.context_menu(|ui| data.show_menu_of(ui, figure));
     buttons::menu(&menu_button).show(|ui| data.show_menu_of(ui, figure));
 }
