@@ -227,3 +227,19 @@ fn a_fast_inflow_between_walls_is_stable_at_a_low_reynolds_number() {
     flow.advance(500).unwrap();
     assert!(measured(&mut flow, "drag") > 0.0);
 }
+
+/// At the speed that they ask for, these flows would be compressed by a half, and by a factor of four.
+#[test]
+fn a_long_narrow_channel_has_the_same_speed_from_end_to_end() {
+    for (length, height, fluid) in [(200, 8, "viscosity = 0.05"), (200, 4, "viscosity = 0.06; inflow = 0.12")] {
+        let mut flow = start(&format!(
+            "size = [{length}, {height}, 1]; {fluid}; \
+             boundary = {{ west = 'inlet', east = 'outlet', south = 'wall', north = 'wall' }}"
+        ));
+        flow.advance(5000).unwrap();
+        let velocity = field(&flow, "velocity");
+        let speed_at = |column: usize| velocity[3 * (height / 2 * length + column)];
+        let change = (speed_at(length - 10) / speed_at(10) - 1.0).abs();
+        assert_under(&format!("a channel of {length} by {height} cells, change of speed along it"), change, 0.03);
+    }
+}

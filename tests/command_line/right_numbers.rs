@@ -113,3 +113,19 @@ fn a_line_of_an_xbeach_case_that_could_be_misread_is_refused() {
     folder.shoal("run params.txt --steps 0 --out o");
     assert!(folder.text("o/scene.toml").contains("level = 0.5"));
 }
+
+#[test]
+fn an_inflow_that_is_too_fast_for_a_rock_is_named_as_the_cause() {
+    let folder = Folder::new();
+    folder.write(
+        "rock.toml",
+        "simulation = 'lattice'\nsize = [24, 12, 12]\ngeometry = { body = 'pack', porosity = 0.6 }\nconverge = 1e-2
+        boundary = { west = 'inlet', east = 'outlet' }",
+    );
+    for (inflow, is_warned) in [(0.008, true), (0.001, false)] {
+        let ran = folder.command(&format!("run rock.toml --until 5000 --set inflow={inflow}")).assert().success();
+        let said = String::from_utf8_lossy(&ran.get_output().stderr);
+        assert_eq!(said.contains("compresses the fluid"), is_warned, "{inflow}: {said}");
+    }
+    assert_refused(&mut folder.command("run rock.toml --until 500"), 1, "much faster in the pores");
+}

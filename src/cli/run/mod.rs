@@ -109,11 +109,14 @@ pub(super) fn run(options: &Options, gpu: &GpuOptions) -> Result<()> {
     };
     admit_outputs(options, &inputs, &playback)?;
     let film = options.video.as_ref().map(|path| Film::start(&gpu, &mut playback, path, shot)).transpose()?;
-    playback.notices().iter().for_each(|notice| tell(format_args!("warning: {notice}")));
+    let warn = |notice: &String| tell(format_args!("warning: {notice}"));
+    let first_notices = playback.notices();
+    first_notices.iter().for_each(warn);
 
     playback.stop_when(ctrl_c()?);
     let earlier = options.out.as_ref().map(|folder| EarlierResults::find(folder, tidy_time(playback.time()), &inputs));
     let ran = advance(options, &gpu, &mut playback, end, film, &inputs);
+    playback.notices().iter().filter(|notice| !first_notices.contains(notice)).for_each(warn);
     let stopped_by = match &ran {
         Ok(()) if playback.is_told_to_stop() => Some("interrupt"),
         Ok(()) => None,

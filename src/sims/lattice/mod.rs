@@ -313,6 +313,8 @@ impl Simulation for Lattice {
         }
         let cure = if self.setup.speed.is_none() {
             "Lower the force or the pressure drop, or raise the viscosity"
+        } else if self.setup.inlet.is_some() && self.geometry.outline.has_solids && self.geometry.obstacle.is_none() {
+            "The fluid is much faster in the pores than at the inlet. Lower the inflow"
         } else if self.setup.smagorinsky < 0.1 {
             "Lower the Reynolds number, or set smagorinsky = 0.17 with collision = regularised"
         } else {

@@ -13,6 +13,8 @@ use crate::words::{extent, rounded};
 
 /// One darcy, in square metres.
 const DARCY: f64 = 9.869233e-13;
+/// The user is told when the density changes along the flow by more than this fraction.
+const NOTABLE_COMPRESSION: f64 = 0.05;
 
 impl Lattice {
     /// Each measure that means something here, with its latest value.
@@ -80,13 +82,20 @@ impl Lattice {
             .then_some("The sponge pushes the fluid, which falsifies the permeability. Set sponge = 0.");
         let slowed = self.setup.speed.filter(|_| self.setup.slowed_to < 1.0).map(|speed| {
             format!(
-                "The fluid is too thick for the lattice at that speed, so the same flow runs in steps {} times shorter: at {} cells a step, with a viscosity of {}. Its Reynolds number is unchanged.",
+                "Pushing the fluid at that speed would compress it, so the same flow runs in steps {} times shorter: at {} cells a step, with a viscosity of {}. Its Reynolds number is unchanged.",
                 rounded(self.setup.slowed_to.recip()),
                 rounded(speed),
                 rounded(self.setup.viscosity)
             )
         });
-        sealed.into_iter().chain(slowed).chain([restarted, pushed].into_iter().flatten().map(str::to_owned))
+        let compressed = self.compression().filter(|&fraction| fraction > NOTABLE_COMPRESSION).map(|fraction| {
+            format!(
+                "The pressure compresses the fluid like a gas: its density changes by {:.0}% from one end to the other, and so does its speed. For a liquid, lower the inflow or the pressure drop.",
+                100.0 * fraction
+            )
+        });
+        let fixed_words = [restarted, pushed].into_iter().flatten().map(str::to_owned);
+        sealed.into_iter().chain(slowed).chain(compressed).chain(fixed_words)
     }
 
     /// The seconds that a step stands for.

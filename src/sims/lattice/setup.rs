@@ -3,6 +3,7 @@
 use glam::{DVec3, UVec3};
 
 use super::params::{Collision, Initial, Params, PlainFace, Profile, face_params};
+use super::published;
 use crate::Result;
 use crate::error::bad_input;
 use crate::scene::Settings;
@@ -22,9 +23,13 @@ const BRISK_INFLOW: f64 = 0.08;
 const LARGEST_STRESS: f64 = 0.04;
 /// Past this viscosity the fluid slips along walls, because a population takes many cells to relax.
 const LARGEST_VISCOSITY: f64 = 1.0;
-/// A flow that passes one of those limits is slowed until it is within both of these.
+/// The pressure that pushes a stream along a channel also raises the density at the inlet, by up to this fraction. The
+/// stream then speeds up by as much on its way.
+const LARGEST_COMPRESSION: f64 = 0.1;
+/// A flow that passes one of those limits is slowed until it is within all of these.
 const SLOWED_STRESS: f64 = 0.004;
 const SLOWED_VISCOSITY: f64 = 0.25;
+const SLOWED_COMPRESSION: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Face {
@@ -95,7 +100,7 @@ pub(super) struct Setup {
     /// The speed and length of the Reynolds number. Only a face sets a speed.
     pub(super) speed: Option<f64>,
     pub(super) length: f64,
-    /// The speeds and the viscosity are this share of the scene's. It is 1 unless the fluid is very thick.
+    /// The speeds and the viscosity are this share of the scene's. It is 1 unless the fluid is very hard to push.
     pub(super) slowed_to: f64,
 }
 
@@ -196,10 +201,13 @@ impl Setup {
         } else {
             LARGEST_STRESS
         };
-        if stress <= largest_stress && self.viscosity <= LARGEST_VISCOSITY {
+        let compression = self.compression_along_channel();
+        if stress <= largest_stress && self.viscosity <= LARGEST_VISCOSITY && compression <= LARGEST_COMPRESSION {
             return self;
         }
-        let share = (SLOWED_STRESS / stress).sqrt().min(SLOWED_VISCOSITY / self.viscosity);
+        // Stresses and pressures shrink as the square of the share.
+        let squared_share = (SLOWED_STRESS / stress).min(SLOWED_COMPRESSION / compression);
+        let share = squared_share.sqrt().min(SLOWED_VISCOSITY / self.viscosity);
         Self {
             faces: self.faces.map(|face| face.slowed(share)),
             viscosity: share * self.viscosity,
@@ -209,6 +217,18 @@ impl Setup {
             slowed_to: share,
             ..self
         }
+    }
+
+    /// The fraction by which the density must fall from the inlet onwards, for a steady stream to overcome the friction
+    /// of the walls. It leaves out the solids, which add to it.
+    fn compression_along_channel(&self) -> f64 {
+        let Some((side, speed)) = self.inlet else { return 0.0 };
+        let is_walled = |axis: &usize| self.faces[2 * axis].is_wall() && self.faces[2 * axis + 1].is_wall();
+        let mut gaps: Vec<f64> = (0..3).filter(is_walled).map(|axis| self.size[axis].into()).collect();
+        gaps.sort_by(f64::total_cmp);
+        let Some(&narrowest) = gaps.first() else { return 0.0 };
+        let [_, permeability] = published::duct(narrowest, gaps.get(1).copied(), 0.0);
+        3.0 * self.viscosity * speed * f64::from(self.size[side / 2] - 1) / permeability
     }
 
     fn check_faces(&self, outline: &Outline) -> Result<()> {
