@@ -24,12 +24,21 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     } else if let Some(caption) = caption {
         ui.label(RichText::new(caption).small().weak());
     }
-    let notices = playback.notices();
+    let notices = held_during_a_drag(ui, playback.notices());
     if !notices.is_empty() {
         widgets::section(ui, Some(Icon::Info), "Notices", true, |ui| {
             notices.iter().for_each(|notice| _ = ui.label(RichText::new(notice).small()));
         });
     }
+}
+
+/// The notices stay as they were until a drag ends. Otherwise they would push a slider away from under the pointer.
+fn held_during_a_drag(ui: &Ui, notices: Vec<String>) -> Vec<String> {
+    let id = egui::Id::unique("notices before a drag");
+    if ui.ctx().dragged_id().is_none() {
+        ui.data_mut(|data| data.insert_temp(id, notices));
+    }
+    ui.data(|data| data.get_temp(id)).unwrap_or_default()
 }
 
 /// Whether a description names a tool, as "take Break and click the dam" does. The first word of a sentence has a

@@ -60,6 +60,22 @@ fn settings_change_in_flight_and_hide_where_they_mean_nothing() {
 }
 
 #[test]
+fn a_notice_waits_until_the_slider_that_causes_it_is_let_go() {
+    let mut window = Window::open_scene("surf", "quality=low");
+    let slider = |window: &Window| window.harness.get_by_role_and_label(Role::Slider, "Wave height").rect();
+    let before = slider(&window);
+    window.harness.hover_at(before.center());
+    window.button(before.center(), PointerButton::Primary, true);
+    window.harness.hover_at(before.right_center());
+    window.frames(3);
+    assert!(!window.session().playback().notices().is_empty());
+    assert_eq!(slider(&window), before);
+    window.button(before.right_center(), PointerButton::Primary, false);
+    window.frames(2);
+    window.harness.get_by_label_contains("would break at once");
+}
+
+#[test]
 fn a_refused_change_is_explained_and_the_flock_flies_on() {
     let mut window = Window::open("count=50");
     for (request, cure) in [
