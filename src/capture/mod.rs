@@ -12,7 +12,7 @@ mod tests;
 
 pub(crate) use camera::VideoCamera;
 pub(crate) use encoder::{Format, frame_path};
-pub(crate) use figure::{Figure, colour_of, gather_charts, round_interval};
+pub(crate) use figure::{Figure, colour_of, gather_charts, round_interval, tick_label};
 pub(crate) use film::{Film, Shot};
 pub(crate) use pixels::{PictureReadback, read_picture};
 pub(crate) use recorder::{Clip, Recorder};

@@ -62,6 +62,16 @@ pub(crate) fn round_interval(least: f64) -> f64 {
     [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade)
 }
 
+/// The label of a tick, on an axis from `low` to `high` whose ticks are `step` apart.
+pub(crate) fn tick_label(value: f64, step: f64, [low, high]: [f64; 2]) -> String {
+    let power_of = |size: f64| (size.log10() + 1e-9).floor();
+    match -power_of(step) {
+        decimals @ -5.0..=6.0 => format!("{value:.*}", decimals as usize),
+        _ if value == 0.0 => "0".to_owned(),
+        _ => format!("{value:.*e}", (power_of(low.abs().max(high.abs())) - power_of(step)) as usize),
+    }
+}
+
 fn is_finite(point: &[f64; 2]) -> bool {
     point.iter().all(|value| value.is_finite())
 }
@@ -90,13 +100,9 @@ impl Span {
     fn ticks(&self, most: f32) -> Vec<(f32, String)> {
         let [low, high] = self.0;
         let step = round_interval((high - low) / f64::from(most.clamp(3.0, 12.0)));
-        let label = |value: f64| match -step.log10().floor() {
-            decimals @ -5.0..=6.0 => format!("{value:.*}", decimals as usize),
-            _ => format!("{value:.*e}", (low.abs().max(high.abs()) / step).log10().ceil() as usize),
-        };
         let values =
             ((low / step).ceil() as i64..=(high / step).floor() as i64).take(20).map(|tick| tick as f64 * step);
-        values.map(|value| (self.share(value), label(value))).collect()
+        values.map(|value| (self.share(value), tick_label(value, step, self.0))).collect()
     }
 }
 

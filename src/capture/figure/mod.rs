@@ -7,7 +7,7 @@ mod output;
 use egui::{Color32, Painter, Pos2, Rect, vec2};
 
 pub(crate) use self::gather::gather_charts;
-pub(crate) use self::layout::{colour_of, round_interval};
+pub(crate) use self::layout::{colour_of, round_interval, tick_label};
 use crate::Result;
 use crate::formats::png::Picture;
 use crate::render::svg::rasterise;
@@ -78,6 +78,13 @@ mod tests {
         for wanted in [name.replace('\u{1}', " ").as_str(), "Time (s)", "Depth (m)", "10", "3.0"] {
             assert!(texts.contains(&wanted), "{wanted} is not among {texts:?}");
         }
+    }
+
+    #[test]
+    fn tiny_and_huge_ticks_have_a_power_of_ten() {
+        let ticks = [(0.0015, 5e-4), (4e-14, 1e-14), (1.5e-7, 5e-8), (0.0, 1e-14), (2e9, 1e9)];
+        let labels = ticks.map(|(value, step)| tick_label(value, step, [0.0, value]));
+        assert_eq!(labels, ["0.0015", "4e-14", "1.5e-7", "0", "2e9"]);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! One full-sized chart. Its legend lies above the plot, where it hides no data.
 
+use std::ops::RangeInclusive;
+
 use egui::accesskit;
 use egui::{Align2, Color32, Label, RectAlign, RichText, Sense, Shape, Sides, Ui, WidgetInfo, vec2};
 use egui_plot::{
@@ -157,12 +159,10 @@ fn styled<'a>(ui: &Ui, plot: Plot<'a>) -> Plot<'a> {
         .grid_spacing(1.0..=2.0)
         .grid_color(theme::edge(ui).color)
         // The chart's edge would cut a last label short, so that it read as another number.
-        .x_axis_formatter(
-            |mark, range| if range.end() - mark.value < 0.3 * mark.step_size { String::new() } else { label(mark) },
-        )
-        .custom_y_axes(vec![
-            AxisHints::new_y().formatter(|mark, _| label(mark)).label_spacing(12.0..=14.0).min_thickness(34.0),
-        ])
+        .x_axis_formatter(|mark, range| {
+            if range.end() - mark.value < 0.3 * mark.step_size { String::new() } else { label(mark, range) }
+        })
+        .custom_y_axes(vec![AxisHints::new_y().formatter(label).label_spacing(12.0..=14.0).min_thickness(34.0)])
         .allow_scroll(false)
         .show_x(false)
         .show_y(false)
@@ -177,7 +177,8 @@ fn draw(plot: &mut PlotUi<'_>, trace: &Trace, role: Role, floor: f32) {
     if role == Role::Points {
         return plot.points(dots(trace.points.clone()).radius(3.0_f32));
     }
-    let line = Line::new(&trace.label, trace.points.clone()).color(trace.colour).width(2.0_f32);
+    // A line with many points would otherwise be drawn as a band, which is thin where it is steep.
+    let line = Line::new(&trace.label, trace.points.clone()).allow_band(false).color(trace.colour).width(2.0_f32);
     plot.line(match role {
         Role::Ground => line.fill(floor).fill_alpha(1.0_f32),
         Role::Water => line.fill(floor).fill_alpha(0.3_f32),
@@ -195,6 +196,6 @@ fn round_marks(input: GridInput, points: f64) -> Vec<GridMark> {
     numbers.map(|number| GridMark { value: number as f64 * step_size, step_size }).collect()
 }
 
-fn label(mark: GridMark) -> String {
-    format!("{:.*}", (-mark.step_size.log10() - 1e-9).ceil() as usize, mark.value)
+fn label(mark: GridMark, range: &RangeInclusive<f64>) -> String {
+    capture::tick_label(mark.value, mark.step_size, [*range.start(), *range.end()])
 }

@@ -14,6 +14,8 @@ const SEGMENT: usize = 1024;
 const BATCH: usize = 16;
 /// Each segment is padded with zeros to this length, which makes the curve smooth.
 const TRANSFORM: usize = 4 * SEGMENT;
+/// Water that moves by less than a micrometre counts as still.
+const LEAST_VARIANCE: f64 = 1e-12;
 
 #[derive(Clone, Default)]
 pub(super) struct Record {
@@ -94,7 +96,7 @@ impl Record {
         let last = density.iter().rposition(|&other| other > 1e-3 * density[peak])?;
         let points = density.iter().enumerate().take((last + last / 4).max(3 * peak) + 2);
         let density = points.map(|(number, &density)| [number as f64 * width, density]).collect();
-        (variance > 1e-20).then_some(Spectrum { density, variance, peak_frequency: peak as f64 * width })
+        (variance > LEAST_VARIANCE).then_some(Spectrum { density, variance, peak_frequency: peak as f64 * width })
     }
 }
 
