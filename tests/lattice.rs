@@ -228,7 +228,7 @@ fn a_fast_inflow_between_walls_is_stable_at_a_low_reynolds_number() {
     assert!(measured(&mut flow, "drag") > 0.0);
 }
 
-/// At the speed that they ask for, these flows would be compressed by a half, and by a factor of four.
+/// At the speed that they ask for, the density at the inlet would be about 1.5 and 4 times that at the outlet.
 #[test]
 fn a_long_narrow_channel_has_the_same_speed_from_end_to_end() {
     for (length, height, fluid) in [(200, 8, "viscosity = 0.05"), (200, 4, "viscosity = 0.06; inflow = 0.12")] {
