@@ -17,8 +17,10 @@ const HALF_ROUNDING: f64 = 1.0 / 4096.0;
 const LARGEST_STALL: f64 = 0.02;
 /// A flow that changes by less than this share has stopped gaining speed.
 const STEADY: f64 = 1e-3;
-/// Once a flow changes by less than this share, the sound of its start no longer hides its pressure.
+/// Once a flow changes by less than this share, the pressure waves from its start have died down.
 const NEARLY_STEADY: f64 = 0.02;
+/// The user is told when the density changes along the flow by more than this fraction.
+const NOTABLE_COMPRESSION: f64 = 0.05;
 
 impl Lattice {
     /// The drag and lift coefficients, where there is an inflow and a body in it.
@@ -36,10 +38,12 @@ impl Lattice {
         Some((axis, low.mean_pressure - high.mean_pressure, low.inflow))
     }
 
-    /// The fraction by which the density differs between the two open ends, once the flow is nearly steady.
-    pub(super) fn compression(&self) -> Option<f64> {
+    /// The fraction by which the density differs between the two open ends, if it is large and the flow is nearly steady.
+    pub(super) fn notable_compression(&self) -> Option<f64> {
         let (_, drop, _) = self.through_flow()?;
-        self.settling.has_settled(self.changed_at, NEARLY_STEADY).then_some(3.0 * drop.abs())
+        let fraction = 3.0 * drop.abs();
+        (fraction > NOTABLE_COMPRESSION && self.settling.has_settled(self.changed_at, NEARLY_STEADY))
+            .then_some(fraction)
     }
 
     /// The force and the pressure gradient together, and the mean density, where they drive the flow.

@@ -13,8 +13,6 @@ use crate::words::{extent, rounded};
 
 /// One darcy, in square metres.
 const DARCY: f64 = 9.869233e-13;
-/// The user is told when the density changes along the flow by more than this fraction.
-const NOTABLE_COMPRESSION: f64 = 0.05;
 
 impl Lattice {
     /// Each measure that means something here, with its latest value.
@@ -88,7 +86,7 @@ impl Lattice {
                 rounded(self.setup.viscosity)
             )
         });
-        let compressed = self.compression().filter(|&fraction| fraction > NOTABLE_COMPRESSION).map(|fraction| {
+        let compressed = self.notable_compression().map(|fraction| {
             format!(
                 "The pressure compresses the fluid like a gas: its density changes by {:.0}% from one end to the other, and so does its speed. For a liquid, lower the inflow or the pressure drop.",
                 100.0 * fraction

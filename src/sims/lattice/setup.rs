@@ -23,8 +23,8 @@ const BRISK_INFLOW: f64 = 0.08;
 const LARGEST_STRESS: f64 = 0.04;
 /// Past this viscosity the fluid slips along walls, because a population takes many cells to relax.
 const LARGEST_VISCOSITY: f64 = 1.0;
-/// The pressure that pushes a stream along a channel also raises the density at the inlet, by up to this fraction. The
-/// stream then speeds up by as much on its way.
+/// The pressure that pushes a stream along a channel also raises the density at the inlet, so the stream speeds up on its
+/// way. This is the largest rise in density that is accepted, as a fraction.
 const LARGEST_COMPRESSION: f64 = 0.1;
 /// A flow that passes one of those limits is slowed until it is within all of these.
 const SLOWED_STRESS: f64 = 0.004;
@@ -223,8 +223,8 @@ impl Setup {
     /// of the walls. It leaves out the solids, which add to it.
     fn compression_along_channel(&self) -> f64 {
         let Some((side, speed)) = self.inlet else { return 0.0 };
-        let is_walled = |axis: &usize| self.faces[2 * axis].is_wall() && self.faces[2 * axis + 1].is_wall();
-        let mut gaps: Vec<f64> = (0..3).filter(is_walled).map(|axis| self.size[axis].into()).collect();
+        let mut gaps: Vec<f64> =
+            (0..3).filter(|&axis| self.has_two_walls(axis)).map(|axis| self.size[axis].into()).collect();
         gaps.sort_by(f64::total_cmp);
         let Some(&narrowest) = gaps.first() else { return 0.0 };
         let [_, permeability] = published::duct(narrowest, gaps.get(1).copied(), 0.0);
@@ -286,12 +286,11 @@ impl Setup {
 
     /// The axes across which a face's inflow is parabolic.
     pub(super) fn curved(&self, side: usize) -> [bool; 3] {
-        [0, 1, 2].map(|axis| {
-            self.is_parabolic
-                && axis != side / 2
-                && self.faces[2 * axis].is_wall()
-                && self.faces[2 * axis + 1].is_wall()
-        })
+        [0, 1, 2].map(|axis| self.is_parabolic && axis != side / 2 && self.has_two_walls(axis))
+    }
+
+    fn has_two_walls(&self, axis: usize) -> bool {
+        self.faces[2 * axis].is_wall() && self.faces[2 * axis + 1].is_wall()
     }
 
     /// The inflow's greatest speed over its mean.
